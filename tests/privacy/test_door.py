@@ -1,0 +1,65 @@
+import json
+import re
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from workbench.errors import WorkbenchError
+from workbench.privacy import Door
+from workbench.privacy.controls import as_json
+from workbench.privacy.door import MAY_BE_SENSITIVE_NAME, pseudonym
+
+OBEYED = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def test_the_same_value_has_one_number_across_an_examples_fields():
+    placeholders = Door().placeholders()
+    assert placeholders.text("212-555-0148 or 212-555-0149") == "[PHONE_1] or [PHONE_2]"
+    assert placeholders.text("(212) 555 0149") == "[PHONE_2]"
+
+
+def test_text_edited_behind_placeholders_gets_its_values_back():
+    placeholders = Door().placeholders()
+    assert (
+        placeholders.restore(placeholders.text("ask jo@example.com") + " [PHONE_9]")
+        == "ask jo@example.com [PHONE_9]"
+    )
+
+
+@given(st.text(st.sampled_from("a \x1b\x07\x9b\u202e\r\n\x7f")))
+def test_no_control_code_passes_even_without_redaction(text):
+    assert not OBEYED.search(Door(raw=True).text(text))
+    assert not OBEYED.search(as_json(text))
+    assert json.loads(as_json(text)) == text
+
+
+def test_joiners_stay():
+    assert Door().text("👩\u200d🚀 می\u200cرود") == "👩\u200d🚀 می\u200cرود"
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["jo@example.com", "+12125550148", "212-555-0148", "192.0.2.9", "2001:db8::1", "GB82WEST12345698765432"],
+)
+def test_a_sensitive_id_gets_a_pseudonym_that_the_quick_filter_does_not_miss(name):
+    assert re.fullmatch(r"[a-z]+-[a-z]{12}", pseudonym(name))
+    assert pc.match_substring_regex(pa.scalar(name), MAY_BE_SENSITIVE_NAME).as_py()
+
+
+@pytest.mark.parametrize(
+    "name", ["0007", "2125550148", "utt-234-5678", "1272-128104-0000", "550e8400-e29b-41d4-a716-446655440000"]
+)
+def test_an_ordinary_id_stays(name):
+    assert pseudonym(name) == name
+
+
+def test_pseudonyms_never_change_since_reviews_store_them():
+    assert pseudonym("jo@example.com") == "email-fmehsdfjepcp"
+
+
+def test_an_errors_text_is_redacted_and_its_values_are_not_templates():
+    error = WorkbenchError("Bad {value}.", value="{x} jo@example.com\x1b", file="a.csv", line=3)
+    assert str(error) == "a.csv, line 3: Bad {x} [EMAIL_1]␛."

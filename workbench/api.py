@@ -1,0 +1,104 @@
+"""The Python face of a workspace."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from workbench import export
+from workbench.errors import WorkbenchError
+from workbench.metrics.intervals import RESAMPLES
+from workbench.options import Options
+from workbench.privacy import Door
+from workbench.workspace import Selection, Workspace, results
+from workbench.workspace.examples import examples, field_names
+
+__all__ = ["Evaluation", "WorkbenchError", "load"]
+
+
+def load(run: str | os.PathLike[str] | pd.DataFrame | None = None, /, **options: Any) -> "Evaluation":
+    """Open a run. The options are the command line's: `--error-when` is `error_when`, `--with` is `with_`."""
+    if isinstance(run, pd.DataFrame):
+        workspace = Workspace.open(Options.parse(options), data=run)
+    else:
+        workspace = Workspace.open(
+            replace(Options.parse(options), run=None if run is None else Path(run).expanduser())
+        )
+    return Evaluation(workspace.select())
+
+
+class Evaluation:
+    """A run's examples, or those that match a query. `load` makes one."""
+
+    def __init__(self, selection: Selection) -> None:
+        self._workspace = selection.workspace
+        self._state = selection.state
+        self._door = self._workspace.door.for_data()
+        _ = selection.n  # A mistake in the query shows now, and not at first use.
+
+    def _select(self) -> Selection:
+        """Made anew for each call, since tags may have changed, here or in another process."""
+        self._workspace.annotations.reload()
+        return self._workspace.select(self._state)
+
+    def __len__(self) -> int:
+        return self._select().n
+
+    def __repr__(self) -> str:
+        selection, run = self._select(), self._workspace.run
+        return f"<{Door().line(run.name)}: {run.task}, {selection.n:,} examples, {selection.error_count:,} errors>"
+
+    def where(self, query: str) -> "Evaluation":
+        """The examples among these that match the query."""
+        return Evaluation(self._select().narrowed(query))
+
+    def report(
+        self, metrics: Sequence[str] | str | None = None, resamples: int = RESAMPLES
+    ) -> dict[str, Any]:
+        """What `workbench report --json` prints."""
+        names = metrics.replace(",", " ").split() if isinstance(metrics, str) else metrics
+        return results.report(self._select(), names, max(0, resamples), self._door)
+
+    def errors(self, raw: bool = False) -> pd.DataFrame:
+        """One row for each error, in file order, redacted unless `raw`."""
+        selection = self._select()
+        found = examples(
+            selection, export.rows_to_export(selection), self._door.revealing() if raw else self._door
+        )
+        return pd.DataFrame([example.record() for example in found], columns=field_names(selection))
+
+    def show(self, *ids: str, sort: str = "", top: int | None = None) -> list[dict[str, Any]]:
+        """These examples in full, with their alignments; without IDs, all of them, the worst first."""
+        selection = self._select().but(sort=sort)
+        rows = (
+            self._workspace.identity.rows([*map(str, ids)])[:top] if ids else selection.listing.page(0, top)
+        )
+        shown: list[dict[str, Any]] = results.shown(selection, rows, self._door)["examples"]
+        return shown
+
+    def tag(
+        self,
+        *ids: str,
+        add: str | Sequence[str] = (),
+        remove: str | Sequence[str] = (),
+        note: str | None = None,
+    ) -> int:
+        """Change the tags or note of these examples; without IDs, of all. Returns how many changed."""
+        rows = self._workspace.identity.rows([*map(str, ids)]) if ids else self._select().rows
+        added, removed = ([tags] if isinstance(tags, str) else tags for tags in (add, remove))
+        return self._workspace.annotations.annotate(rows, added, removed, note)
+
+    def export(
+        self, path: str | os.PathLike[str], *, all: bool = False, text: bool = True, force: bool = False
+    ) -> int:
+        """Write the errors, or `all` examples, in the format of the extension. Returns how many."""
+        return export.export(self._select(), Path(path).expanduser(), everything=all, texts=text, force=force)
+
+    def open(self) -> None:
+        """Open these examples in the TUI, and return when it is closed."""
+        from workbench.tui import run_app
+
+        run_app(self._select())

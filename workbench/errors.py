@@ -1,0 +1,98 @@
+"""Messages for the user, with the user's own values kept apart so that they can pass the door."""
+
+import difflib
+import traceback
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from workbench.privacy import Cleared, Door, own
+
+_FEW = 5
+_LONGEST_VALUE = 120
+
+
+class Message:
+    """A sentence of the program's with `{name}` gaps. A list value shows its first few items."""
+
+    def __init__(self, template: str, /, **values: object) -> None:
+        self.template = template
+        self.values = values
+
+    def render(self, door: Door) -> Cleared:
+        return own(self.template.format_map({k: _shown(v, door) for k, v in self.values.items()}))
+
+
+@dataclass(frozen=True)
+class Listed:
+    """A list that a message shows at more than the usual length."""
+
+    items: Sequence[object]
+    most: int = 30
+
+
+def _shown(value: object, door: Door) -> object:
+    if isinstance(value, Message):
+        return value.render(door)
+    if isinstance(value, int | float):
+        return value
+    if isinstance(value, list | tuple):
+        value = Listed(value, _FEW)
+    if isinstance(value, Listed):
+        rest = len(value.items) - value.most
+        shown = ", ".join(str(_shown(item, door)) for item in value.items[: value.most])
+        return f"{shown} and {rest:,} more" if rest > 0 else shown
+    # Cut after redaction: half a value would match no detector.
+    text = door.line(str(value))
+    return text if isinstance(value, Path) or len(text) <= _LONGEST_VALUE else text[:_LONGEST_VALUE] + "…"
+
+
+class WorkbenchError(Exception):
+    """Bad input or usage: what happened, where, and what to do. Its text is always redacted."""
+
+    def __init__(
+        self,
+        cause: str,
+        remedy: str = "",
+        /,
+        *,
+        file: str | Path | None = None,
+        line: int | None = None,
+        **values: object,
+    ) -> None:
+        self.file, self.line = file, line
+        place = "" if file is None else "{file}: " if line is None else "{file}, line {line}: "
+        self.message = Message(
+            f"{place}{cause} {remedy}".strip(), file=file and Path(file), line=line, **values
+        )
+        super().__init__(self.message.render(Door()))
+
+
+@dataclass
+class Notices:
+    """What was guessed and what deserves a warning, gathered while a run is read."""
+
+    guesses: list[Message] = field(default_factory=list)
+    warnings: list[Message] = field(default_factory=list)
+
+    def guess(self, template: str, /, **values: object) -> None:
+        self.guesses.append(Message(template, **values))
+
+    def warn(self, template: str, /, **values: object) -> None:
+        self.warnings.append(Message(template, **values))
+
+
+def nearest(name: str, known: Iterable[str]) -> Message:
+    """The remedy for an unknown name: the closest valid one, or else the choices."""
+    by_case = {choice.casefold(): choice for choice in known}
+    if close := difflib.get_close_matches(name.casefold()[:200], by_case, n=1, cutoff=0.6):
+        return Message("Did you mean {name}?", name=by_case[close[0]])
+    return Message("Choose from: {names}.", names=Listed(list(by_case.values()), 12))
+
+
+def crash_report(error: BaseException) -> Cleared:
+    """Where a bug struck. Its message and local variables are left out, as they may hold example text."""
+    frames = traceback.extract_tb(error.__traceback__)
+    places = [f"  {'/'.join(Path(f.filename).parts[-3:])}:{f.lineno} in {f.name}" for f in frames[-12:]]
+    lines = [f"workbench hit a bug ({type(error).__name__}). Saved tags and notes are safe.", *places]
+    return Door().text("\n".join([*lines, "Set WORKBENCH_DEBUG=1 for the full, unredacted error."]))

@@ -1,0 +1,181 @@
+"""The options that name a run. One table serves the command line, `run.toml` and `load`."""
+
+import math
+import os
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields, replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from workbench.errors import WorkbenchError, nearest
+
+
+def _text(value: object) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    if not isinstance(value, str | int | float):
+        raise TypeError
+    return str(value)
+
+
+def _flag(value: object) -> bool:
+    if not isinstance(value, bool):
+        raise TypeError
+    return value
+
+
+def _path(value: Any) -> Path:
+    if "\0" in os.fspath(value):
+        raise ValueError
+    return Path(os.path.expanduser(value))  # noqa: PTH111 (Path.expanduser fails on an unknown ~name)
+
+
+def _several(value: Any) -> list[Any]:
+    return list(value) if isinstance(value, list | tuple) else [value]
+
+
+def _paths(value: object) -> tuple[Path, ...]:
+    return tuple(map(_path, _several(value)))
+
+
+def _labels(value: Any) -> Path | tuple[str, ...]:
+    return _path(value) if isinstance(value, str | os.PathLike) else tuple(map(str, value))
+
+
+def number(value: object) -> float:
+    """A finite number as someone typed it, with a decimal point or comma."""
+    parsed = float(_text(value).replace(",", "."))
+    if not math.isfinite(parsed):
+        raise ValueError
+    return parsed
+
+
+def _pairs(value: object) -> list[tuple[str, Any]]:
+    """`KEY=VALUE` items or a mapping. An item with no key gets the empty one."""
+    pairs: list[tuple[str, Any]] = []
+    for item in _several(value):
+        if isinstance(item, Mapping):
+            pairs += [(_text(key), each) for key, each in item.items()]
+        else:
+            key, _, each = _text(item).rpartition("=")
+            pairs.append((key.strip(), each.strip()))
+    return pairs
+
+
+def _thresholds(value: object) -> tuple[tuple[str, float], ...]:
+    return tuple((label, number(each)) for label, each in _pairs(value))
+
+
+def _columns(value: object) -> tuple[tuple[str, str], ...]:
+    pairs: list[tuple[str, str]] = []
+    for item in _several(value):
+        if isinstance(item, Mapping):
+            pairs += [(role, _text(name)) for role, names in item.items() for name in _several(names)]
+        else:
+            role, name = _text(item).split("=", 1)
+            pairs.append((role, name))
+    return tuple((role.strip().lower(), name) for role, name in pairs)
+
+
+class Spec(NamedTuple):
+    convert: Callable[[Any], object]
+    metavar: str
+    help: str
+    repeats: bool = False
+
+    @property
+    def is_flag(self) -> bool:
+        return self.convert is _flag
+
+
+def _option(convert: Callable[[Any], object], metavar: str, help: str, repeats: bool = False) -> Any:
+    return field(default=() if repeats else None, metadata={"spec": Spec(convert, metavar, help, repeats)})
+
+
+@dataclass(frozen=True)
+class Options:
+    """An option that was not given is None, or empty if it repeats."""
+
+    run: Path | None = None
+    card: tuple[tuple[str, str], ...] = ()
+
+    gold: Path | None = _option(_path, "FILE", "Gold labels.")
+    pred: Path | None = _option(_path, "FILE", "Predicted labels.")
+    probs: Path | None = _option(_path, "FILE", "Class probabilities.")
+    text: Path | None = _option(_path, "FILE", "The examples' texts.")
+    labels: Path | tuple[str, ...] | None = _option(_labels, "FILE", "Class names in order, one a line.")
+    ref: tuple[Path, ...] = _option(_paths, "FILE", "References.", repeats=True)
+    hyp: Path | None = _option(_path, "FILE", "A generator's outputs.")
+    src: Path | None = _option(_path, "FILE", "A generator's inputs.")
+    with_: tuple[Path, ...] = _option(_paths, "FILE", "A table of more columns.", repeats=True)
+    col: tuple[tuple[str, str], ...] = _option(
+        _columns, "ROLE=COLUMN", "Set a role, by name or by position from 1.", repeats=True
+    )
+    header: bool | None = _option(_flag, "", "Whether a table's first row names its columns.")
+    task: str | None = _option(_text, "KIND", "The task, if it is not the one detected.")
+    format: str | None = _option(_text, "NAME", "The file format, if it is not the one detected.")
+    split: str | None = _option(_text, "NAME", "Select a split, or declare which one this is.")
+    where: str | None = _option(_text, "QUERY", "Only the examples that match.")
+    positive: str | None = _option(_text, "LABEL", "The label whose probability a binary score is.")
+    threshold: tuple[tuple[str, float], ...] = _option(
+        _thresholds, "[LABEL=]X", "A binary threshold, a confidence floor, or one class's own.", repeats=True
+    )
+    fallback: str | None = _option(_text, "LABEL", "What is predicted under the confidence floor.")
+    tokenize: str | None = _option(_text, "NAME", "BLEU's tokenizer: 13a, intl, zh, char or none.")
+    error_when: str | None = _option(_text, "QUERY", "What counts as an error.")
+    raw: bool | None = _option(_flag, "", "Turn redaction off.")
+    review: Path | None = _option(_path, "FILE", "Where tags and notes are kept.")
+
+    @classmethod
+    def parse(cls, values: Mapping[str, object], file: Path | None = None) -> "Options":
+        """Options from loosely typed values. `file` is the `run.toml` that holds them, if one does."""
+        parsed: dict[str, Any] = {}
+        for key, value in values.items():
+            name = key.lower().replace("-", "_")
+            name = "with_" if name == "with" else name
+            if name not in SPECS:
+                hint = nearest(key, [*map(public_name, SPECS), *(["predictions", "card"] if file else [])])
+                raise WorkbenchError("There is no option {key}.", "{hint}", file=file, key=key, hint=hint)
+            if value is None:
+                continue
+            try:
+                parsed[name] = SPECS[name].convert(value)
+            except (TypeError, ValueError):
+                raise WorkbenchError(
+                    "{key} takes {form}, not {value}.",
+                    file=file,
+                    key=key if file else flag_name(name),
+                    form=SPECS[name].metavar or "true or false",
+                    value=_several(value),
+                ) from None
+        return cls(**parsed)
+
+    def over(self, saved: "Options") -> "Options":
+        """These options, with the saved ones filling the gaps. Roles are overridden one by one."""
+        given = {each.name: getattr(self, each.name) for each in fields(self)}
+        roles = {role for role, _ in self.col}
+        given["col"] = tuple(pair for pair in saved.col if pair[0] not in roles) + self.col
+        return replace(saved, **{name: value for name, value in given.items() if value not in (None, ())})
+
+    def relative_to(self, folder: Path) -> "Options":
+        def resolved(value: Any) -> Any:
+            if isinstance(value, tuple):
+                return tuple(map(resolved, value))
+            return folder / value if isinstance(value, Path) else value
+
+        return replace(self, **{each.name: resolved(getattr(self, each.name)) for each in fields(self)})
+
+    @property
+    def stands_without_run(self) -> bool:
+        return bool(self.ref or self.gold)
+
+
+SPECS: dict[str, Spec] = {each.name: each.metadata["spec"] for each in fields(Options) if each.metadata}
+
+
+def public_name(name: str) -> str:
+    return name.rstrip("_")
+
+
+def flag_name(name: str) -> str:
+    return "--" + public_name(name).replace("_", "-")

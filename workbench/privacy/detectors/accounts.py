@@ -1,0 +1,53 @@
+"""Payment cards and IBANs."""
+
+import re
+from collections.abc import Iterator
+
+from stdnum import luhn
+from stdnum.iso7064 import mod_97_10
+
+_GROUPS = re.compile(r"(?<!\d)(?<!\d\.)\d{3,}+(?:(?:[ \u00a0\u202f.‑–-]|  | - )\d{1,}+)*")
+_DIGITS = re.compile(r"\d+")
+_ISSUER = re.compile(r"2[2-7]|[3-6]")
+_YEAR = re.compile(r"(?:19|20)\d\d")
+_IBAN = re.compile(r"(?<![A-Za-z0-9])[A-Za-z]{2}\d\d(?:[ \u00a0-]?[A-Za-z0-9]){11,30}")
+
+
+def cards(text: str) -> Iterator[tuple[int, int]]:
+    for run in _GROUPS.finditer(text):
+        if len(run[0]) < 13:
+            continue
+        # An order number or an expiry date may touch the card, so every stretch of groups is tried.
+        groups = list(_DIGITS.finditer(text, *run.span()))
+        for first in range(len(groups)):
+            for last in range(first, min(first + 5, len(groups))):
+                start, end = groups[first].start(), groups[last].end()
+                if _is_card(text[start:end]):
+                    yield start, end
+
+
+def _is_card(written: str) -> bool:
+    groups = _DIGITS.findall(written)
+    digits = "".join(str(int(digit)) for group in groups for digit in group[:20])
+    sizes = [len(group) for group in groups]
+    if sizes == [4, 4, 4, 4]:
+        # A mistyped or misheard card fails its check digit and still gives the rest away.
+        return not all(_YEAR.fullmatch(group) for group in groups)
+    is_decimal = written.count(".") == 1
+    if is_decimal or not 13 <= len(digits) <= 19 or min(sizes[:-1], default=4) < 4:
+        return False
+    return bool(_ISSUER.match(digits)) and luhn.is_valid(digits)
+
+
+def ibans(text: str) -> Iterator[tuple[int, int]]:
+    position = 0
+    while match := _IBAN.search(text, position):
+        position = match.start() + 4
+        # The pattern runs on into the next words; the check digits tell where the number stops.
+        for end in range(match.end(), match.start() + 14, -1):
+            compact = re.sub(r"\W", "", text[match.start() : end]).upper()
+            whole_word = text[end - 1].isalnum() and not text[end : end + 1].isalnum()
+            plausible = whole_word and len(compact) >= 15 and sum(map(str.isdigit, compact)) >= 10
+            if plausible and mod_97_10.is_valid(compact[4:] + compact[:4]):
+                yield match.start(), end
+                break

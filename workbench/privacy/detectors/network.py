@@ -1,0 +1,50 @@
+"""E-mail and IP addresses."""
+
+import ipaddress
+import re
+from collections.abc import Iterator
+
+_LETTER = r"\w\u0300-\u036f"
+_LOCAL = rf"[{_LETTER}.%+'’!#$&*~-]"
+_DOMAIN = rf"(?:[{_LETTER}-]{{1,63}}\.){{1,8}}[^\W\d_][{_LETTER}-]{{1,62}}"
+# Tokenised corpora put a space on both sides of the @.
+_EMAIL = re.compile(rf"(?<!{_LOCAL}){_LOCAL}++(?:[@＠]| @ ){_DOMAIN}")
+
+_IPV4 = re.compile(r"(?<![\d.])\d{1,3}(?:\.\d{1,3}){3}(?!\.?\d)")
+_VERSION_CUE = re.compile(r"(?:\bv|\b(?:version|ver\.?|build|release|firmware)[ :=]{0,2}|==)$", re.IGNORECASE)
+_IPV6 = re.compile(
+    r"(?<![0-9A-Za-z_])[0-9A-Fa-f]{0,4}(?::[0-9A-Fa-f]{0,4}){2,8}(?:(?:\.\d{1,3}){3})?(?![\w])"
+)
+
+
+def emails(text: str) -> Iterator[tuple[int, int]]:
+    if "@" in text or "＠" in text:
+        for match in _EMAIL.finditer(text):
+            quotes = len(match[0]) - len(match[0].lstrip("'’*"))
+            yield match.start() + quotes, match.end()
+
+
+def ip_addresses(text: str) -> Iterator[tuple[int, int]]:
+    for match in _IPV4.finditer(text):
+        is_version = _VERSION_CUE.search(text[max(0, match.start() - 12) : match.start()])
+        if not is_version and all(int(part) < 256 for part in match[0].split(".")):
+            yield match.span()
+    if text.count(":") >= 2:
+        for match in _IPV6.finditer(text):
+            if address := _ipv6_within(match[0]):
+                start = match.start() + match[0].index(address)
+                yield start, start + len(address)
+
+
+def _ipv6_within(candidate: str) -> str | None:
+    """The address in a run of hex digits and colons, which may end in a port or a stray colon."""
+    # Slices such as a[::2] and scopes such as add::face parse as addresses too.
+    if not re.search(r"\d", candidate) or len(candidate.replace(":", "")) < 5:
+        return None
+    for address in (candidate, candidate.strip(":"), candidate.rpartition(":")[0]):
+        try:
+            ipaddress.IPv6Address(address)
+        except ValueError:
+            continue
+        return address
+    return None

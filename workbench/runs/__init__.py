@@ -1,0 +1,1 @@
+"""Reading files into a run: columns with roles, exactly as they were written."""

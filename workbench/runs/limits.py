@@ -1,0 +1,55 @@
+"""The sizes past which a run is refused."""
+
+import os
+import resource
+from pathlib import Path
+
+from workbench.errors import WorkbenchError
+
+ROWS = 20_000_000
+CLASSES = 5_000
+FIELD_BYTES = 16 * 2**20
+JSON_DEPTH = 100
+
+
+def check_rows(count: int, file: str) -> None:
+    if count > ROWS:
+        raise WorkbenchError(
+            "It has {count:,} rows, past the limit of {limit:,}.",
+            "Open a part of it.",
+            file=file,
+            count=count,
+            limit=ROWS,
+        )
+
+
+def check_memory(needed: int, file: str) -> None:
+    if needed > (free := free_memory()):
+        raise WorkbenchError(
+            "Unpacked, it needs more than the {free:,} MB of free memory.",
+            "Open a part of it, or use a larger machine.",
+            file=file,
+            free=free // 2**20,
+        )
+
+
+def free_memory() -> int:
+    """Bytes that this process can still take, under the machine's, its container's and its own limits."""
+    page = os.sysconf("SC_PAGE_SIZE")
+    bounds = [os.sysconf("SC_PHYS_PAGES") * page]
+    if available := _number_in("/proc/meminfo", after="MemAvailable:"):
+        bounds.append(available * 1024)
+    if container := _number_in("/sys/fs/cgroup/memory.max"):
+        bounds.append(container)
+    cap, _ = resource.getrlimit(resource.RLIMIT_AS)
+    if cap != resource.RLIM_INFINITY:
+        bounds.append(cap - _number_in("/proc/self/statm") * page)
+    return max(0, min(bounds))
+
+
+def _number_in(path: str, after: str = "") -> int:
+    try:
+        text = Path(path).read_text()
+        return int(text[text.index(after) + len(after) :].split()[0])
+    except (OSError, ValueError, IndexError):
+        return 0

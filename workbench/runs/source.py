@@ -1,0 +1,109 @@
+"""A file's bytes, read once."""
+
+import io
+import os
+import sys
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import BinaryIO
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from workbench.arrays import Ints
+from workbench.errors import WorkbenchError
+from workbench.progress import Progress
+from workbench.runs import limits
+
+STDIN = Path("-")
+_CHUNK = 8 * 2**20
+_HEAD = 2**18
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    # Arrow owns the memory: its threads can abort an exiting interpreter by letting go of a Python object.
+    buffer: pa.Buffer
+
+    @classmethod
+    def of(cls, name: str, *chunks: bytes) -> "Source":
+        sink = pa.BufferOutputStream()
+        for chunk in chunks:
+            sink.write(chunk)
+        return cls(name, sink.getvalue())
+
+    @cached_property
+    def head(self) -> bytes:
+        """The first bytes, enough to recognise a format by."""
+        return bytes(self.buffer[:_HEAD].to_pybytes())
+
+    @cached_property
+    def head_lines(self) -> list[str]:
+        """The whole lines within the head of a UTF-8 source, or the start of an overlong first line."""
+        lines = self.head.decode("utf-8", "replace").replace("\r\n", "\n").split("\n")
+        return lines[:-1] if len(lines) > 1 and (self.buffer.size > _HEAD or not lines[-1]) else lines
+
+    @property
+    def octets(self) -> NDArray[np.uint8]:
+        return np.frombuffer(self.buffer, np.uint8) if self.buffer.size else np.empty(0, np.uint8)
+
+    @property
+    def suffix(self) -> str:
+        """The extension in lower case, under any that compression added."""
+        return Path(self.name.lower().removesuffix(".gz").removesuffix(".zst")).suffix
+
+    @cached_property
+    def line_ends(self) -> Ints:
+        """Where each line stops: at its LF, or at the end of a file that has no last one."""
+        ends = self.positions(b"\n")
+        is_open = self.buffer.size and self.octets[-1] != ord("\n")
+        return np.append(ends, self.buffer.size) if is_open else ends
+
+    def positions(self, byte: bytes) -> Ints:
+        octets, step = self.octets, 2**19
+        found = [np.flatnonzero(octets[i : i + step] == byte[0]) + i for i in range(0, len(octets), step)]
+        return np.concatenate(found) if found else np.empty(0, np.int64)
+
+    def line_at(self, position: int) -> int:
+        return int(np.searchsorted(self.line_ends, position)) + 1
+
+    def after_lines(self, count: int) -> "Source":
+        start = min(int(self.line_ends[count - 1]) + 1, self.buffer.size) if count else 0
+        return Source(self.name, self.buffer[start:]) if start else self
+
+    def stream(self) -> io.TextIOWrapper:
+        """The text line by line. Only LF ends a line, and line ends are kept."""
+        return io.TextIOWrapper(pa.BufferReader(self.buffer), encoding="utf-8", newline="\n")
+
+
+def read_source(path: Path, progress: Progress) -> Source:
+    try:
+        if path == STDIN:
+            return _read("standard input", sys.stdin.buffer, 0, progress)
+        with path.open("rb") as file:
+            return _read(str(path), file, os.fstat(file.fileno()).st_size, progress)
+    except FileNotFoundError:
+        raise WorkbenchError("There is no such file.", "Check the path.", file=path) from None
+    except OSError as error:
+        raise WorkbenchError("It cannot be read: {why}.", file=path, why=error.strerror) from None
+
+
+def _read(name: str, file: BinaryIO, size: int, progress: Progress) -> Source:
+    """`size` is 0 for a pipe. What is appended to a file during the read is left for the next one."""
+    limits.check_memory(size, name)
+    buffer = pa.allocate_buffer(size or _CHUNK, resizable=True)
+    filled = 0
+    while not size or filled < size:
+        progress.step(f"Reading {Path(name).name}", filled / size if size else None)
+        if filled == buffer.size:
+            limits.check_memory(filled * 2, name)
+            buffer.resize(filled * 2)
+        with memoryview(buffer).cast("B") as view:
+            count = file.readinto(view[filled : filled + _CHUNK])  # type: ignore[attr-defined]
+        if not count:
+            break
+        filled += count
+    return Source(name, buffer[:filled])

@@ -1,0 +1,99 @@
+"""Minimum edit alignments, and the error rates that count them."""
+
+import sys
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Literal, NamedTuple
+
+import numpy as np
+from rapidfuzz.distance import Levenshtein
+
+from workbench.arrays import Floats, Ints, Mask, ratio
+from workbench.metrics.metric import Card, Metric
+from workbench.metrics.tokens import Tokens
+
+HITS, SUBSTITUTIONS, DELETIONS, INSERTIONS = range(4)
+Op = Literal["match", "sub", "del", "ins"]
+_OPS: dict[str, Op] = {"equal": "match", "replace": "sub", "delete": "del", "insert": "ins"}
+
+
+class Step(NamedTuple):
+    """One column of an alignment: a position on each side, or None for a gap."""
+
+    op: Op
+    ref: int | None
+    hyp: int | None
+
+
+def align(reference: Sequence[str], hypothesis: Sequence[str]) -> list[Step]:
+    """The alignment that `count_edits` counts: rapidfuzz breaks ties by position, whatever the codes."""
+    codes: dict[str, int] = {}
+    ref, hyp = ([codes.setdefault(word, len(codes)) for word in side] for side in (reference, hypothesis))
+    return [
+        Step(
+            _OPS[tag], None if tag == "insert" else ref_start + i, None if tag == "delete" else hyp_start + i
+        )
+        for tag, ref_start, ref_end, hyp_start, hyp_end in Levenshtein.opcodes(ref, hyp).as_list()
+        for i in range(max(ref_end - ref_start, hyp_end - hyp_start))
+    ]
+
+
+def sequences(tokens: Tokens) -> Sequence[str | list[int]]:
+    """Each segment in the form that rapidfuzz reads fastest: a string whose code points are the tokens."""
+    flat: str | list[int]
+    if tokens.codes.max(initial=0) <= sys.maxunicode:
+        flat = tokens.codes.astype("<u4").tobytes().decode("utf-32-le", "surrogatepass")
+    else:
+        flat = tokens.codes.tolist()
+    return [flat[start:end] for start, end in pairwise(tokens.offsets.tolist())]
+
+
+def count_edits(reference: Tokens, hypothesis: Tokens) -> Ints:
+    """(examples, 4): hits, substitutions, deletions, insertions."""
+    distances, hits = [], []
+    for ref, hyp in zip(sequences(reference), sequences(hypothesis), strict=True):
+        operations = Levenshtein.editops(ref, hyp)
+        distances.append(len(operations))
+        hits.append(sum([block.size for block in operations.as_matching_blocks()]))
+    distance, hit = np.array(distances, np.int64), np.array(hits, np.int64)
+    # The other three follow from the distance and the two lengths.
+    inserted, deleted = distance - (reference.lengths - hit), distance - (hypothesis.lengths - hit)
+    return np.stack([hit, distance - inserted - deleted, deleted, inserted], axis=1)
+
+
+def closest_reference(references: Sequence[Tokens], present: Mask, hypothesis: Tokens) -> tuple[Ints, Ints]:
+    """Each example's counts against its reference with the fewest edits, and which one that is."""
+    counts = np.stack([count_edits(reference, hypothesis) for reference in references])
+    best = np.where(present, counts[..., SUBSTITUTIONS:].sum(axis=-1), np.inf).argmin(axis=0)
+    return counts[best, np.arange(len(best))], best
+
+
+def error_rate(totals: Floats | Ints) -> Floats:
+    """(S + D + I) / reference length. It is not clamped, and passes 1 when there are many insertions."""
+    return ratio(totals[..., SUBSTITUTIONS:].sum(axis=-1), totals[..., :INSERTIONS].sum(axis=-1))
+
+
+def _count(name: str, position: int, meaning: str) -> Metric:
+    card = Card(
+        "0 and up", f"Few {meaning}.", "Equally short alignments can split the same edits differently."
+    )
+    return Metric(name, name, "words", lambda totals: totals[..., position], card, False, "count")
+
+
+METRICS = (
+    Metric(
+        "wer",
+        "WER",
+        "words",
+        error_rate,
+        Card(
+            "0 and up; insertions can take it past 1",
+            "Writing the reference's words, in its order. It is all edits over all reference words.",
+            'It sees only the surface: "not good" is as far from "good" as "great" is.',
+        ),
+        higher_is_better=False,
+    ),
+    _count("substitutions", SUBSTITUTIONS, "words written in place of another"),
+    _count("deletions", DELETIONS, "reference words left out"),
+    _count("insertions", INSERTIONS, "words added"),
+)

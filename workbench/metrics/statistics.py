@@ -1,0 +1,56 @@
+"""Per-example statistics, scored once. Any selection or resample is a weighted sum of them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import numpy as np
+
+from workbench.arrays import Floats, Ints, Mask
+
+Reweigh = Callable[[Floats], Floats]
+
+
+class Statistics(Protocol):
+    def total(self, mask: Mask | None) -> Floats:
+        """The sum (d,) over the selected examples, or over all."""
+
+    def kinds(self) -> Ints | None:
+        """A code that examples with equal statistics share, if there are few such kinds."""
+
+    def reweigh(self, rows: Ints, units: Ints) -> Reweigh:
+        """A map from weights (resamples, units) to sums (resamples, d). Row i belongs to units[i]."""
+
+
+@dataclass(frozen=True)
+class Sums:
+    """Statistics held as an (examples, d) array."""
+
+    values: Floats | Ints
+    few_kinds: bool = False
+
+    def total(self, mask: Mask | None) -> Floats:
+        selected = self.values if mask is None else self.values[mask]
+        return np.asarray(selected.sum(axis=0), np.float64)
+
+    def kinds(self) -> Ints | None:
+        if not self.few_kinds:
+            return None
+        codes = np.zeros(len(self.values), np.int64)
+        for column in self.values.T:
+            distinct, inverse = np.unique(column, return_inverse=True)
+            codes = np.unique(codes * len(distinct) + inverse, return_inverse=True)[1]
+        return codes
+
+    def reweigh(self, rows: Ints, units: Ints) -> Reweigh:
+        by_unit = np.stack([np.bincount(units, column) for column in self.values[rows].T], axis=1)
+        return lambda weights: weights @ by_unit
+
+
+def sparse_reweigh(units: Ints, positions: Ints, values: Any, width: int) -> Reweigh:
+    """For wide statistics that are nearly all zero: each entry adds its value to a unit at a position."""
+    from scipy import sparse
+
+    values = np.broadcast_to(np.asarray(values, np.float64), units.shape)
+    by_unit = sparse.csr_array((values, (units, positions)), shape=(int(units.max()) + 1, width))
+    return lambda weights: np.asarray(weights @ by_unit)

@@ -1,0 +1,72 @@
+"""Whole columns of text as integer tokens."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from workbench.arrays import Ints
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """Segment i is `codes[offsets[i]:offsets[i + 1]]`."""
+
+    codes: Ints
+    offsets: Ints
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    @cached_property
+    def lengths(self) -> Ints:
+        return np.diff(self.offsets)
+
+    def part(self, start: int, end: int) -> "Tokens":
+        offsets = self.offsets[start : end + 1]
+        return Tokens(self.codes[offsets[0] : offsets[-1]], offsets - offsets[0])
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """Parallel columns whose tokens share one vocabulary."""
+
+    columns: Sequence[Tokens]
+    vocabulary: pa.Array
+
+
+def split_words(columns: Sequence[pa.ChunkedArray]) -> Corpus:
+    """Split on any whitespace, as `str.split` does."""
+    texts = pa.chunked_array(
+        [chunk.cast(pa.large_string()) for c in columns for chunk in c.chunks], pa.large_string()
+    )
+    whole, vocabulary = _split(texts.combine_chunks())
+    size = len(columns[0])
+    return Corpus([whole.part(i * size, (i + 1) * size) for i in range(len(columns))], vocabulary)
+
+
+def _split(texts: pa.Array) -> tuple[Tokens, pa.Array]:
+    lists = pc.utf8_split_whitespace(pc.utf8_trim_whitespace(texts))
+    encoded = pc.dictionary_encode(lists.flatten())
+    codes, offsets = encoded.indices.to_numpy(), lists.offsets.to_numpy().astype(np.int64)
+    # Arrow splits an empty text into one empty word.
+    if (empty := pc.index(encoded.dictionary, "").as_py()) >= 0:
+        offsets = offsets - np.searchsorted(np.flatnonzero(codes == empty), offsets)
+        codes = codes[codes != empty]
+    return Tokens(codes, offsets), encoded.dictionary
+
+
+def split_further(corpus: Corpus, tokenize: Callable[[str], str]) -> Corpus:
+    """Apply a tokenizer that never looks past a word's edges. Each distinct word is tokenized once."""
+    pieces, vocabulary = _split(pa.array(map(tokenize, corpus.vocabulary.to_pylist()), pa.large_string()))
+
+    def expanded(tokens: Tokens) -> Tokens:
+        sizes = pieces.lengths[tokens.codes]
+        ends = np.concatenate([[0], np.cumsum(sizes)])
+        positions = np.repeat(pieces.offsets[tokens.codes] - ends[:-1], sizes) + np.arange(ends[-1])
+        return Tokens(pieces.codes[positions], ends[tokens.offsets])
+
+    return Corpus([expanded(tokens) for tokens in corpus.columns], vocabulary)

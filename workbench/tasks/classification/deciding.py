@@ -1,0 +1,81 @@
+"""The decision rule: from scores to predicted labels."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+import numpy as np
+
+from workbench.arrays import Floats, Ints
+from workbench.tasks.classification.outputs import Outputs
+from workbench.tasks.protocol import Rule
+
+DEFAULT_THRESHOLD = 0.5
+
+
+def best_of(probs: Floats, classes: Iterable[int]) -> tuple[Ints, Floats]:
+    """Each row's top class among these, the first on ties, and its score. Column by column, to copy nothing."""
+    best, top = np.full(len(probs), -1, np.int16), np.full(len(probs), -np.inf)
+    for label in classes:
+        column = probs[:, label]
+        np.copyto(best, label, where=(column > top) | (best < 0))
+        np.maximum(top, column, out=top)
+    return best, top
+
+
+class Decider:
+    def __init__(self, outputs: Outputs, fallback: int) -> None:
+        self._outputs = outputs
+        self._fallback = fallback
+        self._classes = range(len(outputs.classes.labels))
+        self._best_other: tuple[frozenset[int], Ints] | None = None
+
+    @cached_property
+    def top(self) -> tuple[Ints, Floats]:
+        """The top class and its confidence."""
+        outputs = self._outputs
+        if outputs.probs is not None:
+            return best_of(outputs.probs, self._classes)
+        assert outputs.pred is not None and outputs.confidence is not None
+        return outputs.pred, outputs.confidence
+
+    def decide(self, rule: Rule) -> Ints:
+        outputs = self._outputs
+        if rule == Rule():
+            return self.by_scores() if outputs.pred is None else outputs.pred
+        if len(self._classes) == 2 and rule.threshold is not None and not rule.per_class:
+            return self._binary(rule.threshold)
+        pred = self._by_class(dict(rule.per_class)) if rule.per_class else self.top[0]
+        if rule.threshold is None:
+            return pred
+        return np.where(self.top[1] < rule.threshold, np.int16(self._fallback), pred)
+
+    def by_scores(self) -> Ints:
+        """What the scores predict when no threshold is set."""
+        outputs = self._outputs
+        if outputs.positive is None or outputs.probs is None:
+            return self.top[0]
+        # P(positive) of exactly 0.5 is positive, whichever label comes first.
+        return np.where(outputs.probs[:, 0] == outputs.probs[:, 1], np.int16(outputs.positive), self.top[0])
+
+    def _binary(self, threshold: float) -> Ints:
+        probs, positive = self._outputs.probs, self._outputs.positive
+        assert probs is not None and positive is not None
+        reached = probs[:, positive] >= threshold
+        return (reached if positive else ~reached).astype(np.int16)
+
+    def _by_class(self, thresholds: dict[int, float]) -> Ints:
+        probs = self._outputs.probs
+        assert probs is not None
+        own = frozenset(thresholds)
+        cached = self._best_other
+        if cached is None or cached[0] != own:
+            # While one class's threshold is swept, the best of the others does not change.
+            cached = self._best_other = own, best_of(probs, (i for i in self._classes if i not in own))[0]
+        pred, highest = cached[1].copy(), np.full(len(probs), -np.inf)
+        no_other = len(own) == len(self._classes)
+        for label, threshold in sorted(thresholds.items()):
+            rows = np.arange(len(probs)) if no_other else np.flatnonzero(probs[:, label] >= threshold)
+            ratios = probs[rows, label] / max(threshold, 1e-300)
+            wins = ratios > highest[rows]
+            pred[rows[wins]], highest[rows[wins]] = label, ratios[wins]
+        return pred

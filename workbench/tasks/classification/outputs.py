@@ -1,0 +1,247 @@
+"""What a classifier said, read from a run's columns: classes, predictions and scores."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from workbench.arrays import Floats, Ints
+from workbench.errors import WorkbenchError, nearest
+from workbench.runs import names
+from workbench.runs.column import Column, encode
+from workbench.runs.kinds import RolesNeeded
+from workbench.runs.labels import Classes, find_classes
+from workbench.runs.probabilities import ScoreTable, read_scores
+from workbench.runs.run import Run
+from workbench.tasks.classification import polarity
+from workbench.tasks.classification.scaling import as_probabilities, usable
+
+
+@dataclass(frozen=True)
+class Outputs:
+    classes: Classes
+    gold: Ints
+    pred: Ints | None  # as in the file; a blank one is coded one past the last class
+    probs: Floats | None = None  # (examples, classes), column-major
+    confidence: Floats | None = None  # P(predicted label), when that is all there is
+    positive: int | None = None  # of two classes, once it is known
+    are_probabilities: bool = True  # False for raw scores, which only rank
+
+    def __len__(self) -> int:
+        return len(self.gold)
+
+
+def read_outputs(run: Run) -> Outputs:
+    table = _score_table(run)
+    scored = (table.labels or []) if table else []
+    gold_codes, gold_spellings = _spellings(run.columns["gold"])
+    pred_codes, pred_spellings = _spellings(run.columns["pred"]) if "pred" in run.columns else (None, [])
+    if table and table.labels is None and table.values.shape[1] > 1:
+        scored = _numbered(table, run, gold_spellings)
+    is_single = table is not None and table.values.shape[1] == 1
+    classes = find_classes(gold_spellings, pred_spellings, scored, run.labels, run.notices)
+    named_positive = run.options.positive or (scored[0] if is_single and scored else None)
+    if len(classes.labels) == 1 and (is_single or named_positive):
+        classes = polarity.with_missing_class(classes, named_positive)
+
+    def coded(codes: Ints, spellings: list[str]) -> Ints:
+        return np.array([classes.index.get(each, len(classes.labels)) for each in spellings], np.int16)[codes]
+
+    pred = None if pred_codes is None else coded(pred_codes, pred_spellings)
+    outputs = Outputs(classes, coded(gold_codes, gold_spellings), pred)
+    if named_positive is not None and (len(classes.labels) == 2 or run.options.positive):
+        outputs = replace(outputs, positive=_declared_positive(classes, named_positive))
+    _check_overlap(outputs, run)
+    if table is not None:
+        outputs = (
+            _with_one_score(outputs, table, run) if is_single else _with_table(outputs, table, scored, run)
+        )
+    if len(classes.labels) == 2 and outputs.positive is None:
+        outputs = replace(outputs, positive=polarity.evident_positive(classes))
+    return outputs
+
+
+def _spellings(column: Column) -> tuple[Ints, list[str]]:
+    codes, distinct = encode(column.strings)
+    return codes, distinct.to_pylist()
+
+
+def _score_table(run: Run) -> ScoreTable | None:
+    role = next((role for role in ("probs", "logits", "score", "confidence") if role in run.columns), None)
+    return None if role is None else usable(read_scores(run.columns.roles[role]), run)
+
+
+def _numbered(table: ScoreTable, run: Run, gold: list[str]) -> list[str]:
+    """The labels of scores that came as a bare list."""
+    width = table.values.shape[1]
+    if run.labels and len(run.labels) != width:
+        raise WorkbenchError(
+            "There are {width} scores an example, but {count} labels were given.",
+            "--labels must name each class once, in the order of the scores.",
+            file=table.column.file,
+            width=width,
+            count=len(run.labels),
+        )
+    if width == 2 and {label.strip().casefold() for label in gold} <= {"true", "false"} and not run.labels:
+        return ["false", "true"]
+    return list(run.labels) or [str(i) for i in range(width)]
+
+
+def _declared_positive(classes: Classes, label: str) -> int:
+    if (positive := classes.find(label)) is None:
+        hint = nearest(label, classes.labels)
+        raise WorkbenchError(
+            "--positive names {label}, which is not a label.", "{hint}", label=label, hint=hint
+        )
+    if len(classes.labels) != 2:
+        raise WorkbenchError(
+            "--positive is for two classes, and this run has {count}: {labels}.",
+            "For one class's own threshold, use --threshold LABEL=X.",
+            count=len(classes.labels),
+            labels=classes.labels,
+        )
+    return positive
+
+
+def _check_overlap(outputs: Outputs, run: Run) -> None:
+    if outputs.pred is None:
+        return
+    labels = outputs.classes.labels
+    in_gold, in_pred = (
+        np.bincount(codes, minlength=len(labels) + 1) for codes in (outputs.gold, outputs.pred)
+    )
+    if in_pred[-1]:
+        run.notices.warn(
+            "{count:,} example(s) have no prediction, and count as wrong.", count=int(in_pred[-1])
+        )
+    if len(outputs) > 1 and in_pred[:-1].any() and not (in_gold * in_pred).any():
+        only = np.count_nonzero(in_gold) == 1
+        run.notices.warn(
+            "Every gold label is {gold} and matches no predicted label, so the file may be unlabelled."
+            if only
+            else "No gold label ({gold}) matches any predicted label ({pred}). If one side has numbers, pass --labels.",
+            gold=[labels[i] for i in np.flatnonzero(in_gold)],
+            pred=[labels[i] for i in np.flatnonzero(in_pred[:-1])],
+        )
+
+
+def _with_table(outputs: Outputs, table: ScoreTable, scored: list[str], run: Run) -> Outputs:
+    classes = outputs.classes
+    positions = [classes.index.get(label, -1) for label in scored]
+    if len(set(positions) - {-1}) < len(positions):
+        raise WorkbenchError(
+            "Two columns of scores stand for one label, or one for none.", file=table.column.file
+        )
+    unscored = sorted(set(np.flatnonzero(np.bincount(outputs.gold)).tolist()) - set(positions))
+    is_numbered = all(label.isdigit() for label in scored)
+    if (
+        unscored
+        and (is_numbered or not np.isin(outputs.gold, positions).any())
+        and not _is_hidden(outputs, unscored)
+    ):
+        raise RolesNeeded(
+            "The scores are for the classes {scored}, but gold has {unscored}.",
+            "Name the classes in the order of the scores, with --labels.",
+            file=table.column.file,
+            scored=scored,
+            unscored=[classes.labels[i] for i in unscored],
+        )
+    if unscored:
+        run.notices.warn(
+            "These gold labels have no scores: {labels}.", labels=[classes.labels[i] for i in unscored]
+        )
+    values, are_probabilities = as_probabilities(table, run)
+    if positions != list(range(len(classes.labels))):
+        probs = np.full((len(outputs), len(classes.labels)), 0.0 if are_probabilities else -np.inf, order="F")
+        probs[:, positions] = values
+        values = probs
+    return replace(outputs, probs=values, are_probabilities=are_probabilities)
+
+
+def _is_hidden(outputs: Outputs, unscored: list[int]) -> bool:
+    """Data sets mark the examples whose label is withheld with -1."""
+    return [outputs.classes.labels[i] for i in unscored] == ["-1"]
+
+
+def _with_one_score(outputs: Outputs, table: ScoreTable, run: Run) -> Outputs:
+    column = table.column
+    values, are_probabilities = as_probabilities(table, run)
+    score = values[:, 0]
+    is_binary = len(outputs.classes.labels) == 2
+    pred = outputs.pred
+    if table.labels and not is_binary:
+        return _without_scores(outputs, run, column, "it is the probability of one class among several")
+    if _is_confidence(outputs, table, score, run):
+        if pred is None or not are_probabilities:
+            why = (
+                "it is not a probability"
+                if is_binary or pred is not None
+                else "one score cannot choose among more than two classes"
+            )
+            return _without_scores(
+                outputs,
+                run,
+                column,
+                why if pred is not None or not is_binary else "it has no predicted label beside it",
+            )
+        if "confidence" not in run.columns:
+            run.notices.guess("{name} was read as the confidence of the predicted label.", name=column.name)
+        if not is_binary:
+            return replace(outputs, confidence=score)
+        return replace(outputs, probs=np.stack([np.where(pred == i, score, 1 - score) for i in (0, 1)]).T)
+    _refuse_pipeline_output(run, column, score)
+    positive = polarity.positive_of_score(outputs.classes, outputs.positive, score, pred, run, column)
+    pair = [1 - score if are_probabilities else -score, score]
+    probs = np.stack(pair if positive else pair[::-1]).T
+    return replace(outputs, probs=probs, positive=positive, are_probabilities=are_probabilities)
+
+
+def _is_confidence(outputs: Outputs, table: ScoreTable, score: Floats, run: Run) -> bool:
+    if len(outputs.classes.labels) != 2 or (
+        "confidence" in run.columns and table.column is run.columns["confidence"]
+    ):
+        return True
+    if outputs.pred is None or table.labels or "score" not in run.columns or "score" in dict(run.options.col):
+        return False
+    return bool(
+        score.min() >= 0.5
+        and score.max() <= 1.001
+        and (outputs.pred == 0).any()
+        and (outputs.pred == 1).any()
+    )
+
+
+def _without_scores(outputs: Outputs, run: Run, column: Column, why: str) -> Outputs:
+    if outputs.pred is None:
+        raise RolesNeeded(
+            "There are no predictions, and {name} cannot give them: {why}.",
+            "Name them with --col pred=COLUMN.",
+            file=column.file,
+            name=column.name,
+            why=why,
+        )
+    run.notices.warn("{name} is not used as a score: {why}.", name=column.name, why=why)
+    return outputs
+
+
+def _refuse_pipeline_output(run: Run, column: Column, score: Floats) -> None:
+    """A pipeline writes its prediction as `label` and its confidence as `score`."""
+    labels = [
+        each for each in run.columns.all if names.plain(each.name) == "label" and each.file == column.file
+    ]
+    declared = dict(run.options.col)
+    is_gold = bool(labels) and labels[0] is run.columns["gold"]
+    if not labels or "pred" in run.columns or "score" in declared or (is_gold and "gold" in declared):
+        return
+    if names.plain(column.name) == "score" and score.min() >= 0.5 and score.max() <= 1.001:
+        raise RolesNeeded(
+            "{score} never falls under 0.5, so {label} may be the model's prediction and {score} its confidence.",
+            "If so, pass --col pred={label}"
+            + (
+                " and --gold FILE. If not, pass --col gold={label}."
+                if is_gold
+                else ". If not, pass --col score={score}."
+            ),
+            file=column.file,
+            score=column.name,
+            label=labels[0].name,
+        )

@@ -1,0 +1,5 @@
+"""Free text, scored against references."""
+
+from workbench.tasks.generation.task import Generation
+
+__all__ = ["Generation"]

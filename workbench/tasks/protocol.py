@@ -1,0 +1,73 @@
+"""What the workspace needs from any task."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+from workbench.arrays import Floats, Ints, Mask
+from workbench.metrics.statistics import Statistics
+from workbench.query.fields import Field
+from workbench.runs.column import Column
+
+
+@dataclass(frozen=True)
+class Rule:
+    """How scores become predictions. With nothing set, the run's own predictions stand."""
+
+    threshold: float | None = None  # on P(positive) for two classes, on the top confidence for more
+    per_class: tuple[tuple[int, float], ...] = ()
+
+    def of(self, label: int | None) -> float | None:
+        return self.threshold if label is None else dict(self.per_class).get(label)
+
+    def with_threshold(self, label: int | None, value: float | None) -> "Rule":
+        if label is None:
+            return replace(self, threshold=value)
+        others = {each: x for each, x in self.per_class if each != label}
+        return replace(
+            self, per_class=tuple(sorted((others if value is None else others | {label: value}).items()))
+        )
+
+
+class Outcome(Protocol):
+    """A run under one rule."""
+
+    @property
+    def errors(self) -> Mask: ...
+
+    @property
+    def fields(self) -> Mapping[str, Callable[[], Field]]:
+        """The fields that the task adds to the run's columns, each made when first asked for."""
+
+    def statistics(self, family: str) -> Statistics: ...
+
+    def severity(self, rows: Ints) -> Floats:
+        """Higher for the examples that a list should show first."""
+
+    def labels_of(self, rows: Ints) -> Mapping[str, Sequence[str]]:
+        """The gold and predicted labels, where the task has them."""
+
+    def scores_of(self, rows: Ints) -> Mapping[str, Floats | Ints]:
+        """The numbers shown and exported with each example."""
+
+
+class Task(Protocol):
+    @property
+    def rule(self) -> Rule:
+        """The rule that the options set."""
+
+    @property
+    def metric_names(self) -> Sequence[str]: ...
+
+    @property
+    def headline(self) -> Sequence[str]:
+        """The few metrics that stay on screen."""
+
+    @property
+    def texts(self) -> Mapping[str, Column]:
+        """The columns of prose, under the names that queries and exports use."""
+
+    def apply(self, rule: Rule) -> Outcome: ...
+
+    def signature(self, rule: Rule) -> Mapping[str, str]:
+        """Each choice that could change a number."""

@@ -1,0 +1,113 @@
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+import workbench
+from tests.files import write
+from workbench.options import Options
+from workbench.workspace import Workspace
+
+RUN = "id,text,gold,pred\na,kettle hums,x,y\nb,lid sticks,y,x\nc,all good,x,x\n"
+
+
+def tags(path="run.csv", **options):
+    return {each["text"]: each["tags"] for each in workbench.load(path, **options).show() if each["tags"]}
+
+
+def test_tags_and_notes_are_there_on_reopening():
+    workbench.load(write("run.csv", RUN)).tag("a", add=["noise", "vague"], note="it's 'odd'; --")
+    (shown,) = workbench.load("run.csv").show("a")
+    assert (shown["tags"], shown["note"]) == (["noise", "vague"], "it's 'odd'; --")
+
+
+def test_opening_a_run_writes_nothing():
+    workbench.load(write("run.csv", RUN)).report()
+    assert [path.name for path in Path().iterdir()] == ["run.csv"]
+
+
+def test_the_review_is_beside_the_run_private_and_free_of_text(monkeypatch):
+    monkeypatch.delenv("WORKBENCH_REVIEW_DIR")
+    workbench.load(write("run.csv", RUN.replace("\na,", "\njo@example.com,"))).tag(
+        "jo@example.com", add="noise"
+    )
+    review = Path("run.csv.review.sqlite")
+    assert review.stat().st_mode & 0o777 == 0o600
+    assert b"kettle" not in review.read_bytes() and b"jo@" not in review.read_bytes()
+    assert tags() == {"kettle hums": ["noise"]}
+
+
+def test_runs_of_the_same_name_do_not_share_a_review():
+    workbench.load(write("one/run.csv", RUN)).tag("a", add="noise")
+    assert tags(write("two/run.csv", RUN)) == {}
+
+
+def test_splits_that_reuse_ids_do_not_share_tags():
+    path = write("run.csv", "id,text,split,gold,pred\n1,early,dev,x,y\n1,late,test,x,y\n")
+    workbench.load(path).tag("1", add="noise")
+    assert (tags(), tags(split="test")) == ({"early": ["noise"]}, {})
+
+
+def test_without_ids_a_tag_follows_its_text():
+    workbench.load(write("run.csv", "text,gold,pred\nfirst,x,y\nsecond,x,y\n")).tag("2", add="noise")
+    write("run.csv", "text,gold,pred\nsecond,x,x\nnew,x,y\nfirst,x,y\n")
+    assert tags() == {"second": ["noise"]}
+
+
+def test_a_tag_on_an_example_that_is_gone_is_kept_and_reported():
+    workbench.load(write("run.csv", RUN)).tag("a", add="noise")
+    assert (
+        "not in this run"
+        in workbench.load(write("run.csv", RUN.replace("\na,", "\nz,"))).report()["warnings"][0]
+    )
+    assert tags(write("run.csv", RUN)) == {"kettle hums": ["noise"]}
+
+
+def test_undo_takes_back_only_what_the_change_did():
+    workspace = Workspace.open(Options(run=write("run.csv", RUN)))
+    annotations, rows = workspace.annotations, workspace.identity.rows
+    annotations.annotate(rows(["a"]), add=["noise"], note="first")
+    annotations.annotate(rows(["a", "b"]), add=["noise"], note="second")
+    assert annotations.undo() == [0, 1]
+    assert (tags(), workbench.load("run.csv").show("a")[0]["note"]) == ({"kettle hums": ["noise"]}, "first")
+    annotations.redo()
+    assert len(tags()) == 2
+
+
+def test_two_processes_keep_each_others_tags():
+    one, other = (workbench.load(write("run.csv", RUN)) for _ in range(2))
+    one.tag("a", add="noise")
+    other.tag("a", "b", add="vague")
+    assert tags() == {"kettle hums": ["noise", "vague"], "lid sticks": ["vague"]}
+
+
+@pytest.mark.parametrize(
+    ("statement", "words"),
+    [
+        ("PRAGMA user_version = 99", "newer"),
+        ("PRAGMA application_id = 7", "not a review"),
+        (None, "cannot be read"),
+    ],
+)
+def test_a_newer_foreign_or_damaged_file_is_refused_and_left_untouched(statement, words):
+    workbench.load(write("run.csv", RUN), review="r.db").tag("a", add="noise")
+    if statement:
+        with closing(sqlite3.connect("r.db")) as connection:
+            connection.execute(statement)
+    else:
+        write("r.db", b"garbage" * 300)
+    before = Path("r.db").read_bytes()
+    with pytest.raises(workbench.WorkbenchError, match=words):
+        workbench.load("run.csv", review="r.db")
+    assert Path("r.db").read_bytes() == before
+
+
+def test_a_review_in_format_1_opens_whole():
+    """This file's statements and keys are what users have stored. They must open in every later release."""
+    with closing(sqlite3.connect("r.db")) as connection:
+        connection.executescript((Path(__file__).parent / "format_1.sql").read_text())
+    with_ids = workbench.load(write("run.csv", RUN), review="r.db")
+    assert [(each["tags"], each["note"]) for each in with_ids.show("a")] == [(["noise"], "hum")]
+    assert tags(write("bare.csv", "text,gold,pred\nfirst,x,y\n"), review="r.db") == {"first": ["vague"]}
+    assert with_ids.tag("b", add="new") == 1

@@ -1,0 +1,1 @@
+"""The review: tags and notes, in one SQLite file that is committed as they are made."""

@@ -1,0 +1,66 @@
+"""The review file's format. A change is a new step at the end of MIGRATIONS, never an edit to an old one."""
+
+import sqlite3
+from pathlib import Path
+
+from workbench.errors import WorkbenchError
+
+APPLICATION_ID = 0x57424E43  # "WBNC"
+
+# `example` is the ID, its pseudonym if it is sensitive, or a hash of the content where there are no IDs.
+# `fingerprint` is a hash of the example as it stood when it was marked.
+MIGRATIONS: tuple[tuple[str, ...], ...] = (
+    (
+        """CREATE TABLE tags (
+            position INTEGER PRIMARY KEY,
+            name TEXT NOT NULL UNIQUE
+        )""",
+        """CREATE TABLE taggings (
+            split TEXT NOT NULL,
+            example TEXT NOT NULL,
+            tag TEXT NOT NULL,
+            author TEXT NOT NULL,
+            time TEXT NOT NULL,
+            fingerprint TEXT NOT NULL,
+            PRIMARY KEY (split, example, tag, author)
+        )""",
+        """CREATE TABLE notes (
+            split TEXT NOT NULL,
+            example TEXT NOT NULL,
+            note TEXT NOT NULL,
+            author TEXT NOT NULL,
+            time TEXT NOT NULL,
+            fingerprint TEXT NOT NULL,
+            PRIMARY KEY (split, example)
+        )""",
+    ),
+)
+VERSION = len(MIGRATIONS)
+
+
+def version_of(connection: sqlite3.Connection, path: Path) -> int:
+    """0 for an empty file. One that is not ours, or is from a later release, is refused."""
+    application, version, tables = connection.execute(
+        "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master) "
+        "FROM pragma_application_id, pragma_user_version"
+    ).fetchone()
+    if application != APPLICATION_ID and (application or tables):
+        raise WorkbenchError("This is not a review file.", "Name another with --review.", file=path)
+    if version > VERSION:
+        raise WorkbenchError(
+            "This review was saved by a newer workbench (format {found}; this one reads up to {known}).",
+            "Upgrade to open it. It was left untouched.",
+            file=path,
+            found=version,
+            known=VERSION,
+        )
+    return int(version)
+
+
+def migrate(connection: sqlite3.Connection, path: Path) -> None:
+    """Bring the file up to date, inside the caller's transaction."""
+    if (version := version_of(connection, path)) < VERSION:
+        for statement in (each for step in MIGRATIONS[version:] for each in step):
+            connection.execute(statement)
+        connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+        connection.execute(f"PRAGMA user_version = {VERSION}")

@@ -1,0 +1,160 @@
+"""Reading and writing the review file."""
+
+import getpass
+import os
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from workbench.errors import WorkbenchError
+from workbench.review import schema
+
+_BUSY_SECONDS = 20
+
+
+class Entry(NamedTuple):
+    """A tag or a note on one example."""
+
+    example: str
+    text: str
+    author: str
+    time: str
+    fingerprint: str
+
+
+Table = Literal["taggings", "notes"]
+_TEXT_COLUMN: dict[Table, str] = {"taggings": "tag", "notes": "note"}
+
+
+@dataclass(frozen=True)
+class Change:
+    """Entries that went and entries that came, so that the change can be taken back exactly."""
+
+    removed: list[tuple[Table, Entry]] = field(default_factory=list)
+    added: list[tuple[Table, Entry]] = field(default_factory=list)
+
+    def __bool__(self) -> bool:
+        return bool(self.removed or self.added)
+
+    @property
+    def examples(self) -> set[str]:
+        return {entry.example for _, entry in (*self.removed, *self.added)}
+
+    def reversed(self) -> "Change":
+        return Change(self.added, self.removed)
+
+
+@dataclass(frozen=True)
+class Saved:
+    tags: list[str] = field(default_factory=list)  # in order of first use
+    entries: list[tuple[Table, Entry]] = field(default_factory=list)
+
+
+class Store:
+    """The file is created by the first change. Each change is one short transaction on a connection of its own."""
+
+    def __init__(self, path: Path, split: str = "") -> None:
+        self.path = path
+        self._split = split
+
+    def read(self) -> Saved:
+        if not self.path.exists():
+            return Saved()
+        with self._connected() as connection:
+            connection.execute("BEGIN")
+            if not schema.version_of(connection, self.path):
+                return Saved()
+            tags = [name for (name,) in connection.execute("SELECT name FROM tags ORDER BY position")]
+            return Saved(tags, [each for table in _TEXT_COLUMN for each in self._entries(connection, table)])
+
+    def annotate(
+        self, examples: Sequence[tuple[str, str]], add: Sequence[str], remove: Sequence[str], note: str | None
+    ) -> Change:
+        """Change the tags and notes of (example, fingerprint) pairs. An empty note clears the note."""
+        stamp = _author(), datetime.now(UTC).isoformat(timespec="seconds")
+        change = Change()
+        # Read inside the transaction, as another process may have tagged since this one last looked.
+        with self._writing() as connection:
+            for example, fingerprint in examples:
+                held = self._entries(connection, "taggings", example)
+                change.removed.extend(
+                    each for each in held if each[1].text in remove and each[1].text not in add
+                )
+                fresh = [tag for tag in add if all(entry.text != tag for _, entry in held)]
+                change.added.extend(("taggings", Entry(example, tag, *stamp, fingerprint)) for tag in fresh)
+                notes = [] if note is None else self._entries(connection, "notes", example)
+                if note is not None and [entry.text for _, entry in notes] != [note]:
+                    change.removed.extend(notes)
+                    change.added.extend(
+                        [("notes", Entry(example, note, *stamp, fingerprint))] if note else []
+                    )
+            self._write(connection, change)
+        return change
+
+    def apply(self, change: Change) -> None:
+        with self._writing() as connection:
+            self._write(connection, change)
+
+    def _entries(
+        self, connection: sqlite3.Connection, table: Table, *example: str
+    ) -> list[tuple[Table, Entry]]:
+        rows = connection.execute(
+            f"SELECT example, {_TEXT_COLUMN[table]}, author, time, fingerprint FROM {table} "
+            f"WHERE split = ? {'AND example = ?' if example else ''} ORDER BY rowid",
+            (self._split, *example),
+        )
+        return [(table, Entry(*row)) for row in rows]
+
+    def _write(self, connection: sqlite3.Connection, change: Change) -> None:
+        for table, entry in change.removed:
+            connection.execute(
+                f"DELETE FROM {table} WHERE split = ? AND example = ? AND {_TEXT_COLUMN[table]} = ? AND author = ?",
+                (self._split, entry.example, entry.text, entry.author),
+            )
+        for table, entry in change.added:
+            # An undo must not overwrite a note that someone else has written since.
+            connection.execute(
+                f"INSERT OR IGNORE INTO {table} VALUES (?, ?, ?, ?, ?, ?)", (self._split, *entry)
+            )
+        for tag in dict.fromkeys(entry.text for table, entry in change.added if table == "taggings"):
+            connection.execute("INSERT OR IGNORE INTO tags (name) VALUES (?)", (tag,))
+
+    @contextmanager
+    def _writing(self) -> Iterator[sqlite3.Connection]:
+        with self._connected(create=True) as connection:
+            connection.execute("BEGIN IMMEDIATE")
+            schema.migrate(connection, self.path)
+            yield connection
+            connection.execute("COMMIT")
+
+    @contextmanager
+    def _connected(self, create: bool = False) -> Iterator[sqlite3.Connection]:
+        try:
+            if create and not self.path.exists():
+                self.path.parent.mkdir(parents=True, exist_ok=True)
+                self.path.touch(mode=0o600)
+            # The default rollback journal stays: WAL does not work on the network file systems of clusters.
+            with closing(
+                sqlite3.connect(self.path, timeout=_BUSY_SECONDS, isolation_level=None)
+            ) as connection:
+                connection.execute("PRAGMA synchronous = FULL")
+                yield connection
+        except (sqlite3.Error, OSError) as error:
+            raise WorkbenchError(
+                "The review file cannot be {verb}: {why}.",
+                "It was left as it was. To use another, pass --review FILE.",
+                file=self.path,
+                verb="written" if create else "read",
+                why=getattr(error, "strerror", None) or str(error),
+            ) from None
+
+
+def _author() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):
+        return f"uid {os.getuid()}"

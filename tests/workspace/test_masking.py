@@ -1,0 +1,45 @@
+import json
+
+import pytest
+
+import workbench
+from tests.files import pairs, write
+
+
+def test_scores_use_the_raw_text_and_marks_stay_on_masked_words():
+    (shown,) = pairs(("dial 212 555 0148 now", "dial 212 555 0149 now")).show()
+    assert shown["wer"] == 0.2
+    assert [step["op"] for step in shown["alignment"]] == ["match", "match", "match", "sub", "match"]
+    assert shown["alignment"][3] == {"op": "sub", "ref": "[PHONE_1]", "hyp": "[PHONE_2]"}
+
+
+@pytest.mark.parametrize("tokenize", ["13a", "intl", "char", "zh"])
+@pytest.mark.parametrize(
+    ("reference", "hypothesis", "fragments"),
+    [
+        ("mail quinby@example.org today", "mail quinby at example dot org today", ["quinby", "org"]),
+        ("it moved to 212-555-0148.", "it moved. 212.55. 0148", ["212", "0148"]),
+        ("pay &amp; use 4242 4242 4242 4242", "pay &amp; use 4242 4242 42", ["42"]),
+        ("ask for them", "ask for (quinby@example.org), then", ["quinby"]),
+    ],
+)
+def test_a_garbled_copy_of_a_sensitive_value_is_masked_too(tokenize, reference, hypothesis, fragments):
+    (shown,) = pairs((reference, hypothesis), tokenize=tokenize).show()
+    texts = json.dumps([shown["reference"], shown["hypothesis"], shown["alignment"]])
+    texts += "".join(token["token"] for token in shown["bleu_tokens"])
+    assert [fragment for fragment in fragments if fragment in texts] == []
+    assert shown["alignment"][0]["hyp"] == hypothesis.split()[0]
+
+
+def test_metadata_ids_labels_and_notes_are_redacted():
+    content = (
+        "id,gold,pred,phone,age\nquinby@example.org,a@example.org,b@example.org,5550134,41\nplain,x,x,,7\n"
+    )
+    run = workbench.load(write("run.csv", content))
+    (name,) = run.report()["error_ids"]
+    run.tag(name, note="wrote from 192.0.2.4")
+    (row,) = run.errors().to_dict("records")
+    assert (row["id"], row["phone"], row["age"], row["note"]) == (name, "[PHONE_1]", 41, "wrote from [IP_1]")
+    assert "example.org" not in json.dumps([row, run.report()])
+    assert len(run.where(f"gold={row['gold']} id={name}")) == 1
+    assert run.errors(raw=True).id.tolist() == ["quinby@example.org"]

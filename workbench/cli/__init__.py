@@ -1,0 +1,78 @@
+"""The commands. Only this layer knows of exit codes and stderr."""
+
+import os
+import sys
+from typing import NoReturn
+
+import click
+
+from workbench.cli import inspecting, opening, reviewing
+from workbench.cli.printing import complain
+from workbench.errors import WorkbenchError, crash_report
+from workbench.privacy import Door, own
+
+BAD_INPUT, BUG, INTERRUPTED, CLOSED_PIPE = 2, 70, 130, 141
+
+
+class Commands(click.Group):
+    """`workbench RUN` is short for `workbench open RUN`."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if not args or args[0] not in (*self.commands, "-h", "--help", "--version"):
+            args = ["open", *args]
+        return super().parse_args(ctx, args)
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+
+@click.group(
+    cls=Commands,
+    commands=[*opening.COMMANDS, *inspecting.COMMANDS, *reviewing.COMMANDS],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+@click.version_option(package_name="error-workbench", prog_name="workbench")
+def workbench() -> None:
+    """Find out what a model gets wrong, and whether it matters.
+
+    \b
+    workbench demo
+    workbench predictions.csv
+    workbench --ref ref.txt --hyp hyp.txt
+    workbench report predictions.csv --where 'lang=de' --json
+    """
+
+
+def main() -> NoReturn:
+    sys.exit(run(sys.argv[1:]))
+
+
+def run(args: list[str]) -> int:
+    try:
+        with workbench.make_context("workbench", args) as context:
+            workbench.invoke(context)
+        sys.stdout.flush()
+    except click.exceptions.Exit as stop:
+        return stop.exit_code
+    except WorkbenchError as error:
+        complain(own(str(error)))
+        return BAD_INPUT
+    except click.UsageError as error:
+        command = error.ctx.command_path if error.ctx else "workbench"
+        complain(own(f"{Door().line(error.format_message())} See: {command} --help"))
+        return BAD_INPUT
+    except MemoryError:
+        complain(own("The run does not fit in free memory. Open a part of it, or use a larger machine."))
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        # Python flushes stdout again as it exits, and would complain then.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return CLOSED_PIPE
+    except Exception as error:
+        if os.environ.get("WORKBENCH_DEBUG"):
+            raise
+        print(crash_report(error), file=sys.stderr)
+        return BUG
+    return 0

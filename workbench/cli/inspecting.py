@@ -1,0 +1,92 @@
+"""`report` and `show`, which print what the screen would."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import click
+
+from workbench.cli import printing
+from workbench.cli.naming import RunCommand, json_option, run_options, select, sort_option, with_ids, with_run
+from workbench.options import Options
+from workbench.privacy import one_line, own
+
+if TYPE_CHECKING:
+    from rich.text import Text
+
+    from workbench.arrays import Ints
+    from workbench.workspace import Selection
+
+_SHOWN_UNASKED = 20
+
+
+@click.command(cls=RunCommand)
+@click.argument("run", required=False)
+@click.option("--metrics", metavar="A,B", help="Compute only these.")
+@click.option(
+    "--resamples",
+    type=click.IntRange(0, 10**6),
+    default=1000,
+    metavar="N",
+    help="Bootstrap resamples; 0 for none.",
+)
+@json_option
+@run_options
+def report(run: str | None, metrics: str | None, resamples: int, as_json: bool, options: Options) -> None:
+    """Print a run's metrics.
+
+    \b
+    workbench report predictions.csv --threshold 0.7 --json
+    """
+    from workbench.present.report import report_lines
+    from workbench.workspace import results
+
+    selection = select(with_run(options, run))
+    door = selection.workspace.door
+    names = None if metrics is None else metrics.replace(",", " ").split()
+    result = results.report(selection, names, resamples, door.for_data() if as_json else door)
+    printing.emit(result, None if as_json else report_lines(result, printing.width()))
+
+
+@click.command(cls=RunCommand)
+@sort_option
+@click.option("--top", type=click.IntRange(0), metavar="N", help="Only the first N.")
+@json_option
+@run_options
+@with_ids
+def show(ids: list[str], sort: str, top: int | None, as_json: bool, options: Options) -> None:
+    """Print examples in full, the worst first unless IDs are given.
+
+    \b
+    workbench show predictions.csv test-3 test-6
+    workbench show --ref ref.txt --hyp hyp.txt --where 'edits>2' --sort -wer --top 5
+    """
+    from workbench.workspace import results
+
+    selection = select(options).but(sort=sort)
+    workspace = selection.workspace
+    if not (ids or options.where or as_json) and top is None and selection.n > _SHOWN_UNASKED:
+        top = _SHOWN_UNASKED
+        printing.complain(
+            own(f"These are the first {top} of {selection.n:,} examples. For more, pass --top N."), "note"
+        )
+    rows = workspace.identity.rows(ids)[:top] if ids else selection.listing.page(0, top)
+    if as_json:
+        printing.emit(results.shown(selection, rows, workspace.door.for_data()), None)
+    else:
+        printing.emit(results.envelope(selection, {}), _example_lines(selection, rows))
+
+
+def _example_lines(selection: "Selection", rows: "Ints") -> Iterator["Text"]:
+    from rich.text import Text
+
+    from workbench.present import palette
+    from workbench.present.example import example_lines
+    from workbench.workspace.examples import examples
+
+    for example in examples(selection, rows, selection.workspace.door):
+        yield Text(f"── {one_line(example.id)}", palette.KEY)
+        yield from example_lines(selection, example, printing.width())
+        yield Text()
+
+
+COMMANDS = (report, show)

@@ -1,0 +1,57 @@
+"""`open` and `demo`, which start the TUI."""
+
+import difflib
+import sys
+
+import click
+
+from workbench import samples
+from workbench.cli.naming import RunCommand, run_options, with_run
+from workbench.errors import WorkbenchError
+from workbench.options import Options
+
+
+@click.command("open", cls=RunCommand)
+@click.argument("words", nargs=-1, metavar="[RUN]")
+@run_options
+def open_run(words: tuple[str, ...], options: Options) -> None:
+    """Open a run on screen. This is the default command."""
+    if len(words) > 1:
+        commands = click.get_current_context().find_root().command
+        close = difflib.get_close_matches(
+            words[0], commands.commands if isinstance(commands, click.Group) else (), 1
+        )
+        if close:
+            raise WorkbenchError(
+                "There is no command {word}.", "Did you mean {close}?", word=words[0], close=close
+            )
+        raise WorkbenchError(
+            "One run is opened at a time, not {words}.",
+            "For parallel text, use --ref and --hyp.",
+            words=words,
+        )
+    _start(with_run(options, words[0] if words else None), "workbench report RUN")
+
+
+@click.command(cls=RunCommand)
+@click.argument("name", default=samples.DEFAULT)
+@run_options
+def demo(name: str, options: Options) -> None:
+    """Open a sample: tickets, speech, translation, three-class or six-items."""
+    folder = str(samples.folder(name))
+    _start(with_run(options, folder), f"workbench report {folder}")
+
+
+def _start(options: Options, instead: str) -> None:
+    if not sys.stdout.isatty():
+        raise WorkbenchError(
+            "There is no terminal to draw on.",
+            "Over SSH, use ssh -t. For a printed result, run: {instead}",
+            instead=instead,
+        )
+    from workbench.tui import run_app
+
+    run_app(options)
+
+
+COMMANDS = (open_run, demo)

@@ -1,0 +1,51 @@
+"""How numbers are written."""
+
+from workbench.metrics.intervals import Interval
+from workbench.metrics.registry import METRICS
+from workbench.privacy import Cleared, own
+
+UNDEFINED = own("undefined")
+
+
+def metric_value(name: str, value: float | None, digits: int = 3) -> Cleared:
+    """Any other per-example score may be named too, and is written as a fraction."""
+    if value is None:
+        return UNDEFINED
+    shown_as = (
+        METRICS[name].shown_as if name in METRICS else "count" if isinstance(value, int) else "fraction"
+    )
+    if shown_as == "count":
+        return own(f"{value:,.0f}")
+    return own(f"{100 * value:.{max(1, digits - 2)}f}" if shown_as == "hundredths" else f"{value:.{digits}f}")
+
+
+def difference(name: str, change: float) -> Cleared:
+    return own(("−" if change < 0 else "+") + _without_zero(metric_value(name, abs(change))))
+
+
+def margin(name: str, interval: Interval) -> Cleared:
+    """Half the interval's width, in few characters."""
+    half = (interval[1] - interval[0]) / 2
+    written = metric_value(name, half, 2 if half >= 0.0095 else 3)
+    return own("±" + _without_zero(written))
+
+
+def _without_zero(written: str) -> str:
+    return written.removeprefix("0") if len(written) > len("0.0") else written
+
+
+def share(value: float) -> Cleared:
+    """A class's score, in a narrow column. NaN is undefined."""
+    return own("n/a" if value != value else f"{value:.2f}")
+
+
+def percent(fraction: float) -> Cleared:
+    """A share that is neither none nor all never rounds to either."""
+    written = f"{fraction:.0%}"
+    return own(
+        "<1%" if written == "0%" and fraction else ">99%" if written == "100%" and fraction < 1 else written
+    )
+
+
+def counted(count: int, noun: str) -> Cleared:
+    return own(f"{count:,} {noun}{'' if count == 1 else 's'}")

@@ -1,0 +1,104 @@
+"""Examples as they are shown and exported. Only the rows asked for are redacted."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from workbench.arrays import Ints, defined
+from workbench.privacy import Cleared, Door, Placeholders
+from workbench.runs.column import Column
+from workbench.workspace.masking import ExampleText
+from workbench.workspace.selection import Selection
+
+_BATCH = 4096
+
+Scalar = Cleared | int | float | bool | None
+
+
+@dataclass(frozen=True)
+class Example:
+    row: int
+    id: Cleared
+    is_error: bool
+    labels: Mapping[str, Cleared]
+    scores: Mapping[str, int | float | None]
+    metadata: Mapping[Cleared, Scalar]
+    tags: tuple[Cleared, ...]
+    note: Cleared
+    text: ExampleText = field(repr=False, compare=False)
+
+    @property
+    def texts(self) -> Mapping[str, Cleared]:
+        return self.text.cleared
+
+    def record(self, with_texts: bool = True) -> dict[str, Any]:
+        """The example as one row of an export."""
+        metadata: dict[str, Scalar] = {str(name): value for name, value in self.metadata.items()}
+        texts = self.texts if with_texts else {}
+        return {
+            "id": self.id,
+            **texts,
+            **self.labels,
+            **self.scores,
+            **metadata,
+            "tags": list(self.tags),
+            "note": self.note,
+        }
+
+
+def examples(selection: Selection, rows: Ints, door: Door) -> Iterator[Example]:
+    for start in range(0, len(rows), _BATCH):
+        yield from _batch(selection, rows[start : start + _BATCH], door)
+
+
+def field_names(selection: Selection, with_texts: bool = True) -> list[str]:
+    """The keys of every record, for the header of an export that may have no rows."""
+    return list(next(examples(selection, np.zeros(1, np.int64), selection.workspace.door)).record(with_texts))
+
+
+def _batch(selection: Selection, rows: Ints, door: Door) -> Iterator[Example]:
+    workspace, outcome = selection.workspace, selection.outcome
+    ids = workspace.identity.shown(rows, door)
+    texts = {name: column.take(rows).strings.to_pylist() for name, column in workspace.task.texts.items()}
+    labels, scores = (
+        outcome.labels_of(rows),
+        {name: each.tolist() for name, each in outcome.scores_of(rows).items()},
+    )
+    shown_labels = {label: door.name(label) for side in labels.values() for label in set(side)}
+    metadata = {door.name(name): _values(column, rows) for name, column in workspace.fields.metadata.items()}
+    annotations = workspace.annotations
+    for i, row in enumerate(rows.tolist()):
+        text = ExampleText({name: values[i] for name, values in texts.items()}, door)
+        yield Example(
+            row=row,
+            id=ids[i],
+            is_error=bool(selection.errors[row]),
+            labels={side: shown_labels[values[i]] for side, values in labels.items()},
+            scores={
+                name: each[i] if isinstance(each[i], int) else defined(each[i])
+                for name, each in scores.items()
+            },
+            metadata={name: _cell(text.placeholders, name, *values[i]) for name, values in metadata.items()},
+            tags=tuple(door.text(tag) for tag in annotations.tags_of(row)),
+            note=text.placeholders.text(annotations.notes.get(row, "")),
+            text=text,
+        )
+
+
+def _values(column: Column, rows: Ints) -> list[tuple[str, Any]]:
+    """Each value as text, and as a number where the whole column is written as plain numbers."""
+    strings = column.take(rows).strings.to_pylist()
+    typed = column.typed
+    if pa.types.is_string(typed.type) or pa.types.is_large_string(typed.type):
+        return [(each, each) for each in strings]
+    return list(zip(strings, typed.take(rows).to_pylist(), strict=True))
+
+
+def _cell(placeholders: Placeholders, name: str, written: str, value: Any) -> Scalar:
+    cleared = placeholders.cell(name, written)
+    if cleared != written or not (value is None or isinstance(value, int | float)):
+        return cleared
+    return defined(value) if isinstance(value, float) else value

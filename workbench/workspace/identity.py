@@ -1,0 +1,108 @@
+"""Telling examples apart: the IDs that people see and type, and the keys that the review file keeps."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from workbench.arrays import Ints
+from workbench.errors import WorkbenchError
+from workbench.privacy import Cleared, Door
+from workbench.privacy.door import MAY_BE_SENSITIVE_NAME, pseudonym
+from workbench.runs.column import Column, to_mask
+from workbench.runs.run import Run
+
+
+class Identity:
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self._ids = run.columns["id"].strings
+
+    def shown(self, rows: Ints, door: Door) -> list[Cleared]:
+        ids = self._ids.take(rows)
+        doubtful = to_mask(pc.match_substring_regex(ids, MAY_BE_SENSITIVE_NAME))
+        return [
+            door.name(each) if doubt else door.harmless(each)
+            for each, doubt in zip(ids.to_pylist(), doubtful, strict=True)
+        ]
+
+    def find(self, name: str) -> int | None:
+        return self._by_id([name]).get(name)
+
+    def rows(self, names: Sequence[str]) -> Ints:
+        """The rows of these IDs or pseudonyms, in the order given."""
+        found = self._by_id(names)
+        if unknown := [name for name in names if name not in found]:
+            remedy = "" if self._run.has_ids else "This run has no IDs, so use row numbers, from 1."
+            raise WorkbenchError("There is no example with the ID {ids}.", remedy, ids=unknown)
+        return np.array([found[name] for name in dict.fromkeys(names)], np.int64)
+
+    def _by_id(self, names: Iterable[str]) -> dict[str, int]:
+        wanted = {
+            name for name in names if name.isprintable() or name == name.encode(errors="ignore").decode()
+        }
+        rows = np.flatnonzero(to_mask(pc.is_in(self._ids, pa.array(wanted, self._ids.type))))
+        found = dict(zip(self._ids.take(rows).to_pylist(), rows.tolist(), strict=True))
+        return found | {
+            name: self._pseudonyms[name] for name in wanted - set(found) if name in self._pseudonyms
+        }
+
+    @cached_property
+    def _pseudonyms(self) -> dict[str, int]:
+        rows = np.flatnonzero(to_mask(pc.match_substring_regex(self._ids, MAY_BE_SENSITIVE_NAME)))
+        return dict(zip(map(pseudonym, self._ids.take(rows).to_pylist()), rows.tolist(), strict=True))
+
+    def keys(self, rows: Ints) -> list[str]:
+        """What the review file calls these examples. Stored reviews depend on every detail of this."""
+        if self._run.has_ids:
+            return [pseudonym(each) for each in self._ids.take(rows).to_pylist()]
+        return [self._content_keys[row] for row in rows]
+
+    def rows_by_key(self, keys: Iterable[str]) -> dict[str, int]:
+        if not (wanted := set(keys)):
+            return {}
+        if self._run.has_ids:
+            return self._by_id(wanted)
+        return {key: row for row, key in enumerate(self._content_keys) if key in wanted}
+
+    def fingerprints(self, rows: Ints) -> list[str]:
+        roles = self._present("gold", "reference", "pred", "hypothesis")
+        return _digests([column.take(rows) for column in [*self._content, *roles]])
+
+    def content_hash(self) -> str:
+        """Stands in for the path of a run that has none."""
+        sample = np.unique(np.linspace(0, len(self._run) - 1, 1000).astype(np.int64))
+        return f"{len(self._run)}:" + "".join(self.keys(sample) + self.fingerprints(sample))
+
+    def _present(self, *roles: str) -> list[Column]:
+        return [self._run.columns[role] for role in roles if role in self._run.columns]
+
+    @cached_property
+    def _content(self) -> list[Column]:
+        """What makes an example the one it is. A text from a side file is left out, as it may come and go."""
+        truth = self._present("gold", "reference", "text", "grade", "id")[0]
+        text = [column for column in self._present("text") if column.file == truth.file]
+        is_prose = text or "reference" in self._run.columns
+        return [
+            truth,
+            *(text if is_prose else self._present("pred", "score", "confidence", "probs", "logits")),
+        ]
+
+    @cached_property
+    def _content_keys(self) -> list[str]:
+        seen: Counter[str] = Counter()
+        keys = []
+        for digest in _digests(self._content):
+            seen[digest] += 1
+            keys.append(f"#{digest}.{seen[digest]}")
+        return keys
+
+
+def _digests(columns: Sequence[Column]) -> list[str]:
+    parts = [pc.utf8_trim_whitespace(column.strings).cast(pa.large_binary()) for column in columns]
+    joined = pc.binary_join_element_wise(*parts, pa.scalar(b"\x1f", pa.large_binary()))
+    return [hashlib.blake2b(each, digest_size=10).hexdigest() for each in joined.to_pylist()]

@@ -1,0 +1,118 @@
+"""One example's texts behind the door, whole or token by token."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Mapping, Sequence
+
+from rapidfuzz.distance import Levenshtein
+
+from workbench.metrics.edits import align
+from workbench.privacy import Cleared, Door, Span, merge, own
+
+MASKED = "MASKED"
+_DIGIT = re.compile(r"\d")
+_WORD = re.compile(r"\S+")
+
+Stretch = tuple[int, int]
+
+
+class ExampleText:
+    """A garbled phone number matches no detector, so a word aligned with a sensitive one is masked too."""
+
+    def __init__(self, raw: Mapping[str, str], door: Door) -> None:
+        self.raw = raw
+        self.placeholders = door.placeholders()
+        found = {name: door.spans(text) for name, text in raw.items()}
+        self._spans = dict(found)
+        for name in raw:
+            if name.startswith("reference") and "hypothesis" in raw and (found[name] or found["hypothesis"]):
+                self._mask_counterparts(name, found)
+        self.cleared = {name: self.placeholders.text(text, self._spans[name]) for name, text in raw.items()}
+
+    def _mask_counterparts(self, reference: str, found: Mapping[str, list[Span]]) -> None:
+        sides = reference, "hypothesis"
+        words = [[match.span() for match in _WORD.finditer(self.raw[name])] for name in sides]
+        steps = align(*(self.raw[name].split() for name in sides))
+        places = [[step.ref for step in steps], [step.hyp for step in steps]]
+        sensitive = [
+            [at is not None and bool(_overlapping(found[name], words[side][at])) for at in places[side]]
+            for side, name in enumerate(sides)
+        ]
+        for side, name in enumerate(sides):
+            written = ["" if at is None else self.raw[name][slice(*words[side][at])] for at in places[side]]
+            gap = "ins" if side else "del"
+            strays = [
+                s.op == gap or (s.op != "match" and bool(_DIGIT.search(w)))
+                for s, w in zip(steps, written, strict=True)
+            ]
+            exposed = _reach(sensitive[1 - side], strays)
+            masked = [
+                at
+                for i, at in enumerate(places[side])
+                if at is not None and exposed[i] and not sensitive[side][i]
+            ]
+            self._spans[name] = merge([*self._spans[name], *_runs(masked, words[side])])
+
+    def tokens(self, name: str, tokens: Sequence[str]) -> list[Cleared]:
+        """Tokens cut from the text `name`, with their sensitive parts replaced."""
+        text, spans, door = self.raw[name], self._spans[name], self.placeholders.door
+        if not spans:
+            return [door.harmless(token) for token in tokens]
+        shown = []
+        for token, (start, end) in zip(tokens, locate(tokens, text), strict=True):
+            if hits := _overlapping(spans, (start, end)):
+                marks = "".join(self.placeholders.of(text, span) for span in hits)
+                before, after = (
+                    (text[start : hits[0].start], text[hits[-1].end : end])
+                    if text[start:end] == token
+                    else ("", "")
+                )
+                shown.append(own(door.harmless(before) + marks + door.harmless(after)))
+            else:
+                shown.append(door.harmless(token))
+        return shown
+
+
+def _overlapping(spans: Sequence[Span], stretch: Stretch) -> Sequence[Span]:
+    first = bisect_right(spans, stretch[0], key=lambda span: span.end)
+    return spans[first : bisect_right(spans, stretch[1] - 1, key=lambda span: span.start)]
+
+
+def _reach(sensitive: Sequence[bool], strays: Sequence[bool]) -> list[bool]:
+    """The sensitive columns and the extra words or figures that touch them: `jo at example dot com` faces one word."""
+    reached = list(sensitive)
+    for order in (range(1, len(strays)), range(len(strays) - 2, -1, -1)):
+        for i in order:
+            reached[i] |= strays[i] and reached[i - order.step]
+    return reached
+
+
+def _runs(positions: Sequence[int], words: Sequence[Stretch]) -> list[Span]:
+    """One span for each run of neighbouring words."""
+    spans: list[Span] = []
+    for i, at in enumerate(positions):
+        start = spans.pop().start if i and positions[i - 1] == at - 1 else words[at][0]
+        spans.append(Span(start, words[at][1], MASKED))
+    return spans
+
+
+def locate(tokens: Sequence[str], text: str) -> list[Stretch]:
+    """Where in `text` each token came from. A token that was rewritten gets all that it may stand for."""
+    origins = [i for i, character in enumerate(text) if not character.isspace()]
+    source, target = (
+        "".join(text[i].lower()[0] for i in origins),
+        "".join(c.lower()[0] for c in "".join(tokens)),
+    )
+    if not origins:
+        return [(0, 0)] * len(tokens)
+    reach: list[Stretch] = []
+    for tag, start, end, first, last in Levenshtein.opcodes(source, target).as_list():
+        if tag == "equal":
+            reach += [(i, i) for i in range(start, end)]
+        else:
+            reach += [(max(0, start - 1), min(end, len(origins) - 1))] * (last - first)
+    stretches, position = [], 0
+    for token in tokens:
+        stretches.append((origins[reach[position][0]], origins[reach[position + len(token) - 1][1]] + 1))
+        position += len(token)
+    return stretches

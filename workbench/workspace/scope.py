@@ -1,0 +1,106 @@
+"""What the names in a query mean for one run."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, cached_property, partial
+
+import numpy as np
+import pyarrow.compute as pc
+
+from workbench.arrays import Mask
+from workbench.query.fields import Field, Ids, Numbers, Sparse, Values
+from workbench.runs import names as column_names
+from workbench.runs.column import Column
+from workbench.runs.run import Run
+from workbench.tasks.protocol import Outcome, Task
+from workbench.workspace.annotations import Annotations
+from workbench.workspace.identity import Identity
+
+_ALIASES = column_names.ALIASES | {"tags": "tag", "label": "gold", "conf": "confidence"}
+_REVIEW_NAMES = ("tag", "tags", "note")
+
+
+class RunFields:
+    """The fields that no threshold or tag changes. Each is made once."""
+
+    def __init__(self, run: Run, task: Task, identity: Identity, computed: Sequence[str]) -> None:
+        self.size = len(run)
+        self.texts = {name: Values(column, is_prose=True) for name, column in task.texts.items()}
+        taken = {"id", *self.texts, *computed, *_REVIEW_NAMES}
+        carried = [run.columns[role] for role in ("group", "split", "grade") if role in run.columns]
+        # A file's own `wer` or `note` must not pass for the one worked out here.
+        self.metadata: dict[str, Column] = {
+            f"meta.{column.name}" if column.name.casefold() in taken else column.name: column
+            for column in (*run.columns.metadata, *carried)
+            if not (column.name == "grade" and "grade" in computed)
+        }
+        makers: dict[str, Callable[[], Field]] = {
+            "id": lambda: Ids(Values(run.columns["id"]), identity.find),
+            **{name: partial(self.texts.__getitem__, name) for name in self.texts},
+            **{name: partial(Values, column) for name, column in self.metadata.items()},
+        }
+        for role in ("group", "split"):
+            if role in run.columns:
+                makers.setdefault(role, partial(Values, run.columns[role]))
+        if task.texts and "length" not in map(str.casefold, makers):
+            makers["length"] = partial(_word_counts, next(iter(task.texts.values())))
+        self.makers: Mapping[str, Callable[[], Field]] = {
+            name: cache(maker) for name, maker in makers.items()
+        }
+
+
+def _word_counts(column: Column) -> Field:
+    words = pc.list_value_length(pc.utf8_split_whitespace(pc.utf8_trim_whitespace(column.strings)))
+    return Numbers(np.where(column.blank, 0, words.to_numpy()))
+
+
+class Scope:
+    """The run's fields, those of its outcome under one rule, and the review's."""
+
+    def __init__(self, fields: RunFields, outcome: Outcome, annotations: Annotations, errors: Mask) -> None:
+        self.size = fields.size
+        self.reads_review = False
+        self._fields = fields
+        self._outcome = outcome
+        self._annotations = annotations
+        self._errors = errors
+
+    @cached_property
+    def _makers(self) -> dict[str, Callable[[], Field]]:
+        computed = self._outcome.fields
+        # The many per-class fields go last, so that completion offers the useful ones first.
+        early = {name: maker for name, maker in computed.items() if not name.startswith("prob_")}
+        return {**early, "tag": self._tags, "note": self._notes, **self._fields.makers, **computed}
+
+    def _tags(self) -> Field:
+        self.reads_review = True
+        return Sparse(self.size, self._annotations.tagged)
+
+    def _notes(self) -> Field:
+        self.reads_review = True
+        return Sparse(self.size, self._annotations.rows_by_note(), is_prose=True)
+
+    def field_names(self) -> Sequence[str]:
+        return list(self._makers)
+
+    def resolve(self, name: str) -> str | None:
+        """The field's proper name, given it in any case or by an alias."""
+        if name in self._makers:
+            return name
+        by_plain = {column_names.plain(each): each for each in reversed(self._makers)}
+        plain = column_names.plain(name)
+        return by_plain.get(plain) or by_plain.get(name.casefold()) or by_plain.get(_ALIASES.get(plain, ""))
+
+    def field(self, name: str) -> Field | None:
+        proper = self.resolve(name)
+        return None if proper is None else self._makers[proper]()
+
+    def state_names(self) -> Sequence[str]:
+        return "error", "correct", "tagged"
+
+    def state(self, name: str) -> Mask:
+        if name == "tagged":
+            return ~np.isnan(self._tags().sort_key())
+        return self._errors if name == "error" else ~self._errors
+
+    def texts(self) -> Sequence[Field]:
+        return list(self._fields.texts.values())

@@ -1,0 +1,159 @@
+"""The examples that a state picks out, and their metrics."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from workbench import query
+from workbench.arrays import Floats, Ints, Mask, defined
+from workbench.errors import WorkbenchError, nearest
+from workbench.metrics import intervals
+from workbench.metrics.intervals import Interval
+from workbench.metrics.registry import METRICS
+from workbench.progress import Progress
+from workbench.query.fields import Field, Numbers
+from workbench.tasks.protocol import Rule
+from workbench.workspace.listing import Listing
+from workbench.workspace.scope import Scope
+
+if TYPE_CHECKING:
+    from workbench.workspace.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class State:
+    rule: Rule
+    filter: str = ""  # the metrics are of these examples
+    opened: str = ""  # the cell, row or other set that is listed, within the filter
+    sort: str = ""  # a field, after a minus for falling order; by default the worst come first
+
+    @property
+    def query(self) -> str:
+        return query.both(self.filter, self.opened)
+
+
+class Selection:
+    """Each part is worked out when first asked for, and kept."""
+
+    def __init__(self, workspace: "Workspace", state: State) -> None:
+        self.workspace = workspace
+        self.state = state
+        self.outcome = workspace.outcome(state.rule)
+        self._totals: dict[str, Floats] = {}
+
+    def but(self, *, opened: str | None = None, sort: str | None = None) -> "Selection":
+        """Another list of the same examples. Their metrics are not worked out again."""
+        state = replace(self.state, opened=self.state.opened if opened is None else opened)
+        other = Selection(self.workspace, replace(state, sort=state.sort if sort is None else sort))
+        other._totals = self._totals
+        shared = ("errors", "scope", "mask", "n", "error_count")
+        vars(other).update({name: value for name, value in vars(self).items() if name in shared})
+        return other
+
+    def narrowed(self, more: str) -> "Selection":
+        query.evaluate(query.parse(more), self.scope)  # so that a mistake's position is within `more`
+        return Selection(self.workspace, replace(self.state, filter=query.both(self.state.filter, more)))
+
+    @cached_property
+    def errors(self) -> Mask:
+        """Over the whole run."""
+        workspace, default = self.workspace, self.outcome.errors
+        if not workspace.error_when:
+            return default
+        scope = Scope(workspace.fields, self.outcome, workspace.annotations, default)
+        return query.evaluate(query.parse(workspace.error_when), scope)
+
+    @cached_property
+    def scope(self) -> Scope:
+        return Scope(self.workspace.fields, self.outcome, self.workspace.annotations, self.errors)
+
+    def _matching(self, text: str) -> Mask | None:
+        return query.evaluate(query.parse(text), self.scope) if text.strip() else None
+
+    @cached_property
+    def mask(self) -> Mask | None:
+        """None when there is no filter."""
+        return self._matching(self.state.filter)
+
+    @cached_property
+    def rows(self) -> Ints:
+        return np.arange(self.scope.size) if self.mask is None else np.flatnonzero(self.mask)
+
+    @cached_property
+    def n(self) -> int:
+        return self.workspace.fields.size if self.mask is None else int(np.count_nonzero(self.mask))
+
+    @cached_property
+    def error_count(self) -> int:
+        return int(np.count_nonzero(self.errors if self.mask is None else self.errors & self.mask))
+
+    @cached_property
+    def listed(self) -> Ints:
+        """The rows of the list, in file order."""
+        opened = self._matching(self.state.opened)
+        return (
+            self.rows
+            if opened is None
+            else np.flatnonzero(opened if self.mask is None else opened & self.mask)
+        )
+
+    @cached_property
+    def listing(self) -> Listing:
+        rows, sort = self.listed, self.state.sort
+        if not sort:
+            severity = self.outcome.severity(rows)
+            span = np.ptp(severity) + 1 if len(rows) else 0
+            return Listing(rows, -(severity + span * self.errors[rows]))
+        key = self._sorted_by.sort_key()[rows]
+        return Listing(rows, -key if sort.startswith("-") else key)
+
+    @cached_property
+    def _sorted_by(self) -> Field:
+        name = self.state.sort.removeprefix("-")
+        if (field := self.scope.field(name)) is None:
+            hint = nearest(name, self.scope.field_names())
+            raise WorkbenchError("There is no field {name} to sort by.", "{hint}", name=name, hint=hint)
+        return field
+
+    def sort_value(self, row: int) -> float | None:
+        """The number that the list is sorted by, if it is sorted by one."""
+        return defined(self._sorted_by.values[row]) if isinstance(self._sorted_by, Numbers) else None
+
+    def totals(self, family: str) -> Floats:
+        if family not in self._totals:
+            self._totals[family] = self.outcome.statistics(family).total(self.mask)
+        return self._totals[family]
+
+    def metric(self, name: str) -> float | None:
+        metric = METRICS[name]
+        if not self.n and metric.shown_as != "count":
+            return None
+        return defined(metric.compute(self.totals(metric.statistics)))
+
+    def intervals(
+        self, names: Sequence[str], resamples: int = intervals.RESAMPLES, progress: Progress | None = None
+    ) -> dict[str, Interval]:
+        """For those of these metrics that have one. Proportions need no resamples, unless there are groups."""
+        groups = self.workspace.groups
+        found: dict[str, Interval] = {}
+        by_family = defaultdict(list)
+        for metric in (METRICS[name] for name in names):
+            if metric.shown_as == "count" or (value := self.metric(metric.name)) is None:
+                continue
+            if metric.is_proportion and groups is None:
+                found[metric.name] = intervals.wilson(value, self.n)
+            elif resamples and self.n > 1 and (groups is None or np.ptp(groups[self.rows])):
+                by_family[metric.statistics].append(metric)
+        for family, metrics in by_family.items():
+            batches = []
+            for totals in intervals.bootstrap(self.outcome.statistics(family), self.rows, groups, resamples):
+                (progress or Progress()).step("Resampling")
+                batches.append([metric.compute(totals) for metric in metrics])
+            for metric, values in zip(metrics, np.concatenate(batches, axis=1), strict=True):
+                if interval := intervals.percentile_interval(values):
+                    found[metric.name] = interval
+        return {name: found[name] for name in names if name in found}

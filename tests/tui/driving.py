@@ -1,0 +1,80 @@
+"""Driving the app with Textual's Pilot, and reading its screen."""
+
+import asyncio
+from contextlib import asynccontextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from rich.cells import cell_len
+
+from workbench.options import Options
+from workbench.tui.app import WorkbenchApp
+from workbench.tui.views.loading import Loading
+
+
+class Screen:
+    def __init__(self, pilot):
+        self.pilot = pilot
+        self.app = pilot.app
+
+    @property
+    def desk(self):
+        return self.app.stage
+
+    @property
+    def lines(self):
+        return [strip.text for strip in self.app.screen._compositor.render_strips()]
+
+    @property
+    def text(self):
+        return "\n".join(self.lines)
+
+    @property
+    def current(self):
+        """The ID of the example under the cursor."""
+        return self.desk.view.examples.current.id
+
+    @property
+    def listed(self):
+        selection = self.desk.view.examples.selection
+        return selection.workspace.identity.shown(selection.listing.page(), selection.workspace.door)
+
+    def line(self, words):
+        return next(line for line in self.lines if words in line)
+
+    async def settle(self):
+        lanes = self.app.lanes
+        while self.app.is_running and (
+            isinstance(self.app.stage, Loading) or set(lanes._latest) - {"intervals", "follow"}
+        ):
+            await asyncio.sleep(0.005)
+        if self.app.is_running:
+            await self.pilot.pause()
+            await self.pilot.pause()
+
+    async def press(self, *keys):
+        for key in keys:
+            await self.pilot.press(key)
+            await self.settle()
+
+    async def answer(self, key, text):
+        """Open a prompt, type, and press Enter."""
+        await self.press(key)
+        for character in text:
+            await self.app.press(character)
+        await self.press("enter")
+
+    async def click(self, words, within=None):
+        y = next(y for y, line in enumerate(self.lines) if (within or words) in line)
+        await self.pilot.click(offset=(cell_len(self.lines[y][: self.lines[y].index(words)]), y))
+        await self.settle()
+
+
+@asynccontextmanager
+async def opened(run=None, size=(80, 24), **options):
+    app = WorkbenchApp(replace(Options.parse(options), run=run and Path(run)))
+    async with app.run_test(size=size) as pilot:
+        screen = Screen(pilot)
+        await screen.settle()
+        yield screen
+    app.lanes.close()

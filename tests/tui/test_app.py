@@ -1,0 +1,89 @@
+import asyncio
+import queue
+import random
+import threading
+from pathlib import Path
+
+import pytest
+
+from tests.files import SAMPLES, write
+from tests.tui.driving import Screen, opened
+from workbench.options import Options
+from workbench.tui.actions import ACTIONS
+from workbench.tui.app import WorkbenchApp
+from workbench.tui.lanes import Lanes
+from workbench.workspace import workspace
+
+
+async def test_loading_shows_progress_and_can_be_cancelled(monkeypatch):
+    stopped = threading.Event()
+
+    def endless(options, progress, data):
+        try:
+            progress.step("Reading big.csv", 0.4)
+            while True:
+                progress.pause(1)
+        finally:
+            stopped.set()
+
+    monkeypatch.setattr(workspace, "load_run", endless)
+    async with WorkbenchApp(Options(run=Path("big.csv"))).run_test() as pilot:
+        async with asyncio.timeout(60):
+            while "Reading big.csv… 40%" not in Screen(pilot).text:
+                await pilot.pause(0.02)
+        await pilot.press("escape")
+    assert stopped.wait(60) and pilot.app.failure is None
+
+
+async def test_bad_input_ends_the_app_with_its_message():
+    async with opened("absent.csv") as screen:
+        assert "no such file" in str(screen.app.failure)
+
+
+async def test_with_no_run_it_offers_the_samples_and_the_folders_files():
+    write("mine.csv", "gold,pred\na,b\n")
+    async with opened() as screen:
+        assert "tickets" in screen.text
+        await screen.click("mine.csv")
+        assert "mine.csv · 1 example · 1 error" in screen.lines[0]
+
+
+async def test_help_lists_every_action_and_a_command_runs_by_name():
+    async with opened(SAMPLES / "three-class", (120, 90)) as screen:
+        await screen.press("?")
+        assert [action.name for action in ACTIONS.values() if action.help not in screen.text] == []
+        await screen.press("escape")
+        await screen.answer(":", "shares")
+        assert "share of the row" in screen.text
+
+
+@pytest.mark.parametrize(
+    ("name", "size"), [("tickets", (80, 24)), ("six-items", (150, 40)), ("speech", (30, 9))]
+)
+async def test_random_keys_never_crash(name, size):
+    keys = [key for action in ACTIONS.values() if action.name != "quit" for key in action.keys]
+    chooser = random.Random(name)
+    async with opened(SAMPLES / name, size) as screen:
+        for _ in range(40):
+            for key in chooser.choices(keys, k=8):
+                await screen.app.press(key)
+            if screen.desk.foot.question is not None:
+                await screen.app.press(chooser.choice(["enter", "escape"]))
+            await screen.settle()
+        assert screen.app.failure is None and screen.app.is_running
+
+
+def test_a_stale_result_never_paints():
+    posted, painted, gate = queue.Queue(), [], threading.Event()
+    lanes = Lanes(posted.put)
+
+    def slow(progress):
+        gate.wait(60)
+        return lambda: painted.append("old")
+
+    lanes.request("scene", slow, patience=0)
+    lanes.request("scene", lambda progress: lambda: painted.append("new"), patience=0)
+    gate.set()
+    while lanes.is_busy():
+        posted.get(timeout=60)()
+    assert painted == ["new"]

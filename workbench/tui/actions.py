@@ -1,0 +1,107 @@
+"""Every action, with its keys. The footer, the help page and the command prompt all come from this table."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from rich.text import Text
+
+from workbench.present import palette
+
+Handlers = Mapping[str, Callable[[], object]]
+
+
+@dataclass(frozen=True)
+class Action:
+    name: str
+    keys: tuple[str, ...]  # a character, or Textual's name for a key that has none
+    help: str
+    hint: str = ""  # a word for the footer or a pane's frame
+    hint_keys: str = ""
+    in_footer: bool = True
+
+    @property
+    def shown_keys(self) -> str:
+        return " ".join(_KEY_NAMES.get(key, key) for key in self.keys)
+
+    def as_hint(self) -> Text:
+        return Text.assemble((self.hint_keys or self.shown_keys.split()[0], palette.KEY), f" {self.hint}")
+
+
+_KEY_NAMES = {
+    "up": "↑",
+    "down": "↓",
+    "left": "←",
+    "right": "→",
+    "escape": "esc",
+    "pageup": "pgup",
+    "pagedown": "pgdn",
+    " ": "space",
+}
+
+_OPEN = "Open the examples behind a number; in a list, read one"
+_MOVE = "Move. In the matrix, go past the edge for a whole row or column"
+
+GROUPS: dict[str, tuple[Action, ...]] = {
+    "Moving": (
+        Action("open", ("enter",), _OPEN, "open"),
+        Action("read", ("enter",), _OPEN),
+        Action("back", ("escape", "backspace"), "Go back, to where the cursor was", "back"),
+        Action("filter", ("/",), "Filter with a query (see the end of this page)", "filter"),
+        Action("left", ("left", "h"), _MOVE),
+        Action("down", ("down", "j"), _MOVE),
+        Action("up", ("up", "k"), _MOVE),
+        Action("right", ("right", "l"), _MOVE),
+        Action("page-up", ("pageup", "K"), "Move by a page"),
+        Action("page-down", ("pagedown", "J"), "Move by a page"),
+        Action("first", ("g", "home"), "First and last row"),
+        Action("last", ("G", "end"), "First and last row"),
+        Action("next-pane", ("tab", "w"), "Next and previous pane"),
+        Action("previous-pane", ("shift+tab", "W"), "Next and previous pane"),
+        Action("previous-view", ("<",), "Previous and next view"),
+        Action("next-view", (">",), "Previous and next view"),
+    ),
+    "Threshold": (
+        Action("lower", ("[",), "Lower and raise the threshold by 0.01", "threshold", "[ ]"),
+        Action("raise", ("]",), "Lower and raise the threshold by 0.01"),
+        Action("lower-more", ("{",), "Lower and raise it by 0.1"),
+        Action("raise-more", ("}",), "Lower and raise it by 0.1"),
+        Action("threshold", ("=",), "Type a threshold: X, or LABEL=X for one class"),
+        Action("threshold-class", ("c",), "Move this class's own threshold, or the floor again"),
+        Action("threshold-reset", ("0",), "Put all thresholds back to where they started"),
+    ),
+    "Review": (
+        Action("tag", ("t",), "Tag this example or the marked ones; -NAME removes", "tag"),
+        *(Action(f"tag-{n}", (str(n),), "Toggle a numbered tag; t lists the numbers") for n in range(1, 10)),
+        Action("note", ("n",), "Write a note", "note", in_footer=False),
+        Action("mark", (" ",), "Mark this row, to tag several at once", "mark", in_footer=False),
+        Action("undo", ("u",), "Undo and redo a tag or note"),
+        Action("redo", ("U",), "Undo and redo a tag or note"),
+        Action("export", ("e",), "Export the errors under this filter and threshold", "export"),
+    ),
+    "Examples": (
+        Action("lens", ("v",), "Switch the alignment between WER and BLEU", "WER/BLEU"),
+        Action("reveal", ("r",), "Reveal this example until the cursor leaves it", "reveal"),
+        Action("sort", ("s",), "Sort by any field", "sort"),
+        Action("reverse", ("S",), "Reverse the sort"),
+        Action("copy", ("y",), "Copy this example as it is shown"),
+    ),
+    "Matrix": (
+        Action("shares", ("%",), "Show counts, shares of the row, or shares of the column", "shares"),
+        Action("find", ("f",), "Jump to a label", "find"),
+        Action("order", ("o",), "Order the classes: by label, confusion, F1 or size", "order"),
+        Action("pairs", ("p",), "Show or hide the list of confused pairs", "pairs"),
+        Action("both-ways", ("b",), "Count confused pairs one way or both ways", "both ways"),
+    ),
+    "Program": (
+        Action("command", (":",), "Run an action by name"),
+        Action("help", ("?",), "This page", "help"),
+        Action("quit", ("q", "ctrl+c"), "Quit; tags and notes are already saved", "quit"),
+    ),
+}
+ACTIONS = {action.name: action for group in GROUPS.values() for action in group}
+
+
+def action_for(key: str, handlers: Handlers) -> str | None:
+    return next(
+        (action.name for action in ACTIONS.values() if key in action.keys and action.name in handlers), None
+    )

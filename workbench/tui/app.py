@@ -1,0 +1,133 @@
+"""The app: it reads keys in order, opens the run, and hands over to the desk."""
+
+import asyncio
+import signal
+import threading
+from collections.abc import Callable
+from typing import TYPE_CHECKING, ClassVar
+
+from textual import events
+from textual.app import App, ComposeResult
+from textual.message import Message
+
+from workbench.errors import WorkbenchError
+from workbench.options import Options
+from workbench.progress import Progress
+from workbench.tui.lanes import Lanes, Paint
+from workbench.tui.stage import Stage
+from workbench.tui.views.loading import Loading
+from workbench.tui.views.picker import Picker
+
+if TYPE_CHECKING:
+    from workbench.workspace import Selection
+
+
+class Finished(Message):
+    def __init__(self, paint: Paint) -> None:
+        super().__init__()
+        self.paint = paint
+
+
+class WorkbenchApp(App[None], inherit_bindings=False):
+    TITLE = "workbench"
+    CSS = "Screen { overflow: hidden; }"
+    ENABLE_COMMAND_PALETTE: ClassVar[bool] = False
+    ALLOW_SELECT: ClassVar[bool] = False
+    AUTO_FOCUS: ClassVar[str | None] = None
+
+    def __init__(self, run: "Options | Selection") -> None:
+        super().__init__()
+        self.theme = "ansi-dark"
+        self.animation_level = "none"
+        self.lanes = Lanes(lambda paint: self.post_message(Finished(paint)))
+        self.failure: BaseException | None = None
+        self._run = run
+        self._next_stage: Stage | None = None
+        needs_picker = (
+            isinstance(run, Options) and run.run is None and not (run.stands_without_run or run.hyp)
+        )
+        self.stage: Stage = (
+            Picker(run, self.open_run) if isinstance(run, Options) and needs_picker else Loading()
+        )
+
+    def compose(self) -> ComposeResult:
+        yield self.stage
+
+    def on_mount(self) -> None:
+        if threading.current_thread() is threading.main_thread() and not self.is_headless:
+            # A hang-up runs no clean-up by itself, and an orphaned app would spin.
+            for each in (signal.SIGHUP, signal.SIGTERM):
+                asyncio.get_running_loop().add_signal_handler(each, self.exit)
+        if isinstance(self.stage, Loading):
+            self.call_after_refresh(self._load, self.stage, self._run)
+
+    def open_run(self, run: Options) -> None:
+        self._next_stage = loading = Loading()
+        self._load(loading, run)
+
+    def _load(self, loading: Loading, run: "Options | Selection") -> None:
+        def work(progress: Progress) -> Paint:
+            from workbench.tui.desk import Desk
+            from workbench.tui.session import Session
+            from workbench.workspace import Workspace
+
+            selection = Workspace.open(run, progress).select() if isinstance(run, Options) else run
+            session = Session(selection, self.lanes, progress)
+            return lambda: setattr(self, "_next_stage", Desk(session))
+
+        loading.progress = self.lanes.request("load", work, patience=0)
+
+    async def on_event(self, event: events.Event) -> None:
+        # Textual would send keys to the focused widget's own queue. Keys that arrive together, as they do over
+        # SSH, would then pass the prompt that the first of them opens. Here each is done before the next is read.
+        if isinstance(event, events.Key) and not event.is_forwarded:
+            await self.press(event.character if event.is_printable and event.character else event.key)
+        elif isinstance(event, events.Paste) and not event.is_forwarded:
+            self.stage.paste(event.text)
+        else:
+            await super().on_event(event)
+
+    async def press(self, key: str) -> None:
+        if key == "ctrl+z":
+            self.action_suspend_process()
+            return
+        try:
+            await self.stage.press(key)
+        except WorkbenchError as error:
+            self.stage.fail(error)
+        await self._change_stage()
+        self.stage.settle()
+
+    async def on_finished(self, message: Finished) -> None:
+        try:
+            message.paint()
+        except WorkbenchError as error:
+            self.stage.fail(error)
+        await self._change_stage()
+        self.stage.settle()
+
+    def perform(self, action: Callable[[], object]) -> None:
+        """Do what a click asks for, in turn with the keys."""
+        self.post_message(Finished(action))
+
+    async def _change_stage(self) -> None:
+        if self._next_stage is None:
+            return
+        previous, self.stage, self._next_stage = self.stage, self._next_stage, None
+        with self.batch_update():
+            await previous.remove()
+            await self.mount(self.stage)
+            self.stage.begin()
+        for key in previous.typed_ahead:
+            await self.press(key)
+
+    def stop(self, failure: BaseException) -> None:
+        self.failure = self.failure or failure
+        self.exit()
+
+    def _handle_exception(self, error: Exception) -> None:
+        """Textual's own handler prints local variables, and with them the raw text of examples."""
+        self.failure = self.failure or error
+        self._exception = self._exception or error
+        self._exception_event.set()
+        self.panic()

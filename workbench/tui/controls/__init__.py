@@ -1,0 +1,11 @@
+"""Actions that work in any view. Each module gives the handlers that apply just now."""
+
+from workbench.tui.controls import commanding, exporting, filtering, tagging, thresholds
+
+CONTROLS = (
+    filtering.handlers,
+    thresholds.handlers,
+    tagging.handlers,
+    exporting.handlers,
+    commanding.handlers,
+)

@@ -1,0 +1,157 @@
+"""The desk: the header, the views and the foot, and the way from one state to the next."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any, NamedTuple
+
+from textual.app import ComposeResult
+
+from workbench.errors import WorkbenchError
+from workbench.progress import Progress
+from workbench.tui.actions import Handlers, action_for
+from workbench.tui.controls import CONTROLS
+from workbench.tui.lanes import Paint
+from workbench.tui.session import Scene, Session
+from workbench.tui.stage import Stage
+from workbench.tui.views.examples import ExamplesView
+from workbench.tui.views.matrix import MatrixView
+from workbench.tui.views.pages import HelpView, RunView
+from workbench.tui.views.view import View
+from workbench.tui.widgets.header import Header
+from workbench.tui.widgets.prompt import Foot
+from workbench.workspace import State
+
+VIEWS: tuple[type[View], ...] = (MatrixView, ExamplesView, RunView)
+
+
+class Step(NamedTuple):
+    """A place that Back returns to."""
+
+    state: State
+    view: View
+    place: Any
+
+
+class Desk(Stage):
+    DEFAULT_CSS = "Desk { layers: below above; }"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.tabs = [kind(self) for kind in VIEWS if kind.suits(session)]
+        self.view = self.tabs[0]
+        self.header = Header(self)
+        self.foot = Foot(self.handlers)
+        self._help = HelpView(self)
+        self._history: list[Step] = []
+
+    def compose(self) -> ComposeResult:
+        yield from (self.header, *self.tabs, self._help, self.foot)
+
+    def begin(self) -> None:
+        self.on_resize()
+        self.view.display = True
+        self.refresh_scene()
+
+    def on_resize(self) -> None:
+        for view in (*self.tabs, self._help):
+            view.fit(*self.app.size)
+
+    def handlers(self) -> Handlers:
+        at = self.tabs.index(self.view) if self.view in self.tabs else 0
+        handlers: dict[str, Callable[[], object]] = {
+            "next-view": partial(self.switch_to, self.tabs[(at + 1) % len(self.tabs)]),
+            "previous-view": partial(self.switch_to, self.tabs[at - 1]),
+            "help": self.back
+            if self.view is self._help
+            else partial(self.go, self.session.wanted, self._help, True),
+            "quit": self.app.exit,
+        }
+        if self._history or self.session.marked:
+            handlers["back"] = self.back
+        for control in CONTROLS:
+            handlers |= control(self)
+        return {**handlers, **self.view.handlers()}
+
+    async def press(self, key: str) -> None:
+        self.foot.forget()
+        if self.foot.question is not None:
+            await self.foot.press(key)
+        elif name := action_for(key, handlers := self.handlers()):
+            handlers[name]()
+
+    def paste(self, text: str) -> None:
+        self.foot.type(text)
+
+    def settle(self) -> None:
+        self.header.paint()
+        self.foot.paint()
+
+    def fail(self, error: WorkbenchError) -> None:
+        self.session.wanted = self.session.selection.state
+        self.foot.complain(error.message.render(self.session.workspace.door))
+
+    def go(self, state: State, view: View | None = None, remember: bool = False, place: Any = None) -> None:
+        """Show this state. Nothing changes until it has been worked out, or at all if it has a mistake."""
+        session, target = self.session, view or self.view
+        session.wanted = state
+
+        def work(progress: Progress) -> Paint:
+            scene = session.scene_for(state)
+            _ = scene.selection.listing if state.sort else None  # A bad sort field is refused in any view.
+            return partial(self._arrive, scene, target, target.prepare(scene), remember, place)
+
+        session.lanes.request("scene", work)
+
+    def _arrive(self, scene: Scene, view: View, paint: Paint, remember: bool, place: Any) -> None:
+        session = self.session
+        if remember:
+            self._history.append(Step(session.selection.state, self.view, self.view.place()))
+        are_new_numbers = scene.metrics is not session.scene.metrics
+        session.scene = scene
+        if view is not self.view:
+            session.revealed = None
+            session.lanes.cancel("preview")
+            if self.view.examples is not None:
+                self.view.examples.redraw()
+            self.view.display, view.display, self.view = False, True, view
+        if place is not None:
+            view.return_to(place)
+        paint()
+        if are_new_numbers or not (self.header.intervals or session.lanes.is_busy("intervals")):
+            self._find_intervals(scene)
+
+    def _find_intervals(self, scene: Scene) -> None:
+        def work(progress: Progress) -> Paint:
+            progress.pause(0.15)  # While a key is held, only the state that it stops at is resampled.
+            found = scene.selection.intervals(list(scene.metrics), progress=progress)
+            return partial(setattr, self.header, "intervals", found)
+
+        self.header.intervals = {}
+        self.session.lanes.request("intervals", work, patience=0)
+
+    def refresh_scene(self) -> None:
+        self.go(self.session.wanted)
+
+    def open(self, query: str, row: int | None = None) -> None:
+        """List the examples behind a number, with the cursor on `row` if given."""
+        view = next(view for view in self.tabs if isinstance(view, ExamplesView))
+        self.go(replace(self.session.wanted, opened=query), view, remember=True, place=(row, 0))
+
+    def sort_by(self, sort: str) -> None:
+        self.go(replace(self.session.wanted, sort=sort))
+
+    def switch_to(self, view: View) -> None:
+        state = self.session.wanted
+        if view is not self.view:
+            self.go(replace(state, opened=""), view, remember=bool(state.opened) or view is self.tabs[-1])
+
+    def back(self) -> None:
+        """Clear the marks if there are any. Otherwise undo the last step, but leave the thresholds."""
+        if self.session.marked and self.view.examples is not None:
+            self.session.marked.clear()
+            self.view.examples.redraw()
+        elif self._history:
+            state, view, place = self._history.pop()
+            self.go(replace(state, rule=self.session.wanted.rule), view, place=place)

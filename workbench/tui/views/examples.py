@@ -1,0 +1,76 @@
+"""The Examples view: a list, and the example under its cursor in full."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from textual.app import ComposeResult
+
+from workbench.tasks.generation import Generation
+from workbench.tui.actions import Handlers
+from workbench.tui.lanes import Paint
+from workbench.tui.session import Scene
+from workbench.tui.views.view import WIDE, View
+from workbench.tui.widgets.canvas import Pane
+from workbench.tui.widgets.example_list import ExampleList
+
+if TYPE_CHECKING:
+    from workbench.tui.desk import Desk
+
+
+class ExamplesView(View):
+    TITLE = "Examples"
+    DEFAULT_CSS = """
+    ExamplesView.aligned Pane.detail { height: 2fr; }
+    ExamplesView Pane.detail.active { height: 3fr; }
+    ExamplesView ExampleList { min-height: 6; }
+    ExamplesView.wide { layout: horizontal; }
+    ExamplesView.wide Pane { height: 100%; }
+    ExamplesView.wide ExampleList { width: 2fr; }
+    ExamplesView.wide.aligned ExampleList { width: 1fr; }
+    """
+
+    def __init__(self, desk: "Desk") -> None:
+        super().__init__(desk)
+        self.examples: ExampleList = ExampleList(self.session, desk.sort_by)
+        self._place: tuple[int | None, int] | None = None
+        self.set_class(isinstance(self.session.workspace.task, Generation), "aligned")
+
+    def compose(self) -> ComposeResult:
+        yield from self.panes()
+
+    def panes(self) -> Sequence[Pane]:
+        return self.examples, self.examples.detail
+
+    def fit(self, width: int, height: int) -> None:
+        self.set_class(width >= WIDE, "wide")
+        self.activate(self.active)
+
+    def prepare(self, scene: Scene) -> Paint:
+        selection = scene.selection
+        selection.listing.page(0, self.examples.row + 1)
+
+        def paint() -> None:
+            shown = self.examples.selection
+            listed = [(each.state.query, each.state.sort) for each in (shown or selection, selection)]
+            place = self._place or (self.place() if listed[0] == listed[1] else (None, 0))
+            self._place = None
+            self.examples.show(selection, *place)
+
+        return paint
+
+    def place(self) -> tuple[int | None, int]:
+        return self.examples.current_row, self.examples.row
+
+    def return_to(self, place: tuple[int | None, int]) -> None:
+        self._place = place
+        self.activate(self.examples)
+
+    def current_class(self) -> int | None:
+        matrix, row = self.session.scene.matrix, self.examples.current_row
+        return None if matrix is None or row is None else int(matrix.task.outputs.gold[row])
+
+    def handlers(self) -> Handlers:
+        if self.active is self.examples:
+            return {**super().handlers(), "read": partial(self.activate, self.examples.detail)}
+        return {**super().handlers(), "back": partial(self.activate, self.examples)}

@@ -1,0 +1,218 @@
+"""The Matrix view: confused pairs, the matrix, and the examples under the cursor."""
+
+from collections.abc import Sequence
+from functools import lru_cache, partial
+from typing import TYPE_CHECKING, NamedTuple
+
+from textual.app import ComposeResult
+from textual.containers import Vertical
+
+from workbench.arrays import Ints
+from workbench.errors import WorkbenchError, nearest
+from workbench.privacy import one_line, own
+from workbench.progress import Progress
+from workbench.query.completion import matching
+from workbench.tui.actions import Handlers
+from workbench.tui.lanes import Paint
+from workbench.tui.session import Scene, Session
+from workbench.tui.views.view import WIDE, View
+from workbench.tui.widgets.canvas import Pane
+from workbench.tui.widgets.example_list import ExampleList
+from workbench.tui.widgets.matrix_grid import MatrixGrid
+from workbench.tui.widgets.pair_list import PairList
+from workbench.tui.widgets.prompt import Question
+from workbench.workspace import State
+from workbench.workspace.matrix import ORDERS, Matrix
+
+if TYPE_CHECKING:
+    from workbench.tui.desk import Desk
+
+MANY_CLASSES = 15
+_TALL = 34
+
+
+class Place(NamedTuple):
+    cell: tuple[int | None, int | None]
+    pair_row: int
+    example: int | None
+    active: Pane
+
+
+class MatrixView(View):
+    TITLE = "Matrix"
+    DEFAULT_CSS = """
+    MatrixView.wide { layout: horizontal; }
+    MatrixView #classes { height: 3fr; }
+    MatrixView #examples { height: 1fr; min-height: 5; }
+    MatrixView.wide #classes { width: 6fr; height: 100%; }
+    MatrixView.wide #examples { width: 5fr; height: 100%; }
+    MatrixView #classes Pane.active { height: 2fr; }
+    MatrixView.wide #classes Pane.matrix { height: 2fr; }
+    MatrixView.wide #classes Pane.pairs { height: 1fr; }
+    """
+
+    def __init__(self, desk: "Desk") -> None:
+        super().__init__(desk)
+        matrix = self.session.scene.matrix
+        assert matrix is not None
+        self._labels = [one_line(label) for label in matrix.labels(self.session.workspace.door)]
+        self._is_large = matrix.classes > MANY_CLASSES
+        self._pairs_wanted: bool | None = None
+        self._order = ORDERS[0]
+        self._ordered = lru_cache(4)(self._order_for)
+        self._place: Place | None = None
+        self.grid = MatrixGrid(matrix, self._labels, self._matrix_moved, self._open)
+        self.pairs = PairList(matrix, self._labels, self._pair_moved, self._open)
+        self.examples: ExampleList = ExampleList(self.session, desk.sort_by)
+        self._by_pair = self._is_large  # whether the list follows the pairs' cursor or the matrix's
+        self._class_panes = Vertical(*self.panes()[:2], id="classes")
+        self._point_at_largest_error(matrix)
+
+    @classmethod
+    def suits(cls, session: Session) -> bool:
+        return session.scene.matrix is not None
+
+    def compose(self) -> ComposeResult:
+        yield self._class_panes
+        yield Vertical(self.examples, self.examples.detail, id="examples")
+
+    def panes(self) -> Sequence[Pane]:
+        classes = (self.pairs, self.grid) if self._is_large else (self.grid, self.pairs)
+        return *classes, self.examples, self.examples.detail
+
+    def fit(self, width: int, height: int) -> None:
+        is_wide = width >= WIDE
+        self.set_class(is_wide, "wide")
+        self.pairs.display = self._is_large or is_wide if self._pairs_wanted is None else self._pairs_wanted
+        self.examples.detail.display = is_wide or height >= _TALL
+        self.examples.has_header = is_wide or height >= _TALL or not self._is_large
+        fitted = self.grid.row_count() + 3
+        fits = not self._is_large and fitted <= height - (10 if is_wide else 11 + 5 * self.pairs.display)
+        self.grid.styles.height = fitted if fits else None
+        stacked = fitted + (7 if self.pairs.display else 0) if fits else "3fr" if height < _TALL else "1fr"
+        self._class_panes.styles.height = None if is_wide else stacked
+        self.activate(self.active)
+
+    def _point_at_largest_error(self, matrix: Matrix) -> None:
+        pairs = matrix.confusion.pairs()
+        self.grid.row, self.grid.column = pairs[0, :2].tolist() if len(pairs) else (0, 0)
+
+    def _order_for(self, name: str, filter: str) -> Ints:
+        """Under the starting rule, so that rows hold still while a threshold moves."""
+        session = self.session
+        if name == ORDERS[0]:
+            return self.grid.matrix.order(name)
+        return Matrix(session.workspace.select(State(session.start.rule, filter))).order(name)
+
+    def prepare(self, scene: Scene) -> Paint:
+        matrix = scene.matrix
+        assert matrix is not None
+        order = self._ordered(self._order, scene.selection.state.filter)
+        pairs = matrix.confusion.pairs(self.pairs.both_ways)
+
+        def paint() -> None:
+            place, self._place = self._place, None
+            shown = self.examples.selection
+            refiltered = (
+                place is None and shown is not None and shown.state.filter != scene.selection.state.filter
+            )
+            self.grid.order_name = "" if self._order == ORDERS[0] else self._order
+            self.grid.show(matrix, scene.before.matrix if scene.before else None, order)
+            if refiltered:
+                self.pairs.row = 0
+            self.pairs.show(matrix, pairs, None if refiltered else place.cell if place else self.pairs.pair)
+            if (self._by_pair or refiltered) and self.pairs.pair:
+                self.grid.point_at(*self.pairs.pair)
+            self._list_examples(place.example if place else self.examples.current_row, self.examples.row)
+
+        return paint
+
+    def place(self) -> Place:
+        return Place(self.grid.cell, self.pairs.row, self.examples.current_row, self.active)
+
+    def return_to(self, place: Place) -> None:
+        self._place, self.pairs.row = place, place.pair_row
+        self.grid.point_at(*place.cell)
+        self.activate(place.active)
+
+    def current_class(self) -> int | None:
+        gold, pred = self.grid.cell
+        return pred if gold is None else gold
+
+    def _query(self) -> str:
+        return self.grid.matrix.query(*self.grid.cell, both_ways=self._by_pair and self.pairs.both_ways)
+
+    def _list_examples(self, row: int | None = None, position: int = 0) -> None:
+        selection = self.session.selection.but(opened=self._query())
+
+        def work(progress: Progress) -> Paint:
+            selection.listing.page(0, 1)
+            return partial(self.examples.show, selection, row, position)
+
+        self.session.lanes.request("preview", work)
+
+    def _matrix_moved(self) -> None:
+        self._by_pair = False
+        self._list_examples()
+
+    def _pair_moved(self) -> None:
+        if self.pairs.pair:
+            self._by_pair = True
+            self.grid.point_at(*self.pairs.pair)
+            self._list_examples()
+
+    def _open(self) -> None:
+        if self.active is self.pairs and not self._by_pair:
+            self._pair_moved()
+        self.desk.open(
+            self._query(), self.examples.current_row if self.active not in (self.grid, self.pairs) else None
+        )
+
+    def handlers(self) -> Handlers:
+        return {
+            **super().handlers(),
+            "open": self._open,
+            "shares": self.grid.next_mode,
+            "find": self._ask_label,
+            "order": self._next_order,
+            "pairs": self._toggle_pairs,
+            "both-ways": self._toggle_both_ways,
+        }
+
+    def _next_order(self) -> None:
+        self._order = ORDERS[(ORDERS.index(self._order) + 1) % len(ORDERS)]
+        self.desk.refresh_scene()
+
+    def _toggle_pairs(self) -> None:
+        self._pairs_wanted = not self.pairs.display
+        self.fit(*self.app.size)
+        self.activate(self.pairs if self._pairs_wanted else self.grid)
+        (self._pair_moved if self._pairs_wanted else self._matrix_moved)()
+
+    def _toggle_both_ways(self) -> None:
+        self.pairs.both_ways, self.pairs.row = not self.pairs.both_ways, 0
+        self.pairs.show(self.grid.matrix, self.grid.matrix.confusion.pairs(self.pairs.both_ways), None)
+        if not self.pairs.display:
+            self._toggle_pairs()
+        self.activate(self.pairs)
+        self._pair_moved()
+
+    def _ask_label(self) -> None:
+        labels = self._labels[:-1]
+
+        def jump(typed: str) -> None:
+            found = matching(typed.strip(), labels)
+            if not found:
+                raise WorkbenchError(
+                    "There is no label {typed}.", "{hint}", typed=typed, hint=nearest(typed, labels)
+                )
+            self.activate(self.grid)
+            self.grid.point_at(labels.index(own(typed if typed in labels else found[0])), None)
+            self._matrix_moved()
+
+        hint = own("Any part of a label. Enter jumps to the first match.")
+        self.desk.foot.ask(
+            Question(
+                own("label"), jump, hint, complete=lambda typed: (0, [*map(own, matching(typed, labels))])
+            )
+        )

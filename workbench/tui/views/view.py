@@ -1,0 +1,86 @@
+"""What the desk needs from a view."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from textual.widget import Widget
+
+from workbench.tui.actions import Handlers
+from workbench.tui.lanes import Paint
+from workbench.tui.session import Scene, Session
+from workbench.tui.widgets.canvas import Pane
+
+if TYPE_CHECKING:
+    from workbench.tui.desk import Desk
+    from workbench.tui.widgets.example_list import ExampleList
+
+WIDE = 140
+
+
+class View(Widget):
+    DEFAULT_CSS = (
+        "View { display: none; height: 1fr; margin-bottom: 1; } View Pane { height: 1fr; width: 1fr; }"
+    )
+    TITLE = ""
+
+    def __init__(self, desk: "Desk") -> None:
+        super().__init__()
+        self.desk = desk
+        self.session = desk.session
+        self.examples: ExampleList | None = None  # the list that tags and notes apply to
+        self._active: Pane | None = None
+
+    @classmethod
+    def suits(cls, session: Session) -> bool:
+        return True
+
+    def panes(self) -> Sequence[Pane]:
+        """In the order that Tab visits them."""
+        raise NotImplementedError
+
+    def prepare(self, scene: Scene) -> Paint:
+        """Do the slow part, off the UI thread, and return the painting."""
+        raise NotImplementedError
+
+    def place(self) -> Any:
+        """Where the cursors are, for `return_to`."""
+
+    def return_to(self, place: Any) -> None:
+        """Put the cursors back. Called just before the view is painted."""
+
+    def fit(self, width: int, height: int) -> None:
+        """Lay the panes out for a terminal of this size."""
+
+    def current_class(self) -> int | None:
+        """The class that the cursor points at, whose threshold the user may mean."""
+        return None
+
+    @property
+    def active(self) -> Pane:
+        shown = [pane for pane in self.panes() if pane.display]
+        return self._active if self._active in shown and self._active is not None else shown[0]
+
+    def on_mount(self) -> None:
+        for pane in self.panes():
+            pane.activate = partial(self.activate, pane)
+
+    def activate(self, pane: Pane) -> None:
+        self._active = pane
+        for each in self.panes():
+            each.is_active = each is self.active
+            each.set_class(each.is_active, "active")
+            each.paint()
+
+    def handlers(self) -> Handlers:
+        shown = [pane for pane in self.panes() if pane.display]
+        at = shown.index(self.active)
+        steps = {"next-pane": 1, "previous-pane": -1} if len(shown) > 1 else {}
+        cycling = {
+            name: partial(self.activate, shown[(at + step) % len(shown)]) for name, step in steps.items()
+        }
+        return {
+            **cycling,
+            **(self.examples.example_handlers() if self.examples else {}),
+            **self.active.handlers(),
+        }

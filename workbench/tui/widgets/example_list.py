@@ -1,0 +1,245 @@
+"""A list of examples, and the detail pane that follows its cursor."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import numpy as np
+from rich.cells import cell_len
+
+from workbench.arrays import Ints
+from workbench.present import palette
+from workbench.present.example import LENSES, example_lines, written
+from workbench.present.lines import shortened
+from workbench.present.numbers import counted, metric_value
+from workbench.privacy import Cleared, one_line, own
+from workbench.tasks.generation import Generation
+from workbench.tui.actions import Handlers
+from workbench.tui.session import Session
+from workbench.tui.widgets.grid import HEADER, Cell, Column, Columns, Grid
+from workbench.tui.widgets.reader import Reader
+from workbench.workspace import Selection
+from workbench.workspace.examples import Example, examples
+
+_MARK = "mark"
+_SAMPLED_ROWS = 40
+_LEADING_SCORES = ("confidence", "edits", "wer", "bleu")
+_TITLES = {"confidence": "conf", "tag": "tags", "wer": "WER", "bleu": "BLEU"}
+_REMEMBERED = 1000
+
+
+class ExampleList(Grid):
+    hints = ("sort", "mark", "note")
+
+    def __init__(self, session: Session, sort_by: Callable[[str], object]) -> None:
+        super().__init__()
+        self.detail = Reader("detail")
+        self.selection: Selection | None = None
+        self._session = session
+        self._sort_by = sort_by
+        self._examples: dict[int, Example] = {}
+        self._columns: tuple[int, Columns] | None = None
+        self._detailed: int | None = None
+
+    def show(self, selection: Selection, row: int | None = None, position: int = 0) -> None:
+        """The cursor goes to the example `row` if it is listed, and otherwise to `position`."""
+        self.selection = selection
+        found = None if row is None else selection.listing.position_of(row)
+        self.row = max(0, min(position, self.row_count() - 1)) if found is None else found
+        self.redraw()
+
+    def redraw(self) -> None:
+        """After a tag, a note or a reveal."""
+        self._examples, self._columns = {}, None
+        self.moved()
+        self.paint()
+
+    @property
+    def current_row(self) -> int | None:
+        """In the run, of the example under the cursor."""
+        rows = self._rows(self.row, self.row + 1)
+        return int(rows[0]) if len(rows) else None
+
+    @property
+    def current(self) -> Example | None:
+        return next(iter(self._at(self._rows(self.row, self.row + 1))), None)
+
+    def _rows(self, start: int, stop: int) -> Ints:
+        return self.selection.listing.page(start, stop) if self.selection else np.empty(0, np.int64)
+
+    def _at(self, rows: Ints) -> list[Example]:
+        if len(self._examples) > _REMEMBERED:
+            self._examples = {}
+        missing = [row for row in rows.tolist() if row not in self._examples]
+        for door in {self._session.door_for(row) for row in missing}:
+            assert self.selection is not None
+            behind = np.array([row for row in missing if self._session.door_for(row) == door])
+            self._examples |= {example.row: example for example in examples(self.selection, behind, door)}
+        return [self._examples[row] for row in rows.tolist()]
+
+    def moved(self) -> None:
+        session, selection, row = self._session, self.selection, self.current_row
+        if session.revealed not in (None, row):
+            self._examples.pop(session.revealed, None)
+            session.revealed = None
+        if selection is None or (example := self.current) is None:
+            self.detail.show(own(""), lambda width: [])
+            return
+        title = own(one_line(example.id) + " · REVEALED, r to hide" * (row == session.revealed))
+        layout = partial(example_lines, selection, example, lens=session.lens)
+        self.detail.show(title, layout, keep_place=row == self._detailed)
+        self._detailed = row
+
+    def example_handlers(self) -> Handlers:
+        """These work whichever pane of the view is active."""
+        if not self.row_count():
+            return {}
+        handlers: dict[str, Callable[[], object]] = {"mark": self._mark}
+        if not self._session.workspace.door.raw:
+            handlers["reveal"] = self._reveal
+        if isinstance(self._session.workspace.task, Generation):
+            handlers["lens"] = self._next_lens
+        return handlers
+
+    def _mark(self) -> None:
+        if (row := self.current_row) is not None:
+            self._session.marked ^= {row}
+            self.scroll_by(1)
+
+    def _reveal(self) -> None:
+        self._session.revealed = None if self._session.revealed == self.current_row else self.current_row
+        self.redraw()
+
+    def _next_lens(self) -> None:
+        names = list(LENSES)
+        self._session.lens = names[(names.index(self._session.lens) + 1) % len(names)]
+        self._detailed = None
+        self.moved()
+
+    def clicked(self, row: int, column: Column) -> None:
+        if row != HEADER:
+            self.move_to(row)
+        elif column.key != _MARK and self.selection is not None:
+            self._sort_by(f"-{column.key}" if self.selection.state.sort == column.key else str(column.key))
+
+    def row_count(self) -> int:
+        return len(self.selection.listing) if self.selection else 0
+
+    def when_empty(self) -> Cleared:
+        return own("No example is here.")
+
+    def title(self) -> Cleared:
+        if self.selection is None:
+            return own("")
+        state, door = self.selection.state, self._session.workspace.door
+        is_generation = isinstance(self._session.workspace.task, Generation)
+        default = (
+            "most edits first"
+            if is_generation
+            else "most confident errors first"
+            if self._has_confidence()
+            else "errors first"
+        )
+        order = (
+            f"by {door.line(state.sort.removeprefix('-'))} {'↓' if state.sort[0] == '-' else '↑'}"
+            if state.sort
+            else default
+        )
+        return own(
+            " · ".join(filter(None, [counted(self.row_count(), "example"), door.line(state.opened), order]))
+        )
+
+    def _has_confidence(self) -> bool:
+        return self.selection is not None and "confidence" in self.selection.outcome.fields
+
+    def footnote(self) -> Cleared:
+        marked = f"{len(self._session.marked):,} marked" if self._session.marked else ""
+        place = f"{self.row + 1:,} of {self.row_count():,}" if self.row_count() else ""
+        return own(
+            " · ".join(
+                filter(
+                    None, [marked, place, "→ more columns" if self.hidden_right and self.is_active else ""]
+                )
+            )
+        )
+
+    def columns(self, width: int) -> Columns:
+        if self._columns is None or self._columns[0] != width:
+            self._columns = width, self._measure(width)
+        return self._columns[1]
+
+    def _measure(self, width: int) -> Columns:
+        assert self.selection is not None
+        sample = self._at(self._rows(0, _SAMPLED_ROWS))
+        first, state = sample[0], self.selection.state
+        door, annotations = self._session.workspace.door, self._session.workspace.annotations
+
+        def column(key: str, most: int, least: int = 0) -> Column:
+            title = door.line(_TITLES.get(key, key) + " " * (key in first.scores))
+            widest = max(
+                least, cell_len(title), *(cell_len(self._cell(each, key).text[: 2 * most]) for each in sample)
+            )
+            return Column(
+                key, title, min(widest + (key not in first.scores), most), right=key in first.scores
+            )
+
+        # A label that the title already gives would only take room from the text.
+        fixed = {side for side in first.labels if f"{side}=" in state.opened and " or " not in state.opened}
+        lead = [side for side in first.labels if side not in fixed] + [
+            s for s in _LEADING_SCORES if s in first.scores
+        ]
+        sorted_by = self.selection.scope.resolve(state.sort.removeprefix("-")) if state.sort else None
+        texts = [name for name in ("hypothesis", "text", "reference") if name in first.texts]
+        if sorted_by and sorted_by not in (*lead, *texts[:1], "id", "tag"):
+            lead.append(sorted_by)
+        body = [column(key, max(10, width // 6)) for key in lead]
+        if any(annotations.tagged.values()) or annotations.notes:
+            body.append(column("tag", max(12, width // 6), least=8))
+        longest_id = max(
+            cell_len(each.id) for each in self._at(self._rows(self.top, self.top + _SAMPLED_ROWS)) or sample
+        )
+        head = [Column(_MARK, own(""), 1), column("id", max(12, width // 5), least=longest_id + 1)]
+        room = width - sum(each.width + 1 for each in (*head, *body))
+        body += [
+            Column(name, own(name), max(12, room if i == 0 else width // 2), stretches=True)
+            for i, name in enumerate(texts)
+            if name not in lead
+        ]
+        rest = [key for key in (*first.labels, *first.scores, *first.metadata) if key not in lead]
+        return Columns(head, body + [column(key, max(12, width // 3)) for key in rest])
+
+    def cells(self, rows: range, columns: Sequence[Column]) -> list[list[Cell]]:
+        shown = self._at(self._rows(rows.start, rows.stop))
+        return [
+            [self._cell(example, str(column.key), column.width) for column in columns] for example in shown
+        ]
+
+    def _cell(self, example: Example, key: str, width: int = 200) -> Cell:
+        if key == _MARK:
+            is_marked = example.row in self._session.marked
+            return (
+                Cell(own("●"), palette.KEY) if is_marked else Cell(own("✗" * example.is_error), palette.BAD)
+            )
+        if key == "id":
+            return Cell(shortened(example.id, width), palette.QUIET)
+        if key in example.texts:
+            return Cell(own(example.texts[key][:2000].strip()))
+        if key in example.labels:
+            is_wrong = key == "pred" and example.is_error
+            return Cell(shortened(example.labels[key], width), palette.BAD if is_wrong else palette.PLAIN)
+        if key in example.scores:
+            value = example.scores[key]
+            return Cell(own(("n/a" if value is None else metric_value(key, value, 2)) + " "))
+        if key in ("tag", "note"):
+            return Cell(
+                example.note if key == "note" else own("✎ " * bool(example.note) + "; ".join(example.tags)),
+                palette.TAG,
+            )
+        if key in example.metadata:
+            return Cell(written(example.metadata[own(key)]))
+        return self._computed_cell(example, key)
+
+    def _computed_cell(self, example: Example, key: str) -> Cell:
+        """A field that the list is sorted by and that no example carries, such as `length`."""
+        assert self.selection is not None
+        value = self.selection.sort_value(example.row) if self.selection.state.sort else None
+        return Cell(own("" if value is None else f"{value:.4g}"))

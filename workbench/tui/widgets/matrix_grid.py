@@ -1,0 +1,248 @@
+"""The confusion matrix, with each class's scores beside its row."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from rich.cells import cell_len
+from rich.style import Style
+
+from workbench.arrays import Ints
+from workbench.present import palette
+from workbench.present.lines import shortened
+from workbench.present.numbers import percent, share
+from workbench.privacy import Cleared, own
+from workbench.tui.widgets.grid import GAP, HEADER, Cell, Column, Columns, Grid
+from workbench.workspace.matrix import Matrix
+
+MODES = ("counts", "share of the row", "share of the column")
+_LABELS = HEADER  # the cursor's column when it is on a whole row
+_MOST_NAMED = 40
+_ROOMY = 110
+_LEVELS = "▁▂▃▄▅▆▇█"
+
+
+class MatrixGrid(Grid):
+    """Rows and columns are places in `order`. `cell` gives the classes under the cursor."""
+
+    first_row = HEADER
+    hints = ("shares", "order", "find")
+
+    def __init__(
+        self,
+        matrix: Matrix,
+        labels: Sequence[Cleared],
+        on_move: Callable[[], object],
+        on_open: Callable[[], object],
+    ) -> None:
+        super().__init__("matrix")
+        self.matrix = matrix
+        self.column = 0
+        self.mode = MODES[0]
+        self.order: Ints = np.arange(matrix.classes)
+        self.order_name = ""
+        self._before: Matrix | None = None
+        self._labels = labels
+        self._on_move, self._on_open = on_move, on_open
+        self._layout: tuple[int, Columns] | None = None
+        self._numbered = False
+        self._spells_changes = True  # as +12, or where room is short as an arrow
+        self._change_width = 0
+        self._largest_error = 0
+
+    def show(self, matrix: Matrix, before: Matrix | None, order: Ints) -> None:
+        cell = self.cell
+        self.matrix, self._before, self.order, self._layout = matrix, before, order, None
+        confusion = matrix.confusion
+        self._largest_error = int(confusion.counts[confusion.gold != confusion.pred].max(initial=0))
+        self.point_at(*cell)
+
+    def next_mode(self) -> None:
+        self.mode, self._layout = MODES[(MODES.index(self.mode) + 1) % len(MODES)], None
+        self.paint()
+
+    @property
+    def _column_count(self) -> int:
+        return self.matrix.classes + bool(self.matrix.abstained or (self._before and self._before.abstained))
+
+    def _class_at(self, place: int) -> int:
+        return int(self.order[place]) if place < len(self.order) else place
+
+    @property
+    def cell(self) -> tuple[int | None, int | None]:
+        """The gold and predicted class. One is None when the cursor is on a whole column or row."""
+        gold, pred = (None if place == HEADER else self._class_at(place) for place in (self.row, self.column))
+        return gold, pred
+
+    def point_at(self, gold: int | None, pred: int | None) -> None:
+        places = np.append(np.argsort(self.order), len(self.order))
+        self.row = HEADER if gold is None else int(places[gold])
+        self.column = _LABELS if pred is None else min(int(places[pred]), self._column_count - 1)
+        self.paint()
+
+    def moved(self) -> None:
+        self._on_move()
+
+    def move_to(self, row: int) -> None:
+        super().move_to(max(row, 0) if self.column == _LABELS else row)
+
+    def step_sideways(self, step: int) -> None:
+        self.column = max(
+            0 if self.row == HEADER else _LABELS, min(self.column + step, self._column_count - 1)
+        )
+        self.move_to(self.row)
+
+    def clicked(self, row: int, column: Column) -> None:
+        place = column.key if isinstance(column.key, int) else _LABELS
+        if (row, place) != (HEADER, _LABELS):
+            self.row, self.column = row, place
+            self.move_to(row)
+            self._on_open()
+
+    def cursor_column(self) -> int | None:
+        return self.left if self.column == _LABELS else self.column
+
+    def is_cursor(self, row: int, column: Column) -> bool:
+        return row == self.row and column.key == ("label" if self.column == _LABELS else self.column)
+
+    def header_style(self, column: Column) -> Style:
+        return (
+            palette.KEY
+            if column.key == self.column
+            else palette.STRONG
+            if isinstance(column.key, int)
+            else palette.QUIET
+        )
+
+    def row_count(self) -> int:
+        return self.matrix.classes
+
+    def title(self) -> Cleared:
+        return own(" · ".join(filter(None, ["gold ↓  predicted →", self.mode, self.order_name])))
+
+    def footnote(self) -> Cleared:
+        room = max(8, (self.size.width - 30) // 2)
+        gold, pred = ("any" if each is None else shortened(self._labels[each], room) for each in self.cell)
+        hidden = (f"  ← {self.left}" if self.left else "") + (
+            f"  {self.hidden_right} →" if self.hidden_right else ""
+        )
+        return own(f"{gold} predicted as {pred}{self._was()}{hidden}")
+
+    def _was(self) -> str:
+        gold, pred = self.cell
+        if self._before is None or gold is None or pred is None:
+            return ""
+        now, before = (each.confusion.row(gold)[pred] for each in (self.matrix, self._before))
+        return f": {now:,} (was {before:,})" if now != before else ""
+
+    def columns(self, width: int) -> Columns:
+        if self._layout is None or self._layout[0] != width:
+            self._layout = width, self._measure(width)
+        return self._layout[1]
+
+    def _measure(self, width: int) -> Columns:
+        """The roomiest layout that holds every column under a name of its own. Failing that, numbered columns."""
+        labels = [self._labels[self._class_at(place)] for place in range(self._column_count)]
+        longest = max(map(cell_len, labels[: self.matrix.classes]))
+        support = len(f"{self.matrix.margins.gold.max():,.0f}")
+        head = Column("label", own(""), min(longest, width // 4))
+        layouts = [(True, 16), (True, 10), *((False, cut) for cut in range(10, 3, -1))]
+        for roomy, cut in layouts if len(labels) <= _MOST_NAMED else ():
+            titles = [
+                shortened(label if i < self.matrix.classes else own(label.strip("()")), cut)
+                for i, label in enumerate(labels)
+            ]
+            for self._spells_changes in (True, False) if cut < 7 else (True,):
+                sizes = self._number_widths()
+                body = [
+                    Column(i, title, max(sizes[i], cell_len(title)) + roomy, True)
+                    for i, title in enumerate(titles)
+                ]
+                tail = _tail(roomy, support)
+                if (
+                    len(set(titles)) == len(titles)
+                    and sum(c.width + GAP for c in (head, *body, *tail)) <= width + GAP
+                ):
+                    self._numbered = False
+                    return Columns([head], body, tail)
+        self._numbered, self._spells_changes = True, width > _ROOMY
+        digits, sizes = len(str(len(labels))), self._number_widths()
+        head = Column("label", own(""), min(longest + digits + 1, width // 3))
+        titles = [
+            own(str(self._class_at(i) + 1) if i < self.matrix.classes else "none") for i in range(len(labels))
+        ]
+        body = [Column(i, title, max(sizes[i], digits, len(title)), True) for i, title in enumerate(titles)]
+        return Columns([head], body, _tail(width > _ROOMY, support))
+
+    def _number_widths(self) -> list[int]:
+        """For each place, the room that its counts need, with their changes."""
+        if self.mode != MODES[0]:
+            return [4] * self._column_count
+        largest = np.zeros(self.matrix.classes + 1, np.int64)
+        np.maximum.at(largest, self.matrix.confusion.pred, self.matrix.confusion.counts)
+        if self._before is None:
+            self._change_width = 0
+        else:
+            self._change_width = (
+                1 + len(f"{self.matrix.largest_change(self._before):+,}") if self._spells_changes else 1
+            )
+        return [
+            len(f"{largest[self._class_at(i)]:,}") + self._change_width for i in range(self._column_count)
+        ]
+
+    def cells(self, rows: range, columns: Sequence[Column]) -> list[list[Cell]]:
+        table = []
+        for row in rows:
+            gold = self._class_at(row)
+            counts = self.matrix.confusion.row(gold)
+            before = counts if self._before is None else self._before.confusion.row(gold)
+            table.append(
+                [
+                    self._count(gold, self._class_at(column.key), counts, before)
+                    if isinstance(column.key, int)
+                    else self._about_class(row, gold, column)
+                    for column in columns
+                ]
+            )
+        return table
+
+    def _count(self, gold: int, pred: int, counts: Ints, before: Ints) -> Cell:
+        count, change = int(counts[pred]), int(counts[pred] - before[pred])
+        if self.mode == MODES[0]:
+            moved = f" {change:+,}".replace("-", "−") if self._spells_changes else "▲" if change > 0 else "▼"
+            text = (f"{count:,}" if count or change else "·") + (moved if change else "").ljust(
+                self._change_width
+            )
+        else:
+            whole = self.matrix.margins.gold[gold] if self.mode == MODES[1] else self.matrix.predicted[pred]
+            text = percent(count / whole) if count else "·"
+        if not count:
+            return Cell(own(text), palette.QUIET)
+        if gold == pred:
+            return Cell(own(text))
+        return Cell(own(text), palette.WORST if 2 * count >= self._largest_error else palette.BAD)
+
+    def _about_class(self, row: int, gold: int, column: Column) -> Cell:
+        if column.key == "label":
+            number = f"{gold + 1:>{len(str(self.matrix.classes))}} " if self._numbered else ""
+            label = own(number + shortened(self._labels[gold], column.width - len(number)))
+            return Cell(label, palette.KEY if row == self.row else palette.STRONG)
+        if column.key == "support":
+            return Cell(own(f"│{self.matrix.margins.gold[gold]:>{column.width - 1},.0f}"), palette.QUIET)
+        if column.key == "level":
+            f1 = self.matrix.per_class["f1"][gold]
+            return Cell(
+                own("" if np.isnan(f1) else _LEVELS[round(f1 * 7)]),
+                palette.BAD if f1 < 0.5 else palette.QUIET,
+            )
+        return Cell(share(self.matrix.per_class[str(column.key)][gold]))
+
+
+def _tail(roomy: bool, support: int) -> list[Column]:
+    titles = (" support", "precision", "recall") if roomy else ("n", "prec", "rec")
+    return [
+        Column("support", own("│" + titles[0].rjust(support)), 1 + max(support, len(titles[0]))),
+        Column("precision", own(titles[1]), len(titles[1]), True),
+        Column("recall", own(titles[2]), max(4, len(titles[2])), True),
+        Column("f1", own("F1"), 4 + roomy, True),
+        *([Column("level", own(""), 1)] if roomy else []),
+    ]

@@ -1,0 +1,56 @@
+"""A pane of text that scrolls."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from rich.text import Text
+
+from workbench.privacy import Cleared, own
+from workbench.tui.actions import Handlers
+from workbench.tui.widgets.canvas import Pane
+
+Layout = Callable[[int], Sequence[Text]]
+
+
+class Reader(Pane):
+    def __init__(self, classes: str = "") -> None:
+        super().__init__(classes)
+        self.top = 0
+        self._title = own("")
+        self._layout: Layout = lambda width: []
+        self._laid_out: tuple[int, Sequence[Text]] | None = None
+        self._below = 0
+
+    def show(self, title: Cleared, layout: Layout, keep_place: bool = False) -> None:
+        """`layout` gives the lines for a width."""
+        self._title, self._layout, self._laid_out = title, layout, None
+        self.top *= keep_place
+        self.paint()
+
+    def title(self) -> Cleared:
+        return self._title
+
+    def footnote(self) -> Cleared:
+        if not self._below:
+            return own("")
+        return own(
+            f"↓ {self._below:,} more line{'s' * (self._below > 1)}"
+            + ("" if self.is_active else " · tab to scroll")
+        )
+
+    def content(self, width: int, height: int) -> Sequence[Text]:
+        if self._laid_out is None or self._laid_out[0] != width:
+            self._laid_out = width, self._layout(width)
+        lines = self._laid_out[1]
+        self.top = max(0, min(self.top, len(lines) - height))
+        self._below = max(0, len(lines) - height - self.top)
+        return lines[self.top : self.top + height]
+
+    def handlers(self) -> Handlers:
+        page = max(1, self.size.height - 3)
+        steps = {"up": -1, "down": 1, "page-up": -page, "page-down": page, "first": -(2**40), "last": 2**40}
+        return {name: partial(self.scroll_by, step) for name, step in steps.items()}
+
+    def scroll_by(self, rows: int) -> None:
+        self.top = max(0, self.top + rows)
+        self.paint()

@@ -10,8 +10,8 @@ from workbench.privacy.controls import Cleared, disarm, one_line
 from workbench.privacy.detectors import detect
 from workbench.privacy.spans import Span
 
-# RE2, for finding the few IDs in a column that are worth a closer look.
-MAY_BE_SENSITIVE_NAME = r"[@＠+]|:.*:|\pN\.\pN+\.\pN|^(\pL\pL\pN\pN.{11,}|\PL*[^\pL\pN]\PL*)$"
+# RE2, for finding the few IDs in a column that may need a pseudonym or hold a control code.
+MAY_BE_SENSITIVE_NAME = r"[@＠+\pC\p{Zl}\p{Zp}]|:.*:|\pN\.\pN+\.\pN|^(\pL\pL\pN\pN.{11,}|\PL*[^\pL\pN]\PL*)$"
 
 
 @dataclass(frozen=True)

@@ -72,7 +72,9 @@ class Source:
 
     def after_lines(self, count: int) -> "Source":
         start = min(int(self.line_ends[count - 1]) + 1, self.buffer.size) if count else 0
-        return Source(self.name, self.buffer[start:]) if start else self
+        rest = Source(self.name, self.buffer[start:])
+        vars(rest)["line_ends"] = self.line_ends[count:] - start  # Saves a second pass over the file.
+        return rest
 
     def stream(self) -> io.TextIOWrapper:
         """The text line by line. Only LF ends a line, and line ends are kept."""

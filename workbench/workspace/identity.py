@@ -26,7 +26,7 @@ class Identity:
         ids = self._ids.take(rows)
         doubtful = to_mask(pc.match_substring_regex(ids, MAY_BE_SENSITIVE_NAME))
         return [
-            door.name(each) if doubt else door.harmless(each)
+            door.name(each) if doubt else Cleared(each)
             for each, doubt in zip(ids.to_pylist(), doubtful, strict=True)
         ]
 

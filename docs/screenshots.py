@@ -1,9 +1,9 @@
-"""Draw the manual's screenshots from the running program: python docs/screenshots.py"""
+"""Draw the manual's screenshots from the running program. Needs rsvg-convert and the DejaVu fonts."""
 
 import asyncio
 import io
 import os
-import re
+import subprocess
 import tempfile
 from pathlib import Path
 
@@ -29,8 +29,8 @@ THEME = TerminalTheme((21, 24, 29), (216, 220, 226), [*COLOURS, (216, 220, 226)]
 
 # Each picture's sample, terminal size and keys.
 SHOTS: dict[str, tuple[str, tuple[int, int], list[str]]] = {
-    "matrix": ("tickets", (100, 27), ["t", *"two intents", "enter", "tab", "j", "j", "1", "j"]),
-    "alignment": ("speech", (100, 27), ["/", *"555", "enter", "j"]),
+    "matrix": ("tickets", (100, 27), ["t", *"two intents", "enter", "tab", "j", "j", "1", "j", "W"]),
+    "alignment": ("speech", (100, 27), ["/", *"snr_db=10 edits>2", "enter"]),
 }
 
 
@@ -45,11 +45,8 @@ async def draw(name: str, sample: str, size: tuple[int, int], keys: list[str]) -
         console = Console(width=size[0], file=io.StringIO(), force_terminal=True, record=True)
         console.print(app.screen._compositor.render_update(full=True, simplify=True))
         picture = console.export_svg(title=f"workbench demo {sample}", theme=THEME, unique_id=name)
-    # Rich links a web font, which a manual should not fetch.
-    picture = re.sub(r"@font-face \{.*?\}", "", picture, flags=re.DOTALL)
-    (IMAGES / f"{name}.svg").write_text(
-        picture.replace("Fira Code", "DejaVu Sans Mono, Menlo, Consolas"), "utf-8"
-    )
+    picture = picture.replace("<svg ", '<svg xml:space="preserve" ').replace("Fira Code", "DejaVu Sans Mono")
+    subprocess.run(["rsvg-convert", "-o", IMAGES / f"{name}.png"], input=picture.encode(), check=True)
 
 
 if __name__ == "__main__":

@@ -94,7 +94,7 @@ def bleu_matches(example: Example, trace: BleuTrace, width: int) -> list[Text]:
         if name == "reference" or (name.startswith("reference") and text.strip()):
             lines += labelled(reference_label(name, example), styled(text), width)
     lines += stacked(("hyp", "gram"), [_bleu_column(token) for token in trace.tokens], width)
-    legend = "1-4 longest matched n-gram   · no match   c clipped: repeated too often"
+    legend = "1-4 longest matched n-gram   · no match   c clipped (a repeat)"
     return [*lines, *labelled("", Text(legend, palette.QUIET), width)]
 
 

@@ -20,7 +20,9 @@ def metric_value(name: str, value: float | None, digits: int = 3) -> Cleared:
 
 
 def difference(name: str, change: float) -> Cleared:
-    return own(("−" if change < 0 else "+") + _without_zero(metric_value(name, abs(change))))
+    written = metric_value(name, abs(change))
+    written = written if written.strip("0.") else metric_value(name, abs(change), 4)
+    return own(("−" if change < 0 else "+") + _without_zero(written))
 
 
 def margin(name: str, interval: Interval) -> Cleared:

@@ -25,8 +25,8 @@ class ExamplesView(View):
     ExamplesView Pane.detail.active { height: 3fr; }
     ExamplesView ExampleList { min-height: 6; }
     ExamplesView.wide { layout: horizontal; }
-    ExamplesView.wide Pane { height: 100%; }
-    ExamplesView.wide ExampleList { width: 2fr; }
+    ExamplesView.wide Pane { height: 100% !important; }
+    ExamplesView.wide ExampleList { width: 1.5fr; }
     ExamplesView.wide.aligned ExampleList { width: 1fr; }
     """
 

@@ -74,6 +74,8 @@ class Notices:
 
     guesses: list[Message] = field(default_factory=list)
     warnings: list[Message] = field(default_factory=list)
+    # For an option that picks a part of the file, such as `split`: the part in use, then the others.
+    choices: dict[str, list[str]] = field(default_factory=dict)
 
     def guess(self, template: str, /, **values: object) -> None:
         self.guesses.append(Message(template, **values))

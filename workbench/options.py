@@ -107,6 +107,7 @@ class Options:
     ref: tuple[Path, ...] = _option(_paths, "FILE", "References.", repeats=True)
     hyp: Path | None = _option(_path, "FILE", "A generator's outputs.")
     src: Path | None = _option(_path, "FILE", "A generator's inputs.")
+    logprobs: Path | None = _option(_path, "FILE", "Token log-probabilities, a sequence a line.")
     with_: tuple[Path, ...] = _option(_paths, "FILE", "A table of more columns.", repeats=True)
     col: tuple[tuple[str, str], ...] = _option(
         _columns, "ROLE=COLUMN", "Set a role, by name or by position from 1.", repeats=True
@@ -115,6 +116,11 @@ class Options:
     task: str | None = _option(_text, "KIND", "The task, if it is not the one detected.")
     format: str | None = _option(_text, "NAME", "The file format, if it is not the one detected.")
     split: str | None = _option(_text, "NAME", "Select a split, or declare which one this is.")
+    grade: str | None = _option(
+        _text, "NAME", "The metric or scorer of an evaluation log that gives the grade."
+    )
+    log_filter: str | None = _option(_text, "NAME", "The filter of an lm-evaluation-harness log.")
+    log_base: str | None = _option(_text, "e|2|10", "The base of the log-probabilities; e by default.")
     where: str | None = _option(_text, "QUERY", "Only the examples that match.")
     positive: str | None = _option(_text, "LABEL", "The label whose probability a binary score is.")
     threshold: tuple[tuple[str, float], ...] = _option(
@@ -167,7 +173,7 @@ class Options:
 
     @property
     def stands_without_run(self) -> bool:
-        return bool(self.ref or self.gold)
+        return bool(self.ref or self.gold or self.logprobs)
 
 
 SPECS: dict[str, Spec] = {each.name: each.metadata["spec"] for each in fields(Options) if each.metadata}

@@ -12,7 +12,7 @@ from workbench.progress import Progress
 from workbench.runs import manifest
 from workbench.runs.column import Column
 from workbench.runs.encoding import as_utf8
-from workbench.runs.formats import check_size, frame, read_sheet
+from workbench.runs.formats import check_size, frame, read_sheet, segments
 from workbench.runs.formats.lines import split_lines
 from workbench.runs.joins import checked_ids
 from workbench.runs.kinds import settle_task
@@ -73,7 +73,7 @@ def _read_columns(reading: Reading, data: "pd.DataFrame | None") -> Columns:
             "No run was named.", "Give a file of predictions, or --ref and --hyp, or --gold and --pred."
         )
     base = None if sheet is None else assign_roles(sheet, declared, reading.notices)
-    sides = read_side_files(reading)
+    sides = segments.reconcile(read_side_files(reading), reading)
     sheets = [each for each in (sheet, *(side for _, side in sides)) if each is not None]
     for role, name in declared:
         if not any(find_column(each.columns, name) for each in sheets):

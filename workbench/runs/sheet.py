@@ -28,6 +28,8 @@ class Sheet:
     lines: Ints | None = None
     named: bool = True  # False when the columns are only numbered
     roles: Sequence[tuple[str, str]] = ()  # (role, column) pairs that the format itself settles
+    task: str | None = None  # if the format settles that too
+    card: Mapping[str, str] = field(default_factory=dict)  # what the file says of its model and data set
 
     @property
     def columns(self) -> list[Column]:

@@ -24,6 +24,7 @@ def side_files(options: Options) -> list[tuple[str | None, Path]]:
         ("pred", options.pred),
         ("probs", options.probs),
         ("hypothesis", options.hyp),
+        ("logprobs", options.logprobs),
         ("text", options.text),
         ("text", options.src),
         *((None, path) for path in options.with_),

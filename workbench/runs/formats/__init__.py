@@ -11,21 +11,16 @@ import pyarrow.compute as pc
 from workbench.errors import Listed, WorkbenchError
 from workbench.runs import limits
 from workbench.runs.encoding import as_utf8
-from workbench.runs.formats import delimited, jsonl, lines, parquet, side_tables
+from workbench.runs.formats import delimited, jsonl, lines, logs, parquet, segments, side_tables
+from workbench.runs.formats.format import Format
 from workbench.runs.sheet import Reading, Sheet
 from workbench.runs.source import Source, read_source
-
-
-@dataclass(frozen=True)
-class Format:
-    read: Callable[[Source, Reading], Sheet]
-    recognise: Callable[[Source], bool] = lambda source: False
-    binary: bool = False
-
 
 # Tried in order. Text that none of them recognises is a table, or as a side file may be plain lines.
 FORMATS = {
     "parquet": Format(parquet.read, parquet.recognise, binary=True),
+    **logs.FORMATS,
+    **segments.FORMATS,
     "jsonl": Format(jsonl.read, jsonl.recognise),
     "csv": Format(delimited.read),
     "tsv": Format(partial(delimited.read, separators="\t")),

@@ -12,6 +12,7 @@ KINDRED = {
     "pred": ("pred", "gold"),
     "probs": ("probs", "score", "logits", "confidence"),
     "text": ("text",),
+    "logprobs": ("logprobs",),
     "reference": ("reference", "gold", "text"),
     "hypothesis": ("hypothesis", "pred", "text"),
 }

@@ -3,13 +3,26 @@
 from collections.abc import Sequence
 
 from workbench.runs.formats.format import Format
-from workbench.runs.sheet import Reading, Sheet
+from workbench.runs.formats.segments import fairseq, fasttext, logprobs, transcripts
+from workbench.runs.formats.segments.sides import Side
+from workbench.runs.run import Columns
+from workbench.runs.sheet import Reading
 
-Side = tuple[str | None, Sheet]
+__all__ = ["FORMATS", "Side", "reconcile"]
 
-FORMATS: dict[str, Format] = {}
+FORMATS: dict[str, Format] = {
+    "fairseq": Format(fairseq.read, fairseq.recognise),
+    "fasttext": Format(fasttext.read, fasttext.recognise),
+    # No file shows by itself that it is one of these, so `reconcile` recognises them.
+    "kaldi": Format(transcripts.read),
+    "trn": Format(transcripts.read),
+    "logprobs": Format(logprobs.read),
+}
 
 
-def reconcile(sides: Sequence[Side], reading: Reading) -> list[Side]:
-    """Settle what only the side files together can tell. Each comes with the role that it was given for."""
-    return list(sides)
+def reconcile(sides: Sequence[Side], reading: Reading, base: Columns | None = None) -> list[Side]:
+    """Settle what only the files together can tell. `base` holds the columns of RUN, if there is one."""
+    if reading.options.format == "lines":
+        return list(sides)
+    paired = transcripts.reconcile(sides, reading, base)
+    return fasttext.reconcile(logprobs.reconcile(paired), reading, base)

@@ -1,7 +1,7 @@
 """The Python face of a workspace."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -9,6 +9,7 @@ from typing import Any
 import pandas as pd
 
 from workbench import export
+from workbench.arrays import Ints
 from workbench.errors import WorkbenchError
 from workbench.metrics.intervals import RESAMPLES
 from workbench.options import Options
@@ -44,6 +45,10 @@ class Evaluation:
         self._workspace.annotations.reload()
         return self._workspace.select(self._state)
 
+    def _rows(self, ids: Iterable[str | Iterable[str]]) -> Ints:
+        groups = ([each] if isinstance(each, str) or not isinstance(each, Iterable) else each for each in ids)
+        return self._workspace.identity.rows([str(name) for group in groups for name in group])
+
     def __len__(self) -> int:
         return self._select().n
 
@@ -70,24 +75,24 @@ class Evaluation:
         )
         return pd.DataFrame([example.record() for example in found], columns=field_names(selection))
 
-    def show(self, *ids: str, sort: str = "", top: int | None = None) -> list[dict[str, Any]]:
+    def show(self, *ids: str | Iterable[str], sort: str = "", top: int | None = None) -> list[dict[str, Any]]:
         """These examples in full, with their alignments; without IDs, all of them, the worst first."""
         selection = self._select().but(sort=sort)
-        rows = (
-            self._workspace.identity.rows([*map(str, ids)])[:top] if ids else selection.listing.page(0, top)
-        )
+        rows = self._rows(ids)[:top] if ids else selection.listing.page(0, top)
         shown: list[dict[str, Any]] = results.shown(selection, rows, self._door)["examples"]
         return shown
 
     def tag(
         self,
-        *ids: str,
+        *ids: str | Iterable[str],
         add: str | Sequence[str] = (),
         remove: str | Sequence[str] = (),
         note: str | None = None,
     ) -> int:
-        """Change the tags or note of these examples; without IDs, of all. Returns how many changed."""
-        rows = self._workspace.identity.rows([*map(str, ids)]) if ids else self._select().rows
+        """Change the tags or note of these examples; without IDs, of all that `where` chose. Returns the count."""
+        if not ids and not self._state.filter.strip():
+            raise WorkbenchError("No example was named.", "Give IDs, or choose examples with where.")
+        rows = self._rows(ids) if ids else self._select().rows
         added, removed = ([tags] if isinstance(tags, str) else tags for tags in (add, remove))
         return self._workspace.annotations.annotate(rows, added, removed, note)
 

@@ -5,6 +5,7 @@ import traceback
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Self
 
 from workbench.privacy import Cleared, Door, own
 
@@ -66,6 +67,23 @@ class WorkbenchError(Exception):
             f"{place}{cause} {remedy}".strip(), file=file and Path(file), line=line, **values
         )
         super().__init__(self.message.render(Door()))
+
+
+class Empty(WorkbenchError):
+    """The file has no examples, which under --follow may only mean none yet."""
+
+
+class Unsettled(WorkbenchError):
+    """The files were read, but only the user can say what they mean. A command refuses, and the TUI asks."""
+
+    roles: Sequence[str] = ()  # to be given a column each
+    option: str = ""  # or else an option to be set,
+    choices: Sequence[str] = ()  # to one of these if they are known
+    columns: object = None  # what was read, for showing the first rows
+
+    def settled_by(self, roles: Sequence[str] = (), option: str = "", choices: Sequence[str] = ()) -> Self:
+        self.roles, self.option, self.choices = roles, option, choices
+        return self
 
 
 @dataclass

@@ -2,12 +2,15 @@
 
 import math
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from workbench.errors import WorkbenchError, nearest
+
+# The extensions that make a file worth offering. Its format is still told from its content.
+SUFFIXES = {".csv", ".tsv", ".jsonl", ".ndjson", ".json", ".parquet", ".arrow", ".feather", ".xlsx", ".eval"}
 
 
 def _text(value: object) -> str:
@@ -36,6 +39,10 @@ def _several(value: Any) -> list[Any]:
 
 def _paths(value: object) -> tuple[Path, ...]:
     return tuple(map(_path, _several(value)))
+
+
+def _steps(value: object) -> tuple[str, ...]:
+    return tuple(step for each in _several(value) for step in _text(each).lower().replace(",", " ").split())
 
 
 def _labels(value: Any) -> Path | tuple[str, ...]:
@@ -113,6 +120,7 @@ class Options:
         _columns, "ROLE=COLUMN", "Set a role, by name or by position from 1.", repeats=True
     )
     header: bool | None = _option(_flag, "", "Whether a table's first row names its columns.")
+    sheet: str | None = _option(_text, "NAME", "The sheet of a workbook.")
     task: str | None = _option(_text, "KIND", "The task, if it is not the one detected.")
     format: str | None = _option(_text, "NAME", "The file format, if it is not the one detected.")
     split: str | None = _option(_text, "NAME", "Select a split, or declare which one this is.")
@@ -128,19 +136,25 @@ class Options:
     )
     fallback: str | None = _option(_text, "LABEL", "What is predicted under the confidence floor.")
     tokenize: str | None = _option(_text, "NAME", "BLEU's tokenizer: 13a, intl, zh, char or none.")
+    normalize: tuple[str, ...] = _option(
+        _steps, "STEP,...", "Before scoring text: lower, punct, nfkc, english.", repeats=True
+    )
     error_when: str | None = _option(_text, "QUERY", "What counts as an error.")
+    follow: bool | None = _option(_flag, "", "Keep up with files that are still being written.")
     raw: bool | None = _option(_flag, "", "Turn redaction off.")
     review: Path | None = _option(_path, "FILE", "Where tags and notes are kept.")
 
     @classmethod
-    def parse(cls, values: Mapping[str, object], file: Path | None = None) -> "Options":
+    def parse(
+        cls, values: Mapping[str, object], file: Path | None = None, also_known: Iterable[str] = ()
+    ) -> "Options":
         """Options from loosely typed values. `file` is the `run.toml` that holds them, if one does."""
         parsed: dict[str, Any] = {}
         for key, value in values.items():
             name = key.lower().replace("-", "_")
             name = "with_" if name == "with" else name
             if name not in SPECS:
-                hint = nearest(key, [*map(public_name, SPECS), *(["predictions", "card"] if file else [])])
+                hint = nearest(key, [*map(public_name, SPECS), *also_known])
                 raise WorkbenchError("There is no option {key}.", "{hint}", file=file, key=key, hint=hint)
             if value is None:
                 continue

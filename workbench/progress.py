@@ -26,4 +26,4 @@ class Progress:
         deadline = time.monotonic() + seconds
         while time.monotonic() < deadline:
             time.sleep(0.01)
-            self.step(self.stage)
+            self.step(self.stage, self.fraction)

@@ -53,6 +53,26 @@ def test_other_figures_are_left_alone(text):
     assert Door().text(text) == text
 
 
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("phone #2125550148", "phone #[PHONE_1]"),
+        ("Bo,32,2125550148", "Bo,32,[PHONE_1]"),
+        ("212-555-0148,212-555-0149", "[PHONE_1],[PHONE_2]"),
+        ("电话13812345678", "电话[PHONE_1]"),
+        ("hold...192.0.2.20", "hold...[IP_1]"),
+        ("?email=jo%40example.com", "?email=[EMAIL_1]"),
+        (r'"hi\n212-555-0148\n2001:db8::1"', r'"hi\n[PHONE_1]\n[IP_1]"'),
+    ],
+)
+def test_a_value_is_found_against_punctuation(text, shown):
+    assert Door().text(text) == shown
+
+
+def test_a_columns_name_is_a_cue():
+    assert Door().placeholders().cell("phone_number", "5550134.0") == "[PHONE_1].0"
+
+
 def test_a_card_is_found_between_other_figures():
     assert Door().text("order 771 4242 4242 4242 4242 12/29") == "order 771 [CARD_1] 12/29"
 

@@ -42,7 +42,17 @@ def test_joiners_stay():
 
 @pytest.mark.parametrize(
     "name",
-    ["jo@example.com", "+12125550148", "212-555-0148", "192.0.2.9", "2001:db8::1", "GB82WEST12345698765432"],
+    [
+        "jo@example.com",
+        "+12125550148",
+        "212-555-0148",
+        "192.0.2.9",
+        "2001:db8::1",
+        "call_212-555-0148.wav",
+        "4242424242424242",
+        "card 4242 4242 4242 4242",
+        "GB82WEST12345698765432",
+    ],
 )
 def test_a_sensitive_id_gets_a_pseudonym_that_the_quick_filter_does_not_miss(name):
     assert re.fullmatch(r"[a-z]+-[a-z]{12}", pseudonym(name))

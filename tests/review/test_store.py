@@ -111,3 +111,25 @@ def test_a_review_in_format_1_opens_whole():
     assert [(each["tags"], each["note"]) for each in with_ids.show("a")] == [(["noise"], "hum")]
     assert tags(write("bare.csv", "text,gold,pred\nfirst,x,y\n"), review="r.db") == {"first": ["vague"]}
     assert with_ids.tag("b", add="new") == 1
+
+
+def test_a_tag_whose_example_changed_is_flagged_until_it_is_tagged_again():
+    workbench.load(write("run.csv", RUN)).tag("a", "b", add="noise")
+    run = workbench.load(write("run.csv", RUN.replace("kettle hums", "something else")))
+    assert [each["id"] for each in run.where("is:stale").show()] == ["a"]
+    assert "changed since" in run.report()["warnings"][0] and run.errors().stale.tolist() == [True, False]
+    run.tag(["a"], add="noise")
+    assert len(run.where("is:stale")) == 0
+
+
+def test_without_ids_or_text_a_tag_follows_the_whole_row():
+    workbench.load(write("run.csv", "gold,pred,lang\nx,y,en\nx,y,de\n")).tag("2", add="noise")
+    run = workbench.load(write("run.csv", "gold,pred,lang\nx,y,de\nx,y,en\n"))
+    assert run.where("is:tagged").errors().lang.tolist() == ["de"]
+
+
+def test_no_ids_never_means_every_example():
+    run = workbench.load(write("run.csv", RUN))
+    assert run.tag([], add="noise") == 0
+    with pytest.raises(workbench.WorkbenchError, match="No example"):
+        run.tag(add="noise")

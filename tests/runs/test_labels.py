@@ -13,6 +13,7 @@ from tests.files import refusal, report, said, write
         (" cat ,cat\ndog,dog \n", ["cat", "dog"], 0),
         ("cat,CAT\ndog,Dog\n", ["cat", "dog"], 0),
         ("us,US\nUS,us\n", ["US", "us"], 2),
+        ("True,1\nFalse,0.0\n", ["0", "1"], 0),
         ("c10,c10\nc2,c2\n", ["c2", "c10"], 0),
         ("-1,-1\n-2,3\n", ["-2", "-1", "3"], 1),
     ],

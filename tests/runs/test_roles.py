@@ -89,3 +89,32 @@ def test_run_toml_holds_options_that_the_command_line_overrides():
 def test_an_unknown_key_names_the_nearest():
     assert "Did you mean threshold?" in refusal("treshold = 0.5\n", "run.toml")
     assert "Did you mean model?" in refusal('[card]\nmodle = "x"\n', "run.toml")
+
+
+def test_the_card_says_what_is_not_stated(command):
+    write("run.csv", "gold,pred\na,a\n")
+    write("run.toml", 'split = "dev"\n[card]\nmodel = "Tiny"\ntarget_population = "Shoppers"\n')
+    card = command.json("report", ".")["card"]
+    assert (card["model"], card["population"], card["split"], card["label_policy"]) == (
+        "Tiny",
+        "Shoppers",
+        "dev",
+        None,
+    )
+    assert (
+        "not stated    dataset, label policy, split unit, error costs, deployment threshold"
+        in command("report", ".").out
+    )
+
+
+def test_the_train_rows_serve_the_leakage_check():
+    content = "split,text,gold,pred\ntrain,Lost  my CARD,a,\ntest,lost my card,a,a\ntest,new card,a,b\n"
+    assert "1 example(s) are in the train split" in said(report(content))
+    assert [each["id"] for each in workbench.load("run.csv").where("is:leaked").show()] == ["2"]
+
+
+def test_a_grade_decides_what_is_an_error_unless_it_is_some_other_kind_of_grade():
+    content = "ref,hyp,grade\nfour,4,pass\nfive,five,fail\nsix,six,\n"
+    result = report(content)
+    assert (result["error_ids"], result["metrics"]["grade"], result["unlabelled"]) == (["2"], 0.5, 1)
+    assert report("ref,hyp,grade\nfour,4,9\nfive,five,11\n")["error_ids"] == ["1"]

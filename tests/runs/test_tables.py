@@ -1,3 +1,6 @@
+from pathlib import Path
+
+import openpyxl
 import pandas as pd
 import pytest
 
@@ -78,3 +81,73 @@ def test_parallel_files_pair_line_by_line_blank_lines_included():
     assert (len(run), run.report()["error_ids"]) == (3, ["2"])
     with pytest.raises(workbench.WorkbenchError, match=r"short.txt has 1 .* ref.txt has 3"):
         workbench.load(ref="ref.txt", hyp=write("short.txt", "one\n"))
+
+
+CLEAN = "id,text,gold,score\na,café au lait,1,0.75\nb,tea,0,0.5\n"
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLEAN.encode("utf-16"),
+        CLEAN.encode("utf-16-be"),
+        CLEAN.encode("cp1252"),
+        CLEAN.replace("\n", "\r"),
+        CLEAN.replace(",", ";").replace("0.", "0,"),
+        "sep=|\n" + CLEAN.replace(",", "|"),
+        "Results of the March run\n\n" + CLEAN,
+        "Results,,,\n,,,\n" + CLEAN + ",,,\n  \n",
+        "# model: small, v2\n" + CLEAN,
+        CLEAN.replace("\nb", "\n\nid,text,gold,score\nb"),
+        CLEAN.replace("0.75", " 75% ").replace("0.5", "5E-1"),
+        CLEAN.replace("5\n", "5,\n"),
+        ",id,text,gold,score\n0,a,café au lait,1,0.75\n1,b,tea,0,0.5",
+    ],
+)
+def test_a_table_saved_in_an_everyday_way_reads_like_its_clean_twin(content):
+    shown = workbench.load(write("run.csv", content)).show(sort="id")
+    assert [(e["id"], e["text"], e["gold"], e["score"]) for e in shown] == [
+        ("a", "café au lait", "1", 0.75),
+        ("b", "tea", "0", 0.5),
+    ]
+
+
+def test_without_a_header_the_first_row_is_data():
+    content = "a fine film\tpos\tpos\ndull\tneg\tpos\n"
+    assert report(content, col=["text=1", "gold=2", "pred=3"])["n"] == 2
+    assert "column_1" in (message := refusal(content)) and "film" not in message
+
+
+def test_a_lone_surrogate_and_a_very_long_field_are_read():
+    assert texts('{"text": "a \\ud83d b", "gold": 1, "pred": 1}\n') == ["a \ufffd b"]
+    assert len(texts("text,gold,pred\n" + "long " * 10**6 + ",a,a\n")[0]) == 5 * 10**6
+
+
+def test_a_workbook_is_read_from_the_sheet_that_has_the_columns():
+    book = openpyxl.Workbook()
+    book.active.append(["Read me first"])
+    for name, pred in (("small", 1), ("large", 0)):
+        for row in (["Results"], [], [None, "id", "gold", "pred"], [None, 12, True, bool(pred)]):
+            (book[name] if name in book else book.create_sheet(name)).append(row)
+    book.save("run.xlsx")
+    assert "--sheet picks" in said(workbench.load("run.xlsx").report())
+    assert workbench.load("run.xlsx", sheet="large").report()["error_ids"] == ["12"]
+
+
+def test_partition_folders_are_columns_and_splits_are_not_pooled():
+    pd.DataFrame({"gold": [*"aab"], "pred": "a", "shop": ["007", "7", "7"]}).to_parquet(
+        "spark", partition_cols=["shop"]
+    )
+    assert len(workbench.load("spark").where('shop~"007"')) == 1
+    Path("hub").mkdir()
+    for split, size in (("train", 5), ("test", 2)):
+        pd.DataFrame({"gold": ["a"] * size, "pred": "a"}).to_parquet(f"hub/{split}-00000-of-00001.parquet")
+    assert len(workbench.load("hub")) == 2
+
+
+def test_two_models_in_one_folder_are_not_parts_of_one_run():
+    Path("runs").mkdir()
+    for name in ("bert", "lstm"):
+        pd.DataFrame({"gold": ["a"], "pred": "a"}).to_parquet(f"runs/{name}.parquet")
+    with pytest.raises(workbench.WorkbenchError, match="Name one file"):
+        workbench.load("runs")

@@ -1,3 +1,5 @@
+import numpy as np
+import pandas as pd
 import pytest
 
 import workbench
@@ -130,3 +132,16 @@ def test_a_label_that_is_only_predicted_is_counted_and_named():
 def test_an_empty_selection_has_undefined_metrics():
     result = report(THREE, where="gold=a gold=b")
     assert (result["n"], set(result["metrics"].values())) == (0, {None})
+
+
+def test_a_float32_score_or_a_complement_on_the_threshold_is_positive():
+    frame = pd.DataFrame({"gold": [1, 0], "score": np.array([0.7, 0.1], np.float32)})
+    assert workbench.load(frame, threshold=0.7).report()["error_ids"] == []
+    assert predictions("gold,pred,confidence\n1,0,0.9\n0,0,0.95\n", threshold=0.1) == "10"
+
+
+@pytest.mark.parametrize("count", [4, 40])
+def test_scores_under_the_name_of_predictions_are_not_taken_for_labels(count):
+    content = "gold,pred\n" + "".join(f"{i % 2},0.{i + 1}3\n" for i in range(count))
+    assert "--col score=pred" in refusal(content)
+    assert report(content, col="score=pred")["labels"] == ["0", "1"]

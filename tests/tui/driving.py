@@ -45,12 +45,19 @@ class Screen:
     async def settle(self):
         lanes = self.app.lanes
         while self.app.is_running and (
-            isinstance(self.app.stage, Loading) or set(lanes._latest) - {"intervals", "follow"}
+            isinstance(self.app.stage, Loading) or set(lanes._latest) - {"intervals"}
         ):
             await asyncio.sleep(0.005)
         if self.app.is_running:
             await self.pilot.pause()
             await self.pilot.pause()
+
+    async def until(self, words):
+        for _ in range(3000):
+            if words in self.text:
+                return await self.settle()
+            await asyncio.sleep(0.02)
+        raise AssertionError(f"{words!r} never showed in:\n{self.text}")
 
     async def press(self, *keys):
         for key in keys:

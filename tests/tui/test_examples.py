@@ -107,3 +107,10 @@ async def test_copy_takes_the_redacted_example():
     async with opened(write("run.csv", RUN)) as screen:
         await screen.press("y")
         assert "write to [EMAIL_1]" in screen.app.clipboard and "@" not in screen.app.clipboard
+
+
+async def test_a_mark_is_dropped_when_its_row_leaves_the_list():
+    async with opened(write("run.csv", "id,gold,score\na,0,0.9\nb,0,0.55\nc,1,1\n")) as screen:
+        await screen.press("enter", "G", "space", "}")
+        await screen.answer("t", "odd")
+        assert saved() == {"a": (["odd"], "")}

@@ -43,3 +43,13 @@ def test_metadata_ids_labels_and_notes_are_redacted():
     assert "example.org" not in json.dumps([row, run.report()])
     assert len(run.where(f"gold={row['gold']} id={name}")) == 1
     assert run.errors(raw=True).id.tolist() == ["quinby@example.org"]
+
+
+def test_digits_hidden_in_one_text_are_hidden_wherever_they_come_again():
+    record = {
+        "source": "Call me: 212 55 50 148",
+        "reference": "Ruf an: 212 55 50 148",
+        "hypothesis": "212 555 01 ruf an",
+    }
+    (shown,) = workbench.load(write("run.jsonl", json.dumps(record))).show()
+    assert (shown["reference"][-9:], shown["hypothesis"][:8]) == ("[PHONE_1]", "[MASKED_")

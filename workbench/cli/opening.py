@@ -1,6 +1,7 @@
 """`open` and `demo`, which start the TUI."""
 
 import difflib
+import os
 import sys
 
 import click
@@ -49,9 +50,24 @@ def _start(options: Options, instead: str) -> None:
             "Over SSH, use ssh -t. For a printed result, run: {instead}",
             instead=instead,
         )
+    if not sys.stdin.isatty():
+        _read_keys_from_the_terminal()
     from workbench.tui import run_app
 
     run_app(options)
+
+
+def _read_keys_from_the_terminal() -> None:
+    """The run may be piped in. It stays readable as `sys.stdin`, while descriptor 0 becomes the keyboard."""
+    try:
+        terminal = os.open(os.ttyname(sys.stdout.fileno()), os.O_RDONLY)
+    except OSError:
+        raise WorkbenchError(
+            "There is no terminal to read keys from.", "For a printed result, use report."
+        ) from None
+    sys.stdin = os.fdopen(os.dup(0))
+    os.dup2(terminal, 0)
+    os.close(terminal)
 
 
 COMMANDS = (open_run, demo)

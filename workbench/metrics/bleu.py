@@ -59,5 +59,6 @@ METRICS = (
             "for dialogue. It is 0 for a corpus in which no output has four tokens.",
         ),
         shown_as="hundredths",
+        compute_one=lambda totals: bleu(totals, effective_order=True),
     ),
 )

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
+from rapidfuzz.process import cpdist
 
 from workbench.arrays import Floats, Ints, Mask, ratio
 from workbench.metrics.metric import Card, Metric
@@ -68,6 +69,25 @@ def closest_reference(references: Sequence[Tokens], present: Mask, hypothesis: T
     return counts[best, np.arange(len(best))], best
 
 
+def character_edits(references: Sequence[Sequence[str]], present: Mask, hypothesis: Sequence[str]) -> Ints:
+    """(examples, 2): the edits against the reference that needs fewest, and its length."""
+    distances = np.stack(
+        [cpdist(each, hypothesis, scorer=Levenshtein.distance, workers=-1) for each in references]
+    )
+    lengths = np.array([list(map(len, each)) for each in references])
+    best = np.where(present, distances, np.inf).argmin(axis=0), np.arange(len(hypothesis))
+    return np.column_stack([distances[best].astype(np.int64), lengths[best]])
+
+
+def _match_error_rate(totals: Floats) -> Floats:
+    return ratio(totals[..., SUBSTITUTIONS:].sum(axis=-1), totals.sum(axis=-1))
+
+
+def _information_lost(totals: Floats) -> Floats:
+    hits, paired = totals[..., HITS], totals[..., HITS] + totals[..., SUBSTITUTIONS]
+    return 1 - ratio(hits, paired + totals[..., DELETIONS]) * ratio(hits, paired + totals[..., INSERTIONS])
+
+
 def error_rate(totals: Floats | Ints) -> Floats:
     """(S + D + I) / reference length. It is not clamped, and passes 1 when there are many insertions."""
     return ratio(totals[..., SUBSTITUTIONS:].sum(axis=-1), totals[..., :INSERTIONS].sum(axis=-1))
@@ -80,6 +100,7 @@ def _count(name: str, position: int, meaning: str) -> Metric:
     return Metric(name, name, "words", lambda totals: totals[..., position], card, False, "count")
 
 
+_SURFACE = 'It sees only the surface: "not good" is as far from "good" as "great" is.'
 METRICS = (
     Metric(
         "wer",
@@ -89,11 +110,41 @@ METRICS = (
         Card(
             "0 and up; insertions can take it past 1",
             "Writing the reference's words, in its order. It is all edits over all reference words.",
-            'It sees only the surface: "not good" is as far from "good" as "great" is.',
+            _SURFACE,
         ),
         higher_is_better=False,
     ),
     _count("substitutions", SUBSTITUTIONS, "words written in place of another"),
     _count("deletions", DELETIONS, "reference words left out"),
     _count("insertions", INSERTIONS, "words added"),
+    Metric(
+        "mer",
+        "MER",
+        "words",
+        _match_error_rate,
+        Card(
+            "0 to 1", "The same as WER, but over all columns of the alignment, so it cannot pass 1.", _SURFACE
+        ),
+        higher_is_better=False,
+    ),
+    Metric(
+        "wil",
+        "WIL",
+        "words",
+        _information_lost,
+        Card("0 to 1", "Matched words being a large share of both the reference and the output.", _SURFACE),
+        higher_is_better=False,
+    ),
+    Metric(
+        "cer",
+        "CER",
+        "characters",
+        lambda totals: ratio(totals[..., 0], totals[..., 1]),
+        Card(
+            "0 and up",
+            "Writing the reference's characters, in its order. It suits languages that put no spaces between words.",
+            f"{_SURFACE} One character can turn 15 into 50 and cost almost nothing.",
+        ),
+        higher_is_better=False,
+    ),
 )

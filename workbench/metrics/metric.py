@@ -24,5 +24,6 @@ class Metric:
     compute: Callable[[Floats], Floats]
     card: Card
     higher_is_better: bool = True
-    shown_as: Literal["fraction", "hundredths", "count"] = "fraction"
-    is_proportion: bool = False  # a share of the examples, which has a Wilson interval
+    shown_as: Literal["fraction", "hundredths", "count", "amount"] = "fraction"
+    is_proportion: bool = False  # a share of the examples, unless they have part marks
+    compute_one: Callable[[Floats], Floats] | None = None  # for a single example, if that differs

@@ -42,6 +42,10 @@ class Sums:
             codes = np.unique(codes * len(distinct) + inverse, return_inverse=True)[1]
         return codes
 
+    @property
+    def has_part_marks(self) -> bool:
+        return bool(((self.values[:, 0] > 0) & (self.values[:, 0] < 1)).any())
+
     def reweigh(self, rows: Ints, units: Ints) -> Reweigh:
         by_unit = np.stack([np.bincount(units, column) for column in self.values[rows].T], axis=1)
         return lambda weights: weights @ by_unit

@@ -70,3 +70,15 @@ def split_further(corpus: Corpus, tokenize: Callable[[str], str]) -> Corpus:
         return Tokens(pieces.codes[positions], ends[tokens.offsets])
 
     return Corpus([expanded(tokens) for tokens in corpus.columns], vocabulary)
+
+
+_IS_SPACE = np.array([chr(code).isspace() for code in range(0x3002)])
+
+
+def characters(column: pa.ChunkedArray) -> Tokens:
+    """Each text's code points, without its whitespace."""
+    texts = column.cast(pa.large_string()).combine_chunks()
+    offsets = np.concatenate([[0], np.cumsum(pc.utf8_length(texts).to_numpy())])
+    codes = np.frombuffer("".join(texts.to_pylist()).encode("utf-32-le"), "<i4")
+    is_space = _IS_SPACE[np.minimum(codes, len(_IS_SPACE) - 1)]
+    return Tokens(codes[~is_space], offsets - np.searchsorted(np.flatnonzero(is_space), offsets))

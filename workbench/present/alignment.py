@@ -90,10 +90,10 @@ def bleu_matches(example: Example, trace: BleuTrace, width: int) -> list[Text]:
     lines = flowed(
         [title, *precisions, penalty, Text(f"tokenizer {trace.tokenizer}", palette.QUIET)], width, "  "
     )
+    lines += stacked(("hyp", "gram"), [_bleu_column(token) for token in trace.tokens], width)
     for name, text in example.texts.items():
         if name == "reference" or (name.startswith("reference") and text.strip()):
             lines += labelled(reference_label(name, example), styled(text), width)
-    lines += stacked(("hyp", "gram"), [_bleu_column(token) for token in trace.tokens], width)
     legend = "1-4 longest matched n-gram   · no match   c clipped (a repeat)"
     return [*lines, *labelled("", Text(legend, palette.QUIET), width)]
 

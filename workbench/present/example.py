@@ -10,30 +10,76 @@ from workbench.present.alignment import bleu_matches, word_alignment
 from workbench.present.lines import bar, flowed, labelled, padded, shortened, styled, wrapped
 from workbench.present.numbers import metric_value
 from workbench.privacy import Cleared, one_line, own
-from workbench.tasks.generation import Generation
+from workbench.tasks.generation import Generated
 from workbench.workspace import Selection, details
 from workbench.workspace.examples import Example, Scalar
 
-Lens = Callable[[Generation, Example, int], list[Text]]
+Lens = Callable[[Generated, Example, int], list[Text]]
+
+_SHORT_VALUE = 40
+_LEADING_LINES = 5
+
+
+def _answer(outcome: Generated, example: Example, width: int) -> list[Text]:
+    """A graded output, with the short parts first, since a prompt or an output may run to pages."""
+    texts, grade = example.texts, example.scores.get("grade")
+    verdict = Text("✗ failed", palette.WORST) if example.is_error else Text("✓ passed", palette.GOOD)
+    lines = [] if grade is None else flowed([verdict, _named("grade", Text(f"{grade:g}"))], width)
+    parts = [("target", texts[name]) for name in outcome.task.references if texts[name].strip()]
+    parts += [("output", texts["hypothesis"])] if "hypothesis" in texts else []
+    parts += (
+        [("why", explanation)] if (explanation := written(example.metadata.get(own("explanation")))) else []
+    )
+    parts += [("prompt" if parts else "text", texts["text"])] if "text" in texts else []
+    for label, text in parts:
+        lines += labelled(
+            label, styled(own(text.strip())) if text.strip() else Text("(empty)", palette.QUIET), width, 7
+        )
+    return lines
+
 
 LENSES: dict[str, Lens] = {
-    "WER": lambda task, example, width: word_alignment(example, details.alignment(task, example), width),
-    "BLEU": lambda task, example, width: bleu_matches(example, details.bleu_trace(task, example), width),
+    "answer": _answer,
+    "WER": lambda outcome, example, width: word_alignment(
+        example, details.alignment(outcome, example), width
+    ),
+    "BLEU": lambda outcome, example, width: bleu_matches(
+        example, details.bleu_trace(outcome, example), width
+    ),
 }
-_SHORT_VALUE = 40
 
 
-def example_lines(selection: Selection, example: Example, width: int, lens: str = "WER") -> list[Text]:
+def lenses_for(selection: Selection, first: str = "") -> list[str]:
+    """The lenses that suit the run, starting from `first`."""
+    if not isinstance(outcome := selection.outcome, Generated):
+        return []
+    task = outcome.task
+    names = ["answer"] * (task.grades is not None or not task.is_parallel) + [
+        "WER",
+        "BLEU",
+    ] * task.is_parallel
+    at = names.index(first) if first in names else 0
+    return names[at:] + names[:at]
+
+
+def example_lines(selection: Selection, example: Example, width: int, lens: str = "") -> list[Text]:
     """A generator's example starts with `lens`, and the other lenses follow."""
-    task = selection.workspace.task
-    if not isinstance(task, Generation):
+    outcome = selection.outcome
+    if not isinstance(outcome, Generated):
         text = wrapped(styled(example.texts["text"]), width) if "text" in example.texts else []
         verdict, top = _verdict(example, width), _top_scores(selection, example, width)
-        return [*text, *verdict, *_review(example, width), *_metadata(example, width), *top]
+        rest = [*verdict, *_review(example, width), *_metadata(example, width), *top]
+        # A prompt of several pages would push the verdict out of sight.
+        return [*text, *rest] if len(text) <= _LEADING_LINES else [*rest, Text(), *text]
+    names = lenses_for(selection, lens)
+    if names[0] == "answer":
+        return [
+            *_review(example, width),
+            *_answer(outcome, example, width),
+            *_metadata(example, width, "explanation"),
+        ]
     source = labelled("src", styled(example.texts["text"]), width) if "text" in example.texts else []
-    first, *others = (
-        LENSES[name](task, example, width) for name in sorted(LENSES, key=lambda name: name != lens)
-    )
+    first, *others = (LENSES[name](outcome, example, width) for name in names if name != "answer")
     rest = [line for lines in others for line in (Text(), *lines)]
     return [*_review(example, width), *first, *source, *_metadata(example, width), *rest]
 
@@ -73,6 +119,8 @@ def _review(example: Example, width: int) -> list[Text]:
     tags = (
         labelled("tags", styled(own("; ".join(example.tags)), palette.TAG), width, 5) if example.tags else []
     )
+    if example.is_stale:
+        tags += wrapped(Text("! This example has changed since it was tagged.", palette.WARNING), width)
     return tags + (labelled("note", styled(example.note, palette.TAG), width, 5) if example.note else [])
 
 
@@ -80,8 +128,12 @@ def written(value: Scalar) -> Cleared:
     return own("" if value is None else str(value))
 
 
-def _metadata(example: Example, width: int) -> list[Text]:
-    values = {one_line(name): written(value) for name, value in example.metadata.items() if written(value)}
+def _metadata(example: Example, width: int, but: str = "") -> list[Text]:
+    values = {
+        one_line(name): written(value)
+        for name, value in example.metadata.items()
+        if written(value) and name != but
+    }
     short = [
         _named(name, styled(one_line(value))) for name, value in values.items() if len(value) <= _SHORT_VALUE
     ]

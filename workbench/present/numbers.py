@@ -14,6 +14,8 @@ def metric_value(name: str, value: float | None, digits: int = 3) -> Cleared:
     shown_as = (
         METRICS[name].shown_as if name in METRICS else "count" if isinstance(value, int) else "fraction"
     )
+    if shown_as == "amount":
+        return own(f"{value:,.{max(1, digits - 1)}f}" if value < 1e6 else f"{value:.2e}")
     if shown_as == "count":
         return own(f"{value:,.0f}")
     return own(f"{100 * value:.{max(1, digits - 2)}f}" if shown_as == "hundredths" else f"{value:.{digits}f}")

@@ -1,6 +1,6 @@
 """The printed report."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from rich.text import Text
 
@@ -8,7 +8,7 @@ from workbench.metrics.registry import METRICS
 from workbench.present import palette
 from workbench.present.lines import labelled, shortened, table
 from workbench.present.numbers import counted, metric_value
-from workbench.privacy import one_line
+from workbench.privacy import Cleared, one_line, own
 from workbench.workspace.results import Result
 
 MATRIX_CLASSES = 15
@@ -28,8 +28,8 @@ def report_lines(report: Result, width: int) -> Iterator[Text]:
         if lines := section(report):
             yield from (Text(), *lines)
     yield Text()
-    for key, value in report["card"].items():
-        yield from labelled(key.replace("_", " "), Text(value), width, 14)
+    for label, text in card_entries(report["card"]):
+        yield from labelled(label, Text(text), width, 14)
     for guess in report["guesses"]:
         yield from labelled("guessed", Text(guess), width, 14)
     yield Text.assemble(("signature     ", palette.QUIET), report["signature"])
@@ -84,3 +84,12 @@ def _per_class(report: Result) -> list[Text]:
         for label, each in classes.items()
     ]
     return table([["class", "support", *(name.replace("f1", "F1") for name in scores)], *rows])
+
+
+def card_entries(card: Mapping[str, Cleared | None]) -> list[tuple[str, Cleared]]:
+    """What the run card says, and then what it does not."""
+    titles = {key: "deployed at" if key == "deployment_threshold" else key.replace("_", " ") for key in card}
+    unstated = ", ".join(key.replace("_", " ") for key, text in card.items() if text is None)
+    return [(titles[key], text) for key, text in card.items() if text] + [
+        ("not stated", own(unstated))
+    ] * bool(unstated)

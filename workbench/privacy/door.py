@@ -11,7 +11,12 @@ from workbench.privacy.detectors import detect
 from workbench.privacy.spans import Span
 
 # RE2, for finding the few IDs in a column that may need a pseudonym or hold a control code.
-MAY_BE_SENSITIVE_NAME = r"[@＠+\pC\p{Zl}\p{Zp}]|:.*:|\pN\.\pN+\.\pN|^(\pL\pL\pN\pN.{11,}|\PL*[^\pL\pN]\PL*)$"
+MAY_BE_SENSITIVE_NAME = (
+    r"[@＠+\pC\p{Zl}\p{Zp}]|%40|:.*:|\pN\.\pN+\.\pN|\pN{15}|\pN{3}\PN{1,3}\pN{3,6}\PN{1,3}\pN{4}"
+    r"|\pL\pL\pN\pN.{11,}\pN$|^\PL*[^\pL\pN]\PL*$"
+)
+_UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
+_THREE_THREE_FOUR = re.compile(r"(1\D)?\(?\d{3}\D{1,3}\d{3}\D{1,3}\d{4}")
 
 
 @dataclass(frozen=True)
@@ -58,9 +63,15 @@ def pseudonym(name: str) -> str:
 
 def _identifies_someone(name: str, span: Span) -> bool:
     """Row numbers, UUIDs and database keys often hold digits that pass for a phone or a card by chance."""
-    if span.kind in ("EMAIL", "IP") or name[span.start] == "+":
+    value = name[span.start : span.end]
+    if span.kind in ("EMAIL", "IP", "IBAN") or value.startswith("+"):
         return True
-    return span.end - span.start == len(name) > 10 and not name.isdigit()
+    if value.isdigit():
+        return span.kind == "CARD" and len(value) in (15, 16)
+    is_evident = (
+        span.kind == "CARD" or _THREE_THREE_FOUR.fullmatch(value) or (value == name and len(name) > 10)
+    )
+    return bool(is_evident) and not _UUID.search(name)
 
 
 # Without digits, a pseudonym can never be taken for a sensitive value itself.
@@ -99,10 +110,11 @@ class Placeholders:
 
     def cell(self, column: str, value: str) -> Cleared:
         """A metadata value. Its column's name is a cue: bare digits under `phone` are a phone number."""
+        # pandas ends each number of a column with .0 once one of them is missing.
         lead = column.replace("_", " ") + ": "
         spans = [
             Span(max(0, span.start - len(lead)), span.end - len(lead), span.kind)
-            for span in self.door.spans(lead + value)
+            for span in self.door.spans(lead + value.removesuffix(".0"))
             if span.end > len(lead)
         ]
         return self.text(value, spans)

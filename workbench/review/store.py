@@ -54,12 +54,12 @@ class Saved:
     entries: list[tuple[Table, Entry]] = field(default_factory=list)
 
 
+@dataclass(frozen=True)
 class Store:
     """The file is created by the first change. Each change is one short transaction on a connection of its own."""
 
-    def __init__(self, path: Path, split: str = "") -> None:
-        self.path = path
-        self._split = split
+    path: Path
+    split: str = ""
 
     def read(self) -> Saved:
         if not self.path.exists():
@@ -93,6 +93,12 @@ class Store:
                         [("notes", Entry(example, note, *stamp, fingerprint))] if note else []
                     )
             self._write(connection, change)
+            # To tag an example again is to have seen it as it now is.
+            for table in _TEXT_COLUMN if add or note else ():
+                connection.executemany(
+                    f"UPDATE {table} SET fingerprint = ?3 WHERE split = ?1 AND example = ?2 AND fingerprint != ?3",
+                    [(self.split, *example) for example in examples],
+                )
         return change
 
     def apply(self, change: Change) -> None:
@@ -105,7 +111,7 @@ class Store:
         rows = connection.execute(
             f"SELECT example, {_TEXT_COLUMN[table]}, author, time, fingerprint FROM {table} "
             f"WHERE split = ? {'AND example = ?' if example else ''} ORDER BY rowid",
-            (self._split, *example),
+            (self.split, *example),
         )
         return [(table, Entry(*row)) for row in rows]
 
@@ -113,12 +119,12 @@ class Store:
         for table, entry in change.removed:
             connection.execute(
                 f"DELETE FROM {table} WHERE split = ? AND example = ? AND {_TEXT_COLUMN[table]} = ? AND author = ?",
-                (self._split, entry.example, entry.text, entry.author),
+                (self.split, entry.example, entry.text, entry.author),
             )
         for table, entry in change.added:
             # An undo must not overwrite a note that someone else has written since.
             connection.execute(
-                f"INSERT OR IGNORE INTO {table} VALUES (?, ?, ?, ?, ?, ?)", (self._split, *entry)
+                f"INSERT OR IGNORE INTO {table} VALUES (?, ?, ?, ?, ?, ?)", (self.split, *entry)
             )
         for tag in dict.fromkeys(entry.text for table, entry in change.added if table == "taggings"):
             connection.execute("INSERT OR IGNORE INTO tags (name) VALUES (?)", (tag,))

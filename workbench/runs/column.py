@@ -121,7 +121,12 @@ class Column:
 
 
 def _floats(values: pa.ChunkedArray) -> Floats:
-    return np.asarray(values.cast(pa.float64(), safe=False).to_numpy(), np.float64)
+    wide = np.asarray(values.cast(pa.float64(), safe=False).to_numpy(), np.float64)
+    if not pa.types.is_float32(values.type):
+        return wide
+    # A float32 0.7 is 0.699999988, which would fall under a threshold of 0.7.
+    rounded = np.round(wide, 6)
+    return np.where(rounded.astype(np.float32) == wide, rounded, wide)
 
 
 def to_mask(flags: pa.Array | pa.ChunkedArray) -> Mask:

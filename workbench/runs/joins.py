@@ -1,13 +1,14 @@
 """Pairing the rows of two files: by ID where both have IDs, and otherwise by position."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from workbench.arrays import Ints
-from workbench.errors import WorkbenchError
+from workbench.errors import Notices, WorkbenchError
 from workbench.runs.column import Column, encode
 from workbench.runs.run import Columns
 
@@ -32,40 +33,69 @@ def checked_ids(column: Column) -> Column:
     return ids
 
 
-def aligned(base: Columns, side: Columns) -> Columns:
-    """`side` with its rows in the order of `base`."""
+class Slack(NamedTuple):
+    """Which side of a join may hold examples that the other lacks."""
+
+    base: bool = False
+    side: bool = False
+
+
+def pair_rows(base: Columns, side: Columns, slack: Slack, notices: Notices) -> tuple[Columns, Columns]:
+    """Both, with the same examples in the order of `base`."""
+    side = _in_index_order(base, side)
     if "id" in base and "id" in side:
-        return side.take(match_ids(checked_ids(base["id"]), checked_ids(side["id"])))
-    if len(base) != len(side):
+        ids = checked_ids(base["id"]), checked_ids(side["id"])
+        rows = rows_of(*ids)
+        _check_covered(ids[0], ids[1], rows, slack.base, notices)
+        _check_covered(ids[1], ids[0], rows_of(*ids[::-1]), slack.side, notices)
+        return base if (rows >= 0).all() else base.take(np.flatnonzero(rows >= 0)), side.take(rows[rows >= 0])
+    if len(base) == len(side):
+        return base, side
+    counts = {
+        "side": side.all[0].file,
+        "side_count": len(side),
+        "base": base.all[0].file,
+        "base_count": len(base),
+    }
+    unequal = "{side} has {side_count} lines of data but {base} has {base_count}."
+    if not all(slack):
         raise WorkbenchError(
-            "{side} has {side_count} lines of data but {base} has {base_count}.",
-            "They must pair line by line, or both have IDs.",
-            side=side.all[0].file,
-            side_count=len(side),
-            base=base.all[0].file,
-            base_count=len(base),
+            unequal, "They must pair line by line, or both have IDs.", file=None, line=None, **counts
         )
-    return side
+    notices.warn(f"{unequal} Only the lines that both have are scored.", **counts)
+    shared = np.arange(min(len(base), len(side)))
+    return base.take(shared), side.take(shared)
 
 
-def match_ids(base: Column, side: Column) -> Ints:
-    """For each ID of `base`, its row in `side`. An ID on one side only is refused."""
-    rows = _rows_of(base, side)
-    for here, there, found in ((base, side, rows), (side, base, _rows_of(side, base))):
-        if len(missing := np.flatnonzero(found < 0)):
-            raise WorkbenchError(
-                "{count:,} ID(s) in {here} are not in {there}: {ids}.",
-                "Both files must hold the same examples.",
-                count=len(missing),
-                here=here.file,
-                there=there.file,
-                ids=here.values.take(missing[:5]).to_pylist(),
-            )
-    return rows
+def _in_index_order(base: Columns, side: Columns) -> Columns:
+    """An `index` that counts from 0, as Transformers' scripts write it, gives positions and not IDs."""
+    is_index = ["id" in each and each["id"].name.strip().lower() == "index" for each in (base, side)]
+    positions = side["id"].numbers_if_any() if is_index == [False, True] else None
+    if positions is None or not np.array_equal(np.sort(positions), np.arange(len(side))):
+        return side
+    rest = Columns({role: each for role, each in side.roles.items() if role != "id"}, side.metadata)
+    return rest.take(np.argsort(positions))
 
 
-def _rows_of(wanted: Column, among: Column) -> Ints:
-    found = pc.index_in(
-        wanted.values.cast(pa.large_string()), among.values.cast(pa.large_string()).combine_chunks()
-    )
-    return np.asarray(found.fill_null(-1).to_numpy(), np.int64)
+def _check_covered(here: Column, there: Column, found: Ints, allowed: bool, notices: Notices) -> None:
+    missing = np.flatnonzero(found < 0)
+    if not len(missing):
+        return
+    values = {
+        "count": len(missing),
+        "here": here.file,
+        "there": there.file,
+        "ids": here.values.take(missing[:5]).to_pylist(),
+    }
+    uncovered = "{count:,} ID(s) in {here} are not in {there}: {ids}."
+    if not allowed or len(missing) == len(here):
+        raise WorkbenchError(
+            uncovered, "Both files must hold the same examples.", file=None, line=None, **values
+        )
+    notices.warn(f"{uncovered} They are not scored.", **values)
+
+
+def rows_of(wanted: Column, among: Column) -> Ints:
+    """For each ID, its row in `among`, or -1."""
+    ids = [pc.utf8_trim_whitespace(column.strings).cast(pa.large_string()) for column in (wanted, among)]
+    return np.asarray(pc.index_in(ids[0], ids[1].combine_chunks()).fill_null(-1).to_numpy(), np.int64)

@@ -4,18 +4,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from workbench.errors import Listed, WorkbenchError
+from workbench.errors import Listed, Unsettled, WorkbenchError
 from workbench.runs import names
 from workbench.runs.column import Column
-from workbench.runs.run import Columns
+from workbench.runs.run import ROW_NUMBER, Columns
 
 KINDS = ("classification", "multilabel", "regression", "generation")
 _SCORE_ROLES = ("score", "probs", "logits")
 _SAMPLE = 2000
-
-
-class RolesNeeded(WorkbenchError):
-    """The file was read, but only the user can say what its columns are."""
 
 
 def settle_task(columns: Columns, wanted: str | None, file: str) -> tuple[str, Columns]:
@@ -24,28 +20,31 @@ def settle_task(columns: Columns, wanted: str | None, file: str) -> tuple[str, C
     task = wanted or _detect(columns)
     if task == "generation":
         columns = _as_generation(columns)
-        needed = [role for role in ("reference", "hypothesis") if role not in columns]
+        is_scored = "grade" in columns or "logprobs" in columns
+        needed = [role for role in ("reference", "hypothesis") if role not in columns and not is_scored]
     else:
         columns = _as_labelled(columns)
         needed = [] if "gold" in columns else ["gold"]
         if not any(role in columns for role in ("pred", *(() if task == "regression" else _SCORE_ROLES))):
             needed.append("pred")
     if needed:
-        raise RolesNeeded(
+        raise Unsettled(
             "No column was recognised as {roles}. The columns are: {found}.",
             "Name it with {options}.",
             file=file,
             roles=" or as ".join(needed),
-            found=Listed([column.name for column in columns.all]),
+            found=Listed([column.name for column in columns.all if column.name != ROW_NUMBER]),
             options=" ".join(f"--col {role}=COLUMN" for role in needed),
-        )
+        ).settled_by(roles=needed)
     return task, columns
 
 
 def _detect(columns: Columns) -> str:
     gold, pred = columns.get("gold"), columns.get("pred")
     has_output = pred is not None or any(role in columns for role in _SCORE_ROLES)
-    if "reference" in columns or "hypothesis" in columns:
+    if ("logprobs" in columns or "grade" in columns) and not (gold and has_output):
+        return "generation"
+    if "reference" in columns or "hypothesis" in columns or "logprobs" in columns:
         has_reference = "reference" in columns or (gold and (_is_named(gold, "target") or _is_prose(gold)))
         has_hypothesis = "hypothesis" in columns or (
             pred and (_is_named(pred, "prediction") or _is_prose(pred))
@@ -98,6 +97,8 @@ def _is_continuous(gold: Column, pred: Column) -> bool:
     both = [numbers for column in (gold, pred) if (numbers := column.numbers_if_any()) is not None]
     if len(both) < 2:
         return False
+    if np.isin(both[0], (0, 1)).all() and (np.nan_to_num(np.abs(both[1] - 0.5)) <= 0.5).all():
+        return False  # a binary classifier's scores, under the name of its predictions
     values = np.concatenate(both)
     values = values[np.isfinite(values)]
     return bool((values != np.floor(values)).any() and len(np.unique(values)) > 20)

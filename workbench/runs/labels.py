@@ -54,6 +54,7 @@ def find_classes(
         return list(dict.fromkeys(name[spelling] for spelling in spellings if spelling in name))
 
     rename(_whole_numbers(set(name.values())))
+    rename(_booleans_as_numbers(names_of([*gold, *pred, *scored])))
     numbered = _by_number(names_of([*gold, *pred, *scored]), names_of(declared))
     name.update(
         {each: numbered[name[each]] for each in {*gold, *pred, *scored} if name.get(each) in numbered}
@@ -93,6 +94,14 @@ def _whole_numbers(labels: set[str]) -> dict[str, str]:
     has_fractions = any(map(_FRACTION.fullmatch, labels))
     wholes = {label: match[1] for label in labels if (match := _WHOLE.fullmatch(label))}
     return {label: whole for label, whole in wholes.items() if whole in labels or not has_fractions}
+
+
+def _booleans_as_numbers(used: list[str]) -> dict[str, str]:
+    """Beside 0 and 1 and nothing else, false and true are those."""
+    words = {
+        label: str(int(label.casefold() == "true")) for label in used if label.casefold() in ("true", "false")
+    }
+    return words if set() < set(used) - set(words) <= {"0", "1"} else {}
 
 
 def _by_number(used: list[str], declared: list[str]) -> dict[str, str]:

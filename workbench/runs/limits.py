@@ -12,25 +12,30 @@ FIELD_BYTES = 16 * 2**20
 JSON_DEPTH = 100
 
 
-def check_rows(count: int, file: str) -> None:
+def check_rows(count: int, file: str, exact: bool = True) -> None:
     if count > ROWS:
+        rows = f"{count:,} rows," if exact else "rows"
         raise WorkbenchError(
-            "It has {count:,} rows, past the limit of {limit:,}.",
+            "It has {rows} past the limit of {limit:,}.",
             "Open a part of it.",
             file=file,
-            count=count,
+            rows=rows,
             limit=ROWS,
         )
 
 
 def check_memory(needed: int, file: str) -> None:
-    if needed > (free := free_memory()):
-        raise WorkbenchError(
-            "Unpacked, it needs more than the {free:,} MB of free memory.",
-            "Open a part of it, or use a larger machine.",
-            file=file,
-            free=free // 2**20,
-        )
+    if needed > free_memory():
+        raise memory_error(file)
+
+
+def memory_error(file: str) -> WorkbenchError:
+    return WorkbenchError(
+        "Unpacked, it is past the limit of what fits in free memory ({free:,} MB).",
+        "Open a part of it, or use a larger machine.",
+        file=file,
+        free=free_memory() // 2**20,
+    )
 
 
 def free_memory() -> int:

@@ -1,27 +1,28 @@
 """From options to a run."""
 
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
-import pyarrow as pa
 
-from workbench.errors import Listed, Notices, WorkbenchError
+from workbench.errors import Notices, Unsettled, WorkbenchError
 from workbench.options import Options
 from workbench.progress import Progress
 from workbench.runs import manifest
-from workbench.runs.column import Column
+from workbench.runs.assembly import join
 from workbench.runs.encoding import as_utf8
 from workbench.runs.formats import check_size, frame, read_sheet, segments
 from workbench.runs.formats.lines import split_lines
+from workbench.runs.grades import with_numeric_grades
 from workbench.runs.joins import checked_ids
 from workbench.runs.kinds import settle_task
-from workbench.runs.roles import assign_roles, declared_roles, describe, find_column
-from workbench.runs.run import Columns, Run
-from workbench.runs.sheet import Reading, Sheet
-from workbench.runs.side_files import read_side_files, side_files, with_side_files
-from workbench.runs.source import STDIN, read_source
-from workbench.runs.splits import select_split
+from workbench.runs.roles import assign_roles, declared_roles, describe
+from workbench.runs.run import ROW_NUMBER, Columns, Run
+from workbench.runs.sheet import Reading, Sheet, Side
+from workbench.runs.side_files import SIDE_FORMATS, read_side_files, side_files
+from workbench.runs.source import STDIN, read_source, stamp_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -30,83 +31,104 @@ if TYPE_CHECKING:
 def load_run(given: Options, progress: Progress, data: "pd.DataFrame | None" = None) -> Run:
     notices = Notices()
     options, manifest_path = manifest.resolve(given, notices)
+    named = [options.run, manifest_path, options.labels, *(side for _, side in side_files(options))]
+    inputs = tuple(each for each in named if isinstance(each, Path))
+    stamp = stamp_of(inputs)  # before the read, so that a write during it is noticed
     reading = Reading(options, notices, progress)
-    columns = _read_columns(reading, data)
-    path = options.hyp or options.pred or options.probs or options.run or options.gold
-    file = columns.all[0].file
-
+    table, sides = _read_sheets(reading, data)
     progress.step("Checking the columns")
-    has_ids = "id" in columns
-    numbers = pa.chunked_array([pa.array(np.arange(1, 1 if has_ids else len(columns) + 1)).cast(pa.string())])
-    columns = columns if has_ids else columns.with_role("id", Column("row number", numbers, file))
-    columns, split = select_split(columns, options.split, notices)
-    task, columns = settle_task(columns, options.task, file)
+    joined = join(table, sides, reading)
+    sheets = [each for each in (table, *(side for _, side in sides)) if each is not None]
+    declared = dict(declared_roles(options.col))
+    has_ids = joined.columns["id"].name != ROW_NUMBER
+    with showing(joined.columns):
+        columns = with_numeric_grades(joined.columns, "grade" in declared, notices)
+        settled = next(
+            (sheet.task for sheet in sheets if sheet.task and not {"gold", "reference"} & set(declared)), None
+        )
+        task, columns = settle_task(columns, options.task or settled, sheets[0].file)
     notices.guesses.insert(0, describe(columns))
-    labelled = _labelled(columns, notices)
-    inputs = [options.run, manifest_path, options.labels, *(side for _, side in side_files(options))]
+    scorable = _scorable(columns, "grade" if task == "generation" else "gold", notices)
+    path = options.hyp or options.pred or options.probs or options.logprobs or options.run or options.gold
     return Run(
         name=_name(path, manifest_path),
         task=task,
-        columns=labelled.with_role("id", checked_ids(labelled["id"])) if has_ids else labelled,
+        columns=scorable.with_role("id", checked_ids(scorable["id"])) if has_ids else scorable,
         options=options,
         notices=notices,
         has_ids=has_ids,
-        split=split,
+        split=joined.split,
         path=None if path == STDIN else path,
-        inputs=tuple(each for each in inputs if isinstance(each, Path)),
+        inputs=inputs,
+        given=given,
+        stamp=stamp,
+        can_be_read_again=data is None and all(each.is_file() or each.is_dir() for each in inputs),
         labels=_declared_labels(reading),
-        unlabelled=len(columns) - len(labelled),
+        unlabelled=len(columns) - len(scorable),
+        card=_card(sheets, options, joined.split),
+        train=joined.train,
+        manifest=manifest_path,
     )
 
 
-def _read_columns(reading: Reading, data: "pd.DataFrame | None") -> Columns:
+@contextmanager
+def showing(columns: Columns) -> Iterator[None]:
+    """A question that is raised inside gets these columns to show."""
+    try:
+        yield
+    except Unsettled as question:
+        question.columns = columns
+        raise
+
+
+def _read_sheets(reading: Reading, data: "pd.DataFrame | None") -> tuple[Sheet | None, list[Side]]:
     options = reading.options
-    declared = declared_roles(options.col)
-    sheet: Sheet | None = None
+    table: Sheet | None = None
     if data is not None:
-        check_size(sheet := frame.read(data))
+        check_size(table := frame.read(data))
     elif options.run is not None:
-        only_for_sides = options.format == "lines" and side_files(options)
-        sheet = read_sheet(options.run, reading, None if only_for_sides else options.format)
-    elif not options.stands_without_run:
+        only_for_sides = options.format in SIDE_FORMATS and side_files(options)
+        table = read_sheet(options.run, reading, None if only_for_sides else options.format)
+    elif not side_files(options):
         raise WorkbenchError(
             "No run was named.", "Give a file of predictions, or --ref and --hyp, or --gold and --pred."
         )
-    base = None if sheet is None else assign_roles(sheet, declared, reading.notices)
-    sides = segments.reconcile(read_side_files(reading), reading)
-    sheets = [each for each in (sheet, *(side for _, side in sides)) if each is not None]
-    for role, name in declared:
-        if not any(find_column(each.columns, name) for each in sheets):
-            raise WorkbenchError(
-                "There is no column {name} for --col {role}.",
-                "The columns are: {found}.",
-                file=sheets[0].file,
-                name=name,
-                role=role,
-                found=Listed(sheets[0].table.column_names),
-            )
-    return with_side_files(base, sides, options, declared)
+    sides = read_side_files(reading)
+    base = assign_roles(table, declared_roles(options.col), Notices()) if table and sides else None
+    return table, segments.reconcile(sides, reading, base)
 
 
-def _labelled(columns: Columns, notices: Notices) -> Columns:
-    """The rows that have a gold label."""
-    gold = columns.get("gold")
-    if gold is None or not gold.blank.any():
+def _scorable(columns: Columns, role: str, notices: Notices) -> Columns:
+    """The rows that have a gold label, or a grade."""
+    truth = columns.get(role)
+    if truth is None or not truth.blank.any():
         return columns
-    if gold.blank.all():
+    if truth.blank.all():
         raise WorkbenchError(
             "Column {name} is empty, so there is nothing to score against.",
             "Name the gold labels with --col gold=COLUMN or --gold FILE.",
-            file=gold.file,
-            name=gold.name,
+            file=truth.file,
+            name=truth.name,
         )
-    rows = np.flatnonzero(gold.blank)
+    rows = np.flatnonzero(truth.blank)
     notices.warn(
-        "{count:,} row(s) have no gold label and are left out of the scores: {ids}.",
+        "{count:,} row(s) have no {what} and are left out of the scores: {ids}.",
         count=len(rows),
+        what="gold label" if role == "gold" else role,
         ids=columns["id"].strings.take(rows[:5]).to_pylist(),
     )
-    return columns.take(np.flatnonzero(~gold.blank))
+    return columns.take(np.flatnonzero(~truth.blank))
+
+
+def _card(sheets: Sequence[Sheet], options: Options, split: str | None) -> dict[str, str | None]:
+    """The run card, with None for what should be stated and is not."""
+    stated = {key: text for sheet in sheets for key, text in sheet.card.items()} | dict(options.card)
+    stated |= {"split": split} if split else {}
+    return {
+        key: stated.get(key) or None
+        for key, expected in manifest.CARD_KEYS.items()
+        if expected or stated.get(key)
+    }
 
 
 def _declared_labels(reading: Reading) -> tuple[str, ...]:

@@ -1,21 +1,31 @@
 """`run.toml`: a run's options and its card, kept beside its files."""
 
+import os
 import re
 import tomllib
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from workbench.errors import Notices, WorkbenchError, nearest
-from workbench.options import Options
+from workbench.errors import Message, Notices, WorkbenchError, nearest
+from workbench.options import SPECS, SUFFIXES, Options, public_name
 from workbench.progress import Progress
+from workbench.runs import names
 from workbench.runs.encoding import as_utf8
+from workbench.runs.formats.parts import part_files
 from workbench.runs.source import read_source
 
 NAME = "run.toml"
 VERSION = 1
-CARD_KEYS = ("about", "model", "dataset", "population", "label_policy", "split_unit", "made")
-_TABLE_SUFFIXES = {".csv", ".tsv", ".jsonl", ".json", ".parquet"}
+# Each key of the card, and whether a card without it says that it is not stated.
+CARD_KEYS = {
+    "about": False,
+    **dict.fromkeys(("model", "dataset", "population", "label_policy", "split_unit"), True),
+    **dict.fromkeys(("error_costs", "deployment_threshold", "split"), True),
+    "made": False,
+}
+_CARD_ALIASES = {"data_set": "dataset", "target_population": "population", "unit_of_splitting": "split_unit"}
+_NOT_SAVED = ("where", "raw", "review", "follow")
 
 
 def resolve(options: Options, notices: Notices) -> tuple[Options, Path | None]:
@@ -35,22 +45,17 @@ def resolve(options: Options, notices: Notices) -> tuple[Options, Path | None]:
         if saved.run is not None and saved.run.resolve() == run.resolve():
             notices.guess("Options were taken from {file}.", file=beside)
             return options.over(saved), beside
-    if run.is_dir():
-        raise WorkbenchError(
-            "This folder has no run.toml.",
-            "Name one of its files: {files}." if _tables_in(run) else "Name a file of predictions.",
-            file=run,
-            files=[table.name for table in _tables_in(run)],
-        )
     return options, None
 
 
 def _tables_in(folder: Path) -> list[Path]:
-    return sorted(path for path in folder.iterdir() if _TABLE_SUFFIXES & set(path.suffixes))
+    return sorted(path for path in folder.iterdir() if SUFFIXES & set(path.suffixes))
 
 
 def _only_table(manifest: Path) -> Path:
     tables = _tables_in(manifest.parent)
+    if len(tables) != 1 and part_files(manifest.parent):
+        return manifest.parent
     if len(tables) != 1:
         raise WorkbenchError("It names no file of predictions.", 'Add predictions = "FILE".', file=manifest)
     return tables[0]
@@ -73,19 +78,84 @@ def read_manifest(path: Path, notices: Notices) -> Options:
         raise WorkbenchError(
             "It was written for a later version of workbench.", "Upgrade to open it.", file=path
         )
-    card, table = _card(values.pop("card", {}), path), values.pop("predictions", None)
+    # A card's keys are understood without their heading too.
+    loose = {
+        key: values.pop(key)
+        for key in list(values)
+        if key != "split" and _CARD_ALIASES.get(key, key) in CARD_KEYS
+    }
+    card = _card(loose, path) + _card(values.pop("card", {}), path)
+    table = values.pop("predictions", values.pop("run", None))
     if table is not None and not isinstance(table, str):
         raise WorkbenchError("predictions takes the name of one file.", file=path)
-    options = replace(Options.parse(values, path), run=None if table is None else Path(table), card=card)
+    options = replace(
+        Options.parse(values, path, ["predictions", "card", *CARD_KEYS]),
+        run=None if table is None else Path(table),
+        card=card,
+    )
     return options.relative_to(path.parent)
 
 
 def _card(values: Any, path: Path) -> tuple[tuple[str, str], ...]:
     if not isinstance(values, dict):
         raise WorkbenchError("card must be a table.", "Start it with a line that says [card].", file=path)
-    for key in values:
-        if key.lower() not in CARD_KEYS:
+    card = {
+        _CARD_ALIASES.get(names.plain(key), names.plain(key)): _sentence(value)
+        for key, value in values.items()
+    }
+    for key in card:
+        if key not in CARD_KEYS:
             raise WorkbenchError(
-                "The card has no key {key}.", "{hint}", file=path, key=key, hint=nearest(key, CARD_KEYS)
+                "The card has no key {key}.", "{hint}", file=path, key=key, hint=_nearest_to(key)
             )
-    return tuple((key.lower(), str(value)) for key, value in values.items())
+    return tuple(card.items())
+
+
+def _nearest_to(key: str) -> Message:
+    if key in map(public_name, SPECS) or key == "predictions":
+        return Message("Move it above the first [heading].")
+    return nearest(key, CARD_KEYS)
+
+
+def _sentence(value: Any) -> str:
+    if isinstance(value, dict):
+        return ", ".join(f"{key} = {each}" for key, each in value.items())
+    return ", ".join(map(str, value)) if isinstance(value, list) else str(value)
+
+
+def place_for(options: Options, manifest: Path | None) -> Path | None:
+    """The `run.toml` that these options could be saved in, unless it is another run's."""
+    first = options.run or options.hyp or options.pred or options.probs
+    if manifest is not None or first is None or not first.exists():
+        return manifest
+    path = (first if first.is_dir() else first.parent) / NAME
+    return None if path.exists() else path
+
+
+def save(options: Options, path: Path) -> None:
+    """Write the options that name the run. What else an existing file holds is kept, comments too."""
+    import tomlkit
+
+    def plain(value: Any) -> Any:
+        if isinstance(value, tuple):
+            return [plain(each) for each in value]
+        return Path(os.path.relpath(value, path.parent)).as_posix() if isinstance(value, Path) else value
+
+    values = {"version": VERSION, "predictions": options.run} | {
+        public_name(name): getattr(options, name) for name in SPECS if name not in _NOT_SAVED
+    }
+    values["threshold"] = tuple(f"{label}={x!r}" if label else x for label, x in options.threshold)
+    values["col"] = tuple(f"{role}={column}" for role, column in options.col)
+    try:
+        text = as_utf8(read_source(path, Progress()), Notices()).stream().read() if path.exists() else ""
+        document = tomlkit.parse(text)
+        for key, value in values.items():
+            if value not in (None, ()):
+                for spelling in [each for each in document if each.lower().replace("-", "_") == key]:
+                    del document[spelling]
+                document[key] = plain(value)
+        draft = path.with_name(f".{NAME}.part")
+        draft.write_text(tomlkit.dumps(document), "utf-8")
+        draft.replace(path)
+    except OSError as error:
+        raise WorkbenchError("It cannot be written: {why}.", file=path, why=error.strerror) from None

@@ -9,6 +9,8 @@ from workbench.errors import Notices
 from workbench.options import Options
 from workbench.runs.column import Column
 
+ROW_NUMBER = "row number"  # the name of the IDs of a run that has none
+
 
 @dataclass(frozen=True)
 class Columns:
@@ -64,6 +66,12 @@ class Run:
     inputs: tuple[Path, ...] = ()
     labels: tuple[str, ...] = ()  # as declared
     unlabelled: int = 0  # rows left out for want of a gold label
+    card: Mapping[str, str | None] = field(default_factory=dict)
+    train: Columns | None = None  # the training rows of a file with several splits
+    manifest: Path | None = None
+    given: Options = field(default_factory=Options)  # without those of `run.toml`
+    stamp: tuple[object, ...] = ()  # of the inputs, when they were read
+    can_be_read_again: bool = False
 
     def __len__(self) -> int:
         return len(self.columns)

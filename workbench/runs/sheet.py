@@ -29,12 +29,18 @@ class Sheet:
     named: bool = True  # False when the columns are only numbered
     roles: Sequence[tuple[str, str]] = ()  # (role, column) pairs that the format itself settles
     task: str | None = None  # if the format settles that too
+    may_cover_more: bool = False  # examples than the run does, as the references of a whole data set may
+    is_unordered: bool = False  # its writer keeps no order, so it can be joined only by ID
     card: Mapping[str, str] = field(default_factory=dict)  # what the file says of its model and data set
 
     @property
     def columns(self) -> list[Column]:
         pairs = zip(self.table.column_names, self.table.columns, strict=True)
         return [Column(name, _plain(values), self.file, self.lines) for name, values in pairs]
+
+
+# A side file, with the role that it was given for.
+Side = tuple[str | None, Sheet]
 
 
 def _plain(values: pa.ChunkedArray) -> pa.ChunkedArray:

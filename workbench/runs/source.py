@@ -3,10 +3,12 @@
 import io
 import os
 import sys
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, TextIO
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pyarrow as pa
@@ -84,13 +86,25 @@ class Source:
 def read_source(path: Path, progress: Progress) -> Source:
     try:
         if path == STDIN:
-            return _read("standard input", sys.stdin.buffer, 0, progress)
+            return _piped(sys.stdin, progress)
         with path.open("rb") as file:
             return _read(str(path), file, os.fstat(file.fileno()).st_size, progress)
     except FileNotFoundError:
         raise WorkbenchError("There is no such file.", "Check the path.", file=path) from None
     except OSError as error:
         raise WorkbenchError("It cannot be read: {why}.", file=path, why=error.strerror) from None
+
+
+_PIPED: WeakKeyDictionary[TextIO, Source] = WeakKeyDictionary()
+
+
+def _piped(stdin: TextIO, progress: Progress) -> Source:
+    """Kept, since a pipe can be read only once and the TUI may open the run again with an answer."""
+    if stdin.isatty():
+        raise WorkbenchError("- reads standard input, but nothing is piped in.")
+    if stdin not in _PIPED:
+        _PIPED[stdin] = _read("standard input", stdin.buffer, 0, progress)
+    return _PIPED[stdin]
 
 
 def _read(name: str, file: BinaryIO, size: int, progress: Progress) -> Source:
@@ -101,7 +115,11 @@ def _read(name: str, file: BinaryIO, size: int, progress: Progress) -> Source:
     while not size or filled < size:
         progress.step(f"Reading {Path(name).name}", filled / size if size else None)
         if filled == buffer.size:
-            limits.check_memory(filled * 2, name)
+            limits.check_memory(filled * 4, name)
+            if b"\n" not in buffer[filled // 2 :].to_pybytes() and len(set(buffer[-4096:].to_pybytes())) == 1:
+                raise WorkbenchError(
+                    "It is an endless run of one byte, past the limit of 16 MB a field.", file=name
+                )
             buffer.resize(filled * 2)
         with memoryview(buffer).cast("B") as view:
             count = file.readinto(view[filled : filled + _CHUNK])  # type: ignore[attr-defined]
@@ -109,3 +127,18 @@ def _read(name: str, file: BinaryIO, size: int, progress: Progress) -> Source:
             break
         filled += count
     return Source(name, buffer[:filled])
+
+
+def stamp_of(paths: Iterable[Path]) -> tuple[object, ...]:
+    """Changes whenever one of these files does, or a part in one of these folders."""
+
+    def stamp(path: Path) -> object:
+        try:
+            if path.is_dir():
+                return stamp_of(sorted(path.rglob("*.parquet")))
+            status = path.stat()
+        except OSError:
+            return None
+        return status.st_ino, status.st_size, status.st_mtime_ns
+
+    return tuple(map(stamp, paths))

@@ -1,9 +1,12 @@
 """Choosing one split of a file, so that splits are never pooled."""
 
+from dataclasses import dataclass
+
 import numpy as np
 import pyarrow.compute as pc
 
-from workbench.errors import Listed, Notices, WorkbenchError
+from workbench.arrays import Ints
+from workbench.errors import Listed, Notices, Unsettled
 from workbench.runs.column import encode
 from workbench.runs.run import Columns
 
@@ -14,44 +17,52 @@ _SYNONYMS = {
 }
 
 
+@dataclass(frozen=True)
+class Split:
+    name: str | None
+    rows: Ints | None = None  # None when it is the whole file
+    train: Ints | None = None  # the file's training rows, if they are not the ones chosen
+
+
 def standard_name(split: str) -> str:
     name = split.strip().casefold()
     return _SYNONYMS.get(name, name)
 
 
-def select_split(columns: Columns, wanted: str | None, notices: Notices) -> tuple[Columns, str | None]:
-    """The chosen split's rows, and its name."""
-    if "split" not in columns:
-        return columns, wanted
+def select_split(columns: Columns, wanted: str | None, notices: Notices) -> Split:
+    if "split" not in columns or columns["split"].blank.all():
+        return Split(wanted)
     column = columns["split"]
     codes, distinct = encode(pc.utf8_lower(pc.utf8_trim_whitespace(column.strings)))
     found: list[str] = distinct.to_pylist()
-    if found == [""]:
-        return columns, wanted
     choices = [wanted] if wanted else found if len(found) == 1 else ["validation", "test"]
     exact = [name for name in found if wanted and name == wanted.strip().casefold()]
     matches = exact or [
         name for each in choices for name in found if standard_name(name) == standard_name(each)
     ]
+    named = [name for name in found if name]
     if not matches:
-        raise WorkbenchError(
+        raise Unsettled(
             "There is no split {wanted}."
             if wanted
             else "It holds several splits, and none is validation or test.",
             "Choose one with --split: {found}.",
             file=column.file,
             wanted=wanted,
-            found=Listed(found),
-        )
+            found=Listed(named),
+        ).settled_by(option="split", choices=named)
     chosen = matches[0]
     if len(found) == 1:
-        return columns, chosen
-    counts = dict(zip(found, np.bincount(codes).tolist(), strict=True))
-    others = [
-        name or f"none of the {count:,} rows with no split"
-        for name, count in counts.items()
-        if name != chosen
-    ]
-    tell = notices.warn if "" in counts or not wanted else notices.guess
-    tell("Showing the {name} split; --split picks {others}.", name=chosen, others=others)
-    return columns.take(np.flatnonzero(codes == found.index(chosen))), chosen
+        return Split(chosen)
+    if others := [name for name in named if name != chosen]:
+        tell = notices.guess if wanted else notices.warn
+        tell("Showing the {name} split. Others, for --split: {others}.", name=chosen, others=others)
+        notices.choices["split"] = [chosen, *others]
+    if "" in found:
+        notices.warn("{count:,} row(s) name no split, and are left out.", count=int(column.blank.sum()))
+    train = np.isin(
+        codes, [i for i, name in enumerate(found) if standard_name(name) == "train" and name != chosen]
+    )
+    return Split(
+        chosen, np.flatnonzero(codes == found.index(chosen)), np.flatnonzero(train) if train.any() else None
+    )

@@ -12,10 +12,11 @@ from workbench.runs.column import Column
 
 @dataclass(frozen=True)
 class Rule:
-    """How scores become predictions. With nothing set, the run's own predictions stand."""
+    """The choices that can change while a run is open. With nothing set, its own predictions stand."""
 
     threshold: float | None = None  # on P(positive) for two classes, on the top confidence for more
     per_class: tuple[tuple[int, float], ...] = ()
+    normalize: tuple[str, ...] = ()  # a generator's
 
     def of(self, label: int | None) -> float | None:
         return self.threshold if label is None else dict(self.per_class).get(label)
@@ -44,11 +45,15 @@ class Outcome(Protocol):
     def severity(self, rows: Ints) -> Floats:
         """Higher for the examples that a list should show first."""
 
+    @property
+    def order(self) -> str:
+        """That order, in words."""
+
     def labels_of(self, rows: Ints) -> Mapping[str, Sequence[str]]:
         """The gold and predicted labels, where the task has them."""
 
-    def scores_of(self, rows: Ints) -> Mapping[str, Floats | Ints]:
-        """The numbers shown and exported with each example."""
+    def scores_of(self, rows: Ints, every: bool = False) -> Mapping[str, Floats | Ints]:
+        """The numbers shown with each example. `every` adds those that are too slow for a keypress."""
 
 
 class Task(Protocol):

@@ -44,6 +44,7 @@ _MOVE = "Move. In the matrix, go past the edge for a whole row or column"
 GROUPS: dict[str, tuple[Action, ...]] = {
     "Moving": (
         Action("open", ("enter",), _OPEN, "open"),
+        Action("choose", ("enter",), _OPEN, "choose"),
         Action("read", ("enter",), _OPEN),
         Action("back", ("escape", "backspace"), "Go back, to where the cursor was", "back"),
         Action("filter", ("/",), "Filter with a query (see the end of this page)", "filter"),
@@ -79,7 +80,7 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("export", ("e",), "Export the errors under this filter and threshold", "export"),
     ),
     "Examples": (
-        Action("lens", ("v",), "Switch the alignment between WER and BLEU", "WER/BLEU"),
+        Action("lens", ("v",), "Switch lens: the WER alignment, BLEU's matches, and others", "lens"),
         Action("reveal", ("r",), "Reveal this example until the cursor leaves it", "reveal"),
         Action("sort", ("s",), "Sort by any field", "sort"),
         Action("reverse", ("S",), "Reverse the sort"),
@@ -91,6 +92,16 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("order", ("o",), "Order the classes: by label, confusion, F1 or size", "order"),
         Action("pairs", ("p",), "Show or hide the list of confused pairs", "pairs"),
         Action("both-ways", ("b",), "Count confused pairs one way or both ways", "both ways"),
+    ),
+    "Files": (
+        Action("reload", ("R",), "Read the run's files again"),
+        Action(
+            "part",
+            ("O",),
+            "Open another split or sheet, or a log's other metric, filter or scorer",
+            "other part",
+        ),
+        Action("set-role", ("r",), "While a file's columns are asked about, give one any role", "other role"),
     ),
     "Program": (
         Action("command", (":",), "Run an action by name"),

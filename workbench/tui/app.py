@@ -4,14 +4,17 @@ import asyncio
 import signal
 import threading
 from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, ClassVar
 
 from textual import events
 from textual.app import App, ComposeResult
 from textual.message import Message
 
-from workbench.errors import WorkbenchError
+from workbench.errors import Empty, Unsettled, WorkbenchError
 from workbench.options import Options
+from workbench.privacy import own
 from workbench.progress import Progress
 from workbench.tui.lanes import Lanes, Paint
 from workbench.tui.stage import Stage
@@ -28,6 +31,19 @@ class Finished(Message):
         self.paint = paint
 
 
+def _opened(options: Options, progress: Progress) -> "Selection":
+    from workbench.workspace import Workspace
+
+    while True:
+        try:
+            return Workspace.open(options, progress).select()
+        except Empty:
+            if not options.follow:
+                raise
+            progress.step("Waiting for the first example")
+            progress.pause(0.5)
+
+
 class WorkbenchApp(App[None], inherit_bindings=False):
     TITLE = "workbench"
     CSS = "Screen { overflow: hidden; }"
@@ -42,12 +58,13 @@ class WorkbenchApp(App[None], inherit_bindings=False):
         self.lanes = Lanes(lambda paint: self.post_message(Finished(paint)))
         self.failure: BaseException | None = None
         self._run = run
-        self._next_stage: Stage | None = None
-        needs_picker = (
-            isinstance(run, Options) and run.run is None and not (run.stands_without_run or run.hyp)
-        )
+        self._question: tuple[Unsettled, Options] | None = None  # the last one that was asked, and about what
+        self._next_stage: Callable[[], Stage] | None = None
+        is_unnamed = isinstance(run, Options) and run == replace(Options(), raw=run.raw, follow=run.follow)
         self.stage: Stage = (
-            Picker(run, self.open_run) if isinstance(run, Options) and needs_picker else Loading()
+            Picker(run, self.open_run)
+            if isinstance(run, Options) and is_unnamed
+            else Loading(self._not_opened)
         )
 
     def compose(self) -> ComposeResult:
@@ -62,20 +79,42 @@ class WorkbenchApp(App[None], inherit_bindings=False):
             self.call_after_refresh(self._load, self.stage, self._run)
 
     def open_run(self, run: Options) -> None:
-        self._next_stage = loading = Loading()
+        self.lanes.cancel_all()
+        self._run, loading = run, Loading(self._not_opened)
+        self._next_stage = lambda: loading
         self._load(loading, run)
 
     def _load(self, loading: Loading, run: "Options | Selection") -> None:
         def work(progress: Progress) -> Paint:
             from workbench.tui.desk import Desk
             from workbench.tui.session import Session
-            from workbench.workspace import Workspace
 
-            selection = Workspace.open(run, progress).select() if isinstance(run, Options) else run
-            session = Session(selection, self.lanes, progress)
-            return lambda: setattr(self, "_next_stage", Desk(session))
+            session = Session(
+                _opened(run, progress) if isinstance(run, Options) else run, self.lanes, progress
+            )
+
+            def arrive() -> None:
+                self._next_stage, self._question = partial(Desk, session, self._question is not None), None
+
+            return arrive
 
         loading.progress = self.lanes.request("load", work, patience=0)
+
+    def _not_opened(self, error: WorkbenchError) -> None:
+        from workbench.tui.views.asking import Asking
+
+        self.stage.typed_ahead.clear()
+        if (
+            isinstance(error, Unsettled)
+            and isinstance(self._run, Options)
+            and (error.columns or error.choices)
+        ):
+            self._question = error, self._run
+            self._next_stage = partial(Asking, *self._question, self.open_run)
+        elif self._question is not None:
+            self._next_stage = partial(Asking, *self._question, self.open_run, own(str(error)))
+        else:
+            self.stop(error)
 
     async def on_event(self, event: events.Event) -> None:
         # Textual would send keys to the focused widget's own queue. Keys that arrive together, as they do over
@@ -113,7 +152,7 @@ class WorkbenchApp(App[None], inherit_bindings=False):
     async def _change_stage(self) -> None:
         if self._next_stage is None:
             return
-        previous, self.stage, self._next_stage = self.stage, self._next_stage, None
+        previous, self.stage, self._next_stage = self.stage, self._next_stage(), None
         with self.batch_update():
             await previous.remove()
             await self.mount(self.stage)

@@ -10,7 +10,8 @@ from textual.app import ComposeResult
 from workbench.errors import WorkbenchError
 from workbench.progress import Progress
 from workbench.tui.actions import Handlers, action_for
-from workbench.tui.controls import CONTROLS
+from workbench.tui.carrying import Carry
+from workbench.tui.controls import CONTROLS, reloading
 from workbench.tui.lanes import Paint
 from workbench.tui.session import Scene, Session
 from workbench.tui.stage import Stage
@@ -36,7 +37,7 @@ class Step(NamedTuple):
 class Desk(Stage):
     DEFAULT_CSS = "Desk { layers: below above; }"
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, was_asked_about: bool = False) -> None:
         super().__init__()
         self.session = session
         self.tabs = [kind(self) for kind in VIEWS if kind.suits(session)]
@@ -45,6 +46,8 @@ class Desk(Stage):
         self.foot = Foot(self.handlers)
         self._help = HelpView(self)
         self._history: list[Step] = []
+        self._was_asked_about = was_asked_about
+        self.follower = reloading.Follower(self)
 
     def compose(self) -> ComposeResult:
         yield from (self.header, *self.tabs, self._help, self.foot)
@@ -53,6 +56,28 @@ class Desk(Stage):
         self.on_resize()
         self.view.display = True
         self.refresh_scene()
+        run = self.session.workspace.run
+        if run.options.follow and run.can_be_read_again:
+            self.set_interval(reloading.POLL_SECONDS, self.follower.poll)
+        if self._was_asked_about:
+            reloading.offer_to_save(self)
+
+    def adopt(self, fresh: Session, carry: Carry) -> None:
+        """Go on with the same run, read again. Cursors, filter, thresholds, marks and undo all stay."""
+        state = replace(self.session.wanted, rule=carry.rule(self.session.wanted.rule))
+        self._history = [step._replace(place=step.view.carried(step.place, carry)) for step in self._history]
+        places = [(view, view.carried(view.place(), carry)) for view in self.tabs]
+        self.session.lanes.cancel_all()
+        self.session.adopt(fresh, carry)
+        for view, place in places:
+            view.start_again(place)
+        self.on_resize()
+        try:
+            self.go(state)
+        except WorkbenchError:
+            # The opened cell or the sort field is no longer in the run.
+            self.go(replace(state, opened="", sort=""))
+            raise
 
     def on_resize(self) -> None:
         for view in (*self.tabs, self._help):

@@ -48,10 +48,13 @@ class Lanes:
     def is_busy(self, lane: str | None = None) -> bool:
         return bool(self._latest) if lane is None else lane in self._latest
 
-    def close(self) -> None:
-        """Stop all work but an export, which is waited for."""
+    def cancel_all(self) -> None:
+        """All but an export, whose result is a file and not a picture."""
         for lane in set(self._latest) - {"export"}:
             self.cancel(lane)
+
+    def close(self) -> None:
+        self.cancel_all()
         for thread in self._threads:
             thread.join(None if thread.name == "export" else 0.2)
 

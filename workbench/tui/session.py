@@ -1,13 +1,13 @@
 """What the user has chosen since the run was opened, apart from how any view draws it."""
 
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
 import numpy as np
 
 from workbench.privacy import Door
 from workbench.progress import Progress
 from workbench.tasks.classification import Classification
+from workbench.tui.carrying import Carry
 from workbench.tui.lanes import Lanes
 from workbench.workspace import Selection, State
 from workbench.workspace.matrix import Matrix
@@ -28,16 +28,15 @@ class Session:
         self.workspace = selection.workspace
         self.lanes = lanes
         self.start = selection.state
-        self._at_start = lru_cache(2)(
-            lambda filter: self._scene(self.workspace.select(State(self.start.rule, filter)))
-        )
+        self._at_start: Scene | None = None
         self.scene = self._scene(selection, progress)
         self.wanted = selection.state  # ahead of the scene while that is being worked out
         self.threshold_class: int | None = None  # whose threshold the keys move; None for the run's one
         self.revealed: int | None = None
         self.marked: set[int] = set()
-        self.lens = "WER"
+        self.lens = ""
         progress.step("Indexing")
+        self.checks = self.workspace.checks
         self.workspace.identity.keys(np.zeros(1, np.int64))
 
     @property
@@ -57,9 +56,29 @@ class Session:
         if same_examples and not shown.selection.scope.reads_review:
             return replace(shown, selection=shown.selection.but(opened=state.opened, sort=state.sort))
         scene = self._scene(self.workspace.select(state))
-        if scene.selection.scope.reads_review:
-            self._at_start.cache_clear()
-        return scene if state.rule == self.start.rule else replace(scene, before=self._at_start(state.filter))
+        if state.rule == self.start.rule:
+            return scene
+        before = self._at_start
+        if (
+            before is None
+            or before.selection.state.filter != state.filter
+            or before.selection.scope.reads_review
+        ):
+            before = self._at_start = self._scene(self.workspace.select(State(self.start.rule, state.filter)))
+        return replace(scene, before=before)
+
+    def adopt(self, fresh: "Session", carry: Carry) -> None:
+        fresh.workspace.annotations.continue_from(self.workspace.annotations)
+        self.workspace, self.start, self.scene, self.checks = (
+            fresh.workspace,
+            fresh.start,
+            fresh.scene,
+            fresh.checks,
+        )
+        self.wanted, self._at_start = fresh.wanted, None
+        self.marked = set(carry.rows(list(self.marked)))
+        self.revealed = carry.row(self.revealed)
+        self.threshold_class = carry.label(self.threshold_class)
 
     def _scene(self, selection: Selection, progress: Progress | None = None) -> Scene:
         task = self.workspace.task

@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
+import numpy as np
+
 from workbench.arrays import Ints
 from workbench.errors import WorkbenchError
 from workbench.review.store import Change, Store
@@ -34,6 +36,20 @@ class Annotations:
         self.tagged: dict[str, frozenset[int]] = dict.fromkeys(saved.tags, frozenset())
         self.notes: dict[int, str] = {}
         self._absorb(Change(added=saved.entries))
+        rows = np.fromiter(self._rows.values(), np.int64)
+        now = dict(zip(self._rows, self._identity.fingerprints(rows), strict=True))
+        # Examples whose text, gold or prediction is no longer what it was when they were annotated.
+        self.stale = frozenset(
+            self._rows[entry.example]
+            for _, entry in saved.entries
+            if now.get(entry.example, entry.fingerprint) != entry.fingerprint
+        )
+
+    def continue_from(self, earlier: "Annotations") -> None:
+        """Take over the undo history of the same run, as it was before a reload."""
+        if earlier._store == self._store:
+            self._undo, self._redo = earlier._undo, earlier._redo
+        self.reload()
 
     def tags_of(self, row: int) -> list[str]:
         return [tag for tag, rows in self.tagged.items() if row in rows]
@@ -52,10 +68,15 @@ class Annotations:
         keys = self._identity.keys(rows)
         examples = list(zip(keys, self._identity.fingerprints(rows), strict=True))
         change = (
-            self._store.annotate(examples, add, remove, note and as_text(note.strip())) if keys else Change()
+            self._store.annotate(
+                examples, add, remove, None if note is None else (as_text(note) or "").strip()
+            )
+            if keys
+            else Change()
         )
         self._rows.update(zip(keys, rows.tolist(), strict=True))
         self._absorb(change)
+        self.stale -= set(rows.tolist() if add or note else ())
         if any(not self.tagged.get(tag, frozenset()).issuperset(rows.tolist()) for tag in add):
             self.reload()  # Another process had made these tags already.
         if change:

@@ -10,7 +10,7 @@ from workbench.metrics.edits import Op, align
 from workbench.metrics.ngrams import Gram, trace_matches
 from workbench.privacy import Cleared
 from workbench.tasks.classification import Classification
-from workbench.tasks.generation import Generation
+from workbench.tasks.generation import Generated
 from workbench.workspace.examples import Example
 from workbench.workspace.selection import Selection
 
@@ -60,9 +60,13 @@ def top_scores(selection: Selection, example: Example) -> list[tuple[Cleared, fl
     return [(example.text.placeholders.door.name(task.labels[i]), defined(scores[i])) for i in ranked]
 
 
-def alignment(task: Generation, example: Example) -> Alignment:
-    text, reference = example.text, task.closest_reference(example.row)
-    words = {name: text.raw[name].split() for name in (reference, "hypothesis")}
+def words_of(outcome: Generated, example: Example, name: str) -> list[str]:
+    return outcome.normalizer.one(example.text.raw[name]).split()
+
+
+def alignment(outcome: Generated, example: Example) -> Alignment:
+    text, reference = example.text, outcome.closest_reference(example.row)
+    words = {name: words_of(outcome, example, name) for name in (reference, "hypothesis")}
     ref, hyp = (text.tokens(name, each) for name, each in words.items())
     return Alignment(
         reference,
@@ -77,8 +81,9 @@ def alignment(task: Generation, example: Example) -> Alignment:
     )
 
 
-def bleu_trace(task: Generation, example: Example) -> BleuTrace:
-    raw, counts = example.text.raw, task.bleu_counts[example.row]
+def bleu_trace(outcome: Generated, example: Example) -> BleuTrace:
+    task, counts = outcome.task, outcome.counts("bleu", np.array([example.row]))[0]
+    raw = {name: outcome.normalizer.one(example.text.raw[name]) for name in (*task.references, "hypothesis")}
     tokens = task.tokenizer.one(raw["hypothesis"])
     grams = trace_matches(tokens, [task.tokenizer.one(raw[name]) for name in task.references], bleu.ORDERS)
     longest = [0] * len(tokens)

@@ -28,6 +28,7 @@ class Example:
     metadata: Mapping[Cleared, Scalar]
     tags: tuple[Cleared, ...]
     note: Cleared
+    is_stale: bool | None  # None in a run where no annotated example has changed
     text: ExampleText = field(repr=False, compare=False)
 
     @property
@@ -46,12 +47,13 @@ class Example:
             **metadata,
             "tags": list(self.tags),
             "note": self.note,
+            **({} if self.is_stale is None else {"stale": self.is_stale}),
         }
 
 
-def examples(selection: Selection, rows: Ints, door: Door) -> Iterator[Example]:
+def examples(selection: Selection, rows: Ints, door: Door, every_score: bool = True) -> Iterator[Example]:
     for start in range(0, len(rows), _BATCH):
-        yield from _batch(selection, rows[start : start + _BATCH], door)
+        yield from _batch(selection, rows[start : start + _BATCH], door, every_score)
 
 
 def field_names(selection: Selection, with_texts: bool = True) -> list[str]:
@@ -59,13 +61,13 @@ def field_names(selection: Selection, with_texts: bool = True) -> list[str]:
     return list(next(examples(selection, np.zeros(1, np.int64), selection.workspace.door)).record(with_texts))
 
 
-def _batch(selection: Selection, rows: Ints, door: Door) -> Iterator[Example]:
+def _batch(selection: Selection, rows: Ints, door: Door, every_score: bool) -> Iterator[Example]:
     workspace, outcome = selection.workspace, selection.outcome
     ids = workspace.identity.shown(rows, door)
     texts = {name: column.take(rows).strings.to_pylist() for name, column in workspace.task.texts.items()}
     labels, scores = (
         outcome.labels_of(rows),
-        {name: each.tolist() for name, each in outcome.scores_of(rows).items()},
+        {name: each.tolist() for name, each in outcome.scores_of(rows, every_score).items()},
     )
     shown_labels = {label: door.name(label) for side in labels.values() for label in set(side)}
     metadata = {door.name(name): _values(column, rows) for name, column in workspace.fields.metadata.items()}
@@ -84,6 +86,7 @@ def _batch(selection: Selection, rows: Ints, door: Door) -> Iterator[Example]:
             metadata={name: _cell(text.placeholders, name, *values[i]) for name, values in metadata.items()},
             tags=tuple(door.text(tag) for tag in annotations.tags_of(row)),
             note=text.placeholders.text(annotations.notes.get(row, "")),
+            is_stale=row in annotations.stale if annotations.stale else None,
             text=text,
         )
 

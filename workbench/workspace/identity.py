@@ -87,10 +87,10 @@ class Identity:
         truth = self._present("gold", "reference", "text", "grade", "id")[0]
         text = [column for column in self._present("text") if column.file == truth.file]
         is_prose = text or "reference" in self._run.columns
-        return [
-            truth,
-            *(text if is_prose else self._present("pred", "score", "confidence", "probs", "logits")),
-        ]
+        if is_prose or self._run.has_ids:
+            return [truth, *text]
+        beside = [column for column in self._run.columns.metadata if column.file == truth.file]
+        return [truth, *self._present("pred", "score", "confidence", "probs", "logits"), *beside]
 
     @cached_property
     def _content_keys(self) -> list[str]:

@@ -11,6 +11,9 @@ from workbench.privacy import Cleared, Door, Span, merge, own
 
 MASKED = "MASKED"
 _DIGIT = re.compile(r"\d")
+_NOT_DIGITS = re.compile(r"\D")
+_FIGURES = re.compile(r"\d(?:[\s.,()/-]{0,3}\d)*")
+_ECHO = 5
 _WORD = re.compile(r"\S+")
 
 Stretch = tuple[int, int]
@@ -23,6 +26,7 @@ class ExampleText:
         self.raw = raw
         self.placeholders = door.placeholders()
         found = {name: door.spans(text) for name, text in raw.items()}
+        found = _with_echoes(raw, found) if any(found.values()) else found
         self._spans = dict(found)
         for name in raw:
             if name.startswith("reference") and "hypothesis" in raw and (found[name] or found["hypothesis"]):
@@ -71,6 +75,25 @@ class ExampleText:
             else:
                 shown.append(door.harmless(token))
         return shown
+
+
+def _with_echoes(raw: Mapping[str, str], found: Mapping[str, list[Span]]) -> dict[str, list[Span]]:
+    """The spans, and wherever else in the example a good part of their digits comes again."""
+    values = {
+        _NOT_DIGITS.sub("", raw[name][start:end]): kind for name in raw for start, end, kind in found[name]
+    }
+    parts = {digits[i : i + _ECHO] for digits in values for i in range(len(digits) - _ECHO + 1)}
+    spans = {}
+    for name, text in raw.items():
+        runs = [(run.span(), _NOT_DIGITS.sub("", run[0])) for run in _FIGURES.finditer(text)]
+        echoes = [
+            Span(*stretch, values.get(digits, MASKED))
+            for stretch, digits in runs
+            if not _overlapping(found[name], stretch)
+            and any(digits[i : i + _ECHO] in parts for i in range(len(digits)))
+        ]
+        spans[name] = merge([*found[name], *echoes])
+    return spans
 
 
 def _overlapping(spans: Sequence[Span], stretch: Stretch) -> Sequence[Span]:

@@ -14,7 +14,7 @@ from workbench.metrics import bleu, intervals
 from workbench.metrics.registry import METRICS
 from workbench.privacy import Cleared, Door
 from workbench.tasks.classification import Classification
-from workbench.tasks.generation import Generation
+from workbench.tasks.generation import Generated
 from workbench.workspace import details
 from workbench.workspace.examples import Example, examples
 from workbench.workspace.matrix import Matrix
@@ -75,11 +75,11 @@ def report(selection: Selection, metrics: Sequence[str] | None, resamples: int, 
         body["bleu"] = _bleu(selection)
     error_rows = selection.rows[selection.errors[selection.rows]]
     body |= {
-        "card": {key: door.text(value) for key, value in run.options.card},
+        "card": {key: text and door.text(text) for key, text in run.card.items()},
         "signature": signature(selection, resamples),
         "error_ids": workspace.identity.shown(error_rows, door),
     }
-    return envelope(selection, body, warnings)
+    return envelope(selection, body, warnings if metrics else [*warnings, *workspace.checks])
 
 
 def _whole_if_count(name: str, value: float | None) -> int | float | None:
@@ -130,12 +130,12 @@ def shown(selection: Selection, rows: Ints, door: Door) -> Result:
 
 
 def _in_full(selection: Selection, example: Example) -> Result:
-    task = selection.workspace.task
+    outcome = selection.outcome
     full = example.record() | {"is_error": example.is_error}
     if top := details.top_scores(selection, example):
         full["top"] = [{"label": label, "score": score} for label, score in top]
-    if isinstance(task, Generation):
-        alignment, trace = details.alignment(task, example), details.bleu_trace(task, example)
+    if isinstance(outcome, Generated) and outcome.task.is_parallel:
+        alignment, trace = details.alignment(outcome, example), details.bleu_trace(outcome, example)
         full |= {
             "aligned_with": alignment.reference,
             "alignment": [asdict(pair) for pair in alignment.pairs],

@@ -6,6 +6,7 @@ from functools import cache, cached_property, partial
 import numpy as np
 import pyarrow.compute as pc
 
+from workbench.analysis import leakage
 from workbench.arrays import Mask
 from workbench.query.fields import Field, Ids, Numbers, Sparse, Values
 from workbench.runs import names as column_names
@@ -16,7 +17,7 @@ from workbench.workspace.annotations import Annotations
 from workbench.workspace.identity import Identity
 
 _ALIASES = column_names.ALIASES | {"tags": "tag", "label": "gold", "conf": "confidence"}
-_REVIEW_NAMES = ("tag", "tags", "note")
+_REVIEW_NAMES = ("tag", "tags", "note", "stale")
 
 
 class RunFields:
@@ -24,6 +25,7 @@ class RunFields:
 
     def __init__(self, run: Run, task: Task, identity: Identity, computed: Sequence[str]) -> None:
         self.size = len(run)
+        self._run = run
         self.texts = {name: Values(column, is_prose=True) for name, column in task.texts.items()}
         taken = {"id", *self.texts, *computed, *_REVIEW_NAMES}
         carried = [run.columns[role] for role in ("group", "split", "grade") if role in run.columns]
@@ -46,6 +48,15 @@ class RunFields:
         self.makers: Mapping[str, Callable[[], Field]] = {
             name: cache(maker) for name, maker in makers.items()
         }
+
+    @property
+    def has_training_texts(self) -> bool:
+        return self._run.train is not None and "text" in self._run.train
+
+    @cached_property
+    def leaked(self) -> Mask:
+        assert self._run.train is not None
+        return leakage.copies(self._run.columns["text"], self._run.train["text"])
 
 
 def _word_counts(column: Column) -> Field:
@@ -95,11 +106,16 @@ class Scope:
         return None if proper is None else self._makers[proper]()
 
     def state_names(self) -> Sequence[str]:
-        return "error", "correct", "tagged"
+        return "error", "correct", "tagged", "stale", *["leaked"] * self._fields.has_training_texts
 
     def state(self, name: str) -> Mask:
         if name == "tagged":
             return ~np.isnan(self._tags().sort_key())
+        if name == "leaked":
+            return self._fields.leaked
+        if name == "stale":
+            self.reads_review = True
+            return np.isin(np.arange(self.size), list(self._annotations.stale))
         return self._errors if name == "error" else ~self._errors
 
     def texts(self) -> Sequence[Field]:

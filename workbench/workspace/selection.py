@@ -13,7 +13,9 @@ from workbench.arrays import Floats, Ints, Mask, defined
 from workbench.errors import WorkbenchError, nearest
 from workbench.metrics import intervals
 from workbench.metrics.intervals import Interval
+from workbench.metrics.metric import Metric
 from workbench.metrics.registry import METRICS
+from workbench.metrics.statistics import Sums
 from workbench.progress import Progress
 from workbench.query.fields import Field, Numbers
 from workbench.tasks.protocol import Rule
@@ -134,6 +136,10 @@ class Selection:
             return None
         return defined(metric.compute(self.totals(metric.statistics)))
 
+    def _is_proportion(self, metric: Metric) -> bool:
+        statistics = self.outcome.statistics(metric.statistics)
+        return metric.is_proportion and not (isinstance(statistics, Sums) and statistics.has_part_marks)
+
     def intervals(
         self, names: Sequence[str], resamples: int = intervals.RESAMPLES, progress: Progress | None = None
     ) -> dict[str, Interval]:
@@ -144,7 +150,7 @@ class Selection:
         for metric in (METRICS[name] for name in names):
             if metric.shown_as == "count" or (value := self.metric(metric.name)) is None:
                 continue
-            if metric.is_proportion and groups is None:
+            if groups is None and self._is_proportion(metric):
                 found[metric.name] = intervals.wilson(value, self.n)
             elif resamples and self.n > 1 and (groups is None or np.ptp(groups[self.rows])):
                 by_family[metric.statistics].append(metric)

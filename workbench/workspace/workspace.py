@@ -15,8 +15,9 @@ from workbench.progress import Progress
 from workbench.review.location import review_path
 from workbench.review.store import Store
 from workbench.runs.column import encode
-from workbench.runs.loading import load_run
+from workbench.runs.loading import load_run, showing
 from workbench.runs.run import Run
+from workbench.runs.source import stamp_of
 from workbench.runs.splits import standard_name
 from workbench.tasks import task_of
 from workbench.workspace.annotations import Annotations
@@ -50,7 +51,8 @@ class Workspace:
         progress = progress or Progress()
         run = load_run(options, progress, data)
         progress.step("Scoring")
-        return cls(run)
+        with showing(run.columns):
+            return cls(run)
 
     def _review_path(self) -> Path:
         run = self.run
@@ -62,12 +64,20 @@ class Workspace:
 
     def refuse_input(self, path: Path) -> None:
         """Nothing is ever written over a file that the run was read from."""
-        if path.exists() and any(each.exists() and path.samefile(each) for each in self.run.inputs):
+        in_parts = path.suffix == ".parquet" and any(
+            each.is_dir() and path.resolve().is_relative_to(each.resolve()) for each in self.run.inputs
+        )
+        if in_parts or (
+            path.exists() and any(each.exists() and path.samefile(each) for each in self.run.inputs)
+        ):
             raise WorkbenchError(
                 "This is one of the run's own files, which are never written.",
                 "Choose another path.",
                 file=path,
             )
+
+    def stamp_now(self) -> tuple[object, ...]:
+        return stamp_of(self.run.inputs)
 
     def select(self, state: State | None = None) -> Selection:
         return Selection(self, state or self.start)
@@ -89,10 +99,21 @@ class Workspace:
         codes, distinct = encode(column.strings)
         return np.where(column.blank, len(distinct) + np.arange(len(codes)), codes)
 
+    @cached_property
+    def checks(self) -> list[Message]:
+        """Warnings that take work to find."""
+        count = int(self.fields.leaked.sum()) if self.fields.has_training_texts else 0
+        leaks = "{count:,} example(s) are in the train split too, but for case and spacing: see is:leaked."
+        return [Message(leaks, count=count)] if count else []
+
     @property
     def warnings(self) -> list[Message]:
-        absent = Message(
-            "{count:,} example(s) with tags or notes are not in this run. They stay in the review file.",
-            count=self.annotations.absent,
-        )
-        return [*self.run.notices.warnings, *([absent] if self.annotations.absent else [])]
+        absent, stale = self.annotations.absent, len(self.annotations.stale)
+        about_review = {
+            "{count:,} example(s) with tags or notes are not in this run. They stay in the review file.": absent,
+            "{count:,} example(s) have changed since they were tagged: see is:stale. Tag again to confirm.": stale,
+        }
+        return [
+            *self.run.notices.warnings,
+            *(Message(text, count=n) for text, n in about_review.items() if n),
+        ]

@@ -18,10 +18,13 @@ DETECTORS: dict[str, Detector] = {
 }
 COVERED = "e-mail addresses, phone numbers, cards, IBANs and IP addresses"
 
+_ESCAPED_SPACE = re.compile(r"\\[nrt]")
 _CLUE = re.compile(r"[\d@＠:]")
 
 
 def detect(text: str) -> list[Span]:
     if not _CLUE.search(text):
         return []
+    # In JSON, the letter of an escaped line break would pass for the start of the value's word.
+    text = _ESCAPED_SPACE.sub("  ", text)
     return merge(Span(*found, kind) for kind, detector in DETECTORS.items() for found in detector(text))

@@ -8,9 +8,9 @@ _LETTER = r"\w\u0300-\u036f"
 _LOCAL = rf"[{_LETTER}.%+'’!#$&*~-]"
 _DOMAIN = rf"(?:[{_LETTER}-]{{1,63}}\.){{1,8}}[^\W\d_][{_LETTER}-]{{1,62}}"
 # Tokenised corpora put a space on both sides of the @.
-_EMAIL = re.compile(rf"(?<!{_LOCAL}){_LOCAL}++(?:[@＠]| @ ){_DOMAIN}")
+_EMAIL = re.compile(rf"(?<!{_LOCAL})(?:(?!%40){_LOCAL})++(?:[@＠]| @ |%40){_DOMAIN}")
 
-_IPV4 = re.compile(r"(?<![\d.])\d{1,3}(?:\.\d{1,3}){3}(?!\.?\d)")
+_IPV4 = re.compile(r"(?<!\d)(?<!\d\.)\d{1,3}(?:\.\d{1,3}){3}(?!\.?\d)")
 _VERSION_CUE = re.compile(r"(?:\bv|\b(?:version|ver\.?|build|release|firmware)[ :=]{0,2}|==)$", re.IGNORECASE)
 _IPV6 = re.compile(
     r"(?<![0-9A-Za-z_])[0-9A-Fa-f]{0,4}(?::[0-9A-Fa-f]{0,4}){2,8}(?:(?:\.\d{1,3}){3})?(?![\w])"
@@ -18,7 +18,7 @@ _IPV6 = re.compile(
 
 
 def emails(text: str) -> Iterator[tuple[int, int]]:
-    if "@" in text or "＠" in text:
+    if "@" in text or "＠" in text or "%40" in text:
         for match in _EMAIL.finditer(text):
             quotes = len(match[0]) - len(match[0].lstrip("'’*"))
             yield match.start() + quotes, match.end()

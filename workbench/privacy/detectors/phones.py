@@ -6,12 +6,13 @@ from functools import lru_cache
 
 _GAP = r"[ \u00a0\u202f./‑–-]"
 _NUMBER = re.compile(
-    rf"(?<![0-9A-Za-z_$€£¥#])(?<!\d[.,:])(?:\(?\+ ?|\()?\d++(?:(?:{_GAP}?\(|\){_GAP}?|{_GAP}| - )\d++)*"
+    rf"(?<![0-9A-Za-z$€£¥])(?<!\d\.)(?<!\d:(?=\d\d\b))(?:\(?\+ ?|\()?\d++(?:(?:{_GAP}?\(|\){_GAP}?|{_GAP}| - )\d++)*"
 )
 _GROUP = re.compile(r"(?:\(?\+ ?|\()?\d+")
 _CUE = re.compile(
     r"\b(?:call(?:ed|ing)?|dial|ring|phone|tel|telephone|mobile|cell|fax|whatsapp|sms|text me|reach(?:ed)?|"
-    r"contact|my number|telefon\w*|handy|téléphone|tél|portable|teléfono|móvil)(?![a-z])\D{0,24}$",
+    r"contact|my number|telefon\w*|handy|téléphone|tél|portable|teléfono|móvil)(?![a-z])\D{0,24}$"
+    r"|(?:电话|電話|手机|携帯|전화|телефон)\D{0,12}$",
     re.IGNORECASE,
 )
 _NORTH_AMERICAN = re.compile(
@@ -63,7 +64,8 @@ def _is_phone(written: str, cued: bool) -> bool:
     if digits.startswith("0") and 9 <= len(digits) <= 12:
         in_blocks = not written.isdigit() and all(len(group) > 1 for group in re.findall(r"\d+", written))
         return in_blocks or any(_is_assigned(digits, region) for region in _TRUNK_ZERO_REGIONS)
-    return written.isdigit() and len(digits) in (10, 11) and _is_assigned(digits, "US")
+    regions = {10: ("US",), 11: ("US", "CN")}.get(len(digits), ()) if written.isdigit() else ()
+    return any(_is_assigned(digits, region) for region in regions)
 
 
 @lru_cache(maxsize=4096)

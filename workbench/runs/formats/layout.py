@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from workbench.errors import WorkbenchError
+from workbench.errors import Empty, WorkbenchError
 from workbench.runs import names
 from workbench.runs.sheet import Reading
 from workbench.runs.source import Source
@@ -74,7 +74,7 @@ def find_header(rows: list[Row], reading: Reading, file: str) -> tuple[int, bool
     """The first row of the table proper, and whether it names the columns."""
     filled = [i for i, row in enumerate(rows) if _filled(row)]
     if not filled:
-        raise WorkbenchError("It is empty.", file=file)
+        raise Empty("It is empty.", file=file)
     wanted = {name.strip().casefold() for _, name in reading.options.col}
     best = max(filled[:_MOST_TITLE_ROWS], key=lambda i: _known(rows[i], wanted))
     titles = [rows[i] for i in filled if i < best]
@@ -114,6 +114,13 @@ def _is_header(first: Row, rest: list[Row]) -> bool:
         return False
     if any(names.is_known(cell) for cell in cells):
         return True
+    # `k3` above `k1` and `k2` is one more ID.
+    shapes = [
+        {re.sub(r"\d+", "0", value) for value in (cell, *column)}
+        for cell, column in zip(cells, below, strict=True)
+    ]
+    if rest and any(len(each) == 1 and "0" in next(iter(each)) for each in shapes):
+        return False
     return all(_NAME.fullmatch(cell) and not _NUMBER.fullmatch(cell) for cell in cells)
 
 

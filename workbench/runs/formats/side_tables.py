@@ -16,7 +16,7 @@ KINDRED = {
     "reference": ("reference", "gold", "text"),
     "hypothesis": ("hypothesis", "pred", "text"),
 }
-_PROSE_ROLES = ("text", "reference", "hypothesis")
+PROSE_ROLES = ("text", "reference", "hypothesis")
 _TABLE_SUFFIXES = (".csv", ".tsv", ".jsonl", ".json", ".ndjson")
 
 
@@ -31,7 +31,7 @@ def is_table(source: Source, reading: Reading) -> bool:
     if filled[0].lstrip().startswith("{"):
         keys = re.findall(r'"([^"\\]{1,60})"\s*:', filled[0])
         # A model may have been asked to write JSON, so prose needs more than a likely key.
-        evident = says_table or reading.role not in _PROSE_ROLES or any(k in names.USUAL["id"] for k in keys)
+        evident = says_table or reading.role not in PROSE_ROLES or any(k in names.USUAL["id"] for k in keys)
         return evident and bool(keys)
     for line in filled if says_table else filled[:1]:
         cells = [cell.strip(' "') for cell in re.split(r"[\t,;|]", line)]
@@ -40,6 +40,6 @@ def is_table(source: Source, reading: Reading) -> bool:
             return True
     if len(filled[0]) < 60 and names.plain(filled[0].strip(' "')) in wanted and filled[0] not in filled[1:]:
         usual = any(names.plain(filled[0]) in names.USUAL[role] for role in KINDRED[reading.role])
-        return says_table or (usual and reading.role not in _PROSE_ROLES)
+        return says_table or (usual and reading.role not in PROSE_ROLES)
     separated = all(re.search(r"[\t,;|]", line) for line in filled)
-    return says_table and separated and reading.role not in _PROSE_ROLES and not filled[0].startswith("[")
+    return says_table and separated and reading.role not in PROSE_ROLES and not filled[0].startswith("[")

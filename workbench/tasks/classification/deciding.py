@@ -38,7 +38,19 @@ class Decider:
         assert outputs.pred is not None and outputs.confidence is not None
         return outputs.pred, outputs.confidence
 
+    @cached_property
+    def _unanswered(self) -> Ints:
+        pred = self._outputs.pred
+        return np.flatnonzero([] if pred is None else pred == len(self._classes))
+
     def decide(self, rule: Rule) -> Ints:
+        pred = self._by_rule(rule)
+        if len(self._unanswered):
+            pred = pred.copy()
+            pred[self._unanswered] = len(self._classes)
+        return pred
+
+    def _by_rule(self, rule: Rule) -> Ints:
         outputs = self._outputs
         if rule == Rule():
             return self.by_scores() if outputs.pred is None else outputs.pred

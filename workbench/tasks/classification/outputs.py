@@ -1,19 +1,19 @@
 """What a classifier said, read from a run's columns: classes, predictions and scores."""
 
+import re
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from workbench.arrays import Floats, Ints
-from workbench.errors import WorkbenchError, nearest
+from workbench.errors import Unsettled, WorkbenchError, nearest
 from workbench.runs import names
 from workbench.runs.column import Column, encode
-from workbench.runs.kinds import RolesNeeded
 from workbench.runs.labels import Classes, find_classes
 from workbench.runs.probabilities import ScoreTable, read_scores
 from workbench.runs.run import Run
 from workbench.tasks.classification import polarity
-from workbench.tasks.classification.scaling import as_probabilities, usable
+from workbench.tasks.classification.scaling import as_probabilities, complement, usable
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,8 @@ def read_outputs(run: Run) -> Outputs:
     pred_codes, pred_spellings = _spellings(run.columns["pred"]) if "pred" in run.columns else (None, [])
     if table and table.labels is None and table.values.shape[1] > 1:
         scored = _numbered(table, run, gold_spellings)
+    if "pred" in run.columns:
+        _refuse_scores_as_labels(run.columns["pred"], gold_spellings, pred_spellings)
     is_single = table is not None and table.values.shape[1] == 1
     classes = find_classes(gold_spellings, pred_spellings, scored, run.labels, run.notices)
     named_positive = run.options.positive or (scored[0] if is_single and scored else None)
@@ -63,6 +65,19 @@ def read_outputs(run: Run) -> Outputs:
 def _spellings(column: Column) -> tuple[Ints, list[str]]:
     codes, distinct = encode(column.strings)
     return codes, distinct.to_pylist()
+
+
+def _refuse_scores_as_labels(column: Column, gold: list[str], pred: list[str]) -> None:
+    fractions = [
+        label for label in pred if re.fullmatch(r"0?[.,]\d*[1-9]\d*(e-\d+)?|\d([.,]\d+)?e-\d+", label.strip())
+    ]
+    if len(gold) <= 2 and 2 * len(fractions) >= len(pred) and not set(fractions) & set(gold):
+        raise Unsettled(
+            "Column {name} holds scores, not predicted labels.",
+            "Pass --col score={name}.",
+            file=column.file,
+            name=column.name,
+        ).settled_by(roles=["score"])
 
 
 def _score_table(run: Run) -> ScoreTable | None:
@@ -138,13 +153,13 @@ def _with_table(outputs: Outputs, table: ScoreTable, scored: list[str], run: Run
         and (is_numbered or not np.isin(outputs.gold, positions).any())
         and not _is_hidden(outputs, unscored)
     ):
-        raise RolesNeeded(
+        raise Unsettled(
             "The scores are for the classes {scored}, but gold has {unscored}.",
             "Name the classes in the order of the scores, with --labels.",
             file=table.column.file,
             scored=scored,
             unscored=[classes.labels[i] for i in unscored],
-        )
+        ).settled_by(option="labels")
     if unscored:
         run.notices.warn(
             "These gold labels have no scores: {labels}.", labels=[classes.labels[i] for i in unscored]
@@ -187,10 +202,12 @@ def _with_one_score(outputs: Outputs, table: ScoreTable, run: Run) -> Outputs:
             run.notices.guess("{name} was read as the confidence of the predicted label.", name=column.name)
         if not is_binary:
             return replace(outputs, confidence=score)
-        return replace(outputs, probs=np.stack([np.where(pred == i, score, 1 - score) for i in (0, 1)]).T)
+        return replace(
+            outputs, probs=np.stack([np.where(pred == i, score, complement(score)) for i in (0, 1)]).T
+        )
     _refuse_pipeline_output(run, column, score)
     positive = polarity.positive_of_score(outputs.classes, outputs.positive, score, pred, run, column)
-    pair = [1 - score if are_probabilities else -score, score]
+    pair = [complement(score) if are_probabilities else -score, score]
     probs = np.stack(pair if positive else pair[::-1]).T
     return replace(outputs, probs=probs, positive=positive, are_probabilities=are_probabilities)
 
@@ -212,13 +229,13 @@ def _is_confidence(outputs: Outputs, table: ScoreTable, score: Floats, run: Run)
 
 def _without_scores(outputs: Outputs, run: Run, column: Column, why: str) -> Outputs:
     if outputs.pred is None:
-        raise RolesNeeded(
+        raise Unsettled(
             "There are no predictions, and {name} cannot give them: {why}.",
             "Name them with --col pred=COLUMN.",
             file=column.file,
             name=column.name,
             why=why,
-        )
+        ).settled_by(roles=["pred"])
     run.notices.warn("{name} is not used as a score: {why}.", name=column.name, why=why)
     return outputs
 
@@ -233,7 +250,7 @@ def _refuse_pipeline_output(run: Run, column: Column, score: Floats) -> None:
     if not labels or "pred" in run.columns or "score" in declared or (is_gold and "gold" in declared):
         return
     if names.plain(column.name) == "score" and score.min() >= 0.5 and score.max() <= 1.001:
-        raise RolesNeeded(
+        raise Unsettled(
             "{score} never falls under 0.5, so {label} may be the model's prediction and {score} its confidence.",
             "If so, pass --col pred={label}"
             + (
@@ -244,4 +261,4 @@ def _refuse_pipeline_output(run: Run, column: Column, score: Floats) -> None:
             file=column.file,
             score=column.name,
             label=labels[0].name,
-        )
+        ).settled_by(roles=["gold" if is_gold else "pred"])

@@ -1,7 +1,7 @@
 """Which of two classes is the positive one."""
 
 from workbench.arrays import Floats, Ints
-from workbench.errors import WorkbenchError
+from workbench.errors import Unsettled
 from workbench.runs.column import Column
 from workbench.runs.labels import Classes
 from workbench.runs.run import Run
@@ -17,17 +17,13 @@ _NEGATIVE_OF = {
 _POSITIVE_OF = {negative: positive for positive, negative in _NEGATIVE_OF.items()}
 
 
-class PositiveNeeded(WorkbenchError):
-    """Only the user can say which label a score is the probability of."""
-
-    def __init__(self, classes: Classes, file: str | None = None) -> None:
-        self.labels = classes.labels
-        super().__init__(
-            "It is not evident which label is the positive one: {labels}.",
-            "Pass --positive LABEL.",
-            file=file,
-            labels=classes.labels,
-        )
+def positive_needed(classes: Classes, file: str | None = None) -> Unsettled:
+    return Unsettled(
+        "It is not evident which label is the positive one: {labels}.",
+        "Pass --positive LABEL.",
+        file=file,
+        labels=classes.labels,
+    ).settled_by(option="positive", choices=classes.labels)
 
 
 def evident_positive(classes: Classes) -> int | None:
@@ -49,7 +45,7 @@ def with_missing_class(classes: Classes, positive: str | None) -> Classes:
         return classes.plus(f"not {only}", first=True)
     if only.casefold() in _POSITIVE_OF:
         return classes.plus(_cased_like(only, _POSITIVE_OF[only.casefold()]), first=False)
-    raise PositiveNeeded(classes)
+    raise positive_needed(classes)
 
 
 def _cased_like(model: str, word: str) -> str:
@@ -67,7 +63,7 @@ def positive_of_score(
         means = [score[pred == i].mean() if (pred == i).any() else 0.5 for i in (0, 1)]
         positive = None if means[0] == means[1] else int(means[1] > means[0])
     if positive is None:
-        raise PositiveNeeded(classes, column.file)
+        raise positive_needed(classes, column.file)
     run.notices.guess(
         "{name} was read as the score of {label} (--positive if not).",
         name=column.name,

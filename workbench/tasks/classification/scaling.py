@@ -1,5 +1,7 @@
 """Whether scores are probabilities. None is squashed into 0 to 1 unless it is declared a logit."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from workbench.arrays import Floats
@@ -16,6 +18,9 @@ def usable(table: ScoreTable, run: Run) -> ScoreTable | None:
     if not missing.any():
         return table
     rows = np.flatnonzero(missing.any(axis=1))
+    if "pred" in run.columns and run.columns["pred"].blank[rows].all() and len(rows) < len(run):
+        # An example with no prediction has no scores either. It stays unanswered at any threshold.
+        return replace(table, values=np.where(missing, 0, table.values))
     if "pred" not in run.columns:
         raise table.column.fault(
             int(rows[0]),
@@ -55,3 +60,10 @@ def as_probabilities(table: ScoreTable, run: Run) -> tuple[Floats, bool]:
         high=high,
     )
     return values, False
+
+
+def complement(probabilities: Floats) -> Floats:
+    """1 - p, but 0.1 for 0.9, where floating point would give a hair less and miss a threshold of 0.1."""
+    rest = 1 - probabilities
+    rounded = np.round(rest, 6)
+    return np.where((np.abs(rest - rounded) < 2e-16) & (rounded > 0), rounded, rest)

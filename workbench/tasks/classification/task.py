@@ -7,16 +7,16 @@ import numpy as np
 
 from workbench.arrays import Floats, Ints, Mask
 from workbench.errors import WorkbenchError, nearest
-from workbench.metrics import hard_labels
+from workbench.metrics import hard_labels, marks
 from workbench.metrics.confusion import Cells
-from workbench.metrics.statistics import Statistics
+from workbench.metrics.statistics import Statistics, Sums
 from workbench.privacy.door import pseudonym
 from workbench.query.fields import Field, Labels, Numbers
 from workbench.runs.column import Column
 from workbench.runs.run import Run
 from workbench.tasks.classification.deciding import DEFAULT_THRESHOLD, Decider
 from workbench.tasks.classification.outputs import read_outputs
-from workbench.tasks.classification.polarity import PositiveNeeded
+from workbench.tasks.classification.polarity import positive_needed
 from workbench.tasks.protocol import Rule
 
 ABSTAIN = "(abstain)"
@@ -24,12 +24,15 @@ ABSTAIN = "(abstain)"
 
 class Classification:
     headline = ("accuracy", "macro_f1", "weighted_f1", "micro_f1")
-    metric_names = tuple(metric.name for metric in hard_labels.METRICS)
 
     def __init__(self, run: Run) -> None:
         self.outputs = outputs = read_outputs(run)
         self.labels = outputs.classes.labels
         self.texts: Mapping[str, Column] = {"text": run.columns["text"]} if "text" in run.columns else {}
+        self.grades = run.columns["grade"].numbers() if "grade" in run.columns else None
+        self.metric_names = [metric.name for metric in hard_labels.METRICS] + ["grade"] * (
+            self.grades is not None
+        )
         named = run.options.fallback
         known = None if named is None else outputs.classes.find(named)
         self.fallback = len(self.labels) if known is None else known
@@ -77,7 +80,7 @@ class Classification:
         if not self.is_binary:
             return rule.with_threshold(label, value)
         if label is None and outputs.positive is None:
-            raise PositiveNeeded(outputs.classes)
+            raise positive_needed(outputs.classes)
         # Two classes have one boundary between them, so a new threshold replaces the old.
         return Rule().with_threshold(None if label == outputs.positive else label, value)
 
@@ -146,17 +149,23 @@ class Decisions:
         return np.asarray(self.task.outputs.gold != self.pred)
 
     def statistics(self, family: str) -> Statistics:
+        if family == "grade" and self.task.grades is not None:
+            return Sums(marks.with_counts(self.task.grades), few_kinds=True)
         return self.cells
 
     def severity(self, rows: Ints) -> Floats:
         has_confidence = self.task.has_scores and self.task.outputs.are_probabilities
         return self._confidence(rows) if has_confidence else np.zeros(len(rows))
 
+    @property
+    def order(self) -> str:
+        return "most confident errors first" if "confidence" in self._scores else "errors first"
+
     def labels_of(self, rows: Ints) -> Mapping[str, Sequence[str]]:
         sides = {"gold": self.task.outputs.gold, "pred": self.pred}
         return {side: [self.task.columns[i] for i in codes[rows]] for side, codes in sides.items()}
 
-    def scores_of(self, rows: Ints) -> Mapping[str, Floats]:
+    def scores_of(self, rows: Ints, every: bool = False) -> Mapping[str, Floats]:
         return {name: score(rows) for name, score in self._scores.items()}
 
     @cached_property

@@ -1,124 +1,83 @@
-"""A generator's run. Each family of statistics is computed when a metric first needs it."""
+"""A generator's run: outputs with references, grades or log-probabilities, in any mix."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import lru_cache
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from workbench.arrays import Floats, Ints, Mask
 from workbench.errors import WorkbenchError
-from workbench.metrics import bleu, edits
-from workbench.metrics.statistics import Statistics, Sums
+from workbench.metrics.normalizing import Normalizer
+from workbench.metrics.registry import METRICS
 from workbench.metrics.tokenizers import Tokenizer
-from workbench.metrics.tokens import Corpus, split_words
-from workbench.query.fields import Field, Numbers
 from workbench.runs.column import Column
+from workbench.runs.logprobs import read_logprobs
 from workbench.runs.run import Run
+from workbench.tasks.generation.outcome import Generated
+from workbench.tasks.generation.parallel import FAMILIES, Parallel
 from workbench.tasks.protocol import Rule
 
 
 class Generation:
-    """No rule applies to a generator, so the task is its own outcome."""
-
-    rule = Rule()
-    headline = ("wer", "bleu")
-    metric_names = tuple(metric.name for family in (edits, bleu) for metric in family.METRICS)
-
     def __init__(self, run: Run) -> None:
-        if run.options.threshold:
+        columns, options = run.columns, run.options
+        if options.threshold:
             raise WorkbenchError(
                 "--threshold is for classifiers.", "To say what counts as an error, use --error-when."
             )
-        self.tokenizer = Tokenizer(run.options.tokenize or "13a")
-        references = [each for column in run.columns.roles["reference"] for each in _alternatives(column)]
+        self.size = len(run)
+        self.rule = Rule(normalize=Normalizer(options.normalize).steps)
+        self.tokenizer = Tokenizer(options.tokenize or "13a")
+        references = [each for column in columns.roles.get("reference", ()) for each in _alternatives(column)]
         self.references = {f"reference_{i}" if i > 1 else "reference": c for i, c in enumerate(references, 1)}
-        self.hypothesis = _single(run.columns["hypothesis"])
-        source = {"text": run.columns["text"]} if "text" in run.columns else {}
-        self.texts: Mapping[str, Column] = {**source, **self.references, "hypothesis": self.hypothesis}
+        source = {"text": columns["text"]} if "text" in columns else {}
+        output = {"hypothesis": _single(columns["hypothesis"])} if "hypothesis" in columns else {}
+        self.texts: Mapping[str, Column] = {**source, **self.references, **output}
+        self.is_parallel = bool(references and output)
+        self.grades = columns["grade"].numbers() if "grade" in columns else None
+        self.logprobs = read_logprobs(run) if "logprobs" in columns else None
+        self.tokens = columns.get("tokens")
+        self._log_base = options.log_base or "e"
+        self.parallel = lru_cache(3)(self._parallel)
 
-    def apply(self, rule: Rule) -> "Generation":
-        return self
+        families = [
+            *["grade"] * ("grade" in columns),
+            *(FAMILIES if self.is_parallel else ()),
+            *["logprobs"] * ("logprobs" in columns),
+        ]
+        self.metric_names = [
+            name for family in families for name, metric in METRICS.items() if metric.statistics == family
+        ]
+        wanted = (
+            ("grade", "exact_match", "perplexity") if "grade" in columns else ("wer", "bleu", "perplexity")
+        )
+        self.headline = [name for name in wanted if name in self.metric_names]
+
+    def _parallel(self, steps: tuple[str, ...]) -> Parallel:
+        normalizer, (_, *extra) = Normalizer(steps), self.references.values()
+        # A blank first reference is silence, and a blank extra one is absent.
+        present = np.stack([np.ones(self.size, bool), *(~column.blank for column in extra)])
+        references = [normalizer.column(column.strings) for column in self.references.values()]
+        return Parallel(
+            references, normalizer.column(self.texts["hypothesis"].strings), present, self.tokenizer
+        )
+
+    def apply(self, rule: Rule) -> Generated:
+        return Generated(self, rule)
 
     def signature(self, rule: Rule) -> Mapping[str, str]:
-        return {
+        compared = {
             "references": str(len(self.references)),
-            "case": "mixed",
+            "normalize": ",".join(rule.normalize) or "none",
             "wer-tokens": "whitespace",
             "bleu-tokens": self.tokenizer.name,
             "bleu-smoothing": "exp",
         }
-
-    @cached_property
-    def _columns(self) -> list[pa.ChunkedArray]:
-        return [column.strings for column in (*self.references.values(), self.hypothesis)]
-
-    @cached_property
-    def present(self) -> Mask:
-        """(references, examples). A blank first reference is silence; a blank extra one is absent."""
-        _, *extra = self.references.values()
-        return np.stack([np.ones(len(self.hypothesis), bool), *(~column.blank for column in extra)])
-
-    @cached_property
-    def _words(self) -> Corpus:
-        return split_words(self._columns)
-
-    @cached_property
-    def _closest(self) -> tuple[Ints, Ints]:
-        *references, hypothesis = self._words.columns
-        return edits.closest_reference(references, self.present, hypothesis)
-
-    @property
-    def edit_counts(self) -> Ints:
-        return self._closest[0]
-
-    def closest_reference(self, row: int) -> str:
-        return list(self.references)[int(self._closest[1][row])]
-
-    @cached_property
-    def bleu_counts(self) -> Ints:
-        *references, hypothesis = self.tokenizer.corpus(self._columns, self._words).columns
-        return bleu.statistics(references, self.present, hypothesis)
-
-    @cached_property
-    def _edits(self) -> Ints:
-        return np.asarray(self.edit_counts[:, edits.SUBSTITUTIONS :].sum(axis=1))
-
-    @cached_property
-    def errors(self) -> Mask:
-        return self._edits > 0
-
-    def statistics(self, family: str) -> Statistics:
-        return Sums(self.edit_counts, few_kinds=True) if family == "words" else Sums(self.bleu_counts)
-
-    def severity(self, rows: Ints) -> Floats:
-        return self._edits[rows].astype(np.float64)
-
-    def labels_of(self, rows: Ints) -> Mapping[str, Sequence[str]]:
-        return {}
-
-    @cached_property
-    def _scores(self) -> dict[str, Callable[[Ints | slice], Floats | Ints]]:
-        return {
-            "edits": lambda rows: self._edits[rows],
-            "wer": lambda rows: edits.error_rate(self.edit_counts[rows]),
-            "bleu": lambda rows: bleu.bleu(self.bleu_counts[rows], effective_order=True),
-            "substitutions": lambda rows: self.edit_counts[rows, edits.SUBSTITUTIONS],
-            "deletions": lambda rows: self.edit_counts[rows, edits.DELETIONS],
-            "insertions": lambda rows: self.edit_counts[rows, edits.INSERTIONS],
-        }
-
-    def scores_of(self, rows: Ints) -> Mapping[str, Floats | Ints]:
-        return {name: score(rows) for name, score in self._scores.items()}
-
-    @cached_property
-    def fields(self) -> Mapping[str, Callable[[], Field]]:
-        return {name: partial(self._field, name) for name in self._scores}
-
-    def _field(self, name: str) -> Field:
-        return Numbers(self._scores[name](slice(None)))
+        return (compared if self.is_parallel else {}) | (
+            {"log-base": self._log_base} if self.logprobs else {}
+        )
 
 
 def _alternatives(column: Column) -> list[Column]:

@@ -8,6 +8,7 @@ from textual.app import ComposeResult
 
 from workbench.tasks.generation import Generation
 from workbench.tui.actions import Handlers
+from workbench.tui.carrying import Carry
 from workbench.tui.lanes import Paint
 from workbench.tui.session import Scene
 from workbench.tui.views.view import WIDE, View
@@ -65,6 +66,13 @@ class ExamplesView(View):
     def return_to(self, place: tuple[int | None, int]) -> None:
         self._place = place
         self.activate(self.examples)
+
+    def carried(self, place: tuple[int | None, int], carry: Carry) -> tuple[int | None, int]:
+        return carry.row(place[0]), place[1]
+
+    def start_again(self, place: tuple[int | None, int]) -> None:
+        self._place = place
+        self.examples.forget(place[0])
 
     def current_class(self) -> int | None:
         matrix, row = self.session.scene.matrix, self.examples.current_row

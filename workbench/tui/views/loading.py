@@ -1,10 +1,11 @@
 """The first frame, while the run is read."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from rich.text import Text
 from textual.app import ComposeResult
 
+from workbench.errors import WorkbenchError
 from workbench.present import palette
 from workbench.present.lines import bar
 from workbench.privacy import Door
@@ -18,8 +19,9 @@ _BAR = 30
 class Loading(Stage):
     DEFAULT_CSS = "Loading Canvas { height: 100%; }"
 
-    def __init__(self) -> None:
+    def __init__(self, failed: Callable[[WorkbenchError], None]) -> None:
         super().__init__()
+        self._failed = failed
         self.progress = Progress()
         self._page = _Page(self)
 
@@ -28,6 +30,9 @@ class Loading(Stage):
 
     def on_mount(self) -> None:
         self.set_interval(0.1, self._page.tick)
+
+    def fail(self, error: WorkbenchError) -> None:
+        self._failed(error)
 
     async def press(self, key: str) -> None:
         if key == "ctrl+c" or (key in ("escape", "q") and not self.typed_ahead):

@@ -13,11 +13,13 @@ from workbench.privacy import one_line, own
 from workbench.progress import Progress
 from workbench.query.completion import matching
 from workbench.tui.actions import Handlers
+from workbench.tui.carrying import Carry
 from workbench.tui.lanes import Paint
 from workbench.tui.session import Scene, Session
 from workbench.tui.views.view import WIDE, View
 from workbench.tui.widgets.canvas import Pane
 from workbench.tui.widgets.example_list import ExampleList
+from workbench.tui.widgets.grid import HEADER
 from workbench.tui.widgets.matrix_grid import MatrixGrid
 from workbench.tui.widgets.pair_list import PairList
 from workbench.tui.widgets.prompt import Question
@@ -134,6 +136,23 @@ class MatrixView(View):
         self._place, self.pairs.row = place, place.pair_row
         self.grid.point_at(*place.cell)
         self.activate(place.active)
+
+    def carried(self, place: Place, carry: Carry) -> Place:
+        gold, pred = map(carry.label, place.cell)
+        return place._replace(
+            cell=(0, 0) if gold is None and pred is None else (gold, pred), example=carry.row(place.example)
+        )
+
+    def start_again(self, place: Place) -> None:
+        matrix = self.session.scene.matrix
+        assert matrix is not None
+        self._labels[:] = map(one_line, matrix.labels(self.session.workspace.door))
+        self._ordered.cache_clear()
+        self.examples.forget(place.example)
+        self.grid.row = self.grid.column = HEADER
+        self.grid.show(matrix, None, matrix.order(ORDERS[0]))
+        self.pairs.show(matrix, matrix.confusion.pairs(self.pairs.both_ways), place.cell)
+        self.return_to(place)
 
     def current_class(self) -> int | None:
         gold, pred = self.grid.cell

@@ -9,6 +9,7 @@ from textual.app import ComposeResult
 
 from workbench.present import palette
 from workbench.present.lines import labelled, wrapped
+from workbench.present.report import card_entries
 from workbench.privacy import Cleared, own
 from workbench.privacy.detectors import COVERED
 from workbench.tui.actions import GROUPS, Action
@@ -65,7 +66,11 @@ class RunView(Page):
     def lines(self, scene: Scene, width: int) -> list[Text]:
         workspace = self.session.workspace
         run, door = workspace.run, workspace.door
-        warnings = [*workspace.warnings, *(scene.matrix.warnings() if scene.matrix else ())]
+        warnings = [
+            *workspace.warnings,
+            *self.session.checks,
+            *(scene.matrix.warnings() if scene.matrix else ()),
+        ]
         redaction = (
             "Off." if door.raw else f"Hides {COVERED}. Names and other personal details are not hidden."
         )
@@ -82,7 +87,7 @@ class RunView(Page):
             ),
             *_section(
                 "Run card",
-                ((key.replace("_", " "), door.text(text)) for key, text in run.options.card),
+                card_entries({key: door.text(text) if text else None for key, text in run.card.items()}),
                 width,
                 14,
             ),

@@ -7,15 +7,13 @@ from pathlib import Path
 from textual.app import ComposeResult
 
 from workbench import samples
-from workbench.options import Options
+from workbench.options import SUFFIXES, Options
 from workbench.present import palette
 from workbench.privacy import Cleared, Door, own
 from workbench.tui.actions import Handlers, action_for
 from workbench.tui.stage import Stage
 from workbench.tui.widgets.grid import Cell, Column, Columns, Grid
 from workbench.tui.widgets.prompt import Foot
-
-_SUFFIXES = {".csv", ".tsv", ".jsonl", ".json", ".parquet", ".toml"}
 
 
 class Picker(Stage):
@@ -50,9 +48,7 @@ class _Files(Grid):
         self._folder, self.row = folder, 0
         try:
             paths = sorted(path for path in folder.iterdir() if not path.name.startswith("."))
-            files = [
-                path for path in paths if _SUFFIXES & set(path.suffixes) and path.name != "pyproject.toml"
-            ]
+            files = [path for path in paths if SUFFIXES & set(path.suffixes) or path.name == "run.toml"]
             found = [(path, path.name, "") for path in files if path.is_file()]
             found += [(path, f"{path.name}/", "folder") for path in paths if path.is_dir()]
         except OSError:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from textual.widget import Widget
 
 from workbench.tui.actions import Handlers
+from workbench.tui.carrying import Carry
 from workbench.tui.lanes import Paint
 from workbench.tui.session import Scene, Session
 from workbench.tui.widgets.canvas import Pane
@@ -48,6 +49,12 @@ class View(Widget):
 
     def return_to(self, place: Any) -> None:
         """Put the cursors back. Called just before the view is painted."""
+
+    def carried(self, place: Any, carry: Carry) -> Any:
+        """The same place in the run as it was read again."""
+
+    def start_again(self, place: Any) -> None:
+        """Forget all that was worked out from the run before it was read again."""
 
     def fit(self, width: int, height: int) -> None:
         """Lay the panes out for a terminal of this size."""

@@ -8,11 +8,10 @@ from rich.cells import cell_len
 
 from workbench.arrays import Ints
 from workbench.present import palette
-from workbench.present.example import LENSES, example_lines, written
+from workbench.present.example import example_lines, lenses_for, written
 from workbench.present.lines import shortened
 from workbench.present.numbers import counted, metric_value
 from workbench.privacy import Cleared, one_line, own
-from workbench.tasks.generation import Generation
 from workbench.tui.actions import Handlers
 from workbench.tui.session import Session
 from workbench.tui.widgets.grid import HEADER, Cell, Column, Columns, Grid
@@ -22,7 +21,7 @@ from workbench.workspace.examples import Example, examples
 
 _MARK = "mark"
 _SAMPLED_ROWS = 40
-_LEADING_SCORES = ("confidence", "edits", "wer", "bleu")
+_LEADING_SCORES = ("confidence", "edits", "wer", "bleu", "perplexity")
 _TITLES = {"confidence": "conf", "tag": "tags", "wer": "WER", "bleu": "BLEU"}
 _REMEMBERED = 1000
 
@@ -43,9 +42,16 @@ class ExampleList(Grid):
     def show(self, selection: Selection, row: int | None = None, position: int = 0) -> None:
         """The cursor goes to the example `row` if it is listed, and otherwise to `position`."""
         self.selection = selection
+        if marked := self._session.marked:
+            # A tag must not land on a row that is out of sight.
+            marked &= set(selection.listed[np.isin(selection.listed, list(marked))].tolist())
         found = None if row is None else selection.listing.position_of(row)
         self.row = max(0, min(position, self.row_count() - 1)) if found is None else found
         self.redraw()
+
+    def forget(self, row: int | None) -> None:
+        """Until it is shown the new run, the list holds no row that a tag could land on."""
+        self.selection, self._examples, self._detailed = None, {}, row
 
     def redraw(self) -> None:
         """After a tag, a note or a reveal."""
@@ -73,7 +79,9 @@ class ExampleList(Grid):
         for door in {self._session.door_for(row) for row in missing}:
             assert self.selection is not None
             behind = np.array([row for row in missing if self._session.door_for(row) == door])
-            self._examples |= {example.row: example for example in examples(self.selection, behind, door)}
+            self._examples |= {
+                example.row: example for example in examples(self.selection, behind, door, every_score=False)
+            }
         return [self._examples[row] for row in rows.tolist()]
 
     def moved(self) -> None:
@@ -96,7 +104,7 @@ class ExampleList(Grid):
         handlers: dict[str, Callable[[], object]] = {"mark": self._mark}
         if not self._session.workspace.door.raw:
             handlers["reveal"] = self._reveal
-        if isinstance(self._session.workspace.task, Generation):
+        if self.selection is not None and len(lenses_for(self.selection)) > 1:
             handlers["lens"] = self._next_lens
         return handlers
 
@@ -110,8 +118,8 @@ class ExampleList(Grid):
         self.redraw()
 
     def _next_lens(self) -> None:
-        names = list(LENSES)
-        self._session.lens = names[(names.index(self._session.lens) + 1) % len(names)]
+        assert self.selection is not None
+        self._session.lens = lenses_for(self.selection, self._session.lens)[1]
         self._detailed = None
         self.moved()
 
@@ -131,14 +139,7 @@ class ExampleList(Grid):
         if self.selection is None:
             return own("")
         state, door = self.selection.state, self._session.workspace.door
-        is_generation = isinstance(self._session.workspace.task, Generation)
-        default = (
-            "most edits first"
-            if is_generation
-            else "most confident errors first"
-            if self._has_confidence()
-            else "errors first"
-        )
+        default = self.selection.outcome.order
         order = (
             f"by {door.line(state.sort.removeprefix('-'))} {'↓' if state.sort[0] == '-' else '↑'}"
             if state.sort
@@ -147,9 +148,6 @@ class ExampleList(Grid):
         return own(
             " · ".join(filter(None, [counted(self.row_count(), "example"), door.line(state.opened), order]))
         )
-
-    def _has_confidence(self) -> bool:
-        return self.selection is not None and "confidence" in self.selection.outcome.fields
 
     def footnote(self) -> Cleared:
         marked = f"{len(self._session.marked):,} marked" if self._session.marked else ""
@@ -187,6 +185,7 @@ class ExampleList(Grid):
         lead = [side for side in first.labels if side not in fixed] + [
             s for s in _LEADING_SCORES if s in first.scores
         ]
+        lead = ["grade"] if "grade" in first.scores and not first.labels else lead
         sorted_by = self.selection.scope.resolve(state.sort.removeprefix("-")) if state.sort else None
         texts = [name for name in ("hypothesis", "text", "reference") if name in first.texts]
         if sorted_by and sorted_by not in (*lead, *texts[:1], "id", "tag"):

@@ -56,7 +56,16 @@ class Header(Canvas):
             errors = own(f"{errors} ({change:+,})".replace("-", "−"))
         name = clipped(door.line(run.name), max(12, self.size.width // 3))
         return Text(" · ").join(
-            [Text(name, palette.STRONG), *map(Text, filter(None, [door.line(run.split or ""), size, errors]))]
+            [
+                Text(name, palette.STRONG),
+                *map(
+                    Text,
+                    filter(
+                        None,
+                        [door.line(run.split or ""), size, errors, "following" * bool(run.options.follow)],
+                    ),
+                ),
+            ]
         )
 
     def _redaction(self) -> Text:
@@ -87,7 +96,7 @@ class Header(Canvas):
                 metric_value("accuracy", majority) + " !" * wins, palette.WARNING if wins else palette.PLAIN
             )
             columns.append(("majority", value, 9))
-        else:
+        elif "wer" in scene.metrics:
             columns += [
                 (name, Text(metric_value(name, scene.selection.metric(name))), len(name) + 2)
                 for name in _COUNTS
@@ -118,7 +127,7 @@ class Header(Canvas):
         if query := scene.selection.state.query:
             shown = styled(clipped(workspace.door.line(query), width - 2), palette.STRONG)
             return Text.assemble(("/ ", palette.KEY), shown)
-        warnings = workspace.warnings
+        warnings = [*workspace.warnings, *self._session.checks]
         notices = [*warnings, *workspace.run.notices.guesses[1:], *workspace.run.notices.guesses[:1]]
         more = Text(f" +{len(notices) - 1} in Run" if len(notices) > 1 else "", palette.QUIET)
         notice = clipped(

@@ -29,7 +29,6 @@ class PairList(Grid):
         self._matrix = matrix
         self._pairs: Ints = np.empty((0, 4), np.int64)
         self._labels = labels
-        self._longest = max(map(cell_len, labels))
         self._on_move, self._on_open = on_move, on_open
 
     def show(self, matrix: Matrix, pairs: Ints, pair: tuple[int | None, int | None] | None) -> None:
@@ -75,7 +74,7 @@ class PairList(Grid):
             if self.both_ways
             else Column("share", own("of gold"), 7, True)
         )
-        label = max(9, min(self._longest, (width - count - last.width - 6) // 2))
+        label = max(9, min(max(map(cell_len, self._labels)), (width - count - last.width - 6) // 2))
         spare = width - count - last.width - 2 * label - 7
         titles = ("class", "class") if self.both_ways else ("gold", "predicted")
         return Columns(

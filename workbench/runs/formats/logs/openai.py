@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import pyarrow as pa
@@ -74,11 +74,7 @@ def read(source: Source, reading: Reading) -> Sheet:
     for name in found:
         values = [each.fields.get(name) for each in completions]
         draft.add(f"record.{name}" if name in draft.columns else name, values)
-    if "custom_id" in records[0].fields:
-        reading.notices.guess(
-            "The ID is custom_id. A batch comes back in any order, so other files need IDs too."
-        )
-    return draft.sheet()
+    return replace(draft.sheet(), is_unordered="custom_id" in records[0].fields)
 
 
 def _completion(record: Record) -> Completion:

@@ -4,11 +4,8 @@ from collections.abc import Sequence
 
 from workbench.runs.formats.format import Format
 from workbench.runs.formats.segments import fairseq, fasttext, logprobs, transcripts
-from workbench.runs.formats.segments.sides import Side
 from workbench.runs.run import Columns
-from workbench.runs.sheet import Reading
-
-__all__ = ["FORMATS", "Side", "reconcile"]
+from workbench.runs.sheet import Reading, Side
 
 FORMATS: dict[str, Format] = {
     "fairseq": Format(fairseq.read, fairseq.recognise),

@@ -12,9 +12,9 @@ import pyarrow.compute as pc
 
 from workbench.runs.column import Column
 from workbench.runs.formats import lines
-from workbench.runs.formats.segments.sides import Side, columns_of
+from workbench.runs.formats.segments.sides import columns_of
 from workbench.runs.run import Columns
-from workbench.runs.sheet import Reading, Sheet
+from workbench.runs.sheet import Reading, Sheet, Side
 from workbench.runs.source import Source
 
 _PREFIX = "__label__"

@@ -9,8 +9,7 @@ import pyarrow.compute as pc
 
 from workbench.runs.column import Column, to_mask
 from workbench.runs.formats import lines
-from workbench.runs.formats.segments.sides import Side
-from workbench.runs.sheet import Reading, Sheet
+from workbench.runs.sheet import Reading, Sheet, Side
 from workbench.runs.source import Source
 
 _ROLE = "logprobs"

@@ -10,9 +10,9 @@ from workbench.errors import Notices, WorkbenchError
 from workbench.runs.column import Column
 from workbench.runs.formats.segments import trn
 from workbench.runs.formats.segments.keyed import Keyed
-from workbench.runs.formats.segments.sides import Side, is_plain
+from workbench.runs.formats.segments.sides import is_plain
 from workbench.runs.run import Columns
-from workbench.runs.sheet import Reading, Sheet
+from workbench.runs.sheet import Reading, Sheet, Side
 
 _FOR_THE_MISSING = {
     "hypothesis": "Their words all count as deletions.",

@@ -3,9 +3,7 @@
 from workbench.errors import Notices
 from workbench.runs.roles import assign_roles, declared_roles
 from workbench.runs.run import Columns
-from workbench.runs.sheet import Reading, Sheet
-
-Side = tuple[str | None, Sheet]  # with the role that the file was given for
+from workbench.runs.sheet import Reading, Sheet, Side
 
 
 def is_plain(side: Side) -> bool:

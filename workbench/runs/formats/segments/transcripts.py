@@ -10,9 +10,9 @@ from workbench.runs.formats import lines
 from workbench.runs.formats.segments import kaldi, trn
 from workbench.runs.formats.segments.keyed import Dialect, Keyed, split, split_if_likely
 from workbench.runs.formats.segments.pairing import paired
-from workbench.runs.formats.segments.sides import Side, columns_of, is_plain
+from workbench.runs.formats.segments.sides import columns_of, is_plain
 from workbench.runs.run import Columns
-from workbench.runs.sheet import Reading, Sheet
+from workbench.runs.sheet import Reading, Sheet, Side
 from workbench.runs.source import Source
 
 _DIALECTS = {dialect.name: dialect for dialect in (trn.DIALECT, kaldi.DIALECT)}

@@ -1,0 +1,57 @@
+"""What is done to a text before it is scored."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
+from functools import cache
+
+import pyarrow as pa
+
+from workbench.errors import WorkbenchError
+
+_NOT_ALPHANUMERIC = re.compile(r"[^\w\s]|_")
+
+
+def _without_punctuation(text: str) -> str:
+    bare = _NOT_ALPHANUMERIC.sub(lambda m: "" if unicodedata.category(m[0])[0] == "P" else m[0], text)
+    return re.sub(" {2,}", " ", bare) if bare != text else text
+
+
+@cache
+def _whisper() -> Callable[[str], str]:
+    from whisper_normalizer.english import EnglishTextNormalizer
+
+    normalizer: Callable[[str], str] = EnglishTextNormalizer()
+    return normalizer
+
+
+# Always applied in this order: `english` reads the apostrophes and decimal points that `punct` removes.
+STEPS: dict[str, Callable[[str], str]] = {
+    "nfkc": lambda text: unicodedata.normalize("NFKC", text),
+    "english": lambda text: _whisper()(text),
+    "lower": str.lower,
+    "punct": _without_punctuation,
+}
+
+
+class Normalizer:
+    def __init__(self, steps: Iterable[str] = ()) -> None:
+        wanted = set(steps) - {"none"}
+        if unknown := sorted(wanted - set(STEPS)):
+            raise WorkbenchError(
+                "There is no normalisation step {name}.",
+                "--normalize takes: {known}.",
+                name=unknown[0],
+                known=list(STEPS),
+            )
+        self.steps = tuple(step for step in STEPS if step in wanted)
+
+    def one(self, text: str) -> str:
+        for step in self.steps:
+            text = STEPS[step](text)
+        return text
+
+    def column(self, texts: pa.ChunkedArray) -> pa.ChunkedArray:
+        if not self.steps:
+            return texts
+        return pa.chunked_array([[self.one(text) for text in texts.to_pylist()]], pa.large_string())

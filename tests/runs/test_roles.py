@@ -118,3 +118,9 @@ def test_a_grade_decides_what_is_an_error_unless_it_is_some_other_kind_of_grade(
     result = report(content)
     assert (result["error_ids"], result["metrics"]["grade"], result["unlabelled"]) == (["2"], 0.5, 1)
     assert report("ref,hyp,grade\nfour,4,9\nfive,five,11\n")["error_ids"] == ["1"]
+
+
+def test_run_toml_is_read_as_windows_and_web_pages_leave_it():
+    write("run/scores.csv", "gold,score\n1,0.6\n0,0.1\n")
+    write("run/RUN.TOML", 'Threshold\u00a0=\u00a0"0,7"\r\n'.encode("utf-16"))
+    assert workbench.load("run").report()["threshold"] == 0.7

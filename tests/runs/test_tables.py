@@ -97,6 +97,8 @@ CLEAN = "id,text,gold,score\na,café au lait,1,0.75\nb,tea,0,0.5\n"
         "sep=|\n" + CLEAN.replace(",", "|"),
         "Results of the March run\n\n" + CLEAN,
         "Results,,,\n,,,\n" + CLEAN + ",,,\n  \n",
+        CLEAN + "Total,,1,1.25\n",
+        "```csv\n" + CLEAN + "```\n",
         "# model: small, v2\n" + CLEAN,
         CLEAN.replace("\nb", "\n\nid,text,gold,score\nb"),
         CLEAN.replace("0.75", " 75% ").replace("0.5", "5E-1"),

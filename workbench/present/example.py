@@ -18,9 +18,10 @@ Lens = Callable[[Generated, Example, int], list[Text]]
 
 _SHORT_VALUE = 40
 _LEADING_LINES = 5
+_FOLDED_LINES = 4
 
 
-def _answer(outcome: Generated, example: Example, width: int) -> list[Text]:
+def _answer(outcome: Generated, example: Example, width: int, folded: bool = False) -> list[Text]:
     """A graded output, with the short parts first, since a prompt or an output may run to pages."""
     texts, grade = example.texts, example.scores.get("grade")
     verdict = Text("✗ failed", palette.WORST) if example.is_error else Text("✓ passed", palette.GOOD)
@@ -32,9 +33,14 @@ def _answer(outcome: Generated, example: Example, width: int) -> list[Text]:
     )
     parts += [("prompt" if parts else "text", texts["text"])] if "text" in texts else []
     for label, text in parts:
-        lines += labelled(
+        part = labelled(
             label, styled(own(text.strip())) if text.strip() else Text("(empty)", palette.QUIET), width, 7
         )
+        if folded and len(part) > _FOLDED_LINES:
+            # The end of an output usually holds its answer, and the end of a prompt its question.
+            gap = Text(f"       ⋮ {len(part) - 2:,} more lines; enter unfolds", palette.QUIET)
+            part = [part[0], gap, part[-1]]
+        lines += part
     return lines
 
 
@@ -62,20 +68,27 @@ def lenses_for(selection: Selection, first: str = "") -> list[str]:
     return names[at:] + names[:at]
 
 
-def example_lines(selection: Selection, example: Example, width: int, lens: str = "") -> list[Text]:
+def example_lines(
+    selection: Selection, example: Example, width: int, lens: str = "", folded: bool = False
+) -> list[Text]:
     """A generator's example starts with `lens`, and the other lenses follow."""
     outcome = selection.outcome
     if not isinstance(outcome, Generated):
         text = wrapped(styled(example.texts["text"]), width) if "text" in example.texts else []
         verdict, top = _verdict(example, width), _top_scores(selection, example, width)
-        rest = [*verdict, *_review(example, width), *_metadata(example, width), *top]
+        metadata = _metadata(example, width)
+        rest = [
+            *verdict,
+            *_review(example, width),
+            *(metadata + top if len(metadata) <= 3 else top + metadata),
+        ]
         # A prompt of several pages would push the verdict out of sight.
         return [*text, *rest] if len(text) <= _LEADING_LINES else [*rest, Text(), *text]
     names = lenses_for(selection, lens)
     if names[0] == "answer":
         return [
             *_review(example, width),
-            *_answer(outcome, example, width),
+            *_answer(outcome, example, width, folded),
             *_metadata(example, width, "explanation"),
         ]
     source = labelled("src", styled(example.texts["text"]), width) if "text" in example.texts else []

@@ -33,13 +33,13 @@ def resolve(options: Options, notices: Notices) -> tuple[Options, Path | None]:
     run = options.run
     if run is None:
         return options, None
-    path = run if run.suffix == ".toml" else run / NAME
-    if run.suffix == ".toml" or path.is_file():
+    path = run if run.suffix.lower() == ".toml" else _manifest_in(run)
+    if path is run or path.is_file():
         merged = replace(options, run=None).over(read_manifest(path, notices))
         if merged.run is None and not merged.stands_without_run:
             merged = replace(merged, run=_only_table(path))
         return merged, path
-    beside = run.parent / NAME
+    beside = _manifest_in(run.parent)
     if run.is_file() and beside.is_file() and run.name.encode() in beside.read_bytes().replace(b"\0", b""):
         saved = read_manifest(beside, notices)
         if saved.run is not None and saved.run.resolve() == run.resolve():
@@ -48,8 +48,16 @@ def resolve(options: Options, notices: Notices) -> tuple[Options, Path | None]:
     return options, None
 
 
+def _manifest_in(folder: Path) -> Path:
+    return (
+        next(folder.glob("[Rr][Uu][Nn].[Tt][Oo][Mm][Ll]"), folder / NAME)
+        if folder.is_dir()
+        else folder / NAME
+    )
+
+
 def _tables_in(folder: Path) -> list[Path]:
-    return sorted(path for path in folder.iterdir() if SUFFIXES & set(path.suffixes))
+    return sorted(path for path in folder.iterdir() if SUFFIXES & set(map(str.lower, path.suffixes)))
 
 
 def _only_table(manifest: Path) -> Path:
@@ -63,6 +71,9 @@ def _only_table(manifest: Path) -> Path:
 
 def read_manifest(path: Path, notices: Notices) -> Options:
     text = as_utf8(read_source(path, Progress()), notices).stream().read()
+    text = re.sub(
+        r"(?m)^[\w\s-]*=\s*", lambda key: key[0].replace("\u00a0", " "), text
+    )  # as pasted from a web page
     try:
         values = {key.lower(): value for key, value in tomllib.loads(text).items()}
     except (tomllib.TOMLDecodeError, RecursionError) as error:

@@ -1,16 +1,14 @@
 """CSV, TSV and their kin."""
 
 import csv
-from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from pyarrow import csv as arrow_csv
 
 from workbench.errors import WorkbenchError
 from workbench.runs import limits, names
-from workbench.runs.column import to_mask
+from workbench.runs.formats.filler import without_filler_rows
 from workbench.runs.formats.layout import SEPARATORS, Layout, find_layout
 from workbench.runs.formats.quoting import Quoting, scan
 from workbench.runs.sheet import Reading, Sheet
@@ -97,7 +95,7 @@ def _parse_slowly(body: Source, layout: Layout, quoted: bool) -> Sheet:
     padded: dict[int, int] = {}
     line = layout.skipped_lines + 1
     for row in reader:
-        if "".join(row).strip():
+        if "".join(row).strip() not in ("", "```"):
             if len(row) < width or "".join(row[width:]).strip():
                 ragged[line] = len(row)
             elif len(row) > width:
@@ -124,23 +122,3 @@ def _parse_slowly(body: Source, layout: Layout, quoted: bool) -> Sheet:
         pa.array([row[i].replace(lone_cr, "\r") for row in rows], pa.large_string()) for i in range(width)
     ]
     return Sheet(body.name, pa.table(columns, names=layout.names), np.array(lines, np.int64), layout.named)
-
-
-def without_filler_rows(sheet: Sheet, reading: Reading) -> Sheet:
-    """Drop rows of empty cells, and the header where files that were joined end to end repeat it."""
-    empty, header = np.ones(sheet.table.num_rows, bool), np.full(sheet.table.num_rows, sheet.named)
-    for position, column in enumerate(sheet.columns, 1):
-        if empty.any():
-            empty &= column.blank
-        if header.any() and column.name != f"column_{position}":
-            header &= to_mask(pc.equal(pc.utf8_ltrim(column.strings, "\ufeff"), column.name))
-    if header.any():
-        reading.notices.warn(
-            "{file}: skipped {count} repeat(s) of the header.", file=sheet.file, count=int(header.sum())
-        )
-    keep = ~(empty | header)
-    if keep.all():
-        return sheet
-    return replace(
-        sheet, table=sheet.table.filter(keep), lines=None if sheet.lines is None else sheet.lines[keep]
-    )

@@ -16,8 +16,12 @@ from workbench.runs.source import Source
 
 
 def recognise(source: Source) -> bool:
-    first = next((line.strip() for line in source.head_lines if line.strip()), "")
+    first = next((line.strip() for line in source.head_lines if _holds_data(line)), "")
     return first.startswith('{"') or (first.startswith("{") and first.endswith("}"))
+
+
+def _holds_data(line: str) -> bool:
+    return bool(line.strip()) and not line.lstrip().startswith(("#", "//", "```"))
 
 
 def read(source: Source, reading: Reading) -> Sheet:
@@ -57,7 +61,7 @@ def records(source: Source, reading: Reading) -> dict[int, dict[str, Any]]:
     for number, line in enumerate(source.stream(), 1):
         if number % 20_000 == 0:
             reading.progress.step("Parsing JSON", number / len(source.line_ends))
-        if line.strip():
+        if _holds_data(line):
             found[number] = json_text.parse(line.lstrip("\ufeff"), source.name, number)
             if not isinstance(found[number], dict):
                 raise WorkbenchError("Each line must hold one JSON object.", file=source.name, line=number)

@@ -11,7 +11,7 @@ import numpy as np
 
 from workbench.errors import WorkbenchError, nearest
 from workbench.runs import limits, names
-from workbench.runs.formats.delimited import without_filler_rows
+from workbench.runs.formats.filler import without_filler_rows
 from workbench.runs.formats.layout import column_names, find_header
 from workbench.runs.sheet import Reading, Sheet, table_of_columns
 from workbench.runs.source import Source

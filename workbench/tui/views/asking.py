@@ -142,6 +142,7 @@ class _Choices(Grid):
         self.has_header = any(entry.values for entry in entries)
         self._entries = list(entries)
         self._choose = choose
+        self.row = next((i for i, entry in enumerate(entries) if not entry.role), 0)
 
     @property
     def current(self) -> ColumnPreview:

@@ -1,10 +1,10 @@
 """A list of examples, and the detail pane that follows its cursor."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 
 import numpy as np
 from rich.cells import cell_len
+from rich.text import Text
 
 from workbench.arrays import Ints
 from workbench.present import palette
@@ -93,7 +93,10 @@ class ExampleList(Grid):
             self.detail.show(own(""), lambda width: [])
             return
         title = own(one_line(example.id) + " · REVEALED, r to hide" * (row == session.revealed))
-        layout = partial(example_lines, selection, example, lens=session.lens)
+
+        def layout(width: int) -> list[Text]:
+            return example_lines(selection, example, width, session.lens, folded=not self.detail.is_active)
+
         self.detail.show(title, layout, keep_place=row == self._detailed)
         self._detailed = row
 

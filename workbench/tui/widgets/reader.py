@@ -18,7 +18,7 @@ class Reader(Pane):
         self.top = 0
         self._title = own("")
         self._layout: Layout = lambda width: []
-        self._laid_out: tuple[int, Sequence[Text]] | None = None
+        self._laid_out: tuple[tuple[int, bool], Sequence[Text]] | None = None
         self._below = 0
 
     def show(self, title: Cleared, layout: Layout, keep_place: bool = False) -> None:
@@ -39,8 +39,8 @@ class Reader(Pane):
         )
 
     def content(self, width: int, height: int) -> Sequence[Text]:
-        if self._laid_out is None or self._laid_out[0] != width:
-            self._laid_out = width, self._layout(width)
+        if self._laid_out is None or self._laid_out[0] != (width, self.is_active):
+            self._laid_out = (width, self.is_active), self._layout(width)
         lines = self._laid_out[1]
         self.top = max(0, min(self.top, len(lines) - height))
         self._below = max(0, len(lines) - height - self.top)

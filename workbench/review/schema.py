@@ -34,6 +34,34 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             PRIMARY KEY (split, example)
         )""",
     ),
+    (
+        *(
+            f"""CREATE TABLE {table} (
+                split TEXT NOT NULL,
+                example TEXT NOT NULL,
+                {column} TEXT NOT NULL,
+                author TEXT NOT NULL,
+                time TEXT NOT NULL,
+                fingerprint TEXT NOT NULL,
+                PRIMARY KEY (split, example)
+            )"""
+            for table, column in (("corrections", "label"), ("verdicts", "verdict"))
+        ),
+        """CREATE TABLE saved (
+            kind TEXT NOT NULL,
+            name TEXT NOT NULL,
+            value TEXT NOT NULL,
+            PRIMARY KEY (kind, name)
+        )""",
+        """CREATE TABLE looks (
+            split TEXT NOT NULL,
+            time TEXT NOT NULL,
+            user TEXT NOT NULL,
+            kind TEXT NOT NULL,
+            detail TEXT NOT NULL,
+            why TEXT NOT NULL
+        )""",
+    ),
 )
 VERSION = len(MIGRATIONS)
 

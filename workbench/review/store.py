@@ -1,19 +1,11 @@
-"""Reading and writing the review file."""
+"""What the review file holds about examples."""
 
-import getpass
-import os
 import sqlite3
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
-from pathlib import Path
 from typing import Literal, NamedTuple
 
-from workbench.errors import WorkbenchError
-from workbench.review import schema
-
-_BUSY_SECONDS = 20
+from workbench.review.database import Database, author, now
 
 
 class Entry(NamedTuple):
@@ -55,19 +47,9 @@ class Saved:
 
 
 @dataclass(frozen=True)
-class Store:
-    """The file is created by the first change. Each change is one short transaction on a connection of its own."""
-
-    path: Path
-    split: str = ""
-
+class Store(Database):
     def read(self) -> Saved:
-        if not self.path.exists():
-            return Saved()
-        with self._connected() as connection:
-            connection.execute("BEGIN")
-            if not schema.version_of(connection, self.path):
-                return Saved()
+        with self._reading() as connection:
             tags = [name for (name,) in connection.execute("SELECT name FROM tags ORDER BY position")]
             return Saved(tags, [each for table in _TEXT_COLUMN for each in self._entries(connection, table)])
 
@@ -75,7 +57,7 @@ class Store:
         self, examples: Sequence[tuple[str, str]], add: Sequence[str], remove: Sequence[str], note: str | None
     ) -> Change:
         """Change the tags and notes of (example, fingerprint) pairs. An empty note clears the note."""
-        stamp = _author(), datetime.now(UTC).isoformat(timespec="seconds")
+        stamp = author(), now()
         change = Change()
         # Read inside the transaction, as another process may have tagged since this one last looked.
         with self._writing() as connection:
@@ -128,39 +110,3 @@ class Store:
             )
         for tag in dict.fromkeys(entry.text for table, entry in change.added if table == "taggings"):
             connection.execute("INSERT OR IGNORE INTO tags (name) VALUES (?)", (tag,))
-
-    @contextmanager
-    def _writing(self) -> Iterator[sqlite3.Connection]:
-        with self._connected(create=True) as connection:
-            connection.execute("BEGIN IMMEDIATE")
-            schema.migrate(connection, self.path)
-            yield connection
-            connection.execute("COMMIT")
-
-    @contextmanager
-    def _connected(self, create: bool = False) -> Iterator[sqlite3.Connection]:
-        try:
-            if create and not self.path.exists():
-                self.path.parent.mkdir(parents=True, exist_ok=True)
-                self.path.touch(mode=0o600)
-            # The default rollback journal stays: WAL does not work on the network file systems of clusters.
-            with closing(
-                sqlite3.connect(self.path, timeout=_BUSY_SECONDS, isolation_level=None)
-            ) as connection:
-                connection.execute("PRAGMA synchronous = FULL")
-                yield connection
-        except (sqlite3.Error, OSError) as error:
-            raise WorkbenchError(
-                "The review file cannot be {verb}: {why}.",
-                "It was left as it was. To use another, pass --review FILE.",
-                file=self.path,
-                verb="written" if create else "read",
-                why=getattr(error, "strerror", None) or str(error),
-            ) from None
-
-
-def _author() -> str:
-    try:
-        return getpass.getuser()
-    except (KeyError, OSError):
-        return f"uid {os.getuid()}"

@@ -1,0 +1,32 @@
+"""The record of looks at a test split."""
+
+from typing import NamedTuple
+
+from workbench.review.database import Database, author, now
+
+OPENED = "opened"
+
+
+class Look(NamedTuple):
+    time: str
+    user: str
+    kind: str
+    detail: str
+    why: str
+
+
+class Looks(Database):
+    def read(self) -> list[Look]:
+        with self._reading() as connection:
+            rows = connection.execute(
+                "SELECT time, user, kind, detail, why FROM looks WHERE split = ? ORDER BY rowid",
+                (self.split,),
+            )
+            return [Look(*row) for row in rows]
+
+    def add(self, kind: str, detail: str, why: str) -> None:
+        with self._writing() as connection:
+            connection.execute(
+                "INSERT INTO looks VALUES (?, ?, ?, ?, ?, ?)",
+                (self.split, now(), author(), kind, detail, why),
+            )

@@ -22,12 +22,9 @@ __all__ = ["Evaluation", "WorkbenchError", "load"]
 
 def load(run: str | os.PathLike[str] | pd.DataFrame | None = None, /, **options: Any) -> "Evaluation":
     """Open a run. The options are the command line's: `--error-when` is `error_when`, `--with` is `with_`."""
-    if isinstance(run, pd.DataFrame):
-        workspace = Workspace.open(Options.parse(options), data=run)
-    else:
-        workspace = Workspace.open(
-            replace(Options.parse(options), run=None if run is None else Path(run).expanduser())
-        )
+    data = run if isinstance(run, pd.DataFrame) else None
+    path = None if run is None or isinstance(run, pd.DataFrame) else Path(run).expanduser()
+    workspace = Workspace.open(replace(Options.parse(options), run=path), data=data, purpose="Python")
     return Evaluation(workspace.select())
 
 
@@ -66,6 +63,10 @@ class Evaluation:
         """What `workbench report --json` prints."""
         names = metrics.replace(",", " ").split() if isinstance(metrics, str) else metrics
         return results.report(self._select(), names, max(0, resamples), self._door)
+
+    def confusions(self, top: int | None = 20) -> dict[str, Any]:
+        """What `workbench confusions --json` prints."""
+        return results.confused(self._select(), self._door, top)
 
     def errors(self, raw: bool = False) -> pd.DataFrame:
         """One row for each error, in file order, redacted unless `raw`."""

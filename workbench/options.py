@@ -57,6 +57,22 @@ def number(value: object) -> float:
     return parsed
 
 
+def _whole(value: object) -> int:
+    if (parsed := int(_text(value))) < 0:
+        raise ValueError
+    return parsed
+
+
+def _positive(value: object) -> float:
+    if not 0 < (parsed := number(value)) < 1e100:
+        raise ValueError
+    return parsed
+
+
+def _texts(value: object) -> tuple[str, ...]:
+    return tuple(map(_text, _several(value)))
+
+
 def _pairs(value: object) -> list[tuple[str, Any]]:
     """`KEY=VALUE` items or a mapping. An item with no key gets the empty one."""
     pairs: list[tuple[str, Any]] = []
@@ -135,6 +151,21 @@ class Options:
         _thresholds, "[LABEL=]X", "A binary threshold, a confidence floor, or one class's own.", repeats=True
     )
     fallback: str | None = _option(_text, "LABEL", "What is predicted under the confidence floor.")
+    tune_on: Path | None = _option(
+        _path, "RUN", "Pick the thresholds on this other run, and apply them here."
+    )
+    objective: str | None = _option(
+        _text,
+        "[LABEL:]GOAL",
+        "For --tune-on: macro_f1 (the default), f1, fbeta, cost, precision>=X or recall>=X.",
+    )
+    cost: tuple[tuple[str, float], ...] = _option(
+        _thresholds, "GOLD:PRED=X", "What this error costs; 1 by default. * is any class.", repeats=True
+    )
+    beta: float | None = _option(_positive, "X", "How many times as much as precision F-beta counts recall.")
+    bins: int | None = _option(_whole, "N", "Calibration bins; 10 by default.")
+    merge: tuple[str, ...] = _option(_texts, "A+B", "Score these classes as one.", repeats=True)
+    why: str | None = _option(_text, "TEXT", "The reason for looking at a test split, for its log.")
     tokenize: str | None = _option(_text, "NAME", "BLEU's tokenizer: 13a, intl, zh, char or none.")
     normalize: tuple[str, ...] = _option(
         _steps, "STEP,...", "Before scoring text: lower, punct, nfkc, english.", repeats=True

@@ -4,6 +4,8 @@ import pytest
 from scipy.stats import binomtest
 
 import workbench
+from tests.benchmarks.coverage import coverage
+from workbench.metrics import intervals
 from workbench.metrics.intervals import bootstrap, wilson
 from workbench.metrics.statistics import Sums
 
@@ -30,3 +32,15 @@ def test_errors_that_cluster_by_group_widen_the_interval():
         return np.ptp(workbench.load(frame, **options).report()["intervals"]["accuracy"])
 
     assert width(col="group=author") > 5 * width()
+
+
+def test_intervals_hold_the_truth_about_95_times_in_100():
+    assert all(0.93 <= share <= 0.97 for share in coverage(1000, resamples=400).values())
+
+
+def test_resampling_random_blocks_of_a_large_run_gives_the_interval_of_its_examples():
+    values = np.random.default_rng(0).exponential(size=200_000)
+    statistics = Sums(np.column_stack([values, np.ones(len(values))]))
+    totals = np.concatenate(list(intervals.bootstrap(statistics, np.arange(len(values)), None, 1000)))
+    low, high = intervals.percentile_interval(totals[:, 0] / totals[:, 1])
+    assert high - low == pytest.approx(2 * 1.96 * values.std() / np.sqrt(len(values)), rel=0.08)

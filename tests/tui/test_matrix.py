@@ -66,7 +66,7 @@ async def test_clicks_open_a_cell_a_row_and_a_column_and_sort_a_list():
         ]:
             await screen.press("escape")
             await screen.click(words, within)
-            assert screen.lines[4].strip() == f"/ {query}"
+            assert screen.lines[4].split("  ")[0] == f" / {query}"
         await screen.click("id ", "  id ")
         assert screen.listed == sorted(screen.listed) and "by id ↑" in screen.text
 
@@ -85,7 +85,7 @@ async def test_a_bad_query_keeps_the_prompt_and_tab_completes():
         await screen.answer("/", "gold=tech")
         assert "Did you mean technical?" in screen.text and "filter gold=tech" in screen.lines[-1]
         await screen.press("tab", "enter")
-        assert screen.lines[4].strip() == "/ gold=technical"
+        assert screen.lines[4].split("  ")[0] == " / gold=technical"
 
 
 async def test_a_binary_threshold_moves_the_matrix_the_metrics_and_the_open_list():
@@ -94,7 +94,7 @@ async def test_a_binary_threshold_moves_the_matrix_the_metrics_and_the_open_list
         assert screen.listed == ["test-6"]
         await screen.press("}", "]")
         assert screen.listed == ["test-6", "test-5"]
-        assert "0.61 (was 0.50)" in screen.lines[1] and "0.500 −.167" in screen.lines[3]
+        assert "0.61 (was 0.50)" in screen.lines[4] and "0.500 −.167" in screen.lines[3]
         await screen.press("escape")
         assert "2 +1" in screen.line("┃ technical")
         await screen.press("[")
@@ -111,7 +111,7 @@ async def test_a_classs_own_threshold_and_the_reset():
     async with opened(SAMPLES / "tickets") as screen:
         before = len(screen.listed)
         await screen.press("c", "{", "{", "{", "{")
-        assert "threshold for refund 0.10" in screen.lines[1] and len(screen.listed) < before
+        assert "threshold for refund 0.10" in screen.lines[4] and len(screen.listed) < before
         await screen.press("0")
         assert len(screen.listed) == before
 

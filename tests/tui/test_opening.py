@@ -92,7 +92,7 @@ async def test_reload_keeps_the_cursor_filter_threshold_tags_and_undo():
         assert (screen.listed, screen.current) == (["new", "a", "b"], "b")
         assert (
             "lang=en gold=0 pred=1" in screen.lines[4]
-            and "0.60" in screen.lines[1]
+            and "0.60" in screen.lines[4]
             and "odd" in screen.line("✗ b")
         )
         await screen.press("u", "escape")

@@ -1,4 +1,4 @@
-"""`report` and `show`, which print what the screen would."""
+"""The commands that print what the screen would."""
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
@@ -6,7 +6,16 @@ from typing import TYPE_CHECKING
 import click
 
 from workbench.cli import printing
-from workbench.cli.naming import RunCommand, json_option, run_options, select, sort_option, with_ids, with_run
+from workbench.cli.naming import (
+    RunCommand,
+    json_option,
+    run_options,
+    select,
+    sort_option,
+    top_option,
+    with_ids,
+    with_run,
+)
 from workbench.options import Options
 from workbench.privacy import one_line, own
 
@@ -41,9 +50,8 @@ def report(run: str | None, metrics: str | None, resamples: int, as_json: bool, 
     from workbench.workspace import results
 
     selection = select(with_run(options, run))
-    door = selection.workspace.door
     names = None if metrics is None else metrics.replace(",", " ").split()
-    result = results.report(selection, names, resamples, door.for_data() if as_json else door)
+    result = results.report(selection, names, resamples, printing.door_for(selection, as_json))
     printing.emit(result, None if as_json else report_lines(result, printing.width()))
 
 
@@ -89,4 +97,61 @@ def _example_lines(selection: "Selection", rows: "Ints") -> Iterator["Text"]:
         yield Text()
 
 
-COMMANDS = (report, show)
+@click.command(cls=RunCommand)
+@click.argument("run", required=False)
+@top_option
+@json_option
+@run_options
+def confusions(run: str | None, top: int, as_json: bool, options: Options) -> None:
+    """Print what is most often taken for what.
+
+    \b
+    workbench confusions predictions.csv --top 5
+    """
+    from workbench.present.confusions import tables_of
+    from workbench.workspace import results
+
+    selection = select(with_run(options, run))
+    result = results.confused(selection, printing.door_for(selection, as_json), top)
+    printing.emit_tables(result, lambda: tables_of(result), as_json, with_queries=False)
+
+
+@click.command(cls=RunCommand)
+@click.argument("run", required=False)
+@json_option
+@run_options
+def log(run: str | None, as_json: bool, options: Options) -> None:
+    """List the looks at a test split, and the thresholds tried on it.
+
+    \b
+    workbench log predictions.csv --split test
+    """
+    from workbench.present.scores import log_table
+    from workbench.workspace import results
+
+    selection = select(with_run(options, run), is_look=False)
+    result = results.test_log(selection, printing.door_for(selection, as_json))
+    printing.emit_tables(result, lambda: [log_table(result)], as_json, with_queries=False)
+
+
+@click.command()
+@click.argument("metric")
+@json_option
+def explain(metric: str, as_json: bool) -> None:
+    """Print a metric's card: its bounds, what it rewards and where it misleads.
+
+    \b
+    workbench explain macro_f1
+    """
+    from rich.text import Text
+
+    from workbench.present import palette
+    from workbench.present.scores import card, card_lines
+    from workbench.workspace.results import SCHEMA
+
+    found = card(metric)
+    lines = [Text(found["title"], palette.STRONG), *card_lines(found, printing.width())]
+    printing.emit({"schema": SCHEMA, **found, "warnings": []}, None if as_json else lines)
+
+
+COMMANDS = (report, show, confusions, log, explain)

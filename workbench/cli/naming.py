@@ -17,6 +17,9 @@ if TYPE_CHECKING:
 Command = Callable[..., None]
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+top_option = click.option(
+    "--top", type=click.IntRange(0), default=20, metavar="N", help="Only the first N; 20 by default."
+)
 sort_option = click.option(
     "--sort", default="", metavar="[-]FIELD", help="Sort by a field; a minus puts high first."
 )
@@ -70,7 +73,9 @@ def with_run(options: Options, run: str | None) -> Options:
     return options if run is None else replace(options, run=Path(run))
 
 
-def select(options: Options) -> "Selection":
+def select(options: Options, is_look: bool = True) -> "Selection":
+    """Opening a test split is logged under the command's name."""
     from workbench.workspace import Workspace
 
-    return Workspace.open(options).select()
+    purpose = click.get_current_context().info_name or ""
+    return Workspace.open(options, purpose=purpose * is_look).select()

@@ -2,14 +2,17 @@
 
 import shutil
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
-from workbench.privacy import Cleared
+from workbench.privacy import Cleared, Door
 from workbench.privacy.controls import as_json
 
 if TYPE_CHECKING:
     from rich.text import Text
+
+    from workbench.present.tables import Table
+    from workbench.workspace import Selection
 
 
 def width() -> int:
@@ -18,6 +21,27 @@ def width() -> int:
 
 def complain(message: Cleared, kind: str = "error") -> None:
     print(f"workbench: {kind}: {message}", file=sys.stderr)
+
+
+def door_for(selection: "Selection", as_json: bool) -> Door:
+    door = selection.workspace.door
+    return door.for_data() if as_json else door
+
+
+def emit_tables(
+    result: Mapping[str, Any],
+    tables: Callable[[], Iterable["Table"]],
+    as_json: bool,
+    with_queries: bool = True,
+) -> None:
+    from rich.text import Text
+
+    from workbench.present.tables import printed
+
+    parts = (
+        () if as_json else (printed(table, width(), with_queries and not table.by_cell) for table in tables())
+    )
+    emit(result, None if as_json else [line for part in parts for line in (Text(), *part)][1:])
 
 
 def emit(result: Mapping[str, Any], lines: Iterable["Text"] | None) -> None:

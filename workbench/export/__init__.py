@@ -53,6 +53,7 @@ def export(
         )
     rows = rows_to_export(selection, everything)
     door = workspace.door.for_data() if writer.escapes_controls else workspace.door
+    mark = {"exploratory": True} if workspace.test_log.is_exploratory(selection.state.rule) else {}
     try:
         workspace.refuse_input(path)
         if path.resolve() == workspace.annotations.path.resolve():
@@ -62,8 +63,8 @@ def export(
         with _whole_or_nothing(path) as file:
             writer.write(
                 file,
-                field_names(selection, texts),
-                (each.record(texts) for each in examples(selection, rows, door)),
+                [*field_names(selection, texts), *mark],
+                (each.record(texts) | mark for each in examples(selection, rows, door)),
             )
     except OSError as error:
         raise WorkbenchError("It cannot be written: {why}.", file=path, why=error.strerror) from None

@@ -9,6 +9,7 @@ from workbench.arrays import Floats, Ints, Mask
 from workbench.metrics.statistics import Reweigh, sparse_reweigh
 
 _DENSE_CELLS = 2**20
+_LINKED_SHARE, _LINKED_ERRORS, _LARGEST_FAMILY = 0.04, 3, 6
 
 
 @dataclass(frozen=True)
@@ -110,3 +111,27 @@ def confused_together(confusion: Confusion) -> Ints:
     # The best order of the leaves takes cubic time.
     tree = hierarchy.linkage(distances, "average", optimal_ordering=len(involved) <= 300)
     return np.concatenate([involved[hierarchy.leaves_list(tree)], np.setdiff1d(everyone, involved)])
+
+
+def families(confusion: Confusion) -> list[list[int]]:
+    """Groups of classes that take each other's examples, with the most errors among them first."""
+    from scipy import sparse
+    from scipy.sparse.csgraph import connected_components
+
+    classes = confusion.classes
+    pairs = confusion.pairs(both_ways=True)
+    first, second, there, back = pairs[pairs[:, 1] < classes].T
+    support = confusion.margins[classes + 1 : 2 * classes + 1]
+    shares = (there + back) / (support[first] + support[second])
+    least = _LINKED_SHARE
+    while True:
+        linked = (there + back >= _LINKED_ERRORS) & (shares >= least)
+        links = sparse.coo_array((shares[linked], (first[linked], second[linked])), shape=(classes, classes))
+        family = connected_components(links, directed=False)[1]
+        # A chain of weak links would join most of the classes, which says nothing.
+        if np.bincount(family).max() <= max(2, min(_LARGEST_FAMILY, classes - 1)):
+            break
+        least *= 1.1
+    inside = np.bincount(family[first], (there + back) * (family[first] == family[second]), classes)
+    ranked = (each for each in np.argsort(-inside, kind="stable") if inside[each])
+    return [np.flatnonzero(family == each).tolist() for each in ranked]

@@ -41,6 +41,10 @@ def f1(margins: Margins) -> Floats:
     return ratio(2 * margins.hits, margins.gold + margins.predicted)
 
 
+def fbeta(margins: Margins, beta: float = 1.0) -> Floats:
+    return ratio((1 + beta**2) * margins.hits, beta**2 * margins.gold + margins.predicted)
+
+
 def macro(score: PerClass, totals: Floats) -> Floats:
     """The mean over the classes that occur in gold or in the predictions. An undefined score counts as 0."""
     margins = Margins.of(totals)
@@ -56,14 +60,71 @@ def micro(score: PerClass, totals: Floats) -> Floats:
     return score(Margins.of(totals).pooled())
 
 
-def always_majority(totals: Floats) -> Floats:
-    """The totals of a model that always answers with the commonest gold label."""
-    gold = np.split(totals, 3)[1]
-    chosen = np.arange(len(gold)) == gold.argmax()
-    return np.concatenate([gold * chosen, gold, gold.sum() * chosen])
+def balanced_accuracy(totals: Floats) -> Floats:
+    margins = Margins.of(totals)
+    return ratio(np.nansum(recall(margins), axis=-1), (margins.gold > 0).sum(axis=-1))
 
 
-_F1 = "F1 is the harmonic mean of precision and recall, and ignores cells outside the class's row and column."
+def _beyond_chance(totals: Floats) -> tuple[Floats, Floats, Floats, Floats]:
+    """n·hits − Σ gold·predicted, then n², gold and predicted. An abstention is one more class here."""
+    hits, gold, predicted = np.split(totals, 3, axis=-1)
+    n = gold.sum(axis=-1)
+    return n * hits.sum(axis=-1) - (gold * predicted).sum(axis=-1), n**2, gold, predicted
+
+
+def mcc(totals: Floats) -> Floats:
+    excess, pairs, gold, predicted = _beyond_chance(totals)
+    spread = (pairs - (gold**2).sum(axis=-1)) * (pairs - (predicted**2).sum(axis=-1))
+    return ratio(excess, np.sqrt(np.maximum(spread, 0)))
+
+
+def kappa(totals: Floats) -> Floats:
+    excess, pairs, gold, predicted = _beyond_chance(totals)
+    return ratio(excess, pairs - (gold * predicted).sum(axis=-1))
+
+
+_F = "It ignores every cell outside the class's own row and column."
+_SCORES: dict[str, tuple[str, Callable[..., Floats], str, str]] = {
+    "f1": ("F1", f1, "F1 is the harmonic mean of a class's precision and recall.", _F),
+    "precision": (
+        "precision",
+        precision,
+        "Precision is the share of a class's predictions that are right.",
+        "A model lifts a class's precision by rarely guessing it.",
+    ),
+    "recall": (
+        "recall",
+        recall,
+        "Recall is the share of a class's examples that are found.",
+        "A model lifts a class's recall by always guessing it.",
+    ),
+    "fbeta": ("F-beta", fbeta, "F-beta is like F1, with recall counted beta times as much as precision.", _F),
+}
+Average = Callable[[PerClass, Floats], Floats]
+_AVERAGES: dict[Average, tuple[str, str]] = {
+    macro: ("Doing well on every class.", "A class of five examples counts as much as one of 5,000."),
+    weighted: ("Doing well on the large classes.", "It follows the largest class, as accuracy does."),
+    micro: (
+        "Right decisions, pooled over classes.",
+        "It follows the largest class. With one label an example and no abstentions, it is accuracy.",
+    ),
+}
+CLASS_CARDS = {name: Card("0 to 1", *texts) for name, (_, _, *texts) in _SCORES.items()}
+
+
+def _averaged(name: str, average: Average) -> Metric:
+    (title, score, meaning, trap), (rewards, misleads) = _SCORES[name], _AVERAGES[average]
+    return Metric(
+        f"{average.__name__}_{name}",
+        f"{average.__name__} {title}",
+        "cells",
+        lambda totals, **beta: average(partial(score, **beta), totals),
+        Card("0 to 1", f"{rewards} {meaning}", f"{misleads} {trap}"),
+        takes_beta=name == "fbeta",
+    )
+
+
+AVERAGED = tuple(_averaged(name, average) for name in _SCORES for average in _AVERAGES)
 METRICS = (
     Metric(
         "accuracy",
@@ -78,37 +139,38 @@ METRICS = (
         ),
         is_proportion=True,
     ),
+    *AVERAGED,
     Metric(
-        "macro_f1",
-        "macro F1",
+        "balanced_accuracy",
+        "balanced accuracy",
         "cells",
-        partial(macro, f1),
+        balanced_accuracy,
         Card(
             "0 to 1",
-            f"Doing well on every class. {_F1}",
-            "A class of five examples counts as much as one of 5,000.",
+            "Finding the examples of every gold class. It is their mean recall.",
+            "It takes no account of how rare a class is, so it hides the false alarms that drown a small class.",
         ),
     ),
     Metric(
-        "weighted_f1",
-        "weighted F1",
+        "mcc",
+        "MCC",
         "cells",
-        partial(weighted, f1),
+        mcc,
         Card(
-            "0 to 1",
-            f"Doing well on the large classes. {_F1}",
-            "It follows the largest class, as accuracy does.",
+            "−1 to 1; 0 is chance",
+            "Predictions that correlate with gold, over the whole matrix.",
+            "It is undefined when only one class is gold or is predicted, and does not say which classes fail.",
         ),
     ),
     Metric(
-        "micro_f1",
-        "micro F1",
+        "kappa",
+        "kappa",
         "cells",
-        partial(micro, f1),
+        kappa,
         Card(
-            "0 to 1",
-            f"Right decisions, pooled over classes. {_F1}",
-            "With one label an example, it is accuracy.",
+            "−1 to 1; 0 is chance",
+            "Agreeing with gold more often than guessing with the same class shares would.",
+            "The same model gets another kappa when the classes' sizes change.",
         ),
     ),
 )

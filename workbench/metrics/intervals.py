@@ -11,6 +11,8 @@ from workbench.metrics.statistics import Statistics
 RESAMPLES = 1000
 SEED = 0
 _Z = 1.959963984540054
+_MOST_UNITS = 100_000
+_BLOCKS = 20_000
 _WEIGHTS_AT_ONCE = 2**22
 
 Interval = tuple[float, float]
@@ -29,6 +31,7 @@ def bootstrap(
     """Batches (resamples, d) of the sums of `rows` drawn with replacement, whole groups at a time if given."""
     shares = None
     draws = len(rows)
+    random = np.random.default_rng(seed)
     if groups is not None:
         units = np.unique(groups[rows], return_inverse=True)[1]
         draws = int(units.max()) + 1
@@ -38,8 +41,10 @@ def bootstrap(
         rows, units, shares = rows[first], np.arange(len(first)), counts / draws
     else:
         units = np.arange(draws)
+    if shares is None and draws > _MOST_UNITS:
+        # The sums of random blocks vary as the sums of their examples do, and there are far fewer to draw.
+        units, draws = (random.permutation(draws) % _BLOCKS)[units], _BLOCKS
     reweigh = statistics.reweigh(rows, units)
-    random = np.random.default_rng(seed)
     batch = min(250, max(1, _WEIGHTS_AT_ONCE // (int(units.max()) + 1)))
     for done in range(0, resamples, batch):
         size = min(batch, resamples - done)

@@ -1,10 +1,11 @@
 """Per-example statistics, scored once. Any selection or resample is a weighted sum of them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, Protocol
 
 import numpy as np
+import pandas as pd
 
 from workbench.arrays import Floats, Ints, Mask
 
@@ -36,11 +37,7 @@ class Sums:
     def kinds(self) -> Ints | None:
         if not self.few_kinds:
             return None
-        codes = np.zeros(len(self.values), np.int64)
-        for column in self.values.T:
-            distinct, inverse = np.unique(column, return_inverse=True)
-            codes = np.unique(codes * len(distinct) + inverse, return_inverse=True)[1]
-        return codes
+        return joint_kinds(self.values.T)
 
     @property
     def has_part_marks(self) -> bool:
@@ -49,6 +46,15 @@ class Sums:
     def reweigh(self, rows: Ints, units: Ints) -> Reweigh:
         by_unit = np.stack([np.bincount(units, column) for column in self.values[rows].T], axis=1)
         return lambda weights: weights @ by_unit
+
+
+def joint_kinds(columns: Iterable[Floats | Ints]) -> Ints:
+    """A code for each distinct combination of these columns' values."""
+    codes: Any = 0
+    for column in columns:
+        inverse, distinct = pd.factorize(column, use_na_sentinel=False)
+        codes = pd.factorize(codes * len(distinct) + inverse)[0]
+    return np.asarray(codes)
 
 
 def sparse_reweigh(units: Ints, positions: Ints, values: Any, width: int) -> Reweigh:

@@ -11,6 +11,7 @@ from workbench.present.lines import bar, flowed, labelled, padded, shortened, st
 from workbench.present.numbers import metric_value
 from workbench.privacy import Cleared, one_line, own
 from workbench.tasks.generation import Generated
+from workbench.tasks.labelled import Labelled
 from workbench.workspace import Selection, details
 from workbench.workspace.examples import Example, Scalar
 
@@ -104,6 +105,11 @@ def _named(name: str, value: Text) -> Text:
 def _verdict(example: Example, width: int) -> list[Text]:
     styles = {"gold": palette.GOOD, "pred": palette.BAD if example.is_error else palette.GOOD}
     items = [_named(side, styled(one_line(label), styles[side])) for side, label in example.labels.items()]
+    items += [
+        _named(name, Text(f"{example.scores[name]:.6g}"))
+        for name in ("gold", "pred", "residual")
+        if name in example.scores
+    ]
     items.append(Text("✗ wrong", palette.WORST) if example.is_error else Text("✓ right", palette.GOOD))
     if "confidence" in example.scores:
         items.append(_named("confidence", Text(metric_value("confidence", example.scores["confidence"]))))
@@ -115,12 +121,15 @@ def _top_scores(selection: Selection, example: Example, width: int) -> list[Text
         (shortened(label, max(8, width - 32)), label, score)
         for label, score in details.top_scores(selection, example)
     ]
+    task = selection.workspace.task
     room = max((cell_len(short) for short, _, _ in top), default=0)
     lines = []
     for short, label, score in top:
-        sides = [side for side, each in example.labels.items() if each == label]
+        sides = [
+            side for side, each in example.labels.items() if label in example.label_sets.get(side, [each])
+        ]
         style = palette.GOOD if "gold" in sides else palette.BAD if sides else palette.QUIET
-        length = bar(score or 0, 12) + " " if "confidence" in example.scores else ""
+        length = bar(score or 0, 12) + " " if isinstance(task, Labelled) and task.are_probabilities else ""
         value = metric_value("score", score)
         lines.append(
             Text.assemble(f"{value:>5} ", (length, style), padded(short, room + 1), (", ".join(sides), style))

@@ -1,10 +1,13 @@
 """How numbers are written."""
 
+from collections.abc import Sequence
+
 from workbench.metrics.intervals import Interval
 from workbench.metrics.registry import METRICS
 from workbench.privacy import Cleared, own
 
 UNDEFINED = own("undefined")
+_ANY_SCALE = ("mae", "mse", "rmse", "gold", "pred", "residual")
 
 
 def metric_value(name: str, value: float | None, digits: int = 3) -> Cleared:
@@ -18,6 +21,8 @@ def metric_value(name: str, value: float | None, digits: int = 3) -> Cleared:
         return own(f"{value:,.{max(1, digits - 1)}f}" if value < 1e6 else f"{value:.2e}")
     if shown_as == "count":
         return own(f"{value:,.0f}")
+    if shown_as == "fraction" and (abs(value) >= 1000 or (name in _ANY_SCALE and 0 < abs(value) < 0.01)):
+        return own(f"{value:,.0f}" if 1000 <= abs(value) < 1e9 else f"{value:.{digits}g}")
     return own(f"{100 * value:.{max(1, digits - 2)}f}" if shown_as == "hundredths" else f"{value:.{digits}f}")
 
 
@@ -32,6 +37,10 @@ def margin(name: str, interval: Interval) -> Cleared:
     half = (interval[1] - interval[0]) / 2
     written = metric_value(name, half, 2 if half >= 0.0095 else 3)
     return own("±" + _without_zero(written))
+
+
+def interval(name: str, ends: Sequence[float] | None, digits: int = 3) -> Cleared:
+    return own(" to ".join(metric_value(name, end, digits) for end in ends or ()))
 
 
 def _without_zero(written: str) -> str:

@@ -4,12 +4,14 @@ from collections.abc import Iterator, Mapping
 
 from rich.text import Text
 
-from workbench.metrics.registry import METRICS
 from workbench.present import palette
-from workbench.present.lines import labelled, shortened, table
+from workbench.present.calibration import calibration_table
+from workbench.present.lines import clipped, labelled, shortened, styled, table
 from workbench.present.numbers import counted, metric_value
+from workbench.present.scores import baseline_notes, classes_table, metrics_table, tuning_table
+from workbench.present.tables import printed
 from workbench.privacy import Cleared, one_line, own
-from workbench.workspace.results import Result
+from workbench.workspace.links import Result
 
 MATRIX_CLASSES = 15
 _TOP_PAIRS = 10
@@ -22,11 +24,23 @@ def report_lines(report: Result, width: int) -> Iterator[Text]:
         report["task"],
         counted(report["n"], "example"),
         counted(len(report["error_ids"]), "error"),
+        report["test_looks"] and f"look {report['test_looks']} at a test split",
+        "EXPLORATORY" * report["exploratory"],
     ]
-    yield Text(" · ".join(one_line(fact) for fact in facts if fact), palette.STRONG)
-    for section in (_metrics, _bleu, _confusion, _per_class):
-        if lines := section(report):
-            yield from (Text(), *lines)
+    yield Text(" · ".join(one_line(own(fact)) for fact in facts if fact), palette.STRONG)
+    sections = [
+        _checks(report, width),
+        printed(metrics_table(report), width) + baseline_notes(report),
+        _bleu(report),
+        printed(tuning_table(report["tuning"]), width) if "tuning" in report else [],
+        _confusion(report),
+        printed(classes_table(report["per_class"], report["beta"]), width) if "per_class" in report else [],
+        printed(calibration_table(report["calibration"], report["metrics"]), width)
+        if "calibration" in report
+        else [],
+    ]
+    for lines in filter(None, sections):
+        yield from (Text(), *lines)
     yield Text()
     for label, text in card_entries(report["card"]):
         yield from labelled(label, Text(text), width, 14)
@@ -35,14 +49,12 @@ def report_lines(report: Result, width: int) -> Iterator[Text]:
     yield Text.assemble(("signature     ", palette.QUIET), report["signature"])
 
 
-def _metrics(report: Result) -> list[Text]:
-    baselines = report.get("baselines", {})
-    rows = [["", "value", "95% interval" if report["intervals"] else "", *baselines]]
-    for name, value in report["metrics"].items():
-        interval = " to ".join(metric_value(name, end, 4) for end in report["intervals"].get(name, ()))
-        floors = [metric_value(name, each[name], 4) if name in each else "" for each in baselines.values()]
-        rows.append([METRICS[name].title, metric_value(name, value, 4), interval, *floors])
-    return table(rows)
+def _checks(report: Result, width: int) -> list[Text]:
+    lines = []
+    for each in report.get("checks", ()):
+        evidence = Text(f" See: {clipped(each['query'], 70)}" * bool(each["query"]), palette.QUIET)
+        lines += labelled("!", Text.assemble(styled(each["text"]), evidence), width, 2)
+    return lines
 
 
 def _bleu(report: Result) -> list[Text]:
@@ -73,17 +85,6 @@ def _confusion(report: Result) -> list[Text]:
     top = sorted(pairs, key=lambda pair: -pair[0])[:_TOP_PAIRS]
     lines = [[shortened(gold, 36), shortened(pred, 36), f"{count:,}"] for count, gold, pred in top]
     return table([["most confused: gold", "predicted", "count"], *lines], left=2) if top else []
-
-
-def _per_class(report: Result) -> list[Text]:
-    if not (classes := report.get("per_class")):
-        return []
-    scores = [name for name in next(iter(classes.values())) if name != "support"]
-    rows = [
-        [shortened(label, 40), f"{each['support']:,}", *(metric_value(name, each[name]) for name in scores)]
-        for label, each in classes.items()
-    ]
-    return table([["class", "support", *(name.replace("f1", "F1") for name in scores)], *rows])
 
 
 def card_entries(card: Mapping[str, Cleared | None]) -> list[tuple[str, Cleared]]:

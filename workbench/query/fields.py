@@ -98,6 +98,36 @@ class Labels:
 
 
 @dataclass(frozen=True)
+class Sets:
+    """Any number of labels a row. `=` asks whether a row has one, and `=""` whether it has none."""
+
+    has: Callable[[int], Mask]
+    names: Sequence[str]
+    find: Callable[[str], int | None]
+
+    @property
+    def _labels(self) -> Labels:
+        return Labels(np.arange(len(self.names)), self.names, self.find)
+
+    def compare(self, operator: str, value: Value) -> Mask:
+        if operator == "=" and not value.text:
+            return np.isnan(self.sort_key())
+        mask = np.zeros_like(self.has(0))
+        for label in np.flatnonzero(self._labels.compare(operator, value)):
+            mask |= self.has(int(label))
+        return mask
+
+    def sort_key(self) -> Floats:
+        key = np.full(len(self.has(0)), np.nan)
+        for label in reversed(range(len(self.names))):
+            key[self.has(label)] = label
+        return key
+
+    def choices(self) -> Sequence[str]:
+        return self._labels.choices()
+
+
+@dataclass(frozen=True)
 class Values:
     """A column of the run. It compares as numbers if that is all it holds, and otherwise as text."""
 

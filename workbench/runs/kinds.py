@@ -1,5 +1,7 @@
 """Telling the task from the columns, and refusing a run that lacks what its task needs."""
 
+from dataclasses import replace
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -7,6 +9,7 @@ import pyarrow.compute as pc
 from workbench.errors import Listed, Unsettled, WorkbenchError
 from workbench.runs import names
 from workbench.runs.column import Column
+from workbench.runs.probabilities import read_scores
 from workbench.runs.run import ROW_NUMBER, Columns
 
 KINDS = ("classification", "multilabel", "regression", "generation")
@@ -23,7 +26,7 @@ def settle_task(columns: Columns, wanted: str | None, file: str) -> tuple[str, C
         is_scored = "grade" in columns or "logprobs" in columns
         needed = [role for role in ("reference", "hypothesis") if role not in columns and not is_scored]
     else:
-        columns = _as_labelled(columns)
+        columns = _with_gold_of_soft_labels(_as_labelled(columns))
         needed = [] if "gold" in columns else ["gold"]
         if not any(role in columns for role in ("pred", *(() if task == "regression" else _SCORE_ROLES))):
             needed.append("pred")
@@ -117,3 +120,16 @@ def _as_labelled(columns: Columns) -> Columns:
         if counterpart not in columns and not has_scores:
             columns = columns.renamed(role, counterpart)
     return columns.demoted("reference", "hypothesis", "logprobs", "tokens")
+
+
+def _with_gold_of_soft_labels(columns: Columns) -> Columns:
+    """Without a gold label, the one with the largest share stands in, the first on ties."""
+    if "gold" in columns or "gold_probs" not in columns:
+        return columns
+    table = read_scores(columns.roles["gold_probs"])
+    if table.values.shape[1] < 2:
+        return columns
+    labels = pa.array(table.labels or map(str, range(table.values.shape[1])))
+    best = pa.array(np.nan_to_num(table.values).argmax(axis=1), mask=np.isnan(table.values).all(axis=1))
+    top = replace(table.column, name="top of gold_probs", values=pa.chunked_array([labels.take(best)]))
+    return columns.with_role("gold", top)

@@ -25,7 +25,7 @@ CARD_KEYS = {
     "made": False,
 }
 _CARD_ALIASES = {"data_set": "dataset", "target_population": "population", "unit_of_splitting": "split_unit"}
-_NOT_SAVED = ("where", "raw", "review", "follow")
+_NOT_SAVED = ("where", "raw", "review", "follow", "why")
 
 
 def resolve(options: Options, notices: Notices) -> tuple[Options, Path | None]:
@@ -156,6 +156,7 @@ def save(options: Options, path: Path) -> None:
         public_name(name): getattr(options, name) for name in SPECS if name not in _NOT_SAVED
     }
     values["threshold"] = tuple(f"{label}={x!r}" if label else x for label, x in options.threshold)
+    values["cost"] = tuple(f"{cell}={x!r}" for cell, x in options.cost)
     values["col"] = tuple(f"{role}={column}" for role, column in options.col)
     try:
         text = as_utf8(read_source(path, Progress()), Notices()).stream().read() if path.exists() else ""

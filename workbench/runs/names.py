@@ -72,3 +72,11 @@ def label_in(name: str) -> str:
 
 def names_for(role: str) -> tuple[str, ...]:
     return USUAL[role] + POSSIBLE.get(role, ())
+
+
+def names_test(name: str) -> bool:
+    """`words-test.csv`, `testSet` and `newstest2020` do. `latest.csv` and `train_test_split` do not."""
+    words = set(re.findall(r"[a-z]+", plain(name)))
+    return bool(words & {"test", "testing", "testset", "tst", "newstest", "devtest"}) and not (
+        words & {"train", "val", "valid", "validation", "dev"}
+    )

@@ -8,6 +8,7 @@ from workbench.arrays import Ints
 from workbench.errors import Notices
 from workbench.options import Options
 from workbench.runs.column import Column
+from workbench.runs.names import names_test
 
 ROW_NUMBER = "row number"  # the name of the IDs of a run that has none
 
@@ -73,5 +74,17 @@ class Run:
     stamp: tuple[object, ...] = ()  # of the inputs, when they were read
     can_be_read_again: bool = False
 
+    corrected_gold: Column | None = None  # kept apart, as examples are told apart by what the file says
+
     def __len__(self) -> int:
         return len(self.columns)
+
+    @property
+    def gold(self) -> Column:
+        return self.columns["gold"] if self.corrected_gold is None else self.corrected_gold
+
+    @property
+    def is_test(self) -> bool:
+        """As declared, or else as a file's name makes evident."""
+        names = [self.split] if self.split else [self.name, *([self.path.name] if self.path else [])]
+        return any(map(names_test, names))

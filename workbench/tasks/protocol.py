@@ -1,10 +1,12 @@
 """What the workspace needs from any task."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Protocol
 
 from workbench.arrays import Floats, Ints, Mask
+from workbench.metrics.calibration import BINS
+from workbench.metrics.costs import Costs
 from workbench.metrics.statistics import Statistics
 from workbench.query.fields import Field
 from workbench.runs.column import Column
@@ -16,7 +18,23 @@ class Rule:
 
     threshold: float | None = None  # on P(positive) for two classes, on the top confidence for more
     per_class: tuple[tuple[int, float], ...] = ()
+    costs: Costs = field(default_factory=Costs)
+    beta: float = 1.0
+    bins: int = BINS
     normalize: tuple[str, ...] = ()  # a generator's
+    error_when: str = ""  # a query that replaces the task's own idea of an error
+
+    @property
+    def has_thresholds(self) -> bool:
+        return self.threshold is not None or bool(self.per_class)
+
+    def deciding_as(self, other: "Rule") -> "Rule":
+        """This rule with the thresholds of another."""
+        return replace(self, threshold=other.threshold, per_class=other.per_class)
+
+    @property
+    def thresholds(self) -> "Rule":
+        return Rule().deciding_as(self)
 
     def of(self, label: int | None) -> float | None:
         return self.threshold if label is None else dict(self.per_class).get(label)
@@ -49,8 +67,8 @@ class Outcome(Protocol):
     def order(self) -> str:
         """That order, in words."""
 
-    def labels_of(self, rows: Ints) -> Mapping[str, Sequence[str]]:
-        """The gold and predicted labels, where the task has them."""
+    def labels_of(self, rows: Ints) -> Mapping[str, Sequence[str | tuple[str, ...]]]:
+        """The gold and predicted labels, or sets of them, where the task has them."""
 
     def scores_of(self, rows: Ints, every: bool = False) -> Mapping[str, Floats | Ints]:
         """The numbers shown with each example. `every` adds those that are too slow for a keypress."""

@@ -58,8 +58,34 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("last", ("G", "end"), "First and last row"),
         Action("next-pane", ("tab", "w"), "Next and previous pane"),
         Action("previous-pane", ("shift+tab", "W"), "Next and previous pane"),
+        Action(
+            "next-table",
+            ("m",),
+            "Next and previous table, in a view that has several",
+            "more tables",
+            in_footer=False,
+        ),
+        Action("previous-table", (";",), "Next and previous table, in a view that has several"),
         Action("previous-view", ("<",), "Previous and next view"),
         Action("next-view", (">",), "Previous and next view"),
+    ),
+    "Views, by their underlined letters": (
+        Action("matrix", ("M",), "Matrix: what is taken for what"),
+        Action("examples", ("E",), "Examples: the worst first"),
+        Action("metrics", ("I",), "Metrics: all of them, with intervals and baselines"),
+        Action("curves", ("H",), "Threshold: curves and histograms"),
+        Action("calibration", ("B",), "Calibration: whether the probabilities come true"),
+        Action("checks", ("C",), "Checks: what to doubt first"),
+        Action("run", ("N",), "Run: warnings, guesses and the run card"),
+    ),
+    "Metrics": (
+        Action(
+            "explain", ("i",), "What this metric rewards, and where it misleads", "explain", in_footer=False
+        ),
+        Action("all-intervals", ("@",), "In Metrics, find the slow intervals too"),
+        Action("beta", ("F",), "Set F-beta's beta", "beta", in_footer=False),
+        Action("more-bins", ("+",), "More and fewer bins", "bins", "+ -", in_footer=False),
+        Action("fewer-bins", ("-",), "More and fewer bins"),
     ),
     "Threshold": (
         Action("lower", ("[",), "Lower and raise the threshold by 0.01", "threshold", "[ ]"),
@@ -67,7 +93,27 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("lower-more", ("{",), "Lower and raise it by 0.1"),
         Action("raise-more", ("}",), "Lower and raise it by 0.1"),
         Action("threshold", ("=",), "Type a threshold: X, or LABEL=X for one class"),
-        Action("threshold-class", ("c",), "Move this class's own threshold, or the floor again"),
+        Action(
+            "threshold-class",
+            ("c",),
+            "Move this class's own threshold, or the floor again",
+            "own threshold",
+            in_footer=False,
+        ),
+        Action(
+            "choose-class", ("f",), "In Threshold, take one class against the rest", "class", in_footer=False
+        ),
+        Action(
+            "best",
+            ("*",),
+            "Best threshold for a goal: F1, cost, a precision or a recall",
+            "best",
+            in_footer=False,
+        ),
+        Action(
+            "flipped", ("x",), "List the examples that flipped at the last move", "flipped", in_footer=False
+        ),
+        Action("cost-curve", ("$",), "In Threshold, chart cost or F-beta", "cost", in_footer=False),
         Action("threshold-reset", ("0",), "Put all thresholds back to where they started"),
     ),
     "Review": (
@@ -92,6 +138,10 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("order", ("o",), "Order the classes: by label, confusion, F1 or size", "order"),
         Action("pairs", ("p",), "Show or hide the list of confused pairs", "pairs"),
         Action("both-ways", ("b",), "Count confused pairs one way or both ways", "both ways"),
+        Action(
+            "cost", ("$",), "Set what this cell's, row's or column's errors cost", "cost", in_footer=False
+        ),
+        Action("merge", ("&",), "Merge classes on trial", "merge", in_footer=False),
     ),
     "Files": (
         Action("reload", ("R",), "Read the run's files again"),

@@ -36,7 +36,7 @@ def _opened(options: Options, progress: Progress) -> "Selection":
 
     while True:
         try:
-            return Workspace.open(options, progress).select()
+            return Workspace.open(options, progress, purpose="open").select()
         except Empty:
             if not options.follow:
                 raise
@@ -138,6 +138,8 @@ class WorkbenchApp(App[None], inherit_bindings=False):
         self.stage.settle()
 
     async def on_finished(self, message: Finished) -> None:
+        if not self.is_running:
+            return  # The widgets are already being taken down.
         try:
             message.paint()
         except WorkbenchError as error:

@@ -1,10 +1,11 @@
 """From a run to the same run read again, where rows and classes may have other numbers."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 
 import numpy as np
 
-from workbench.tasks.classification import Classification
+from workbench.metrics.costs import Costs
+from workbench.tasks.labelled import Labelled
 from workbench.tasks.protocol import Rule
 from workbench.workspace import Workspace
 
@@ -24,22 +25,37 @@ class Carry:
 
     def label(self, label: int | None) -> int | None:
         old, new = self.old.task, self.new.task
-        if label is None or not (isinstance(old, Classification) and isinstance(new, Classification)):
+        if label is None or not (isinstance(old, Labelled) and isinstance(new, Labelled)):
             return None
         return new.find(old.columns[label])
 
     def rule(self, rule: Rule) -> Rule:
-        """A threshold that the user has not moved follows `run.toml`, as does one that no longer applies."""
-        new = self.new.task
-        if rule == self.old.start.rule or (isinstance(new, Classification) and not new.has_scores):
-            return self.new.start.rule
-        moved = ((self.label(label), value) for label, value in rule.per_class)
-        rule = replace(rule, per_class=tuple(sorted((label, x) for label, x in moved if label is not None)))
-        old = self.old.task
+        """What the user has not changed follows `run.toml`, as does a threshold that no longer applies."""
+        old, new, was, start = self.old.task, self.new.task, self.old.start.rule, self.new.start.rule
+        changed = {
+            each.name: getattr(rule, each.name)
+            for each in fields(rule)
+            if getattr(rule, each.name) != getattr(was, each.name)
+        }
+        if "per_class" in changed:
+            moved = {self.label(label): value for label, value in rule.per_class}
+            changed["per_class"] = tuple(
+                sorted((label, x) for label, x in moved.items() if label is not None)
+            )
+        if "costs" in changed:
+            cells = ((cell, [self.label(side) for side in cell], cost) for *cell, cost in rule.costs.entries)
+            changed["costs"] = Costs(
+                tuple(
+                    (now[0], now[1], cost)
+                    for cell, now, cost in cells
+                    if cell.count(None) == now.count(None) and len(set(cell)) == len(set(now))
+                )
+            )
+        carried = replace(start, **changed)
         if (
-            isinstance(old, Classification)
-            and isinstance(new, Classification)
-            and old.is_binary != new.is_binary
+            isinstance(old, Labelled)
+            and isinstance(new, Labelled)
+            and (old.is_binary != new.is_binary or not new.has_scores)
         ):
-            return self.new.start.rule
-        return rule
+            return carried.deciding_as(start)
+        return carried

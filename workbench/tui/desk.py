@@ -9,21 +9,39 @@ from textual.app import ComposeResult
 
 from workbench.errors import WorkbenchError
 from workbench.progress import Progress
+from workbench.tasks.protocol import Rule
 from workbench.tui.actions import Handlers, action_for
 from workbench.tui.carrying import Carry
 from workbench.tui.controls import CONTROLS, reloading
 from workbench.tui.lanes import Paint
 from workbench.tui.session import Scene, Session
 from workbench.tui.stage import Stage
+from workbench.tui.views.calibration import CalibrationView
+from workbench.tui.views.checks import ChecksView
 from workbench.tui.views.examples import ExamplesView
 from workbench.tui.views.matrix import MatrixView
-from workbench.tui.views.pages import HelpView, RunView
+from workbench.tui.views.metrics import MetricsView
+from workbench.tui.views.other_matrices import GridView, LabelsView
+from workbench.tui.views.pages import CardsView, HelpView, RunView
+from workbench.tui.views.threshold import ThresholdView
 from workbench.tui.views.view import View
 from workbench.tui.widgets.header import Header
 from workbench.tui.widgets.prompt import Foot
 from workbench.workspace import State
 
-VIEWS: tuple[type[View], ...] = (MatrixView, ExamplesView, RunView)
+VIEWS: tuple[type[View], ...] = (
+    MatrixView,
+    LabelsView,
+    GridView,
+    ExamplesView,
+    MetricsView,
+    ThresholdView,
+    CalibrationView,
+    ChecksView,
+    RunView,
+)
+
+_LOG_SECONDS = 1.0
 
 
 class Step(NamedTuple):
@@ -43,14 +61,16 @@ class Desk(Stage):
         self.tabs = [kind(self) for kind in VIEWS if kind.suits(session)]
         self.view = self.tabs[0]
         self.header = Header(self)
-        self.foot = Foot(self.handlers)
+        self.foot = Foot(self.handlers, lambda: self.view.HINTS)
         self._help = HelpView(self)
+        self.cards = CardsView(self)
+        self._tried: list[Rule] = []  # on a test split, and not yet in its log
         self._history: list[Step] = []
         self._was_asked_about = was_asked_about
         self.follower = reloading.Follower(self)
 
     def compose(self) -> ComposeResult:
-        yield from (self.header, *self.tabs, self._help, self.foot)
+        yield from (self.header, *self.tabs, self._help, self.cards, self.foot)
 
     def begin(self) -> None:
         self.on_resize()
@@ -64,7 +84,7 @@ class Desk(Stage):
 
     def adopt(self, fresh: Session, carry: Carry) -> None:
         """Go on with the same run, read again. Cursors, filter, thresholds, marks and undo all stay."""
-        state = replace(self.session.wanted, rule=carry.rule(self.session.wanted.rule))
+        state = replace(self.session.wanted, rule=carry.rule(self.session.wanted.rule), previous=None)
         self._history = [step._replace(place=step.view.carried(step.place, carry)) for step in self._history]
         places = [(view, view.carried(view.place(), carry)) for view in self.tabs]
         self.session.lanes.cancel_all()
@@ -80,7 +100,7 @@ class Desk(Stage):
             raise
 
     def on_resize(self) -> None:
-        for view in (*self.tabs, self._help):
+        for view in (*self.tabs, self._help, self.cards):
             view.fit(*self.app.size)
 
     def handlers(self) -> Handlers:
@@ -92,6 +112,7 @@ class Desk(Stage):
             if self.view is self._help
             else partial(self.go, self.session.wanted, self._help, True),
             "quit": self.app.exit,
+            **{view.ACTION: partial(self.switch_to, view) for view in self.tabs},
         }
         if self._history or self.session.marked:
             handlers["back"] = self.back
@@ -138,6 +159,7 @@ class Desk(Stage):
         if view is not self.view:
             session.revealed = None
             session.lanes.cancel("preview")
+            self.view.stop()
             if self.view.examples is not None:
                 self.view.examples.redraw()
             self.view.display, view.display, self.view = False, True, view
@@ -159,10 +181,28 @@ class Desk(Stage):
     def refresh_scene(self) -> None:
         self.go(self.session.wanted)
 
-    def open(self, query: str, row: int | None = None) -> None:
+    def use(self, rule: Rule) -> None:
+        """Go on under another rule."""
+        state = self.session.wanted
+        has_moved = rule.thresholds != state.rule.thresholds
+        self.go(replace(state, rule=rule, previous=state.rule.thresholds if has_moved else state.previous))
+        if has_moved and rule.has_thresholds and self.session.workspace.test_log.applies:
+            if not self._tried:
+                self.set_timer(_LOG_SECONDS, self._log_thresholds)
+            self._tried.append(rule.thresholds)
+
+    def _log_thresholds(self) -> None:
+        """A sweep with a held key is one entry, and one write."""
+        tried, self._tried = self._tried, []
+        self.session.workspace.test_log.tried(list(dict.fromkeys(tried)))
+
+    def on_unmount(self) -> None:
+        self._log_thresholds()
+
+    def open(self, query: str, row: int | None = None, sort: str | None = None) -> None:
         """List the examples behind a number, with the cursor on `row` if given."""
-        view = next(view for view in self.tabs if isinstance(view, ExamplesView))
-        self.go(replace(self.session.wanted, opened=query), view, remember=True, place=(row, 0))
+        view, state = next(view for view in self.tabs if isinstance(view, ExamplesView)), self.session.wanted
+        self.go(replace(state, opened=query, sort=sort or state.sort), view, remember=True, place=(row, 0))
 
     def sort_by(self, sort: str) -> None:
         self.go(replace(self.session.wanted, sort=sort))
@@ -170,7 +210,7 @@ class Desk(Stage):
     def switch_to(self, view: View) -> None:
         state = self.session.wanted
         if view is not self.view:
-            self.go(replace(state, opened=""), view, remember=bool(state.opened) or view is self.tabs[-1])
+            self.go(replace(state, opened=""), view, remember=True)
 
     def back(self) -> None:
         """Clear the marks if there are any. Otherwise undo the last step, but leave the thresholds."""
@@ -179,4 +219,5 @@ class Desk(Stage):
             self.view.examples.redraw()
         elif self._history:
             state, view, place = self._history.pop()
-            self.go(replace(state, rule=self.session.wanted.rule), view, place=place)
+            now = self.session.wanted
+            self.go(replace(state, rule=now.rule, previous=now.previous), view, place=place)

@@ -29,10 +29,12 @@ class Lanes:
         self._turns: dict[str, threading.Lock] = {}
         self._threads: list[threading.Thread] = []
 
-    def request(self, lane: str, work: Work, patience: float = PATIENCE) -> Progress:
+    def request(
+        self, lane: str, work: Work, patience: float = PATIENCE, progress: Progress | None = None
+    ) -> Progress:
         """Run `work`, then on the UI thread what it returns. What it raises is raised there too."""
         self.cancel(lane)
-        job = self._latest[lane] = _Job(work)
+        job = self._latest[lane] = _Job(work, progress or Progress())
         turn = self._turns.setdefault(lane, threading.Lock())
         thread = threading.Thread(target=self._run, args=(lane, job, turn), name=lane, daemon=True)
         self._threads = [*(each for each in self._threads if each.is_alive()), thread]

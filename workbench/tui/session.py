@@ -1,6 +1,6 @@
 """What the user has chosen since the run was opened, apart from how any view draws it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from workbench.tasks.classification import Classification
 from workbench.tui.carrying import Carry
 from workbench.tui.lanes import Lanes
 from workbench.workspace import Selection, State
+from workbench.workspace.advice import Finding, advice
 from workbench.workspace.matrix import Matrix
 
 
@@ -20,6 +21,7 @@ class Scene:
     selection: Selection
     metrics: dict[str, float | None]
     matrix: Matrix | None
+    basis: object = field(default_factory=object)  # shared by the scenes that have the same numbers
     before: "Scene | None" = None  # the same filter under the starting rule, once a threshold has moved
 
 
@@ -36,7 +38,7 @@ class Session:
         self.marked: set[int] = set()
         self.lens = ""
         progress.step("Indexing")
-        self.checks = self.workspace.checks
+        self.advice: list[Finding] = advice(selection)
         self.workspace.identity.keys(np.zeros(1, np.int64))
 
     @property
@@ -49,31 +51,31 @@ class Session:
     def scene_for(self, state: State) -> Scene:
         """Slow on a large run, so it is called off the UI thread."""
         shown = self.scene
-        same_examples = (state.rule, state.filter) == (
-            shown.selection.state.rule,
-            shown.selection.state.filter,
-        )
+        same_examples = replace(shown.selection.state, opened=state.opened, sort=state.sort) == state
         if same_examples and not shown.selection.scope.reads_review:
             return replace(shown, selection=shown.selection.but(opened=state.opened, sort=state.sort))
         scene = self._scene(self.workspace.select(state))
-        if state.rule == self.start.rule:
+        # The difference that is shown is that of the decisions, judged in the same way.
+        at_start = State(
+            replace(self.start.rule, costs=state.rule.costs, beta=state.rule.beta, bins=state.rule.bins),
+            state.filter,
+            previous=state.previous if "flipped" in state.filter else None,
+        )
+        if state.rule == at_start.rule:
             return scene
         before = self._at_start
-        if (
-            before is None
-            or before.selection.state.filter != state.filter
-            or before.selection.scope.reads_review
-        ):
-            before = self._at_start = self._scene(self.workspace.select(State(self.start.rule, state.filter)))
+        if before is None or before.selection.state != at_start or before.selection.scope.reads_review:
+            before = self._at_start = self._scene(self.workspace.select(at_start))
         return replace(scene, before=before)
 
     def adopt(self, fresh: "Session", carry: Carry) -> None:
         fresh.workspace.annotations.continue_from(self.workspace.annotations)
-        self.workspace, self.start, self.scene, self.checks = (
+        fresh.workspace.test_log.count = self.workspace.test_log.count
+        self.workspace, self.start, self.scene, self.advice = (
             fresh.workspace,
             fresh.start,
             fresh.scene,
-            fresh.checks,
+            fresh.advice,
         )
         self.wanted, self._at_start = fresh.wanted, None
         self.marked = set(carry.rows(list(self.marked)))
@@ -84,7 +86,7 @@ class Session:
         task = self.workspace.task
         matrix = Matrix(selection) if isinstance(task, Classification) else None
         metrics = {}
-        for name in task.headline:
+        for name in selection.headline:
             (progress or Progress()).step(f"Scoring {name}")
             metrics[name] = selection.metric(name)
         _ = selection.error_count

@@ -9,8 +9,8 @@ from workbench.metrics import bleu
 from workbench.metrics.edits import Op, align
 from workbench.metrics.ngrams import Gram, trace_matches
 from workbench.privacy import Cleared
-from workbench.tasks.classification import Classification
 from workbench.tasks.generation import Generated
+from workbench.tasks.labelled import Labelled
 from workbench.workspace.examples import Example
 from workbench.workspace.selection import Selection
 
@@ -51,12 +51,10 @@ class BleuTrace:
 def top_scores(selection: Selection, example: Example) -> list[tuple[Cleared, float | None]]:
     """The likeliest classes, and the gold one wherever it ranks."""
     task = selection.workspace.task
-    if not isinstance(task, Classification) or task.outputs.probs is None:
+    if not isinstance(task, Labelled) or task.probs is None:
         return []
-    scores = task.outputs.probs[example.row]
-    ranked = dict.fromkeys(
-        [*np.argsort(-scores, kind="stable")[:_TOP].tolist(), int(task.outputs.gold[example.row])]
-    )
+    scores = task.probs[example.row]
+    ranked = dict.fromkeys([*np.argsort(-scores, kind="stable")[:_TOP].tolist(), *task.gold_of(example.row)])
     return [(example.text.placeholders.door.name(task.labels[i]), defined(scores[i])) for i in ranked]
 
 

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
 from workbench.arrays import Ints, defined
-from workbench.privacy import Cleared, Door, Placeholders
+from workbench.privacy import Cleared, Door, Placeholders, own
 from workbench.runs.column import Column
 from workbench.workspace.masking import ExampleText
 from workbench.workspace.selection import Selection
@@ -24,6 +25,7 @@ class Example:
     id: Cleared
     is_error: bool
     labels: Mapping[str, Cleared]
+    label_sets: Mapping[str, list[Cleared]]  # where an example has several
     scores: Mapping[str, int | float | None]
     metadata: Mapping[Cleared, Scalar]
     tags: tuple[Cleared, ...]
@@ -43,6 +45,7 @@ class Example:
             "id": self.id,
             **texts,
             **self.labels,
+            **self.label_sets,
             **self.scores,
             **metadata,
             "tags": list(self.tags),
@@ -69,16 +72,22 @@ def _batch(selection: Selection, rows: Ints, door: Door, every_score: bool) -> I
         outcome.labels_of(rows),
         {name: each.tolist() for name, each in outcome.scores_of(rows, every_score).items()},
     )
-    shown_labels = {label: door.name(label) for side in labels.values() for label in set(side)}
+    name_of = cache(door.name)
     metadata = {door.name(name): _values(column, rows) for name, column in workspace.fields.metadata.items()}
     annotations = workspace.annotations
     for i, row in enumerate(rows.tolist()):
         text = ExampleText({name: values[i] for name, values in texts.items()}, door)
+        held = {side: values[i] for side, values in labels.items()}
+        sets = {side: list(map(name_of, each)) for side, each in held.items() if isinstance(each, tuple)}
         yield Example(
             row=row,
             id=ids[i],
             is_error=bool(selection.errors[row]),
-            labels={side: shown_labels[values[i]] for side, values in labels.items()},
+            labels={
+                side: name_of(each) if isinstance(each, str) else own(", ".join(sets[side]) or "(none)")
+                for side, each in held.items()
+            },
+            label_sets=sets,
             scores={
                 name: each[i] if isinstance(each[i], int) else defined(each[i])
                 for name, each in scores.items()

@@ -1,16 +1,13 @@
 """A selection's confusion matrix, with each class's scores and the query behind each number."""
 
-from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
 
 from workbench import query
-from workbench.arrays import Floats, Ints, defined
-from workbench.errors import Message
+from workbench.arrays import Floats, Ints, defined, ratio
 from workbench.metrics import hard_labels
 from workbench.metrics.confusion import confused_together
-from workbench.metrics.registry import METRICS
 from workbench.privacy import Cleared, Door
 from workbench.privacy.door import pseudonym
 from workbench.tasks.classification import Decisions
@@ -24,6 +21,7 @@ class Matrix:
         assert isinstance(selection.outcome, Decisions)
         self.task = selection.outcome.task
         self.confusion = selection.outcome.cells.confusion(selection.mask)
+        self.costs = selection.state.rule.costs
         self.classes = self.confusion.classes
         self.margins = hard_labels.Margins.of(self.confusion.margins)
         self.predicted: Floats = self.confusion.margins[-(self.classes + 1) :]  # with the column for no class
@@ -41,14 +39,9 @@ class Matrix:
         scores = {"precision": hard_labels.precision, "recall": hard_labels.recall, "f1": hard_labels.f1}
         return {name: score(self.margins) for name, score in scores.items()}
 
-    def majority(self, names: Sequence[str]) -> dict[str, float | None]:
-        """What always answering with the commonest gold label would score."""
-        totals = hard_labels.always_majority(self.confusion.margins)
-        return {
-            name: defined(METRICS[name].compute(totals))
-            for name in names
-            if METRICS[name].statistics == "cells"
-        }
+    @property
+    def majority_accuracy(self) -> float | None:
+        return defined(ratio(self.margins.gold.max(), self.margins.gold.sum()))
 
     def largest_change(self, before: "Matrix") -> int:
         """In any one cell."""
@@ -73,11 +66,3 @@ class Matrix:
         return " ".join(
             query.term(side, pseudonym(self.task.columns[i])) for side, i in sides.items() if i is not None
         )
-
-    def warnings(self) -> list[Message]:
-        unseen = np.flatnonzero((self.margins.gold == 0) & (self.margins.predicted > 0))
-        labels = [self.task.labels[i] for i in unseen]
-        only_predicted = Message(
-            "Predicted but never gold here, so each counts as 0 in macro averages: {labels}.", labels=labels
-        )
-        return [only_predicted] if labels else []

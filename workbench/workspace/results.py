@@ -4,7 +4,6 @@ from collections.abc import Container, Iterable, Sequence
 from dataclasses import asdict
 from importlib.metadata import version
 from itertools import count
-from typing import Any
 
 import numpy as np
 
@@ -13,26 +12,36 @@ from workbench.errors import Message
 from workbench.metrics import bleu, intervals
 from workbench.metrics.registry import METRICS
 from workbench.privacy import Cleared, Door
+from workbench.progress import Progress
+from workbench.review.looks import OPENED
 from workbench.tasks.classification import Classification
 from workbench.tasks.generation import Generated
-from workbench.workspace import details
+from workbench.tasks.labelled import Labelled
+from workbench.workspace import classes, confusions, details, reliability
+from workbench.workspace.baselines import baselines
+from workbench.workspace.checks import checks
 from workbench.workspace.examples import Example, examples
-from workbench.workspace.matrix import Matrix
+from workbench.workspace.links import Result
 from workbench.workspace.selection import Selection
+from workbench.workspace.test_log import EXPLORATORY
+from workbench.workspace.tuned import tuned
 
 SCHEMA = 1
-
-Result = dict[str, Any]
 
 
 def envelope(selection: Selection, body: Result, warnings: Iterable[Message] = ()) -> Result:
     workspace = selection.workspace
     empty = [] if selection.n else [Message("No example matches the query.")]
+    exploratory = [EXPLORATORY] * workspace.test_log.is_exploratory(selection.state.rule)
     return {
         "schema": SCHEMA,
         **body,
+        "exploratory": body.get("exploratory") or bool(exploratory),
         "guesses": [guess.render(workspace.door) for guess in workspace.run.notices.guesses],
-        "warnings": [warning.render(workspace.door) for warning in (*workspace.warnings, *empty, *warnings)],
+        "warnings": [
+            warning.render(workspace.door)
+            for warning in (*exploratory, *workspace.warnings, *empty, *warnings)
+        ],
     }
 
 
@@ -44,7 +53,11 @@ def signature(selection: Selection, resamples: int = 0) -> Cleared:
         "split": run.split,
         "where": selection.state.filter,
         **workspace.task.signature(selection.state.rule),
-        "error-when": workspace.error_when,
+        "tuned-on": workspace.validation
+        and selection.state.rule.thresholds == workspace.start.rule.thresholds
+        and f"{workspace.validation.name},{workspace.validation.goal}",
+        "exploratory": "yes" * workspace.test_log.is_exploratory(selection.state.rule),
+        "error-when": selection.state.rule.error_when,
         "bootstrap": resamples and f"{resamples},seed={intervals.SEED}",
         "group": resamples and "group" in run.columns and run.columns["group"].name,
         "version": version("error-workbench"),
@@ -56,7 +69,8 @@ def report(selection: Selection, metrics: Sequence[str] | None, resamples: int, 
     """With `metrics`, only those are computed, and there are no checks."""
     workspace = selection.workspace
     run, task = workspace.run, workspace.task
-    names = workspace.metric_names(metrics)
+    names = workspace.metric_names(metrics) if metrics else selection.metric_names
+    resampled = [name for name in names if metrics or METRICS[name].resampled_unasked]
     body: Result = {
         "run": door.text(run.name),
         "task": run.task,
@@ -64,53 +78,60 @@ def report(selection: Selection, metrics: Sequence[str] | None, resamples: int, 
         "n": selection.n,
         "unlabelled": run.unlabelled,
         "metrics": {name: _whole_if_count(name, selection.metric(name)) for name in names},
-        "intervals": {name: list(each) for name, each in selection.intervals(names, resamples).items()},
+        "intervals": {name: list(each) for name, each in selection.intervals(resampled, resamples).items()},
+        "baselines": baselines(selection, names),
     }
     warnings = []
-    if isinstance(task, Classification):
-        matrix = Matrix(selection)
-        body |= _classifier(selection, matrix, names, door)
-        warnings = matrix.warnings()
-    elif "bleu" in names:
+    if isinstance(task, Labelled):
+        body |= classes.described(selection, door)
+        warnings += classes.warnings(selection, body["intervals"])
+    if "ece" in names:
+        body["calibration"] = reliability.reliability(selection, door)
+        warnings += reliability.warnings(selection)
+    if "bleu" in names:
         body["bleu"] = _bleu(selection)
+    if workspace.validation:
+        body["tuning"] = tuned(selection, door)
+    if not metrics:
+        *_, body["checks"] = checks(selection, door, Progress())
     error_rows = selection.rows[selection.errors[selection.rows]]
     body |= {
+        "test_looks": workspace.test_log.count,
         "card": {key: text and door.text(text) for key, text in run.card.items()},
         "signature": signature(selection, resamples),
         "error_ids": workspace.identity.shown(error_rows, door),
     }
-    return envelope(selection, body, warnings if metrics else [*warnings, *workspace.checks])
+    return envelope(selection, body, warnings)
+
+
+def confused(selection: Selection, door: Door, top: int | None) -> Result:
+    task = selection.workspace.task
+    if isinstance(task, Classification):
+        body = {
+            "confusions": confusions.pairs(selection, door, top),
+            "families": confusions.families(selection, door),
+        }
+        return envelope(selection, body)
+    if isinstance(task, Labelled):
+        return envelope(selection, {"confusions": confusions.swaps(selection, door, top)})
+    return envelope(selection, {"grid": confusions.grid(selection, door)})
+
+
+def test_log(selection: Selection, door: Door) -> Result:
+    log = selection.workspace.test_log
+    entries = [{key: door.text(text) for key, text in look._asdict().items()} for look in log.entries()]
+    return envelope(
+        selection,
+        {
+            "is_test": log.applies,
+            "looks": sum(each["kind"] == OPENED for each in entries),
+            "entries": entries,
+        },
+    )
 
 
 def _whole_if_count(name: str, value: float | None) -> int | float | None:
     return int(value) if value is not None and METRICS[name].shown_as == "count" else value
-
-
-def _classifier(selection: Selection, matrix: Matrix, names: Sequence[str], door: Door) -> Result:
-    task, rule = matrix.task, selection.state.rule
-    *labels, no_class = matrix.labels(door)
-    has_floor = rule.threshold is not None and not task.is_binary and task.fallback == matrix.classes
-    body: Result = {
-        "labels": labels,
-        "confusion": matrix.confusion.dense()[
-            :, : matrix.classes + bool(has_floor or matrix.abstained)
-        ].tolist(),
-        "per_class": {
-            label: {name: defined(each[i]) for name, each in matrix.per_class.items()}
-            | {"support": int(support)}
-            for i, (label, support) in enumerate(zip(labels, matrix.margins.gold, strict=True))
-        },
-        "baselines": {"majority": matrix.majority(names)},
-    }
-    if has_floor or matrix.abstained:
-        body["abstain_label"] = no_class
-    if task.is_binary:
-        positive = task.outputs.positive
-        body |= {
-            "positive": None if positive is None else labels[positive],
-            "threshold": task.binary_threshold(rule),
-        }
-    return body
 
 
 def _bleu(selection: Selection) -> Result:

@@ -1,7 +1,8 @@
 """What the names in a query mean for one run."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cache, cached_property, partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow.compute as pc
@@ -12,9 +13,15 @@ from workbench.query.fields import Field, Ids, Numbers, Sparse, Values
 from workbench.runs import names as column_names
 from workbench.runs.column import Column
 from workbench.runs.run import Run
-from workbench.tasks.protocol import Outcome, Task
-from workbench.workspace.annotations import Annotations
+from workbench.tasks.classification import Decisions
+from workbench.tasks.labelled import Labelled
+from workbench.tasks.multilabel import LabelDecisions
+from workbench.tasks.protocol import Outcome, Rule, Task
 from workbench.workspace.identity import Identity
+
+if TYPE_CHECKING:
+    from workbench.workspace.selection import State
+    from workbench.workspace.workspace import Workspace
 
 _ALIASES = column_names.ALIASES | {"tags": "tag", "label": "gold", "conf": "confidence"}
 _REVIEW_NAMES = ("tag", "tags", "note", "stale")
@@ -67,12 +74,14 @@ def _word_counts(column: Column) -> Field:
 class Scope:
     """The run's fields, those of its outcome under one rule, and the review's."""
 
-    def __init__(self, fields: RunFields, outcome: Outcome, annotations: Annotations, errors: Mask) -> None:
-        self.size = fields.size
+    def __init__(self, workspace: "Workspace", state: "State", outcome: Outcome, errors: Mask) -> None:
+        self.size = workspace.fields.size
         self.reads_review = False
-        self._fields = fields
+        self._workspace = workspace
+        self._state = state
+        self._fields = workspace.fields
         self._outcome = outcome
-        self._annotations = annotations
+        self._annotations = workspace.annotations
         self._errors = errors
 
     @cached_property
@@ -105,18 +114,38 @@ class Scope:
         proper = self.resolve(name)
         return None if proper is None else self._makers[proper]()
 
+    @cached_property
+    def _states(self) -> dict[str, Callable[[], Mask]]:
+        task = self._workspace.task
+        states: dict[str, Callable[[], Mask]] = {
+            "error": lambda: self._errors,
+            "correct": lambda: ~self._errors,
+            "tagged": lambda: ~np.isnan(self._tags().sort_key()),
+            "stale": lambda: self._reviewed(self._annotations.stale),
+        }
+        if isinstance(task, Labelled) and task.has_scores:
+            states["flipped"] = self._flipped
+        if self._fields.has_training_texts:
+            states["leaked"] = lambda: self._fields.leaked
+        return states
+
+    def _reviewed(self, rows: Collection[int]) -> Mask:
+        self.reads_review = True
+        mask = np.zeros(self.size, bool)
+        mask[list(rows)] = True
+        return mask
+
+    def _flipped(self) -> Mask:
+        rule = self._state.rule
+        now, before = self._outcome, self._workspace.outcome(rule.deciding_as(self._state.previous or Rule()))
+        assert isinstance(now, Decisions | LabelDecisions) and isinstance(before, Decisions | LabelDecisions)
+        return np.asarray((now.pred != before.pred).reshape(self.size, -1).any(axis=1))
+
     def state_names(self) -> Sequence[str]:
-        return "error", "correct", "tagged", "stale", *["leaked"] * self._fields.has_training_texts
+        return list(self._states)
 
     def state(self, name: str) -> Mask:
-        if name == "tagged":
-            return ~np.isnan(self._tags().sort_key())
-        if name == "leaked":
-            return self._fields.leaked
-        if name == "stale":
-            self.reads_review = True
-            return np.isin(np.arange(self.size), list(self._annotations.stale))
-        return self._errors if name == "error" else ~self._errors
+        return self._states[name]()
 
     def texts(self) -> Sequence[Field]:
         return list(self._fields.texts.values())

@@ -1,6 +1,5 @@
 """The examples that a state picks out, and their metrics."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -11,16 +10,16 @@ import numpy as np
 from workbench import query
 from workbench.arrays import Floats, Ints, Mask, defined
 from workbench.errors import WorkbenchError, nearest
-from workbench.metrics import intervals
-from workbench.metrics.intervals import Interval
+from workbench.metrics import costs
+from workbench.metrics.intervals import RESAMPLES, Interval
 from workbench.metrics.metric import Metric
-from workbench.metrics.registry import METRICS
-from workbench.metrics.statistics import Sums
+from workbench.metrics.registry import definition
 from workbench.progress import Progress
 from workbench.query.fields import Field, Numbers
 from workbench.tasks.protocol import Rule
 from workbench.workspace.listing import Listing
 from workbench.workspace.scope import Scope
+from workbench.workspace.uncertainty import intervals_of
 
 if TYPE_CHECKING:
     from workbench.workspace.workspace import Workspace
@@ -32,6 +31,7 @@ class State:
     filter: str = ""  # the metrics are of these examples
     opened: str = ""  # the cell, row or other set that is listed, within the filter
     sort: str = ""  # a field, after a minus for falling order; by default the worst come first
+    previous: Rule | None = None  # what is:flipped compares with; by default the rule without thresholds
 
     @property
     def query(self) -> str:
@@ -64,14 +64,13 @@ class Selection:
     def errors(self) -> Mask:
         """Over the whole run."""
         workspace, default = self.workspace, self.outcome.errors
-        if not workspace.error_when:
+        if not (error_when := self.state.rule.error_when):
             return default
-        scope = Scope(workspace.fields, self.outcome, workspace.annotations, default)
-        return query.evaluate(query.parse(workspace.error_when), scope)
+        return query.evaluate(query.parse(error_when), Scope(workspace, self.state, self.outcome, default))
 
     @cached_property
     def scope(self) -> Scope:
-        return Scope(self.workspace.fields, self.outcome, self.workspace.annotations, self.errors)
+        return Scope(self.workspace, self.state, self.outcome, self.errors)
 
     def _matching(self, text: str) -> Mask | None:
         return query.evaluate(query.parse(text), self.scope) if text.strip() else None
@@ -130,36 +129,34 @@ class Selection:
             self._totals[family] = self.outcome.statistics(family).total(self.mask)
         return self._totals[family]
 
+    def definition(self, name: str) -> Metric:
+        return definition(name, self.workspace.run.task, self.state.rule.beta)
+
     def metric(self, name: str) -> float | None:
-        metric = METRICS[name]
+        metric = self.definition(name)
         if not self.n and metric.shown_as != "count":
             return None
         return defined(metric.compute(self.totals(metric.statistics)))
 
-    def _is_proportion(self, metric: Metric) -> bool:
-        statistics = self.outcome.statistics(metric.statistics)
-        return metric.is_proportion and not (isinstance(statistics, Sums) and statistics.has_part_marks)
+    @property
+    def metric_names(self) -> list[str]:
+        """Those that say something under this rule."""
+        task, rule = self.workspace.task, self.state.rule
+        idle = [metric.name for metric in costs.ABSTAINING if rule.threshold is None]
+        return [name for name in task.metric_names if name not in idle]
+
+    @property
+    def headline(self) -> list[str]:
+        """The task's few metrics, less the last of them for each that the user has set something for."""
+        task, rule = self.workspace.task, self.state.rule
+        chosen = [
+            *["coverage", "covered_accuracy"] * ("coverage" in self.metric_names),
+            *["cost"] * bool(rule.costs.entries),
+            *["macro_fbeta"] * (rule.beta != 1),
+        ][:3]
+        return [*task.headline[: len(task.headline) - len(chosen)], *chosen]
 
     def intervals(
-        self, names: Sequence[str], resamples: int = intervals.RESAMPLES, progress: Progress | None = None
+        self, names: Sequence[str], resamples: int = RESAMPLES, progress: Progress | None = None
     ) -> dict[str, Interval]:
-        """For those of these metrics that have one. Proportions need no resamples, unless there are groups."""
-        groups = self.workspace.groups
-        found: dict[str, Interval] = {}
-        by_family = defaultdict(list)
-        for metric in (METRICS[name] for name in names):
-            if metric.shown_as == "count" or (value := self.metric(metric.name)) is None:
-                continue
-            if groups is None and self._is_proportion(metric):
-                found[metric.name] = intervals.wilson(value, self.n)
-            elif resamples and self.n > 1 and (groups is None or np.ptp(groups[self.rows])):
-                by_family[metric.statistics].append(metric)
-        for family, metrics in by_family.items():
-            batches = []
-            for totals in intervals.bootstrap(self.outcome.statistics(family), self.rows, groups, resamples):
-                (progress or Progress()).step("Resampling")
-                batches.append([metric.compute(totals) for metric in metrics])
-            for metric, values in zip(metrics, np.concatenate(batches, axis=1), strict=True):
-                if interval := intervals.percentile_interval(values):
-                    found[metric.name] = interval
-        return {name: found[name] for name in names if name in found}
+        return intervals_of(self, names, resamples, progress or Progress())

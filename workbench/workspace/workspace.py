@@ -1,18 +1,22 @@
 """A run, its task and its review, opened together."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from workbench.analysis.tuning import Tunable
 from workbench.arrays import Ints
-from workbench.errors import Message, WorkbenchError, nearest
+from workbench.errors import Message, Notices, WorkbenchError, nearest
+from workbench.metrics.probability import top_k_in
 from workbench.options import Options
 from workbench.privacy import Door
 from workbench.progress import Progress
 from workbench.review.location import review_path
+from workbench.review.looks import Looks
 from workbench.review.store import Store
 from workbench.runs.column import encode
 from workbench.runs.loading import load_run, showing
@@ -20,39 +24,66 @@ from workbench.runs.run import Run
 from workbench.runs.source import stamp_of
 from workbench.runs.splits import standard_name
 from workbench.tasks import task_of
+from workbench.tasks.classification import Classification
 from workbench.workspace.annotations import Annotations
 from workbench.workspace.identity import Identity
 from workbench.workspace.scope import RunFields
 from workbench.workspace.selection import Selection, State
+from workbench.workspace.test_log import TestLog
+from workbench.workspace.validation import Validation
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
 class Workspace:
-    def __init__(self, run: Run) -> None:
-        options = run.options
+    def __init__(self, run: Run, progress: Progress | None = None) -> None:
+        options, progress = run.options, progress or Progress()
         self.run = run
         self.door = Door(raw=bool(options.raw))
         self.task = task_of(run)
         # The starting rule's outcome is asked for beside the current one's, to show the difference.
         self.outcome = lru_cache(3)(self.task.apply)
         self.identity = Identity(run)
-        self.error_when = options.error_when or ""
-        self.start = State(self.task.rule, options.where or "")
+        if options.objective and not options.tune_on:
+            raise WorkbenchError("--objective needs a run to tune on.", "Pass --tune-on RUN.")
+        self.validation = Validation(run, progress) if options.tune_on else None
+        rule = self.task.rule
+        if self.validation and isinstance(self.task, Tunable):
+            rule = self.validation.applied_to(self.task)
+        self.start = State(replace(rule, error_when=options.error_when or ""), options.where or "")
         self.fields = RunFields(run, self.task, self.identity, list(self.outcome(self.start.rule).fields))
-        split = standard_name(run.split or "") if "split" in run.columns else ""
-        self.annotations = Annotations(Store(self._review_path(), split), self.identity)
+        review = self._review_path(), standard_name(run.split or "") if "split" in run.columns else ""
+        self.annotations = Annotations(Store(*review), self.identity)
+        self.test_log = TestLog(run, self.task, Looks(*review), rule)
 
     @classmethod
     def open(
-        cls, options: Options, progress: Progress | None = None, data: "pd.DataFrame | None" = None
+        cls,
+        options: Options,
+        progress: Progress | None = None,
+        data: "pd.DataFrame | None" = None,
+        purpose: str = "",
     ) -> "Workspace":
+        """With a `purpose`, this counts as a look, should the run be a test split."""
         progress = progress or Progress()
         run = load_run(options, progress, data)
         progress.step("Scoring")
         with showing(run.columns):
-            return cls(run)
+            workspace = cls(run, progress)
+        if purpose and run.is_test:
+            _ = workspace.select().n  # A mistake in the query shows nothing, and is no look.
+            tuned_on = workspace.validation.name if workspace.validation else ""
+            workspace.test_log.opened(purpose, workspace.start.rule, tuned_on)
+        return workspace
+
+    def merging(self, groups: tuple[str, ...], progress: Progress) -> "Workspace":
+        """The same run with these classes scored as one. No file is read again."""
+        run = self.run
+        options, given = replace(run.options, merge=groups), replace(run.given, merge=groups)
+        other = Workspace(replace(run, options=options, given=given, notices=Notices()), progress)
+        other.run = replace(other.run, notices=run.notices)
+        return other
 
     def _review_path(self) -> Path:
         run = self.run
@@ -67,9 +98,8 @@ class Workspace:
         in_parts = path.suffix == ".parquet" and any(
             each.is_dir() and path.resolve().is_relative_to(each.resolve()) for each in self.run.inputs
         )
-        if in_parts or (
-            path.exists() and any(each.exists() and path.samefile(each) for each in self.run.inputs)
-        ):
+        inputs = [*self.run.inputs, *(self.validation.run.inputs if self.validation else ())]
+        if in_parts or (path.exists() and any(each.exists() and path.samefile(each) for each in inputs)):
             raise WorkbenchError(
                 "This is one of the run's own files, which are never written.",
                 "Choose another path.",
@@ -84,8 +114,9 @@ class Workspace:
 
     def metric_names(self, wanted: Sequence[str] | None = None) -> list[str]:
         known = self.task.metric_names
+        ranks_classes = isinstance(self.task, Classification) and self.task.probs is not None
         for name in wanted or ():
-            if name not in known:
+            if name not in known and not (ranks_classes and top_k_in(name)):
                 raise WorkbenchError(
                     "This run has no metric {name}.", "{hint}", name=name, hint=nearest(name, known)
                 )
@@ -99,13 +130,6 @@ class Workspace:
         codes, distinct = encode(column.strings)
         return np.where(column.blank, len(distinct) + np.arange(len(codes)), codes)
 
-    @cached_property
-    def checks(self) -> list[Message]:
-        """Warnings that take work to find."""
-        count = int(self.fields.leaked.sum()) if self.fields.has_training_texts else 0
-        leaks = "{count:,} example(s) are in the train split too, but for case and spacing: see is:leaked."
-        return [Message(leaks, count=count)] if count else []
-
     @property
     def warnings(self) -> list[Message]:
         absent, stale = self.annotations.absent, len(self.annotations.stale)
@@ -115,5 +139,7 @@ class Workspace:
         }
         return [
             *self.run.notices.warnings,
+            *(self.validation.warnings if self.validation else ()),
+            *filter(None, [self.test_log.failure]),
             *(Message(text, count=n) for text, n in about_review.items() if n),
         ]

@@ -5,11 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from workbench.arrays import Floats, Ints
+from workbench.arrays import Floats, Ints, Mask
 from workbench.tasks.classification.outputs import Outputs
 from workbench.tasks.protocol import Rule
-
-DEFAULT_THRESHOLD = 0.5
 
 
 def best_of(probs: Floats, classes: Iterable[int]) -> tuple[Ints, Floats]:
@@ -52,7 +50,7 @@ class Decider:
 
     def _by_rule(self, rule: Rule) -> Ints:
         outputs = self._outputs
-        if rule == Rule():
+        if not rule.has_thresholds:
             return self.by_scores() if outputs.pred is None else outputs.pred
         if len(self._classes) == 2 and rule.threshold is not None and not rule.per_class:
             return self._binary(rule.threshold)
@@ -75,10 +73,32 @@ class Decider:
         reached = probs[:, positive] >= threshold
         return (reached if positive else ~reached).astype(np.int16)
 
-    def _by_class(self, thresholds: dict[int, float]) -> Ints:
+    def contest(self, rule: Rule, label: int, rows: Mask | slice) -> tuple[Floats, Ints]:
+        """The highest threshold of its own at which `label` wins each example, and who wins it otherwise."""
         probs = self._outputs.probs
         assert probs is not None
-        own = frozenset(thresholds)
+        if len(self._classes) == 2:
+            scores, otherwise = probs[:, label].copy(), np.full(len(probs), 1 - label)
+        else:
+            rivals = {each: x for each, x in rule.per_class if each != label}
+            otherwise, highest = self._race(rivals, frozenset([*rivals, label]))
+            is_last = len(rivals) + 1 == len(self._classes)
+            scores = probs[:, label] / np.maximum(highest, 1e-300 if is_last else 1)
+            # Two ratios that differ only by rounding must not look as if a threshold could part them.
+            scores = np.where(highest > 1, np.round(scores, 12), scores)
+            if rule.threshold is not None:
+                under = self.top[1] < rule.threshold
+                scores[under], otherwise[under] = -np.inf, self._fallback
+        scores[self._unanswered], otherwise[self._unanswered] = -np.inf, len(self._classes)
+        return scores[rows], otherwise[rows]
+
+    def _by_class(self, thresholds: dict[int, float]) -> Ints:
+        return self._race(thresholds, frozenset(thresholds))[0]
+
+    def _race(self, thresholds: dict[int, float], own: frozenset[int]) -> tuple[Ints, Floats]:
+        """Each winner, and its ratio to its threshold. Only a class outside `own` can win without reaching one."""
+        probs = self._outputs.probs
+        assert probs is not None
         cached = self._best_other
         if cached is None or cached[0] != own:
             # While one class's threshold is swept, the best of the others does not change.
@@ -90,4 +110,4 @@ class Decider:
             ratios = probs[rows, label] / max(threshold, 1e-300)
             wins = ratios > highest[rows]
             pred[rows[wins]], highest[rows[wins]] = label, ratios[wins]
-        return pred
+        return pred, highest

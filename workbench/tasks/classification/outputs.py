@@ -22,9 +22,11 @@ class Outputs:
     gold: Ints
     pred: Ints | None  # as in the file; a blank one is coded one past the last class
     probs: Floats | None = None  # (examples, classes), column-major
-    confidence: Floats | None = None  # P(predicted label), when that is all there is
+    confidence: Floats | None = None  # P(predicted label), when that is all that the file gave
     positive: int | None = None  # of two classes, once it is known
     are_probabilities: bool = True  # False for raw scores, which only rank
+
+    gold_probs: Floats | None = None  # soft labels, (examples, classes)
 
     def __len__(self) -> int:
         return len(self.gold)
@@ -33,10 +35,10 @@ class Outputs:
 def read_outputs(run: Run) -> Outputs:
     table = _score_table(run)
     scored = (table.labels or []) if table else []
-    gold_codes, gold_spellings = _spellings(run.columns["gold"])
+    gold_codes, gold_spellings = _spellings(run.gold)
     pred_codes, pred_spellings = _spellings(run.columns["pred"]) if "pred" in run.columns else (None, [])
     if table and table.labels is None and table.values.shape[1] > 1:
-        scored = _numbered(table, run, gold_spellings)
+        scored = numbered_labels(table, run, gold_spellings)
     if "pred" in run.columns:
         _refuse_scores_as_labels(run.columns["pred"], gold_spellings, pred_spellings)
     is_single = table is not None and table.values.shape[1] == 1
@@ -85,7 +87,7 @@ def _score_table(run: Run) -> ScoreTable | None:
     return None if role is None else usable(read_scores(run.columns.roles[role]), run)
 
 
-def _numbered(table: ScoreTable, run: Run, gold: list[str]) -> list[str]:
+def numbered_labels(table: ScoreTable, run: Run, gold: list[str]) -> list[str]:
     """The labels of scores that came as a bare list."""
     width = table.values.shape[1]
     if run.labels and len(run.labels) != width:
@@ -203,7 +205,9 @@ def _with_one_score(outputs: Outputs, table: ScoreTable, run: Run) -> Outputs:
         if not is_binary:
             return replace(outputs, confidence=score)
         return replace(
-            outputs, probs=np.stack([np.where(pred == i, score, complement(score)) for i in (0, 1)]).T
+            outputs,
+            probs=np.stack([np.where(pred == i, score, complement(score)) for i in (0, 1)]).T,
+            confidence=score,
         )
     _refuse_pipeline_output(run, column, score)
     positive = polarity.positive_of_score(outputs.classes, outputs.positive, score, pred, run, column)

@@ -36,13 +36,13 @@ def usable(table: ScoreTable, run: Run) -> ScoreTable | None:
     return None
 
 
-def as_probabilities(table: ScoreTable, run: Run) -> tuple[Floats, bool]:
+def as_probabilities(table: ScoreTable, run: Run, each_alone: bool = False) -> tuple[Floats, bool]:
     """The scores, and whether they are probabilities."""
     values, name = table.values, table.column.name
     if "logits" in run.columns and "probs" not in run.columns:
         from scipy.special import expit, softmax
 
-        is_single = values.shape[1] == 1
+        is_single = each_alone or values.shape[1] == 1
         run.notices.warn(
             "{name} holds logits, so {how} was applied.", name=name, how="sigmoid" if is_single else "softmax"
         )

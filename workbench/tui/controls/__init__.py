@@ -1,12 +1,17 @@
 """Actions that work in any view. Each module gives the handlers that apply just now."""
 
-from workbench.tui.controls import commanding, exporting, filtering, reloading, tagging, thresholds
+from workbench.tui.controls import (
+    commanding,
+    explaining,
+    exporting,
+    filtering,
+    pricing,
+    reloading,
+    tagging,
+    thresholds,
+)
 
-CONTROLS = (
-    filtering.handlers,
-    thresholds.handlers,
-    tagging.handlers,
-    exporting.handlers,
-    reloading.handlers,
-    commanding.handlers,
+CONTROLS = tuple(
+    each.handlers
+    for each in (filtering, thresholds, pricing, explaining, tagging, exporting, reloading, commanding)
 )

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 class ExamplesView(View):
-    TITLE = "Examples"
+    TITLE, ACTION = "Examples", "examples"
     DEFAULT_CSS = """
     ExamplesView.aligned Pane.detail { height: 2fr; }
     ExamplesView Pane.detail.active { height: 3fr; }

@@ -10,10 +10,11 @@ from textual.containers import Vertical
 from workbench.arrays import Ints
 from workbench.errors import WorkbenchError, nearest
 from workbench.privacy import one_line, own
-from workbench.progress import Progress
 from workbench.query.completion import matching
+from workbench.tasks.classification.merging import JOINER
 from workbench.tui.actions import Handlers
 from workbench.tui.carrying import Carry
+from workbench.tui.controls import merging, pricing
 from workbench.tui.lanes import Paint
 from workbench.tui.session import Scene, Session
 from workbench.tui.views.view import WIDE, View
@@ -41,7 +42,7 @@ class Place(NamedTuple):
 
 
 class MatrixView(View):
-    TITLE = "Matrix"
+    TITLE, ACTION = "Matrix", "matrix"
     DEFAULT_CSS = """
     MatrixView.wide { layout: horizontal; }
     MatrixView #classes { height: 3fr; }
@@ -162,13 +163,7 @@ class MatrixView(View):
         return self.grid.matrix.query(*self.grid.cell, both_ways=self._by_pair and self.pairs.both_ways)
 
     def _list_examples(self, row: int | None = None, position: int = 0) -> None:
-        selection = self.session.selection.but(opened=self._query())
-
-        def work(progress: Progress) -> Paint:
-            selection.listing.page(0, 1)
-            return partial(self.examples.show, selection, row, position)
-
-        self.session.lanes.request("preview", work)
+        self.preview(self.session.selection.but(opened=self._query()), row, position)
 
     def _matrix_moved(self) -> None:
         self._by_pair = False
@@ -196,7 +191,14 @@ class MatrixView(View):
             "order": self._next_order,
             "pairs": self._toggle_pairs,
             "both-ways": self._toggle_both_ways,
+            "cost": partial(pricing.ask_cost, self.desk, *self.grid.cell, self.grid.show_costs),
+            "merge": partial(merging.ask, self.desk, JOINER.join(self._labels[i] for i in self._pair_here)),
         }
+
+    @property
+    def _pair_here(self) -> list[int]:
+        classes = {each for each in self.grid.cell if each is not None and each < self.grid.matrix.classes}
+        return sorted(classes) if len(classes) == 2 else []
 
     def _next_order(self) -> None:
         self._order = ORDERS[(ORDERS.index(self._order) + 1) % len(ORDERS)]

@@ -10,14 +10,17 @@ from textual.app import ComposeResult
 from workbench.present import palette
 from workbench.present.lines import labelled, wrapped
 from workbench.present.report import card_entries
+from workbench.present.scores import card, card_lines
 from workbench.privacy import Cleared, own
 from workbench.privacy.detectors import COVERED
+from workbench.tasks.labelled import Labelled
 from workbench.tui.actions import GROUPS, Action
 from workbench.tui.lanes import Paint
 from workbench.tui.session import Scene
 from workbench.tui.views.view import View
 from workbench.tui.widgets.canvas import Pane
 from workbench.tui.widgets.reader import Reader
+from workbench.workspace import classes
 from workbench.workspace.results import signature
 
 if TYPE_CHECKING:
@@ -61,15 +64,18 @@ def _section(title: str, entries: Iterable[tuple[str, Cleared]], width: int, ind
 
 
 class RunView(Page):
-    TITLE = "Run"
+    TITLE, ACTION = "Run", "run"
 
     def lines(self, scene: Scene, width: int) -> list[Text]:
         workspace = self.session.workspace
         run, door = workspace.run, workspace.door
         warnings = [
             *workspace.warnings,
-            *self.session.checks,
-            *(scene.matrix.warnings() if scene.matrix else ()),
+            *(
+                classes.warnings(scene.selection, list(scene.metrics))
+                if isinstance(workspace.task, Labelled)
+                else ()
+            ),
         ]
         redaction = (
             "Off." if door.raw else f"Hides {COVERED}. Names and other personal details are not hidden."
@@ -92,6 +98,23 @@ class RunView(Page):
                 14,
             ),
             *_section("Files and settings", facts, width, 14),
+        ]
+
+
+class CardsView(Page):
+    TITLE = "What the metrics mean"
+    first = ""
+
+    def prepare(self, scene: Scene) -> Paint:
+        return lambda: self.reader.show(own(self.TITLE), lambda width: self.lines(scene, width)[1:])
+
+    def lines(self, scene: Scene, width: int) -> list[Text]:
+        names = dict.fromkeys(filter(None, [self.first, *scene.metrics, *scene.selection.metric_names]))
+        cards = [card(name, self.session.workspace.run.task) for name in names]
+        return [
+            line
+            for each in cards
+            for line in (Text(), Text(each["title"], palette.KEY), *card_lines(each, width))
         ]
 
 

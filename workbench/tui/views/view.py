@@ -6,11 +6,13 @@ from typing import TYPE_CHECKING, Any
 
 from textual.widget import Widget
 
+from workbench.progress import Progress
 from workbench.tui.actions import Handlers
 from workbench.tui.carrying import Carry
 from workbench.tui.lanes import Paint
 from workbench.tui.session import Scene, Session
 from workbench.tui.widgets.canvas import Pane
+from workbench.workspace import Selection
 
 if TYPE_CHECKING:
     from workbench.tui.desk import Desk
@@ -24,6 +26,8 @@ class View(Widget):
         "View { display: none; height: 1fr; margin-bottom: 1; } View Pane { height: 1fr; width: 1fr; }"
     )
     TITLE = ""
+    ACTION = ""  # that opens it
+    HINTS: Sequence[str] = ()  # the actions for the footer, if not the usual ones
 
     def __init__(self, desk: "Desk") -> None:
         super().__init__()
@@ -62,6 +66,24 @@ class View(Widget):
     def current_class(self) -> int | None:
         """The class that the cursor points at, whose threshold the user may mean."""
         return None
+
+    def current_metric(self) -> str:
+        """The metric that the cursor points at, whose card the user may mean."""
+        return ""
+
+    def stop(self) -> None:
+        """Called when another view takes its place."""
+
+    def preview(self, selection: Selection, row: int | None = None, position: int = 0) -> None:
+        """List these examples beside the numbers."""
+        examples = self.examples
+        assert examples is not None
+
+        def work(progress: Progress) -> Paint:
+            selection.listing.page(0, 1)
+            return partial(examples.show, selection, row, position)
+
+        self.session.lanes.request("preview", work)
 
     @property
     def active(self) -> Pane:

@@ -75,6 +75,10 @@ class Pane(Canvas):
     def title(self) -> Cleared:
         return own("")
 
+    def heading(self, width: int) -> Text:
+        title = self.title()
+        return Text.assemble((f" {clipped(title, width)} " if title else "", palette.STRONG))
+
     def footnote(self) -> Cleared:
         return own("")
 
@@ -82,7 +86,7 @@ class Pane(Canvas):
         return {}
 
     def scroll_by(self, rows: int) -> None:
-        raise NotImplementedError
+        """For the wheel."""
 
     def on_mouse_scroll_down(self) -> None:
         app_of(self).perform(lambda: self.scroll_by(3))
@@ -100,11 +104,8 @@ class Pane(Canvas):
         for y, line in enumerate(lines, 1):
             line.truncate(inner, overflow="crop", pad=True)
             self.link(y, 0, width, self.activate)
-        title, footnote = (
-            Text(f" {clipped(each, inner)} " if each else "") for each in (self.title(), self.footnote())
-        )
-        title.stylize(palette.STRONG)
-        footnote.stylize(palette.QUIET)
+        title, below = self.heading(inner), self.footnote()
+        footnote = Text.assemble((f" {clipped(below, inner)} " if below else "", palette.QUIET))
         keys = Text()
         for hint in (ACTIONS[name].as_hint() for name in self.hints if self.is_active):
             if title.cell_len + keys.cell_len + hint.cell_len + 6 <= width:

@@ -1,5 +1,6 @@
 """A list of examples, and the detail pane that follows its cursor."""
 
+import re
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -21,7 +22,7 @@ from workbench.workspace.examples import Example, examples
 
 _MARK = "mark"
 _SAMPLED_ROWS = 40
-_LEADING_SCORES = ("confidence", "edits", "wer", "bleu", "perplexity")
+_LEADING_SCORES = ("gold", "pred", "residual", "confidence", "edits", "wer", "bleu", "perplexity")
 _TITLES = {"confidence": "conf", "tag": "tags", "wer": "WER", "bleu": "BLEU"}
 _REMEMBERED = 1000
 
@@ -184,7 +185,13 @@ class ExampleList(Grid):
             )
 
         # A label that the title already gives would only take room from the text.
-        fixed = {side for side in first.labels if f"{side}=" in state.opened and " or " not in state.opened}
+        fixed = {
+            side
+            for side in first.labels
+            if f"{side}=" in state.opened
+            and not re.search(r"\b(or|not) ", state.opened)
+            and not first.label_sets
+        }
         lead = [side for side in first.labels if side not in fixed] + [
             s for s in _LEADING_SCORES if s in first.scores
         ]

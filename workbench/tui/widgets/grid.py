@@ -44,6 +44,7 @@ class Columns(NamedTuple):
 class Grid(Pane):
     has_header = True
     first_row = 0
+    lines_above = 0  # between the frame and the header
 
     def __init__(self, classes: str = "") -> None:
         super().__init__(classes)
@@ -118,7 +119,9 @@ class Grid(Pane):
             (HEADER, [Cell(column.title, self.header_style(column)) for column in columns])
         ] * self.has_header
         table = [*header, *zip(rows, self.cells(rows, columns), strict=True)]
-        return [self._line(y, row, cells, columns) for y, (row, cells) in enumerate(table, 1)]
+        return [
+            self._line(y, row, cells, columns) for y, (row, cells) in enumerate(table, 1 + self.lines_above)
+        ]
 
     def _in_view(self, columns: Columns, width: int) -> list[Column]:
         room = width + GAP - sum(column.width + GAP for column in (*columns.head, *columns.tail))

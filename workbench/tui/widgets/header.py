@@ -12,6 +12,7 @@ from workbench.present import palette
 from workbench.present.lines import clipped, styled
 from workbench.present.numbers import counted, difference, margin, metric_value
 from workbench.privacy import own
+from workbench.tui.actions import ACTIONS
 from workbench.tui.controls.thresholds import threshold_status
 from workbench.tui.session import Scene
 from workbench.tui.widgets.canvas import Canvas
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from workbench.tui.desk import Desk
 
 _COUNTS = ("substitutions", "deletions", "insertions")
+_URGENT = 0.5
 
 
 class Header(Canvas):
@@ -33,16 +35,27 @@ class Header(Canvas):
 
     def draw(self, width: int, height: int) -> Sequence[Text]:
         scene = self._session.scene
-        status = threshold_status(self._session)
-        if self._session.lanes.is_busy("scene"):
-            status = Text("working…", palette.WARNING)
+        tabs = self._tabs(width - 2)
+        status = self._status(unless_off=False)
+        beside_tabs = tabs.cell_len + status.cell_len + 4 <= width
+        status = status if beside_tabs else self._status(unless_off=self._desk.view.ACTION != "curves")
+        below = Text() if beside_tabs else status
         lines = [
             _spread(self._title(scene), self._redaction(), width - 2),
-            _spread(self._tabs(), status, width - 2, keep_left=True),
+            _spread(tabs, status if beside_tabs else Text(), width - 2, keep_left=True),
             *self._metrics(scene, width - 1),
-            self._filter_or_notice(scene, width - 2),
+            _spread(self._filter_or_notice(scene, max(12, width - 4 - below.cell_len)), below, width - 2),
         ]
         return [Text.assemble(" ", line) for line in lines]
+
+    def _status(self, unless_off: bool) -> Text:
+        session = self._session
+        if session.lanes.is_busy("scene"):
+            return Text("working…", palette.WARNING)
+        is_exploratory = session.workspace.test_log.is_exploratory(session.selection.state.rule)
+        return Text.assemble(
+            ("EXPLORATORY " * is_exploratory, palette.WORST), threshold_status(session, unless_off)
+        )
 
     def _title(self, scene: Scene) -> Text:
         selection, run, door = scene.selection, self._session.workspace.run, self._session.workspace.door
@@ -54,7 +67,14 @@ class Header(Canvas):
         errors = counted(selection.error_count, "error")
         if scene.before and (change := selection.error_count - scene.before.selection.error_count):
             errors = own(f"{errors} ({change:+,})".replace("-", "−"))
-        name = clipped(door.line(run.name), max(12, self.size.width // 3))
+        looks = self._session.workspace.test_log.count
+        split = f"test, look {looks:,}" if looks else door.line(run.split or "")
+        if len(split + size + errors) > self.size.width - 40:
+            size = size.removesuffix(" examples") + " rows"
+        name = clipped(
+            door.line(run.name),
+            max(12, min(self.size.width // 3, self.size.width - 28 - len(split + size + errors))),
+        )
         return Text(" · ").join(
             [
                 Text(name, palette.STRONG),
@@ -62,7 +82,13 @@ class Header(Canvas):
                     Text,
                     filter(
                         None,
-                        [door.line(run.split or ""), size, errors, "following" * bool(run.options.follow)],
+                        [
+                            split,
+                            size,
+                            errors,
+                            "following" * bool(run.options.follow),
+                            "merged" * bool(run.options.merge),
+                        ],
                     ),
                 ),
             ]
@@ -77,20 +103,27 @@ class Header(Canvas):
             else Text("1 REVEALED", palette.WORST)
         )
 
-    def _tabs(self) -> Text:
-        line = Text()
-        for view in self._desk.tabs:
-            self.link(1, line.cell_len + 1, len(view.TITLE) + 2, partial(self._desk.switch_to, view))
-            line.append(
-                f" {view.TITLE} ",
-                palette.CURSOR + palette.ACCENT if view is self._desk.view else palette.PLAIN,
+    def _tabs(self, width: int) -> Text:
+        """Each title has its key underlined."""
+        tabs, line = self._desk.tabs, Text()
+        pad = " " * (sum(len(view.TITLE) + 2 for view in tabs) <= width)
+        for view in tabs:
+            title = Text.assemble(
+                (
+                    f"{pad}{view.TITLE}{pad}",
+                    palette.CURSOR + palette.ACCENT if view is self._desk.view else palette.PLAIN,
+                )
             )
-        return line.append(" < >", palette.QUIET)
+            if (at := title.plain.upper().find(ACTIONS[view.ACTION].keys[0])) >= 0:
+                title.stylize(palette.SHORTCUT, at, at + 1)
+            self.link(1, line.cell_len + 1, title.cell_len, partial(self._desk.switch_to, view))
+            line.append(title).append(" " * (not pad))
+        return line.append(f"{pad}< >" * (line.cell_len + 4 <= width), palette.QUIET)
 
     def _metrics(self, scene: Scene, width: int) -> list[Text]:
         columns = [(*self._metric(scene, name), 17) for name in scene.metrics]
         if scene.matrix is not None:
-            majority = scene.matrix.majority(["accuracy"])["accuracy"]
+            majority = scene.matrix.majority_accuracy
             wins = majority is not None and majority >= (scene.metrics["accuracy"] or 0)
             value = Text(
                 metric_value("accuracy", majority) + " !" * wins, palette.WARNING if wins else palette.PLAIN
@@ -111,13 +144,13 @@ class Header(Canvas):
 
     def _metric(self, scene: Scene, name: str) -> tuple[str, Text]:
         """Its title and its value. Once a threshold has moved, the change takes the interval's place."""
-        title, value = METRICS[name].title, scene.metrics[name]
+        title, value = scene.selection.definition(name).title, scene.metrics[name]
         text = Text.assemble((metric_value(name, value), palette.STRONG))
         spread = " " + margin(name, self.intervals[name]) if name in self.intervals else ""
         if scene.before is None:
             return title, text.append(spread, palette.QUIET)
-        start = scene.before.metrics[name]
-        if value is not None and start is not None and value != start:
+        start = scene.before.metrics.get(name)
+        if value is not None and start is not None and abs(value - start) > 1e-12:
             improved = (value > start) == METRICS[name].higher_is_better
             text.append(" " + difference(name, value - start), palette.GOOD if improved else palette.BAD)
         return title + spread, text
@@ -127,14 +160,16 @@ class Header(Canvas):
         if query := scene.selection.state.query:
             shown = styled(clipped(workspace.door.line(query), width - 2), palette.STRONG)
             return Text.assemble(("/ ", palette.KEY), shown)
-        warnings = [*workspace.warnings, *self._session.checks]
-        notices = [*warnings, *workspace.run.notices.guesses[1:], *workspace.run.notices.guesses[:1]]
-        more = Text(f" +{len(notices) - 1} in Run" if len(notices) > 1 else "", palette.QUIET)
-        notice = clipped(
-            own("! " * bool(warnings) + notices[0].render(workspace.door)), width - more.cell_len
-        )
-        self.link(4, 0, width, partial(self._desk.switch_to, self._desk.tabs[-1]))
-        return Text.assemble((notice, palette.WARNING if warnings else palette.QUIET), more)
+        advice = [each.message for each in self._session.advice if each.weight >= _URGENT]
+        guesses = workspace.run.notices.guesses
+        notices = [*workspace.warnings, *advice, *guesses[1:], *guesses[:1]]
+        is_warning = bool(workspace.warnings or advice)
+        where = "checks" if advice and not workspace.warnings else "run"
+        others = len(advice) - 1 if where == "checks" else len(notices) - len(advice) - 1
+        more = Text(f" +{others} in {where.title()}" * bool(others), palette.QUIET)
+        notice = clipped(own("! " * is_warning + notices[0].render(workspace.door)), width - more.cell_len)
+        self.link(4, 0, width, lambda: self._desk.handlers()[where]())
+        return Text.assemble((notice, palette.WARNING if is_warning else palette.QUIET), more)
 
 
 def _spread(left: Text, right: Text, width: int, keep_left: bool = False) -> Text:

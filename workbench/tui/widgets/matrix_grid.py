@@ -14,7 +14,7 @@ from workbench.privacy import Cleared, own
 from workbench.tui.widgets.grid import GAP, HEADER, Cell, Column, Columns, Grid
 from workbench.workspace.matrix import Matrix
 
-MODES = ("counts", "share of the row", "share of the column")
+MODES = ("counts", "share of the row", "share of the column", "cost of one")
 _LABELS = HEADER  # the cursor's column when it is on a whole row
 _MOST_NAMED = 40
 _ROOMY = 110
@@ -25,7 +25,7 @@ class MatrixGrid(Grid):
     """Rows and columns are places in `order`. `cell` gives the classes under the cursor."""
 
     first_row = HEADER
-    hints = ("shares", "order", "find")
+    hints = ("shares", "order", "find", "cost")
 
     def __init__(
         self,
@@ -57,8 +57,12 @@ class MatrixGrid(Grid):
         self.point_at(*cell)
 
     def next_mode(self) -> None:
-        self.mode, self._layout = MODES[(MODES.index(self.mode) + 1) % len(MODES)], None
+        modes = MODES if self.matrix.costs.entries or self.mode == MODES[-1] else MODES[:-1]
+        self.mode, self._layout = modes[(modes.index(self.mode) + 1) % len(modes)], None
         self.paint()
+
+    def show_costs(self) -> None:
+        self.mode, self._layout = MODES[-1], None
 
     @property
     def _column_count(self) -> int:
@@ -176,7 +180,8 @@ class MatrixGrid(Grid):
     def _number_widths(self) -> list[int]:
         """For each place, the room that its counts need, with their changes."""
         if self.mode != MODES[0]:
-            return [4] * self._column_count
+            costs = [len(f"{cost:g}") for *_, cost in self.matrix.costs.entries if self.mode == MODES[-1]]
+            return [max([4, *costs])] * self._column_count
         largest = np.zeros(self.matrix.classes + 1, np.int64)
         np.maximum.at(largest, self.matrix.confusion.pred, self.matrix.confusion.counts)
         if self._before is None:
@@ -207,6 +212,9 @@ class MatrixGrid(Grid):
 
     def _count(self, gold: int, pred: int, counts: Ints, before: Ints) -> Cell:
         count, change = int(counts[pred]), int(counts[pred] - before[pred])
+        if self.mode == MODES[-1]:
+            cost = float(self.matrix.costs.of(gold, pred))
+            return Cell(own(f"{cost:g}"), palette.QUIET if cost == (gold != pred) else palette.WORST)
         if self.mode == MODES[0]:
             moved = f" {change:+,}".replace("-", "−") if self._spells_changes else "▲" if change > 0 else "▼"
             text = (f"{count:,}" if count or change else "·") + (moved if change else "").ljust(

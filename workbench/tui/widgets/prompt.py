@@ -59,10 +59,11 @@ class Foot(Widget):
     }
     """
 
-    def __init__(self, handlers: Callable[[], Handlers]) -> None:
+    def __init__(self, handlers: Callable[[], Handlers], hinted: Callable[[], Sequence[str]] = tuple) -> None:
         super().__init__()
         self.question: Question | None = None
         self._handlers = handlers
+        self._hinted = hinted
         self._answered: Question | None = None  # asked again if its answer turns out to be wrong
         self._message: Text | None = None
         self._offers: Sequence[Cleared] = ()
@@ -184,11 +185,9 @@ class Foot(Widget):
 
     def _hints(self, line: Line, width: int) -> Text:
         handlers = self._handlers()
-        hints = {
-            action.name: action.as_hint().append("  ")
-            for action in ACTIONS.values()
-            if action.hint and action.in_footer and action.name in handlers
-        }
+        usual = [action.name for action in ACTIONS.values() if action.hint and action.in_footer]
+        names = [*self._hinted(), *_ALWAYS_HINTED] if self._hinted() else usual
+        hints = {name: ACTIONS[name].as_hint().append("  ") for name in names if name in handlers}
         while sum(hint.cell_len for hint in hints.values()) > width + 1 and len(hints) > len(_ALWAYS_HINTED):
             del hints[next(name for name in reversed(hints) if name not in _ALWAYS_HINTED)]
         text = Text(" ")

@@ -1,0 +1,93 @@
+"""A table whose rows or cells stand for examples. The screen moves a cursor over it, and a command prints it."""
+
+from collections.abc import Container, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from rich.cells import cell_len
+from rich.style import Style
+from rich.text import Text
+
+from workbench.present import palette
+from workbench.present.lines import clipped, padded, styled, wrapped
+from workbench.privacy import one_line, own
+from workbench.workspace.links import Link
+
+_NARROWEST = 14
+
+
+class Cell(NamedTuple):
+    text: str  # cleared
+    style: Style = palette.PLAIN
+    query: str | None = None
+
+
+@dataclass(frozen=True)
+class Row:
+    cells: Sequence[Cell | str]
+    query: str | None = None
+    about: str = ""  # shown while the cursor is on the row
+    sort: str = ""
+    key: str = ""  # what the row is about, so that the cursor stays with it and actions can name it
+    phrases: tuple[str, str] | None = None  # the words of the reference and of the output to point at
+
+    def cell(self, column: int) -> Cell:
+        cell = self.cells[column]
+        return Cell(cell) if isinstance(cell, str) else cell
+
+    def query_at(self, column: int) -> str | None:
+        query = self.query if (own_query := self.cell(column).query) is None else own_query
+        return query.raw if isinstance(query, Link) else query
+
+
+@dataclass(frozen=True)
+class Table:
+    header: Sequence[str]
+    rows: Sequence[Row]
+    notes: Sequence[Text] = ()
+    empty: str = "Nothing here."
+    left: Container[int] = (0,)  # the columns of text, which are squeezed where room is short
+    by_cell: bool = False  # the cursor is on a cell, and not on a row
+    start: tuple[int, int] = (0, 0)  # where the cursor is at first
+    tight: bool = False  # one space between columns, and not two
+
+    def widths(self, room: int) -> list[int]:
+        """Without the gaps."""
+        widths = [
+            max(cell_len(title), *(cell_len(one_line(own(row.cell(i).text[:400]))) for row in self.rows), 1)
+            for i, title in enumerate(self.header)
+        ]
+        excess = sum(widths) + (2 - self.tight) * (len(widths) - 1) - room
+        while excess > 0 and (
+            loose := [i for i, each in enumerate(widths) if i in self.left and each > _NARROWEST]
+        ):
+            widths[max(loose, key=widths.__getitem__)] -= 1
+            excess -= 1
+        return widths
+
+
+def note(text: str, style: Style = palette.PLAIN) -> Text:
+    return styled(own(text), style)
+
+
+def warning(text: str) -> Text:
+    return note(f"! {text}", palette.WARNING)
+
+
+def printed(table: Table, width: int, with_queries: bool = False) -> list[Text]:
+    lines = [line for each in table.notes for line in wrapped(each, width)]
+    if not table.rows:
+        return [*lines, *wrapped(Text(table.empty), width)]
+    widths, gap = table.widths(max(width, 160)), " " * (2 - table.tight)
+    header = Row([Cell(title, palette.QUIET) for title in table.header], "query")
+    for row in (header, *table.rows):
+        cells = (row.cell(i) for i in range(len(widths)))
+        line = Text(gap).join(
+            styled(own(padded(clipped(own(cell.text), size), size, i not in table.left)), cell.style)
+            for i, (cell, size) in enumerate(zip(cells, widths, strict=True))
+        )
+        if with_queries and row.query:
+            line.append(gap + one_line(own(row.query)), palette.QUIET)
+        line.rstrip()
+        lines.append(line)
+    return lines

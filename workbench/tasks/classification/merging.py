@@ -1,0 +1,69 @@
+"""Scoring several classes as one."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from workbench.arrays import Floats, Ints
+from workbench.errors import WorkbenchError, nearest
+from workbench.privacy.door import pseudonym
+from workbench.runs.labels import Classes
+from workbench.tasks.classification.deciding import Decider
+from workbench.tasks.classification.outputs import Outputs
+
+JOINER = "+"
+
+
+def merged(outputs: Outputs, groups: Sequence[str]) -> Outputs:
+    """The matrix's rows and columns are added up, and so are the probabilities."""
+    if not groups:
+        return outputs
+    old = outputs.classes
+    leader = np.arange(len(old.labels) + 1)
+    for group in groups:
+        members = np.isin(leader, leader[_members(group, old)])
+        leader[members] = leader[members].min()
+    new: Ints = np.unique(leader, return_inverse=True)[1].astype(np.int16)
+    parts = [np.flatnonzero(new == each) for each in range(new[-1])]
+    labels = tuple(JOINER.join(old.labels[i] for i in part) for part in parts)
+    index = {spelling: int(new[i]) for spelling, i in old.index.items()} | {
+        each: i for i, each in enumerate(labels)
+    }
+
+    def pooled(table: Floats | None) -> Floats | None:
+        pool = np.sum if outputs.are_probabilities else np.max
+        return None if table is None else np.stack([pool(table[:, part], axis=1) for part in parts]).T
+
+    pred = Decider(outputs, 0).by_scores() if outputs.pred is None else outputs.pred
+    return replace(
+        outputs,
+        classes=Classes(labels, index),
+        gold=new[outputs.gold],
+        pred=new[pred],
+        probs=pooled(outputs.probs),
+        gold_probs=pooled(outputs.gold_probs),
+        positive=outputs.positive if len(labels) == len(old.labels) else None,
+    )
+
+
+def _members(group: str, classes: Classes) -> list[int]:
+    """A label may hold the joiner itself, so the longest that fits is taken."""
+    known = {pseudonym(label): i for i, label in enumerate(classes.labels)}
+    pieces, members = group.split(JOINER), []
+    while pieces:
+        for end in range(len(pieces), 0, -1):
+            name = JOINER.join(pieces[:end]).strip()
+            if (found := known.get(name, classes.find(name))) is not None:
+                break
+        else:
+            raise WorkbenchError(
+                "There is no label {name} to merge.", "{hint}", name=name, hint=nearest(name, known)
+            )
+        members.append(found)
+        pieces = pieces[end:]
+    if len(set(members)) < 2:
+        raise WorkbenchError(
+            "A merge takes two labels or more, with + between them, not {group}.", group=group
+        )
+    return members

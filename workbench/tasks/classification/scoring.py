@@ -1,0 +1,88 @@
+"""What a classifier's scores say whatever the threshold. Each part is worked out once."""
+
+from collections.abc import Callable
+from functools import cache, cached_property, partial
+
+import numpy as np
+
+from workbench.arrays import Floats, Ints, Mask
+from workbench.metrics import marks, probability
+from workbench.metrics.calibration import Reliability
+from workbench.metrics.ranking import Ranking
+from workbench.metrics.statistics import Statistics, Sums
+from workbench.tasks.classification.deciding import Decider
+from workbench.tasks.classification.outputs import Outputs
+
+Rows = Ints | slice
+Score = Callable[[Rows], Floats | Ints]
+EVERY = slice(None)
+
+
+class Scoring:
+    def __init__(self, outputs: Outputs, decider: Decider) -> None:
+        self._outputs = outputs
+        self._decider = decider
+        self.statistics = cache(self._statistics)
+        self.of_all_rows = cache(lambda name: self.scores[name](EVERY))
+        # A file that gives only the predicted label's confidence makes no claim about P(positive).
+        self.calibrates_positive = outputs.positive is not None and outputs.confidence is None
+
+    @property
+    def metric_names(self) -> list[str]:
+        outputs = self._outputs
+        classes, names = len(outputs.classes.labels), []
+        if outputs.probs is not None:
+            names += ["top3_accuracy"] * (classes > 3) + ["top5_accuracy"] * (classes > 10)
+            names += ["roc_auc", "average_precision"]
+        if outputs.probs is not None and outputs.are_probabilities:
+            names += ["log_loss", "brier"] + ["kl", "soft_cross_entropy"] * (outputs.gold_probs is not None)
+        has_probabilities = outputs.are_probabilities and not (
+            outputs.probs is None and outputs.confidence is None
+        )
+        return names + ["ece"] * has_probabilities
+
+    @cached_property
+    def scores(self) -> dict[str, Score]:
+        """Each example's numbers, for some rows or for all."""
+        outputs = self._outputs
+        probs, gold, soft = outputs.probs, outputs.gold, outputs.gold_probs
+        scores: dict[str, Score] = {}
+        if probs is not None and outputs.positive is not None:
+            scores["score"] = lambda rows: probs[rows, outputs.positive]
+        if probs is not None and outputs.are_probabilities:
+            scores["gold_prob"] = lambda rows: probs[
+                np.arange(len(gold)) if isinstance(rows, slice) else rows, gold[rows]
+            ]
+            scores["loss"] = lambda rows: probability.losses(probs[rows], gold[rows])[:, 0]
+        if probs is not None:
+            scores["gold_rank"] = lambda rows: probability.gold_ranks(probs[rows], gold[rows])
+            scores["margin"] = lambda rows: probability.margins(probs[rows])
+        if probs is not None and soft is not None and outputs.are_probabilities:
+            scores["kl"] = lambda rows: probability.soft_losses(probs[rows], soft[rows])[:, 0]
+            scores["soft_cross_entropy"] = lambda rows: probability.soft_losses(probs[rows], soft[rows])[:, 1]
+        return scores
+
+    @cached_property
+    def claims(self) -> tuple[Floats, Mask]:
+        """The probability that calibration judges, and whether it came true."""
+        outputs = self._outputs
+        if self.calibrates_positive and outputs.probs is not None:
+            return outputs.probs[:, outputs.positive], outputs.gold == outputs.positive
+        if outputs.confidence is not None and outputs.pred is not None:
+            return outputs.confidence, outputs.gold == outputs.pred
+        best, top = self._decider.top
+        return top, outputs.gold == best
+
+    def _statistics(self, family: str, bins: int = 0) -> Statistics:
+        outputs = self._outputs
+        if family == "reliability":
+            return Reliability(*self.claims, bins)
+        assert outputs.probs is not None
+        if k := probability.top_k_in(family):
+            return Sums(marks.with_counts(self.of_all_rows("gold_rank") <= k), few_kinds=True)
+        if family == "ranking":
+            classes = range(outputs.probs.shape[1]) if outputs.positive is None else [outputs.positive]
+            return Ranking(outputs.probs, partial(np.equal, outputs.gold), classes)
+        if family == "soft" and outputs.gold_probs is not None:
+            return Sums(probability.soft_losses(outputs.probs, outputs.gold_probs))
+        return Sums(probability.losses(outputs.probs, outputs.gold))

@@ -1,0 +1,5 @@
+"""Any number of labels an example."""
+
+from workbench.tasks.multilabel.task import LabelDecisions, Multilabel
+
+__all__ = ["LabelDecisions", "Multilabel"]

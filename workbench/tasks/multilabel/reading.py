@@ -1,0 +1,118 @@
+"""Sets of labels, from lists, rows of 0 and 1, or text with a separator."""
+
+import re
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from workbench.arrays import Floats, Ints, Mask
+from workbench.errors import Unsettled, WorkbenchError
+from workbench.runs import limits
+from workbench.runs.column import Column, encode
+from workbench.runs.labels import Classes, find_classes
+from workbench.runs.probabilities import parsed_literals, read_scores
+from workbench.runs.run import Run
+from workbench.tasks.classification.outputs import numbered_labels
+from workbench.tasks.classification.scaling import as_probabilities, usable
+
+
+@dataclass(frozen=True)
+class Sets:
+    """The matrices are (examples, labels), column-major."""
+
+    classes: Classes
+    gold: Mask
+    pred: Mask | None
+    probs: Floats | None
+    are_probabilities: bool
+
+
+@dataclass(frozen=True)
+class _Entries:
+    """Example `rows[i]` has the label `spellings[codes[i]]`."""
+
+    rows: Ints
+    codes: Ints
+    spellings: list[str]
+
+
+def read_sets(run: Run) -> Sets:
+    role = next((role for role in ("probs", "logits", "score") if role in run.columns), None)
+    table = None if role is None else usable(read_scores(run.columns.roles[role]), run)
+    scored = [] if table is None else table.labels or numbered_labels(table, run, ["0"])
+    sides = [run.gold, *run.columns.roles.get("pred", ())]
+    entries = [_entries(_as_lists(column), list(run.labels) or scored, run) for column in sides]
+    classes = find_classes(entries[0].spellings, entries[-1].spellings, scored, run.labels, run.notices)
+    shape = len(run), len(classes.labels)
+    if not shape[1]:
+        raise WorkbenchError("No example has a label.", file=run.gold.file)
+    limits.check_memory(shape[0] * shape[1] * (12 if table else 4), run.gold.file)
+
+    def matrix(each: _Entries) -> Mask:
+        labels = np.array([classes.index.get(name, -1) for name in each.spellings], np.int64)[each.codes]
+        held = np.zeros(shape, bool, order="F")
+        held[each.rows[labels >= 0], labels[labels >= 0]] = True
+        return held
+
+    gold, pred = matrix(entries[0]), matrix(entries[1]) if len(entries) > 1 else None
+    if table is None:
+        return Sets(classes, gold, pred, None, True)
+    positions = [classes.index[label] for label in scored]
+    if unscored := [classes.labels[i] for i in np.flatnonzero(gold.any(axis=0)) if i not in positions]:
+        if table.labels is None or not gold[:, positions].any():
+            raise Unsettled(
+                "The scores are for the labels {scored}, but gold has {unscored}.",
+                "Name the labels in the order of the scores, with --labels.",
+                file=table.column.file,
+                scored=scored,
+                unscored=unscored,
+            ).settled_by(option="labels")
+        run.notices.warn("These gold labels have no scores: {labels}.", labels=unscored)
+    values, are_probabilities = as_probabilities(table, run, each_alone=True)
+    probs = np.full(shape, 0.0 if are_probabilities else -np.inf, order="F")
+    probs[:, positions] = values
+    return Sets(classes, gold, pred, probs, are_probabilities)
+
+
+def _as_lists(column: Column) -> Column:
+    is_literal = (
+        column.is_text and pc.any(pc.match_substring_regex(column.strings, r"^\s*\[(\]|['\"\d])")).as_py()
+    )
+    column = parsed_literals(column) if is_literal else column
+    if column.is_list:
+        return column
+    return replace(column, values=pc.split_pattern_regex(column.strings, "[,;|]"))
+
+
+def _entries(column: Column, known: list[str], run: Run) -> _Entries:
+    lists = column.values.combine_chunks()
+    sizes = pc.list_value_length(lists).fill_null(0).to_numpy()
+    rows = np.repeat(np.arange(len(sizes)), sizes)
+    codes, distinct = encode(replace(column, values=pa.chunked_array([lists.flatten()])).strings)
+    spellings: list[str] = distinct.to_pylist()
+    width = int(sizes.max())
+    is_flag = [re.fullmatch(r"(?i)[01](\.0)?|true|false", each.strip()) for each in spellings]
+    if width < 2 or not all(is_flag) or (sizes[~column.blank] != width).any():
+        if fractions := [each for each in spellings if re.fullmatch(r"0\.\d*[1-9]\d*", each)]:
+            raise Unsettled(
+                "Column {name} holds scores, such as {first}, and not labels.",
+                "Pass --col probs={name} for a model's scores, or --col gold_probs={name} for soft labels.",
+                file=column.file,
+                name=column.name,
+                first=fractions[0],
+            ).settled_by(roles=["probs"])
+        return _Entries(rows, codes, spellings)
+    if known and len(known) != width:
+        raise column.fault(
+            0,
+            "Column {column} has {width} flags an example, for {count} labels.",
+            width=width,
+            count=len(known),
+        )
+    run.notices.guess("{name} was read as a 0 or a 1 for each label.", name=column.name)
+    is_set = np.array([each.strip()[0] in "1tT" for each in spellings])[codes]
+    return _Entries(
+        rows[is_set], (np.arange(len(codes)) % width)[is_set], known or list(map(str, range(width)))
+    )

@@ -1,0 +1,231 @@
+"""A view made of tables. One shows at a time, with the examples under its cursor beside or below it."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
+
+from textual.app import ComposeResult
+from textual.containers import Vertical
+from textual.timer import Timer
+
+from workbench.errors import WorkbenchError
+from workbench.present.tables import Table
+from workbench.privacy import Door
+from workbench.progress import Progress
+from workbench.tui.actions import Handlers
+from workbench.tui.carrying import Carry
+from workbench.tui.lanes import PATIENCE, Paint
+from workbench.tui.session import Scene
+from workbench.tui.views.view import WIDE, View
+from workbench.tui.widgets.canvas import Pane
+from workbench.tui.widgets.example_list import ExampleList
+from workbench.tui.widgets.table_pane import BLANK, TablePane
+from workbench.workspace import Selection
+
+if TYPE_CHECKING:
+    from workbench.tui.desk import Desk
+
+_AROUND = 6  # the lines of the header and the foot
+_LEAST_LIST = 5
+_ROOM_FOR_DETAIL = 16
+
+
+@dataclass(frozen=True)
+class Section:
+    """`build` may give several tables in turn, each fuller than the last."""
+
+    name: str
+    build: Callable[[Selection, Door, Progress], Table | Iterable[Table]]
+    hints: Sequence[str] = ()
+    whole: bool = False  # it gives up none of its rows to make room for examples
+
+
+class Place(NamedTuple):
+    section: str
+    row: int
+    column: int
+    example: int | None
+
+
+class TableView(View):
+    DEFAULT_CSS = """
+    TableView.wide { layout: horizontal; }
+    TableView > Vertical { height: 1fr; width: 1fr; }
+    TableView.wide > TablePane { height: 100% !important; }
+    """
+
+    def __init__(self, desk: "Desk") -> None:
+        super().__init__(desk)
+        self.pane = TablePane(self._list_examples, self._open)
+        self.list = ExampleList(self.session, desk.sort_by)
+        self._beside = Vertical(self.list, self.list.detail)
+        self._section = ""
+        self._built: dict[str, tuple[object, Table]] = {}
+        self._place: Place | None = None
+        self._ticker: Timer | None = None
+
+    def sections(self) -> Sequence[Section]:
+        raise NotImplementedError
+
+    def depends_on(self) -> object:
+        """Whatever the tables are made from, besides the selection."""
+
+    @property
+    def section(self) -> Section:
+        sections = self.sections()
+        return next((each for each in sections if each.name == self._section), sections[0])
+
+    @property
+    def key_here(self) -> str:
+        return self.pane.current.key if self.pane.current else ""
+
+    def compose(self) -> ComposeResult:
+        yield from (self.pane, self._beside)
+
+    def panes(self) -> Sequence[Pane]:
+        return self.pane, self.list, self.list.detail
+
+    def fit(self, width: int, height: int) -> None:
+        is_wide, room, wanted = width >= WIDE, height - _AROUND, self.pane.lines_wanted(width)
+        lines = (
+            wanted
+            if self.section.whole
+            else min(wanted, max(room // 2, room - 2 * _LEAST_LIST, min(12, room - _LEAST_LIST)))
+        )
+        opens = any(row.query is not None or self.pane.table.by_cell for row in self.pane.table.rows[:1])
+        has_list = opens and (is_wide or room - lines >= _LEAST_LIST)
+        self.set_class(is_wide, "wide")
+        self.pane.styles.height = lines if has_list and not is_wide else "1fr"
+        self._beside.display = self.list.display = has_list
+        self.list.detail.display = has_list and (is_wide or room - lines >= _ROOM_FOR_DETAIL)
+        self.examples = self.list if has_list else None
+        self.activate(self.active)
+
+    def prepare(self, scene: Scene) -> Paint:
+        return partial(self._fill, scene)
+
+    def show_section(self, name: str) -> None:
+        self._section = name
+        self.activate(self.pane)
+        self._fill(self.session.scene)
+
+    def _fill(self, scene: Scene) -> None:
+        section, pane = self.section, self.pane
+        if pane.name_shown != section.name:
+            pane.name_shown, pane.table, pane.left = section.name, BLANK, 0
+        pane.hints, pane.others = (
+            section.hints,
+            {each.name: partial(self.show_section, each.name) for each in self.sections()},
+        )
+        self._place = self._place or (self.place() if pane.current else None)
+        source = scene.selection.workspace, scene.basis, self.depends_on()
+        self.stop()
+        if (built := self._built.get(section.name)) and built[0] == source:
+            self._show(built[1])
+            return
+        progress, shown = Progress("Working"), pane.table
+
+        def tables() -> Iterator[Table]:
+            made = section.build(scene.selection, scene.selection.workspace.door, progress)
+            yield from [made] if isinstance(made, Table) else made
+
+        pane.progress = progress
+        self._draw_on(tables(), source, PATIENCE)
+        if pane.progress is progress:
+            if pane.table is shown:
+                self._show(BLANK)  # The old table is of other examples.
+            self._ticker = self.set_interval(0.25, pane.paint)
+
+    def _draw_on(self, tables: Iterator[Table], source: object, patience: float) -> None:
+        def work(progress: Progress) -> Paint:
+            try:
+                return partial(arrive, next(tables, None))
+            except WorkbenchError as error:
+                return partial(
+                    arrive, replace(BLANK, empty=error.message.render(self.session.workspace.door))
+                )
+
+        def arrive(table: Table | None) -> None:
+            if table is None:
+                self._built[self.section.name] = source, self.pane.table
+                self.stop()
+                self.pane.paint()
+            else:
+                self._show(table)
+                self._draw_on(tables, source, 0.02)
+
+        self.session.lanes.request("table", work, patience, self.pane.progress)
+
+    def stop(self) -> None:
+        self.session.lanes.cancel("table")
+        self.pane.progress = None
+        if self._ticker is not None:
+            self._ticker.stop()
+
+    def _stop_on_request(self) -> None:
+        self.stop()
+        self._show(
+            self.pane.table
+            if self.pane.current
+            else replace(BLANK, empty="Stopped. Open this table again to go on.")
+        )
+
+    def _show(self, table: Table) -> None:
+        place, key = self._place or (self.place() if self.pane.current else None), self.key_here
+        if table is not BLANK:
+            self._place = None
+        row, column = (
+            (place.row, place.column) if place and place.section == self.pane.name_shown else table.start
+        )
+        if key and self.pane.row == row:
+            row = next((i for i, each in enumerate(table.rows) if each.key == key), row)
+        self.pane.show(table, row, column)
+        self.fit(*self.app.size)
+        self._list_examples(place and place.example)
+
+    def _list_examples(self, row: int | None = None) -> None:
+        query, current = self.pane.query_here, self.pane.current
+        self.session.lanes.cancel("preview")
+        if query is None or current is None or self.examples is None:
+            self.list.forget(None)
+            self.list.redraw()
+        else:
+            self.preview(self.session.selection.but(opened=query, sort=current.sort or None), row)
+
+    def _open(self) -> None:
+        if (query := self.pane.query_here) is not None and (row := self.pane.current):
+            self.desk.open(
+                query, None if self.active is self.pane else self.list.current_row, row.sort or None
+            )
+
+    def _next_section(self, step: int) -> None:
+        names = [each.name for each in self.sections()]
+        self.show_section(names[(names.index(self.section.name) + step) % len(names)])
+
+    def place(self) -> Place:
+        return Place(self.pane.name_shown, self.pane.row, self.pane.column, self.list.current_row)
+
+    def return_to(self, place: Place) -> None:
+        self._place, self._section = place, place.section
+
+    def carried(self, place: Place, carry: Carry) -> Place:
+        return place._replace(example=carry.row(place.example))
+
+    def start_again(self, place: Place) -> None:
+        self._built.clear()
+        self.pane.progress = None
+        self.list.forget(place.example)
+
+    def handlers(self) -> Handlers:
+        handlers = dict(super().handlers())
+        if self.pane.query_here is not None:
+            handlers["open"] = self._open
+        if len(self.sections()) > 1:
+            handlers |= {
+                "next-table": partial(self._next_section, 1),
+                "previous-table": partial(self._next_section, -1),
+            }
+        if self.pane.progress is not None:
+            handlers["back"] = self._stop_on_request
+        return handlers

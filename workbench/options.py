@@ -30,7 +30,7 @@ def _flag(value: object) -> bool:
 def _path(value: Any) -> Path:
     if "\0" in os.fspath(value):
         raise ValueError
-    return Path(os.path.expanduser(value))  # noqa: PTH111 (Path.expanduser fails on an unknown ~name)
+    return Path(os.path.expanduser(value))
 
 
 def _several(value: Any) -> list[Any]:
@@ -53,6 +53,12 @@ def number(value: object) -> float:
     """A finite number as someone typed it, with a decimal point or comma."""
     parsed = float(_text(value).replace(",", "."))
     if not math.isfinite(parsed):
+        raise ValueError
+    return parsed
+
+
+def _whole(value: object) -> int:
+    if (parsed := int(_text(value))) < 0:
         raise ValueError
     return parsed
 
@@ -138,6 +144,10 @@ class Options:
     tokenize: str | None = _option(_text, "NAME", "BLEU's tokenizer: 13a, intl, zh, char or none.")
     normalize: tuple[str, ...] = _option(
         _steps, "STEP,...", "Before scoring text: lower, punct, nfkc, english.", repeats=True
+    )
+    bertscore: str | None = _option(_text, "MODEL", "Add BERTScore, with this model: a hub name or a folder.")
+    bertscore_layer: int | None = _option(
+        _whole, "N", "BERTScore's layer, if it is not the model's usual one."
     )
     error_when: str | None = _option(_text, "QUERY", "What counts as an error.")
     follow: bool | None = _option(_flag, "", "Keep up with files that are still being written.")

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -36,6 +37,15 @@ class Corpus:
 
     columns: Sequence[Tokens]
     vocabulary: pa.Array
+
+    def segments(self) -> list[list[list[str]]]:
+        """Each column's segments, as lists of tokens."""
+        words = np.array(self.vocabulary.to_pylist(), object)
+        flat = [words[column.codes].tolist() for column in self.columns]
+        return [
+            [tokens[start:end] for start, end in pairwise(column.offsets.tolist())]
+            for tokens, column in zip(flat, self.columns, strict=True)
+        ]
 
 
 def split_words(columns: Sequence[pa.ChunkedArray]) -> Corpus:

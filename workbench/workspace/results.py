@@ -14,7 +14,7 @@ from workbench.metrics import bleu, intervals
 from workbench.metrics.registry import METRICS
 from workbench.privacy import Cleared, Door
 from workbench.tasks.classification import Classification
-from workbench.tasks.generation import Generated
+from workbench.tasks.generation import Generated, Generation
 from workbench.workspace import details
 from workbench.workspace.examples import Example, examples
 from workbench.workspace.matrix import Matrix
@@ -66,7 +66,7 @@ def report(selection: Selection, metrics: Sequence[str] | None, resamples: int, 
         "metrics": {name: _whole_if_count(name, selection.metric(name)) for name in names},
         "intervals": {name: list(each) for name, each in selection.intervals(names, resamples).items()},
     }
-    warnings = []
+    warnings = task.warnings_about(names) if isinstance(task, Generation) else []
     if isinstance(task, Classification):
         matrix = Matrix(selection)
         body |= _classifier(selection, matrix, names, door)

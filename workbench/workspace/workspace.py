@@ -20,6 +20,7 @@ from workbench.runs.run import Run
 from workbench.runs.source import stamp_of
 from workbench.runs.splits import standard_name
 from workbench.tasks import task_of
+from workbench.tasks.generation import Generation
 from workbench.workspace.annotations import Annotations
 from workbench.workspace.identity import Identity
 from workbench.workspace.scope import RunFields
@@ -84,10 +85,14 @@ class Workspace:
 
     def metric_names(self, wanted: Sequence[str] | None = None) -> list[str]:
         known = self.task.metric_names
+        extra = self.task.on_request(wanted or ()) if isinstance(self.task, Generation) else []
         for name in wanted or ():
-            if name not in known:
+            if name not in (*known, *extra):
                 raise WorkbenchError(
-                    "This run has no metric {name}.", "{hint}", name=name, hint=nearest(name, known)
+                    "This run has no metric {name}.",
+                    "{hint}",
+                    name=name,
+                    hint=nearest(name, [*known, *extra]),
                 )
         return list(dict.fromkeys(wanted or known))
 

@@ -11,6 +11,7 @@ from workbench.metrics import edits, marks, perplexity
 from workbench.metrics.normalizing import Normalizer
 from workbench.metrics.registry import METRICS
 from workbench.metrics.statistics import Statistics, Sums
+from workbench.progress import Progress
 from workbench.query.fields import Field, Numbers
 from workbench.tasks.generation.parallel import FAMILIES, Parallel
 from workbench.tasks.protocol import Rule
@@ -52,6 +53,16 @@ class Generated:
         if family not in FAMILIES:
             return self._given[family] if rows is None else self._given[family][rows]
         return self.parallel.scored(family) if rows is None else self.parallel.scored_rows(family, rows)
+
+    def is_scored(self, family: str) -> bool:
+        """Whether its metrics and fields can be had without waiting."""
+        return family not in FAMILIES or self.parallel.is_scored(family)
+
+    def score_family(self, family: str, progress: Progress) -> None:
+        """Score every example, from any thread. Cancelled work raises `Cancelled`, and keeps nothing."""
+        if family in FAMILIES:
+            self.parallel.scored(family, progress)
+        progress.step(f"Scoring {family}", 1.0)
 
     def closest_reference(self, row: int) -> str:
         return list(self.task.references)[int(self.parallel.closest[1][row])]

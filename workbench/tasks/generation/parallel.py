@@ -1,16 +1,20 @@
 """Outputs beside their references, normalised, and each family of statistics that compares them."""
 
+import threading
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from dataclasses import dataclass
+from functools import cached_property, partial
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from workbench.arrays import Floats, Ints, Mask
-from workbench.metrics import bleu, chrf, edits, marks
+from workbench.metrics import bertscore, bleu, chrf, cider, edits, marks, meteor, rouge
+from workbench.metrics.encoder import Encoder
 from workbench.metrics.tokenizers import Tokenizer
-from workbench.metrics.tokens import Corpus, characters, split_words
+from workbench.metrics.tokens import Corpus, characters, split_further, split_words
+from workbench.progress import Progress
 from workbench.runs.column import to_mask
 
 
@@ -21,13 +25,16 @@ class Parallel:
         hypothesis: pa.ChunkedArray,
         present: Mask,
         tokenizer: Tokenizer,
+        encoder: Encoder,
     ) -> None:
         """`present` is (references, examples)."""
         self.references = references
         self.hypothesis = hypothesis
         self.present = present
         self.tokenizer = tokenizer
+        self.encoder = encoder
         self._scored: dict[str, Floats | Ints] = {}
+        self._turns = {family: threading.Lock() for family in FAMILIES}
 
     @property
     def columns(self) -> list[pa.ChunkedArray]:
@@ -36,6 +43,11 @@ class Parallel:
     @cached_property
     def words(self) -> Corpus:
         return split_words(self.columns)
+
+    @property
+    def tokens(self) -> Corpus:
+        """As the tokenizer cuts them."""
+        return self.tokenizer.corpus(self.columns, self.words)
 
     @cached_property
     def closest(self) -> tuple[Ints, Ints]:
@@ -46,22 +58,66 @@ class Parallel:
     def is_scored(self, family: str) -> bool:
         return family in self._scored
 
-    def scored(self, family: str) -> Floats | Ints:
-        """(examples, d)."""
-        if family not in self._scored:
-            self._scored[family] = FAMILIES[family](self)
+    def scored(self, family: str, progress: Progress | None = None) -> Floats | Ints:
+        """(examples, d). If another thread is scoring the family, this one waits for its result."""
+        if family in self._scored:
+            return self._scored[family]
+        advance, turn = partial((progress or Progress()).step, f"Scoring {family}"), self._turns[family]
+        while not turn.acquire(timeout=0.05):
+            advance(None)
+        try:
+            if family not in self._scored:
+                advance(0.0)
+                self._scored[family] = FAMILIES[family].score(self, advance)
+        finally:
+            turn.release()
         return self._scored[family]
 
     def scored_rows(self, family: str, rows: Ints) -> Floats | Ints:
         """The same for a few examples, without scoring all the others first."""
-        if self.is_scored(family) or not 0 < 2 * len(rows) < len(self.hypothesis):
+        is_few = 0 < 2 * len(rows) < len(self.hypothesis)
+        if self.is_scored(family) or FAMILIES[family].needs_whole_run or not is_few:
             return self.scored(family)[rows]
+        return self.take(rows).scored(family)
+
+    def take(self, rows: Ints) -> "Parallel":
         *references, hypothesis = (column.take(rows) for column in self.columns)
-        return Parallel(references, hypothesis, self.present[:, rows], self.tokenizer).scored(family)
+        return Parallel(references, hypothesis, self.present[:, rows], self.tokenizer, self.encoder)
+
+    def part(self, start: int, size: int) -> "Parallel":
+        *references, hypothesis = (column.slice(start, size) for column in self.columns)
+        present = self.present[:, start : start + size]
+        return Parallel(references, hypothesis, present, self.tokenizer, self.encoder)
+
+
+Advance = Callable[[float], None]  # takes the share that is done, and raises if the work is cancelled
+
+
+@dataclass(frozen=True)
+class Family:
+    score: Callable[[Parallel, Advance], Floats | Ints]
+    needs_whole_run: bool = False  # an example's score depends on the others
+
+
+def _at_once(score: Callable[[Parallel], Floats | Ints]) -> Family:
+    return Family(lambda texts, advance: score(texts))
+
+
+def _in_blocks(score: Callable[[Parallel], Floats | Ints], size: int) -> Family:
+    """`size` is about as many sentences as can be scored in half a second."""
+
+    def scored(texts: Parallel, advance: Advance) -> Floats | Ints:
+        total, blocks = len(texts.hypothesis), []
+        for start in range(0, total, size):
+            advance(start / total)
+            blocks.append(score(texts.part(start, size)))
+        return np.concatenate(blocks)
+
+    return Family(scored)
 
 
 def _bleu(texts: Parallel) -> Ints:
-    *references, hypothesis = texts.tokenizer.corpus(texts.columns, texts.words).columns
+    *references, hypothesis = texts.tokens.columns
     return bleu.statistics(references, texts.present, hypothesis)
 
 
@@ -83,11 +139,43 @@ def _exact(texts: Parallel) -> Floats:
     return marks.with_counts(np.logical_or.reduce(equal & texts.present))
 
 
+def _rouge(texts: Parallel) -> Floats:
+    *references, hypothesis = split_further(texts.words, rouge.spaced).columns
+    rows = np.flatnonzero(np.any([to_mask(pc.match_substring(c, "\n")) for c in texts.columns], axis=0))
+    examples = zip(*(column.take(rows).to_pylist() for column in texts.columns), strict=True)
+    return rouge.statistics(references, hypothesis, dict(zip(rows.tolist(), examples, strict=True)))
+
+
+def _cider(texts: Parallel, advance: Advance) -> Floats:
+    *references, hypothesis = split_further(texts.tokens, cider.word_or_nothing).columns
+    return cider.statistics(references, texts.present, hypothesis, advance)
+
+
+def _meteor(texts: Parallel, with_synonyms: bool) -> Floats:
+    *references, hypothesis = split_further(texts.tokens, str.lower).segments()
+    # An absent reference is empty, and scores 0.
+    scores = [
+        [meteor.link(ref, hyp, with_synonyms).score for ref, hyp in zip(column, hypothesis, strict=True)]
+        for column in references
+    ]
+    return marks.with_counts(np.max(scores, axis=0))
+
+
+def _bertscore(texts: Parallel) -> Floats:
+    *references, hypothesis = (pc.utf8_trim_whitespace(column).to_pylist() for column in texts.columns)
+    return bertscore.statistics(references, texts.present, hypothesis, texts.encoder)
+
+
 # Cheapest first.
-FAMILIES: dict[str, Callable[[Parallel], Floats | Ints]] = {
-    "words": lambda texts: texts.closest[0],
-    "bleu": _bleu,
-    "exact": _exact,
-    "characters": _characters,
-    "chrf": _chrf,
+FAMILIES: dict[str, Family] = {
+    "exact": _at_once(_exact),
+    "words": _at_once(lambda texts: texts.closest[0]),
+    "characters": _in_blocks(_characters, 50_000),
+    "bleu": _at_once(_bleu),
+    "rouge": _in_blocks(_rouge, 25_000),
+    "cider": Family(_cider, needs_whole_run=True),
+    "chrf": _in_blocks(_chrf, 5_000),
+    "meteor_stem": _in_blocks(partial(_meteor, with_synonyms=False), 5_000),
+    "meteor": _in_blocks(partial(_meteor, with_synonyms=True), 5_000),
+    "bertscore": _in_blocks(_bertscore, 16),
 }

@@ -1,6 +1,6 @@
 """A generator's run: outputs with references, grades or log-probabilities, in any mix."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
@@ -8,15 +8,19 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from workbench.errors import WorkbenchError
+from workbench.errors import Message, WorkbenchError
+from workbench.metrics import wordnet
+from workbench.metrics.encoder import Encoder
 from workbench.metrics.normalizing import Normalizer
 from workbench.metrics.registry import METRICS
 from workbench.metrics.tokenizers import Tokenizer
 from workbench.runs.column import Column
 from workbench.runs.logprobs import read_logprobs
+from workbench.runs.probabilities import parsed_literals
 from workbench.runs.run import Run
 from workbench.tasks.generation.outcome import Generated
 from workbench.tasks.generation.parallel import FAMILIES, Parallel
+from workbench.tasks.generation.unspaced import tokenizer_warning
 from workbench.tasks.protocol import Rule
 
 
@@ -38,18 +42,29 @@ class Generation:
         self.is_parallel = bool(references and output)
         self.grades = columns["grade"].numbers() if "grade" in columns else None
         self.logprobs = read_logprobs(run) if "logprobs" in columns else None
-        self.tokens = columns.get("tokens")
+        self._token_column = columns.get("tokens") or columns.get("logprobs")
         self._log_base = options.log_base or "e"
         self.parallel = lru_cache(3)(self._parallel)
 
-        families = [
+        self.encoder = Encoder(options.bertscore, options.bertscore_layer)
+        self.has_bertscore = options.bertscore is not None or options.bertscore_layer is not None
+        if self.has_bertscore:
+            if not self.is_parallel:
+                raise WorkbenchError(
+                    "BERTScore needs outputs and references.", "Give both, or drop --bertscore."
+                )
+            self.encoder.check()
+        self.has_wordnet = self.is_parallel and wordnet.is_installed()
+        if self.is_parallel and (warning := tokenizer_warning(references[0].strings, self.tokenizer.name)):
+            run.notices.warnings.append(warning)
+
+        unasked = {"meteor_stem" if self.has_wordnet else "meteor", *["bertscore"] * (not self.has_bertscore)}
+        self.families = [  # cheapest first
             *["grade"] * ("grade" in columns),
-            *(FAMILIES if self.is_parallel else ()),
             *["logprobs"] * ("logprobs" in columns),
+            *(family for family in FAMILIES if self.is_parallel and family not in unasked),
         ]
-        self.metric_names = [
-            name for family in families for name, metric in METRICS.items() if metric.statistics == family
-        ]
+        self.metric_names = [name for name, metric in METRICS.items() if metric.statistics in self.families]
         wanted = (
             ("grade", "exact_match", "perplexity") if "grade" in columns else ("wer", "bleu", "perplexity")
         )
@@ -61,8 +76,37 @@ class Generation:
         present = np.stack([np.ones(self.size, bool), *(~column.blank for column in extra)])
         references = [normalizer.column(column.strings) for column in self.references.values()]
         return Parallel(
-            references, normalizer.column(self.texts["hypothesis"].strings), present, self.tokenizer
+            references,
+            normalizer.column(self.texts["hypothesis"].strings),
+            present,
+            self.tokenizer,
+            self.encoder,
         )
+
+    def on_request(self, wanted: Sequence[str]) -> list[str]:
+        """The metrics that are scored only when named. One that is wanted and cannot be had is refused."""
+        if not self.is_parallel:
+            return []
+        if "meteor" in wanted and not self.has_wordnet:
+            raise WorkbenchError("meteor needs WordNet, which meteor_stem does not.", wordnet.HOW_TO_GET)
+        if "bertscore" in wanted:
+            self.encoder.check()
+        return [name for name in ("meteor_stem", "bertscore") if name not in self.metric_names]
+
+    def warnings_about(self, names: Sequence[str]) -> list[Message]:
+        """What a report of these metrics should add."""
+        lacks_wordnet = "meteor_stem" in names and not self.has_wordnet
+        return [Message(f"Without WordNet, METEOR links no synonyms. {wordnet.HOW_TO_GET}")] * lacks_wordnet
+
+    def tokens_of(self, row: int) -> list[str] | None:
+        """The tokens that an example's log-probabilities belong to, if the run names them."""
+        if self._token_column is None:
+            return None
+        (items,) = parsed_literals(self._token_column.take(np.array([row]))).values.to_pylist()
+        if not isinstance(items, list):
+            return None
+        tokens = [item.get("token") if isinstance(item, dict) else item for item in items]
+        return [each for each in tokens if isinstance(each, str)] or None
 
     def apply(self, rule: Rule) -> Generated:
         return Generated(self, rule)
@@ -74,7 +118,14 @@ class Generation:
             "wer-tokens": "whitespace",
             "bleu-tokens": self.tokenizer.name,
             "bleu-smoothing": "exp",
+            "rouge-tokens": "unicode,lower,unstemmed",
+            "meteor-tokens": f"{self.tokenizer.name},lower",
+            "meteor-synonyms": "wordnet" if self.has_wordnet else "none",
+            "cider-tokens": f"{self.tokenizer.name},lower,no-punct",
         }
+        if self.has_bertscore or self.encoder.is_loaded:
+            layer = "last" if self.encoder.layer is None else self.encoder.layer
+            compared["bertscore"] = f"{self.encoder.name},layer={layer}"
         return (compared if self.is_parallel else {}) | (
             {"log-base": self._log_base} if self.logprobs else {}
         )

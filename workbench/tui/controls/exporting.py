@@ -40,7 +40,7 @@ def _ask_path(desk: "Desk") -> None:
 
     def apply(typed: str) -> None:
         if typed.strip():
-            _write(desk, selection, Path(os.path.expanduser(typed.strip())), force=False)  # noqa: PTH111
+            _write(desk, selection, Path(os.path.expanduser(typed.strip())), force=False)
 
     desk.foot.ask(Question(own(f"export {errors} to"), apply, hint, "errors.csv"))
 

@@ -30,7 +30,7 @@ def _flag(value: object) -> bool:
 def _path(value: Any) -> Path:
     if "\0" in os.fspath(value):
         raise ValueError
-    return Path(os.path.expanduser(value))
+    return Path(os.path.expanduser(value))  # noqa: PTH111 (Path.expanduser fails on an unknown ~name)
 
 
 def _several(value: Any) -> list[Any]:

@@ -1,16 +1,17 @@
+import unicodedata
+
 import pytest
 from rich.cells import cell_len
 
-from workbench.present import palette
-from workbench.present.alignment import stacked
+from workbench.present.alignment import Cell, Strip
+from workbench.present.figure import Page
 
 
 def lay_out(reference, hypothesis, width):
     columns = [
-        [(word, palette.PLAIN) for word in pair]
-        for pair in zip(reference.split(), hypothesis.split(), strict=True)
+        [Cell(word) for word in pair] for pair in zip(reference.split(), hypothesis.split(), strict=True)
     ]
-    return [line.plain for line in stacked(("ref", "hyp"), columns, width)]
+    return [line.plain for line in Page([Strip(("ref", "hyp"), columns)], width)]
 
 
 @pytest.mark.parametrize("width", [14, 20, 80])
@@ -31,3 +32,12 @@ def test_a_word_wider_than_the_line_is_folded_whole():
     lines = lay_out("あ" * 30, "b", 26)
     assert "".join(line[6:] for line in lines[::2]) == "あ" * 30
     assert max(map(cell_len, lines)) <= 26
+
+
+def test_a_left_to_right_letter_stands_between_right_to_left_words_so_that_no_terminal_swaps_them():
+    for line in lay_out("שלום 12 עולם مرحبا", "שלום 13 x مرحبا", 80):
+        assert [unicodedata.bidirectional(fence) for fence in line.split()[2::2]] == ["L"] * 3
+
+
+def test_a_token_that_starts_with_a_combining_mark_gets_a_base():
+    assert lay_out("e \u0301", "e x", 80) == ["ref   e ◌\u0301", "hyp   e x"]

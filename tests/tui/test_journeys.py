@@ -21,7 +21,7 @@ async def test_drill_down_tag_move_the_threshold_export_and_reopen(size):
         await screen.answer("e", "out.csv")
         await screen.press("q")
 
-    rows = list(csv.DictReader(Path("out.csv").open(encoding="utf-8")))
+    rows = list(csv.DictReader(Path("out.csv").open(encoding="utf-8")))  # noqa: SIM115
     assert [row["id"] for row in rows] == workbench.load(SAMPLES / "tickets", threshold=0.3).report()[
         "error_ids"
     ]

@@ -15,7 +15,7 @@ from workbench.metrics.tokens import Tokens
 
 HITS, SUBSTITUTIONS, DELETIONS, INSERTIONS = range(4)
 Op = Literal["match", "sub", "del", "ins"]
-_OPS: dict[str, Op] = {"equal": "match", "replace": "sub", "delete": "del", "insert": "ins"}
+OPS: dict[str, Op] = {"equal": "match", "replace": "sub", "delete": "del", "insert": "ins"}
 
 
 class Step(NamedTuple):
@@ -31,9 +31,7 @@ def align(reference: Sequence[str], hypothesis: Sequence[str]) -> list[Step]:
     codes: dict[str, int] = {}
     ref, hyp = ([codes.setdefault(word, len(codes)) for word in side] for side in (reference, hypothesis))
     return [
-        Step(
-            _OPS[tag], None if tag == "insert" else ref_start + i, None if tag == "delete" else hyp_start + i
-        )
+        Step(OPS[tag], None if tag == "insert" else ref_start + i, None if tag == "delete" else hyp_start + i)
         for tag, ref_start, ref_end, hyp_start, hyp_end in Levenshtein.opcodes(ref, hyp).as_list()
         for i in range(max(ref_end - ref_start, hyp_end - hyp_start))
     ]

@@ -45,14 +45,14 @@ def statistics(
     others, Lsum is L. An absent reference is empty, and scores 0.
     """
     outputs, scores = sequences(hypothesis), []
-    for reference in references:
+    for i, reference in enumerate(references):
         produced, wanted = (
             np.maximum(side.lengths[:, None] - [0, 1, 0, 0], 0) for side in (hypothesis, reference)
         )
         longest = cpdist(sequences(reference), outputs, scorer=LCSseq.similarity).astype(np.int64)
         common = np.column_stack([clipped_matches(hypothesis, [reference], 2), longest, longest])
         for row, texts in with_lines.items():
-            common[row, 3] = _common_by_line(texts[len(scores)], texts[-1])
+            common[row, 3] = _common_by_line(texts[i], texts[-1])
         scores.append(f_measure(common, produced, wanted))
     return np.column_stack([np.max(scores, axis=0), np.ones(len(hypothesis))])
 

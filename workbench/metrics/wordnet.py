@@ -30,7 +30,7 @@ def _data_folders() -> list[str]:
     if searched := getattr(sys.modules.get("nltk.data"), "path", None):
         return [str(folder) for folder in searched]
     parents = [
-        os.path.expanduser("~"),
+        Path(os.path.expanduser("~")),  # noqa: PTH111 - Path.home() raises for a user who has no home
         *(Path(sys.prefix, each) for each in ("", "share", "lib")),
         *(Path(root, each) for root in ("/usr", "/usr/local") for each in ("share", "lib")),
     ]

@@ -1,108 +1,124 @@
-"""Alignments as rows of tokens that wrap together, so that each column stays whole."""
+"""Rows of tokens that wrap together, so that each column stays whole. Only the lines in view are drawn."""
 
-from collections.abc import Iterator, Sequence
+import re
+import unicodedata
+from bisect import bisect_left, bisect_right
+from collections.abc import Container, Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
 
 from rich.cells import cell_len, chop_cells
 from rich.style import Style
 from rich.text import Text
 
 from workbench.present import palette
-from workbench.present.lines import flowed, labelled, padded, styled
-from workbench.present.numbers import metric_value
-from workbench.workspace.details import Alignment, BleuToken, BleuTrace
-from workbench.workspace.examples import Example
+from workbench.present.lines import padded, styled
+from workbench.privacy import own
 
-GAP = "···"
 INDENT = 6
-_MARKS = {"match": "", "sub": "S", "del": "D", "ins": "I"}
-
-Cell = tuple[str, Style]
-
-
-def stacked(labels: Sequence[str], columns: Sequence[Sequence[Cell]], width: int) -> list[Text]:
-    """One row for each label. When the columns pass the width, all the rows go on below."""
-    room = max(4, width - INDENT)
-    lines: list[Text] = []
-    used = room + 1
-    for column in (
-        piece for each in columns or [[("", palette.PLAIN)] * len(labels)] for piece in _pieces(each, room)
-    ):
-        size = max(1, *(cell_len(text) for text, _ in column))
-        if used + size > room:
-            lines += [Text.assemble((padded(label, INDENT), palette.QUIET)) for label in labels]
-            used = 0
-        for line, (text, style) in zip(lines[-len(labels) :], column, strict=True):
-            line.append(text, style).append(" " * (size + 1 - cell_len(text)))
-        used += size + 1
-    for line in lines:
-        line.rstrip()
-    return lines
+# A terminal that lays out right-to-left text would reverse a run of such words, away from their partners. This
+# bar is a Latin letter, so it ends the run. Terminals drop or ignore the invisible marks that are meant for that.
+FENCE = "\u01c0"
+RIGHT_TO_LEFT = re.compile(
+    "[\u0590-\u08ff\u200f\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff\U0001e800-\U0001efff]"
+)
+_DIFFERS = Style(underline=True, bold=True)
+_CURSOR = palette.CURSOR + palette.ACCENT + Style(dim=False)
+_FOUND = Style(reverse=True)
 
 
-def _pieces(column: Sequence[Cell], room: int) -> Iterator[Sequence[Cell]]:
+class Cell(NamedTuple):
+    text: str  # cleared, and on one line
+    style: Style = palette.PLAIN
+    underlined: Sequence[tuple[int, int]] = ()
+
+
+GAP = Cell("···", palette.QUIET)
+BLANK = Cell("")
+Column = Sequence[Cell]
+
+
+class Strip:
+    def __init__(
+        self, labels: Sequence[str], columns: Sequence[Column], spaced: bool = True, cursor_row: int = 0
+    ) -> None:
+        """A row for each label, and in each column a cell for each row."""
+        self.labels = labels
+        self.cursor_row = cursor_row
+        self.columns = [_with_bases(column) for column in columns]
+        self.indent = max(INDENT, *(cell_len(label) + 1 for label in labels))
+        self.sizes = [max(1, *[cell_len(cell.text) for cell in column]) for column in self.columns]
+        self._space = " " * spaced
+
+    @cached_property
+    def gap(self) -> str:
+        texts = "".join(cell.text for column in self.columns for cell in column)
+        return self._space + FENCE + self._space if RIGHT_TO_LEFT.search(texts) else self._space
+
+
+def _with_bases(column: Column) -> Column:
+    """A token that starts with a combining mark would put it on whatever stands before."""
+    if all(cell.text.isascii() or unicodedata.category(cell.text[0])[0] != "M" for cell in column):
+        return column
+    return [
+        Cell("◌" + cell.text, cell.style) if unicodedata.category((cell.text or " ")[0])[0] == "M" else cell
+        for cell in column
+    ]
+
+
+class Wrapped:
+    """A strip at one width. When the columns pass it, all the rows go on below, in another band."""
+
+    def __init__(self, strip: Strip, width: int) -> None:
+        self._strip = strip
+        self._pieces: list[tuple[int, Column, int]] = []  # a column's position, its cells, and their width
+        self._bands = [0]
+        room, gap, used = max(4, width - strip.indent), len(strip.gap), 0
+        for i, (column, size) in enumerate(zip(strip.columns, strip.sizes, strict=True)):
+            for cells, span in [(column, size)] if size <= room else _folded(column, room):
+                if used and used + span > room:
+                    self._bands.append(len(self._pieces))
+                    used = 0
+                self._pieces.append((i, cells, span))
+                used += span + gap
+
+    def __len__(self) -> int:
+        return len(self._bands) * len(self._strip.labels)
+
+    def lines_of(self, column: int) -> range:
+        """Those of the band in which it starts."""
+        band = bisect_right(self._bands, bisect_left(self._pieces, column, key=lambda piece: piece[0])) - 1
+        return range(band * len(self._strip.labels), (band + 1) * len(self._strip.labels))
+
+    def line(self, y: int, cursor: Container[int] = (), found: Container[int] = ()) -> Text:
+        strip = self._strip
+        band, row = divmod(y, len(strip.labels))
+        start, end = [*self._bands[band : band + 2], len(self._pieces)][:2]
+        line = Text.assemble((padded(strip.labels[row], strip.indent), palette.QUIET))
+        for at, (i, cells, size) in enumerate(self._pieces[start:end]):
+            cell, has_cursor = cells[row], row == strip.cursor_row and i in cursor
+            text = styled(own(padded(cell.text, size)))
+            text.stylize_before(cell.style, 0, len(cell.text))
+            for stretch in cell.underlined:
+                text.stylize(_DIFFERS, *stretch)
+            if has_cursor or (i in found and row != strip.cursor_row):
+                text.stylize(_CURSOR if has_cursor else _FOUND)
+            line.append(strip.gap * bool(at), _CURSOR if has_cursor and i - 1 in cursor else palette.QUIET)
+            line.append(text)
+        return line
+
+
+def _folded(column: Column, room: int) -> Iterator[tuple[Column, int]]:
     """A column that is wider than a line, as unspaced Japanese is, in pieces. Its mark goes with the first."""
-    if all(cell_len(text) <= room for text, _ in column):
-        yield column
-        return
-    chopped = [chop_cells(text, room) for text, _ in column]
+    chopped = [chop_cells(cell.text, room) for cell in column]
+    done = [0] * len(column)
     for i in range(max(map(len, chopped))):
-        yield [("".join(parts[i : i + 1]), style) for parts, (_, style) in zip(chopped, column, strict=True)]
-
-
-def reference_label(name: str, example: Example) -> str:
-    return "ref" + (name.partition("_")[2] or "1") if "reference_2" in example.texts else "ref"
-
-
-def word_alignment(example: Example, alignment: Alignment, width: int) -> list[Text]:
-    scores = example.scores
-    words = sum(pair.ref is not None for pair in alignment.pairs)
-    counts = [
-        Text(f"{scores[name]} {op}", palette.EDITS[op] if scores[name] else palette.QUIET)
-        for op, name in (("sub", "substitutions"), ("del", "deletions"), ("ins", "insertions"))
-    ]
-    title = Text(f"WER {metric_value('wer', scores['wer'], 2)}", palette.STRONG)
-    summary = Text.assemble(
-        Text(", ").join(counts), (f" in {words:,} reference word{'s' * (words != 1)}", palette.QUIET)
-    )
-    columns = [
-        [
-            (GAP, palette.QUIET) if pair.ref is None else (pair.ref, palette.EDITS[pair.op]),
-            (GAP, palette.QUIET) if pair.hyp is None else (pair.hyp, palette.EDITS[pair.op]),
-            (_MARKS[pair.op], palette.QUIET if pair.op == "sub" else palette.EDITS[pair.op]),
-        ]
-        for pair in alignment.pairs
-    ]
-    labels = reference_label(alignment.reference, example), "hyp", "edit"
-    return [*flowed([title, summary], width, "  "), *stacked(labels, columns, width)]
-
-
-def bleu_matches(example: Example, trace: BleuTrace, width: int) -> list[Text]:
-    precisions = [
-        Text.assemble((f"{order}-gram ", palette.QUIET), f"{matched}/{produced}")
-        for order, (matched, produced) in enumerate(zip(trace.matched, trace.produced, strict=True), 1)
-    ]
-    title = Text(f"BLEU {metric_value('bleu', example.scores['bleu'])}", palette.STRONG)
-    penalty = Text.assemble(
-        ("brevity penalty ", palette.QUIET),
-        (f"{trace.brevity_penalty:.2f}", palette.BAD if trace.brevity_penalty < 1 else palette.PLAIN),
-        (f" ({len(trace.tokens)} tokens for {trace.reference_length})", palette.QUIET),
-    )
-    lines = flowed(
-        [title, *precisions, penalty, Text(f"tokenizer {trace.tokenizer}", palette.QUIET)], width, "  "
-    )
-    lines += stacked(("hyp", "gram"), [_bleu_column(token) for token in trace.tokens], width)
-    for name, text in example.texts.items():
-        if name == "reference" or (name.startswith("reference") and text.strip()):
-            lines += labelled(reference_label(name, example), styled(text), width)
-    legend = "1-4 longest matched n-gram   · no match   c clipped (a repeat)"
-    return [*lines, *labelled("", Text(legend, palette.QUIET), width)]
-
-
-def _bleu_column(token: BleuToken) -> list[Cell]:
-    if token.clipped:
-        mark, style = "c", palette.WARNING
-    elif token.longest:
-        mark, style = str(token.longest), palette.GOOD if token.longest > 1 else palette.PLAIN
-    else:
-        mark, style = "·", palette.BAD
-    return [(token.token, style), (mark, style)]
+        cells = []
+        for row, cell in enumerate(column):
+            text, at = "".join(chopped[row][i : i + 1]), done[row]
+            stretches = [
+                (max(0, a - at), b - at) for a, b in cell.underlined if at < b and a < at + len(text)
+            ]
+            cells.append(Cell(text, cell.style, stretches))
+            done[row] += len(text)
+        yield cells, max(cell_len(cell.text) for cell in cells)

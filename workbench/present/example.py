@@ -1,12 +1,13 @@
 """One example in full."""
 
-from collections.abc import Callable
+from functools import partial
 
 from rich.cells import cell_len
 from rich.text import Text
 
 from workbench.present import palette
-from workbench.present.alignment import bleu_matches, word_alignment
+from workbench.present.figure import Block, Figure, Page
+from workbench.present.lenses import LENSES, lenses_for
 from workbench.present.lines import bar, flowed, labelled, padded, shortened, styled, wrapped
 from workbench.present.numbers import metric_value
 from workbench.privacy import Cleared, one_line, own
@@ -14,87 +15,41 @@ from workbench.tasks.generation import Generated
 from workbench.workspace import Selection, details
 from workbench.workspace.examples import Example, Scalar
 
-Lens = Callable[[Generated, Example, int], list[Text]]
-
 _SHORT_VALUE = 40
 _LEADING_LINES = 5
-_FOLDED_LINES = 4
 
 
-def _answer(outcome: Generated, example: Example, width: int, folded: bool = False) -> list[Text]:
-    """A graded output, with the short parts first, since a prompt or an output may run to pages."""
-    texts, grade = example.texts, example.scores.get("grade")
-    verdict = Text("✗ failed", palette.WORST) if example.is_error else Text("✓ passed", palette.GOOD)
-    lines = [] if grade is None else flowed([verdict, _named("grade", Text(f"{grade:g}"))], width)
-    parts = [("target", texts[name]) for name in outcome.task.references if texts[name].strip()]
-    parts += [("output", texts["hypothesis"])] if "hypothesis" in texts else []
-    parts += (
-        [("why", explanation)] if (explanation := written(example.metadata.get(own("explanation")))) else []
-    )
-    parts += [("prompt" if parts else "text", texts["text"])] if "text" in texts else []
-    for label, text in parts:
-        part = labelled(
-            label, styled(own(text.strip())) if text.strip() else Text("(empty)", palette.QUIET), width, 7
-        )
-        if folded and len(part) > _FOLDED_LINES:
-            # The end of an output usually holds its answer, and the end of a prompt its question.
-            gap = Text(f"       ⋮ {len(part) - 2:,} more lines; enter unfolds", palette.QUIET)
-            part = [part[0], gap, part[-1]]
-        lines += part
+def example_figure(selection: Selection, example: Example, lens: str = "") -> Figure:
+    """A generator's example is seen through `lens`, or through its first. Slow for some lenses."""
+    outcome = selection.outcome
+    if not isinstance(outcome, Generated):
+        return Figure([partial(_classified, selection, example)])
+    name = lenses_for(selection, lens)[0]
+    after: list[Block] = [partial(_metadata, example, but="explanation" * (name == "answer"))]
+    # Without an output, the text is what perplexity shows token by token.
+    if name != "answer" and "text" in example.texts and "hypothesis" in example.texts:
+        after.insert(0, partial(labelled, "src", styled(example.texts["text"])))
+    return LENSES[name].figure(outcome, example).between([partial(_review, example)], after)
+
+
+def example_lines(selection: Selection, example: Example, width: int) -> list[Text]:
+    """Through every lens in turn, except that a graded answer is not aligned with its target."""
+    lines = list(Page(example_figure(selection, example).blocks, width))
+    if isinstance(outcome := selection.outcome, Generated):
+        first, *others = lenses_for(selection)
+        for name in others:
+            if first != "answer" or name in ("BERTScore", "perplexity"):
+                lines += [Text(), *Page(LENSES[name].figure(outcome, example).blocks, width)]
     return lines
 
 
-LENSES: dict[str, Lens] = {
-    "answer": _answer,
-    "WER": lambda outcome, example, width: word_alignment(
-        example, details.alignment(outcome, example), width
-    ),
-    "BLEU": lambda outcome, example, width: bleu_matches(
-        example, details.bleu_trace(outcome, example), width
-    ),
-}
-
-
-def lenses_for(selection: Selection, first: str = "") -> list[str]:
-    """The lenses that suit the run, starting from `first`."""
-    if not isinstance(outcome := selection.outcome, Generated):
-        return []
-    task = outcome.task
-    names = ["answer"] * (task.grades is not None or not task.is_parallel) + [
-        "WER",
-        "BLEU",
-    ] * task.is_parallel
-    at = names.index(first) if first in names else 0
-    return names[at:] + names[:at]
-
-
-def example_lines(
-    selection: Selection, example: Example, width: int, lens: str = "", folded: bool = False
-) -> list[Text]:
-    """A generator's example starts with `lens`, and the other lenses follow."""
-    outcome = selection.outcome
-    if not isinstance(outcome, Generated):
-        text = wrapped(styled(example.texts["text"]), width) if "text" in example.texts else []
-        verdict, top = _verdict(example, width), _top_scores(selection, example, width)
-        metadata = _metadata(example, width)
-        rest = [
-            *verdict,
-            *_review(example, width),
-            *(metadata + top if len(metadata) <= 3 else top + metadata),
-        ]
-        # A prompt of several pages would push the verdict out of sight.
-        return [*text, *rest] if len(text) <= _LEADING_LINES else [*rest, Text(), *text]
-    names = lenses_for(selection, lens)
-    if names[0] == "answer":
-        return [
-            *_review(example, width),
-            *_answer(outcome, example, width, folded),
-            *_metadata(example, width, "explanation"),
-        ]
-    source = labelled("src", styled(example.texts["text"]), width) if "text" in example.texts else []
-    first, *others = (LENSES[name](outcome, example, width) for name in names if name != "answer")
-    rest = [line for lines in others for line in (Text(), *lines)]
-    return [*_review(example, width), *first, *source, *_metadata(example, width), *rest]
+def _classified(selection: Selection, example: Example, width: int) -> list[Text]:
+    text = wrapped(styled(example.texts["text"]), width) if "text" in example.texts else []
+    verdict, top = _verdict(example, width), _top_scores(selection, example, width)
+    metadata = _metadata(example, width)
+    rest = [*verdict, *_review(example, width), *(metadata + top if len(metadata) <= 3 else top + metadata)]
+    # A prompt of several pages would push the verdict out of sight.
+    return [*text, *rest] if len(text) <= _LEADING_LINES else [*rest, Text(), *text]
 
 
 def _named(name: str, value: Text) -> Text:

@@ -12,7 +12,7 @@ from rich.text import Text
 from workbench.present import palette
 from workbench.privacy import Cleared, one_line, own
 
-_PLACEHOLDER = re.compile(r"\[[A-Z_]+_\d+\]")
+PLACEHOLDER = re.compile(r"\[[A-Z_]+_\d+\]")
 _EIGHTHS = " ▏▎▍▌▋▊▉"
 _MEASURE = Console(file=io.StringIO())
 
@@ -21,7 +21,7 @@ def styled(text: Cleared, style: Style = palette.PLAIN) -> Text:
     """Users' text, with its placeholders set off."""
     line = Text(text.replace("\t", " "))
     line.stylize(style)
-    line.highlight_regex(_PLACEHOLDER, palette.REDACTED)
+    line.highlight_regex(PLACEHOLDER, palette.REDACTED)
     return line
 
 

@@ -81,6 +81,8 @@ GROUPS: dict[str, tuple[Action, ...]] = {
     ),
     "Examples": (
         Action("lens", ("v",), "Switch lens: the WER alignment, BLEU's matches, and others", "lens"),
+        Action("next-error", (".",), "Next and previous error within this example"),
+        Action("previous-error", (",",), "Next and previous error within this example"),
         Action("reveal", ("r",), "Reveal this example until the cursor leaves it", "reveal"),
         Action("sort", ("s",), "Sort by any field", "sort"),
         Action("reverse", ("S",), "Reverse the sort"),

@@ -1,7 +1,6 @@
 """Results as plain data: what `--json` prints and the API returns."""
 
 from collections.abc import Container, Iterable, Sequence
-from dataclasses import asdict
 from importlib.metadata import version
 from itertools import count
 from typing import Any
@@ -134,16 +133,8 @@ def _in_full(selection: Selection, example: Example) -> Result:
     full = example.record() | {"is_error": example.is_error}
     if top := details.top_scores(selection, example):
         full["top"] = [{"label": label, "score": score} for label, score in top]
-    if isinstance(outcome, Generated) and outcome.task.is_parallel:
-        alignment, trace = details.alignment(outcome, example), details.bleu_trace(outcome, example)
-        full |= {
-            "aligned_with": alignment.reference,
-            "alignment": [asdict(pair) for pair in alignment.pairs],
-            "bleu_tokens": [asdict(token) for token in trace.tokens],
-            "bleu_matched": trace.matched,
-            "bleu_produced": trace.produced,
-            "brevity_penalty": trace.brevity_penalty,
-        }
+    if isinstance(outcome, Generated):
+        full |= details.explained(outcome, example)
     return full
 
 

@@ -107,7 +107,15 @@ class Generated:
 
     @cached_property
     def fields(self) -> Mapping[str, Callable[[], Field]]:
-        return {name: partial(self._field, name) for name in self.score_names}
+        return {name: partial(_Score, partial(self.score, name)) for name in self.score_names}
 
-    def _field(self, name: str) -> Field:
-        return Numbers(self.score(name))
+
+class _Score(Numbers):
+    """Scored when its values are read, since completing a query asks for the field on every keypress."""
+
+    def __init__(self, score: Callable[[], Floats | Ints]) -> None:
+        self._score = score
+
+    @cached_property
+    def values(self) -> Floats | Ints:
+        return self._score()

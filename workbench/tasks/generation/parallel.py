@@ -111,7 +111,7 @@ def _in_blocks(score: Callable[[Parallel], Floats | Ints], size: int) -> Family:
         for start in range(0, total, size):
             advance(start / total)
             blocks.append(score(texts.part(start, size)))
-        return np.concatenate(blocks)
+        return np.asarray(np.concatenate(blocks))
 
     return Family(scored)
 

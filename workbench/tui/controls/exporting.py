@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 from workbench import export
 from workbench.errors import WorkbenchError
 from workbench.present import palette
-from workbench.present.example import example_lines
 from workbench.present.numbers import counted
 from workbench.privacy import own
 from workbench.progress import Progress
@@ -40,7 +39,7 @@ def _ask_path(desk: "Desk") -> None:
 
     def apply(typed: str) -> None:
         if typed.strip():
-            _write(desk, selection, Path(os.path.expanduser(typed.strip())), force=False)
+            _write(desk, selection, Path(os.path.expanduser(typed.strip())), force=False)  # noqa: PTH111
 
     desk.foot.ask(Question(own(f"export {errors} to"), apply, hint, "errors.csv"))
 
@@ -69,7 +68,7 @@ def _write(desk: "Desk", selection: Selection, path: Path, force: bool) -> None:
 def _copy(desk: "Desk") -> None:
     shown = desk.view.examples
     assert shown is not None and shown.selection is not None and shown.current is not None
-    lines = example_lines(shown.selection, shown.current, 120, desk.session.lens)
+    lines = shown.detail.in_full(120)
     text = "\n".join([shown.current.id, *(line.plain.rstrip() for line in lines)])
     desk.app.copy_to_clipboard(text)
     if os.environ.get("TMUX") and not desk.app.is_headless:

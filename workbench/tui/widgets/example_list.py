@@ -4,18 +4,18 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 from rich.cells import cell_len
-from rich.text import Text
 
 from workbench.arrays import Ints
 from workbench.present import palette
-from workbench.present.example import example_lines, lenses_for, written
+from workbench.present.example import written
+from workbench.present.lenses import lenses_for
 from workbench.present.lines import shortened
 from workbench.present.numbers import counted, metric_value
 from workbench.privacy import Cleared, one_line, own
 from workbench.tui.actions import Handlers
 from workbench.tui.session import Session
+from workbench.tui.widgets.detail import Detail
 from workbench.tui.widgets.grid import HEADER, Cell, Column, Columns, Grid
-from workbench.tui.widgets.reader import Reader
 from workbench.workspace import Selection
 from workbench.workspace.examples import Example, examples
 
@@ -31,7 +31,7 @@ class ExampleList(Grid):
 
     def __init__(self, session: Session, sort_by: Callable[[str], object]) -> None:
         super().__init__()
-        self.detail = Reader("detail")
+        self.detail = Detail(session)
         self.selection: Selection | None = None
         self._session = session
         self._sort_by = sort_by
@@ -90,21 +90,17 @@ class ExampleList(Grid):
             self._examples.pop(session.revealed, None)
             session.revealed = None
         if selection is None or (example := self.current) is None:
-            self.detail.show(own(""), lambda width: [])
+            self.detail.open(own(""), None)
             return
         title = own(one_line(example.id) + " · REVEALED, r to hide" * (row == session.revealed))
-
-        def layout(width: int) -> list[Text]:
-            return example_lines(selection, example, width, session.lens, folded=not self.detail.is_active)
-
-        self.detail.show(title, layout, keep_place=row == self._detailed)
+        self.detail.open(title, (selection, example), keep_place=row == self._detailed)
         self._detailed = row
 
     def example_handlers(self) -> Handlers:
         """These work whichever pane of the view is active."""
         if not self.row_count():
             return {}
-        handlers: dict[str, Callable[[], object]] = {"mark": self._mark}
+        handlers: dict[str, Callable[[], object]] = {"mark": self._mark, **self.detail.error_handlers()}
         if not self._session.workspace.door.raw:
             handlers["reveal"] = self._reveal
         if self.selection is not None and len(lenses_for(self.selection)) > 1:

@@ -42,9 +42,13 @@ class Reader(Pane):
         if self._laid_out is None or self._laid_out[0] != (width, self.is_active):
             self._laid_out = (width, self.is_active), self._layout(width)
         lines = self._laid_out[1]
-        self.top = max(0, min(self.top, len(lines) - height))
-        self._below = max(0, len(lines) - height - self.top)
-        return lines[self.top : self.top + height]
+        return [lines[y] for y in self.window(len(lines), height)]
+
+    def window(self, count: int, height: int) -> range:
+        """Which of `count` lines are in view."""
+        self.top = max(0, min(self.top, count - height))
+        self._below = max(0, count - height - self.top)
+        return range(self.top, count - self._below)
 
     def handlers(self) -> Handlers:
         page = max(1, self.size.height - 3)

@@ -87,7 +87,7 @@ def _question(sample: Sample, rule: str, spaced: bool) -> Question:
         prompt, choices = contexts[0], [ending[spaced:] for ending in endings]
     else:
         # As in WinoGrande, the contexts are the choices, after any examples that they share.
-        common = os.path.commonprefix(contexts)
+        common = os.path.commonprefix(contexts)  # noqa: RUF071 (text, not paths)
         start = common.rfind("\n") + 1
         choices = [context[start:] for context in contexts]
         if len(set(endings)) == 1:

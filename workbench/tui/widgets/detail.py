@@ -1,0 +1,163 @@
+"""The pane that shows one example through a lens, with a cursor that goes from error to error."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from rich.cells import cell_len
+from rich.text import Text
+
+from workbench.errors import WorkbenchError
+from workbench.present import palette
+from workbench.present.example import example_figure
+from workbench.present.figure import Figure, Page, side_by_side
+from workbench.present.lenses import lenses_for
+from workbench.present.lines import shortened
+from workbench.privacy import Cleared, own
+from workbench.progress import Progress
+from workbench.tui.actions import Handlers
+from workbench.tui.lanes import Paint
+from workbench.tui.session import Session
+from workbench.tui.widgets.reader import Reader
+from workbench.workspace import Selection
+from workbench.workspace.examples import Example
+
+_NOWHERE = range(0)
+_PATIENCE = 0.15  # less than the lanes' own, since a key that is held down opens one example after another
+_WORKING = Figure([side_by_side(Text("working…", palette.WARNING))])
+
+
+class Detail(Reader):
+    def __init__(self, session: Session) -> None:
+        super().__init__("detail")
+        self.cursor = _NOWHERE  # columns of the figure's first strip
+        self._session = session
+        self._shown: tuple[Selection, Example] | None = None
+        self._figure = Figure([])
+        self._pages: dict[tuple[int, bool], Page] = {}
+        self._phrases: tuple[str | None, str | None] = None, None
+        self._found: set[int] = set()
+        self._follows_cursor = False
+        self._lane = ""
+        self._room = 0, 0
+
+    def open(self, title: Cleared, shown: tuple[Selection, Example] | None, keep_place: bool = False) -> None:
+        self._title, self._shown = title, shown
+        self._session.lanes.cancel(self._lane)
+        place = (self.top, self.cursor) if keep_place else None
+        if shown is None or not (lenses := lenses_for(shown[0], self._session.lens)):
+            self._present(Figure([]) if shown is None else example_figure(*shown), place)
+            return
+
+        def work(progress: Progress) -> Paint:
+            try:
+                figure = example_figure(*shown, lenses[0])
+            except WorkbenchError as error:
+                figure = Figure([side_by_side(Text(str(error), palette.BAD))])
+            return partial(self._present, figure, place)
+
+        # Each lens has a lane, so that one which is loading a model holds up no other.
+        lane = f"{lenses[0]} lens of {id(self)}"
+        is_behind = self._figure is _WORKING and lane == self._lane
+        self._figure, self._lane = _WORKING, lane
+        self._session.lanes.request(lane, work, 0 if is_behind else _PATIENCE)
+        if self._figure is _WORKING:
+            self._present(_WORKING, None)
+
+    def point_at(self, reference: str | None = None, hypothesis: str | None = None) -> None:
+        """Mark where one phrase became the other, and scroll there, in this example and those opened later.
+
+        "" is a gap, and None is anything. With neither phrase, nothing is marked any more.
+        """
+        self._phrases = reference, hypothesis
+        if self._phrases != (None, None):
+            self._session.lens = "WER"
+        self.open(self._title, self._shown)
+
+    def _present(self, figure: Figure, place: tuple[int, range] | None) -> None:
+        found = figure.find(*self._phrases) if figure.find else []
+        self._figure, self._pages, self._found = figure, {}, {i for columns in found for i in columns}
+        self.top, self.cursor = place or (0, _NOWHERE)
+        if self.cursor.stop > figure.columns or not self.cursor:
+            self.cursor = found[0] if found else range(1) if figure.readout else _NOWHERE
+        self._follows_cursor = place is None and bool(found)
+        self.paint()
+
+    def _page(self, width: int) -> Page:
+        folded = None if self.is_active else self._figure.folded
+        if (key := (width, folded is None)) not in self._pages:
+            self._pages[key] = Page(folded or self._figure.blocks, width)
+        return self._pages[key]
+
+    def in_full(self, width: int) -> list[Text]:
+        return list(Page(self._figure.blocks, width))
+
+    def title(self) -> Cleared:
+        names = lenses_for(self._shown[0]) if self._shown else []
+        if len(names) < 2:
+            return self._title
+        current = self._session.lens if self._session.lens in names else names[0]
+        every = f"{self._title} · " + " ".join(f"[{name}]" if name == current else name for name in names)
+        room = self.size.width - 4
+        if cell_len(every) <= room:
+            return own(every)
+        return own(f"{shortened(self._title, room - len(current) - 5)} · [{current}]")
+
+    def footnote(self) -> Cleared:
+        parts = [self._place_among_errors(), super().footnote()]
+        return own(" · ".join(filter(None, parts)))
+
+    def _place_among_errors(self) -> str:
+        stops, noun = self._figure.stops, self._figure.noun
+        if not (total := sum(stop.errors for stop in stops)):
+            return ""
+        at = bisect_left(stops, self.cursor.start, key=lambda stop: stop.columns.start)
+        if at == len(stops) or stops[at].columns != self.cursor:
+            return f"press . for the next {noun}"
+        first = sum(stop.errors for stop in stops[:at]) + 1
+        last = f"-{first + stops[at].errors - 1:,}" * (stops[at].errors > 1)
+        return f"{noun} {first:,}{last} of {total:,}"
+
+    def content(self, width: int, height: int) -> Sequence[Text]:
+        page, readout = self._page(width), self._figure.readout
+        height = max(1, height - (readout is not None))
+        self._room = width, height
+        if self._follows_cursor:
+            self._follows_cursor, lines = False, page.lines_of(self.cursor.start)
+            if lines.start < self.top or lines.stop > self.top + height:
+                # A band of context above it, if that fits.
+                fits_from_top = lines.stop <= height
+                self.top = 0 if fits_from_top else lines.start - len(lines) * (2 * len(lines) <= height)
+        shown = [page.line(y, self.cursor, self._found) for y in self.window(len(page), height)]
+        if readout is None:
+            return shown
+        keys = Text("  ← →" * self.is_active, palette.KEY)
+        return [*shown, *[Text()] * (height - len(shown)), readout(self.cursor.start) + keys]
+
+    def error_handlers(self) -> dict[str, Callable[[], object]]:
+        steps = {"next-error": 1, "previous-error": -1} if self._figure.stops and self.display else {}
+        return {name: partial(self._go_to_error, step) for name, step in steps.items()}
+
+    def _go_to_error(self, step: int) -> None:
+        """From the cursor, or from the lines in view if it is not among them. Past the last comes the first."""
+        stops, (width, height) = self._figure.stops, self._room
+        page = self._page(width)
+        if self.cursor and self.top <= page.lines_of(self.cursor.start)[-1] < self.top + max(height, 5):
+            search = bisect_right if step > 0 else bisect_left
+            at = search(stops, self.cursor.start, key=lambda stop: stop.columns.start)
+        else:
+            edge = self.top if step > 0 else self.top + height
+            at = bisect_left(stops, edge, key=lambda stop: page.lines_of(stop.columns.start)[-1])
+        self._move(stops[(at - (step < 0)) % len(stops)].columns)
+
+    def _step(self, by: int) -> None:
+        at = max(0, min(self.cursor.start + by, self._figure.columns - 1))
+        self._move(range(at, at + 1))
+
+    def _move(self, columns: range) -> None:
+        self.cursor, self._follows_cursor = columns, True
+        self.paint()
+
+    def handlers(self) -> Handlers:
+        steps = {"left": -1, "right": 1} if self._figure.readout else {}
+        return {**super().handlers(), **{name: partial(self._step, by) for name, by in steps.items()}}

@@ -1,0 +1,23 @@
+"""A classifier's top probabilities."""
+
+import numpy as np
+
+from workbench.arrays import defined
+from workbench.privacy import Cleared
+from workbench.tasks.classification import Classification
+from workbench.workspace.examples import Example
+from workbench.workspace.selection import Selection
+
+_TOP = 5
+
+
+def top_scores(selection: Selection, example: Example) -> list[tuple[Cleared, float | None]]:
+    """The likeliest classes, and the gold one wherever it ranks."""
+    task = selection.workspace.task
+    if not isinstance(task, Classification) or task.outputs.probs is None:
+        return []
+    scores = task.outputs.probs[example.row]
+    ranked = dict.fromkeys(
+        [*np.argsort(-scores, kind="stable")[:_TOP].tolist(), int(task.outputs.gold[example.row])]
+    )
+    return [(example.text.placeholders.door.name(task.labels[i]), defined(scores[i])) for i in ranked]

@@ -1,0 +1,73 @@
+"""The word alignment that WER counts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from workbench.metrics.edits import Op, align
+from workbench.privacy import Cleared
+from workbench.tasks.generation import Generated
+from workbench.workspace.details.texts import words_of
+from workbench.workspace.examples import Example
+
+
+@dataclass(frozen=True)
+class Pair:
+    op: Op
+    ref: Cleared | None
+    hyp: Cleared | None
+
+
+@dataclass(frozen=True)
+class Alignment:
+    reference: str  # which of the example's references it is with
+    pairs: list[Pair]
+
+    def find(self, reference: str | None, hypothesis: str | None) -> list[range]:
+        """The columns where one phrase became the other. "" is a gap, and None is anything."""
+        wanted = [None if phrase is None else phrase.split() for phrase in (reference, hypothesis)]
+        if None in wanted:
+            side = int(wanted[0] is None)
+            return _occurrences([(pair.ref, pair.hyp)[side] for pair in self.pairs], wanted[side] or [])
+        groups = groupby(range(len(self.pairs)), lambda i: self.pairs[i].op == "match")
+        runs = [
+            range(run[0], run[-1] + 1) for is_match, each in groups if not is_match and (run := list(each))
+        ]
+        if whole := [run for run in runs if self._sides(run) == wanted]:
+            return whole
+        sizes = [len(words or ()) for words in wanted]
+        parts = (
+            run[i : i + size]
+            for run in runs
+            for i in range(len(run))
+            for size in range(max(sizes), sum(sizes) + 1)
+        )
+        return list(dict.fromkeys(part for part in parts if part and self._sides(part) == wanted))
+
+    def _sides(self, columns: range) -> list[list[str]]:
+        pairs = self.pairs[columns.start : columns.stop]
+        return [[pair.ref for pair in pairs if pair.ref], [pair.hyp for pair in pairs if pair.hyp]]
+
+
+def _occurrences(side: Sequence[str | None], phrase: list[str]) -> list[range]:
+    columns = [i for i, word in enumerate(side) if word]
+    words = [side[i] for i in columns]
+    starts = (i for i in range(len(words)) if phrase and words[i : i + len(phrase)] == phrase)
+    return [range(columns[i], columns[i + len(phrase) - 1] + 1) for i in starts]
+
+
+def alignment(outcome: Generated, example: Example) -> Alignment:
+    text, reference = example.text, outcome.closest_reference(example.row)
+    words = {name: words_of(outcome, example, name) for name in (reference, "hypothesis")}
+    ref, hyp = (text.tokens(name, each) for name, each in words.items())
+    return Alignment(
+        reference,
+        [
+            Pair(
+                step.op,
+                None if step.ref is None else ref[step.ref],
+                None if step.hyp is None else hyp[step.hyp],
+            )
+            for step in align(*words.values())
+        ],
+    )

@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.files import pairs
+from tests.metrics.corpora import scores
 from workbench.metrics import ngrams, tokenizers
 from workbench.metrics.tokens import split_words
 
@@ -37,7 +38,7 @@ spaced = st.lists(st.sampled_from([*WORDS, " ", " ", "\n", "\t", "\u00a0"]), max
 def test_wer_and_its_counts_equal_jiwers(examples):
     references, hypotheses = map(list, zip(*examples, strict=True))
     expected = jiwer.process_words(references, hypotheses)
-    got = pairs(*examples).report(resamples=0)["metrics"]
+    got = pairs(*examples).report(["wer", "substitutions", "deletions", "insertions"], resamples=0)["metrics"]
     assert [got[name] for name in ("substitutions", "deletions", "insertions")] == [
         expected.substitutions,
         expected.deletions,
@@ -52,14 +53,12 @@ def test_bleu_equals_sacrebleus_with_uneven_references(tokenizer, examples):
     kept = [[first, *(each for each in extra if each.strip())] for (first, *extra), _ in examples]
     streams = [[each[i] if i < len(each) else None for each in kept] for i in range(3)]
     hypotheses = [hypothesis for _, hypothesis in examples]
-    run = pairs(*examples, tokenize=tokenizer)
+    whole, each = scores(examples, "bleu", tokenize=tokenizer)
     expected = sacrebleu.BLEU(tokenize=tokenizer).corpus_score(hypotheses, streams)
-    assert run.report(["bleu"], resamples=0)["metrics"]["bleu"] == pytest.approx(
-        expected.score / 100, abs=1e-11
-    )
-    for shown, references, hypothesis in zip(run.show(sort="id"), kept, hypotheses, strict=True):
+    assert whole == pytest.approx(expected.score / 100, abs=1e-11)
+    for score, references, hypothesis in zip(each, kept, hypotheses, strict=True):
         alone = sacrebleu.sentence_bleu(hypothesis, references, tokenize=tokenizer)
-        assert shown["bleu"] == pytest.approx(alone.score / 100, abs=1e-11)
+        assert score == pytest.approx(alone.score / 100, abs=1e-11)
 
 
 @given(corpus)

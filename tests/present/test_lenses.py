@@ -84,7 +84,7 @@ def test_the_bleu_lens_names_the_reference_of_each_match_and_the_words_never_pro
     lines = drawn(pairs((["a red door", "the door shut"], "the the red door")), "BLEU")
     assert row_of(lines, "1-gram").split() == ["2", "c", "1", "1"]
     assert row_of(lines, "2-gram").split() == ["·", "·", "1"]
-    assert "never produced a shut" in lines
+    assert "never produced  a shut" in lines
 
 
 def test_the_meteor_lens_tells_stems_from_exact_links_and_numbers_the_chunks():

@@ -4,7 +4,7 @@ import sys
 import numpy as np
 import pytest
 
-from tests.files import SAMPLES, pairs, said
+from tests.files import SAMPLES, pairs
 from workbench import WorkbenchError
 from workbench.metrics import encoder, wordnet
 from workbench.progress import Cancelled, Progress
@@ -78,7 +78,7 @@ def test_without_wordnet_there_is_only_meteor_stem_and_a_line_on_getting_it(monk
     run = pairs(*CAPTIONS)
     report = run.report(resamples=0)
     assert "meteor_stem" in report["metrics"] and "meteor" not in report["metrics"]
-    assert "nltk.downloader wordnet" in said(report) and "WordNet" not in said(run.report(["wer"]))
+    assert "nltk.downloader wordnet" in report["notes"][0] and not run.report(["wer"])["notes"]
     with pytest.raises(WorkbenchError, match=r"nltk\.downloader wordnet"):
         run.report(["meteor"])
 

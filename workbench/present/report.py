@@ -42,7 +42,7 @@ def _metrics(report: Result) -> list[Text]:
         interval = " to ".join(metric_value(name, end, 4) for end in report["intervals"].get(name, ()))
         floors = [metric_value(name, each[name], 4) if name in each else "" for each in baselines.values()]
         rows.append([METRICS[name].title, metric_value(name, value, 4), interval, *floors])
-    return table(rows)
+    return table(rows) + [Text(note, palette.QUIET) for note in report.get("notes", ())]
 
 
 def _bleu(report: Result) -> list[Text]:

@@ -65,13 +65,15 @@ def report(selection: Selection, metrics: Sequence[str] | None, resamples: int, 
         "metrics": {name: _whole_if_count(name, selection.metric(name)) for name in names},
         "intervals": {name: list(each) for name, each in selection.intervals(names, resamples).items()},
     }
-    warnings = task.warnings_about(names) if isinstance(task, Generation) else []
+    warnings = []
     if isinstance(task, Classification):
         matrix = Matrix(selection)
         body |= _classifier(selection, matrix, names, door)
         warnings = matrix.warnings()
     elif "bleu" in names:
         body["bleu"] = _bleu(selection)
+    if isinstance(task, Generation):
+        body["notes"] = task.notes_on(names)
     error_rows = selection.rows[selection.errors[selection.rows]]
     body |= {
         "card": {key: text and door.text(text) for key, text in run.card.items()},

@@ -31,7 +31,7 @@ def figure(outcome: Generated, example: Example) -> Figure:
     key = legend(
         (_WEAK, "well under the mean"),
         *[(_EDGE, "the text's start or end")] * has_edge,
-        lead="each token, the nearest on the other side, their cosine",
+        lead="each token over its nearest on the other side",
     )
     output, reference = (
         _columns(trace.hyp, trace.ref, trace.precision),

@@ -36,7 +36,7 @@ def figure(outcome: Generated, example: Example) -> Figure:
         (Cell(f"1-{count}", palette.GOOD), "in that ref") if count > 1 else (_MATCHED, "matched"),
         (_CLIPPED, "clipped repeat"),
         (_UNMATCHED, "unmatched"),
-        lead="n-gram that starts at a token:",
+        lead="n-gram starting there:",
     )
 
     def mark(gram: Gram) -> Cell:
@@ -76,5 +76,5 @@ def figure(outcome: Generated, example: Example) -> Figure:
 
 def _never_produced(words: Cleared, width: int) -> list[Text]:
     """One line near the top, since the references may be out of sight."""
-    label = quiet("never produced ")
+    label = quiet("never produced  ")
     return [Text.assemble(label, styled(clipped(words, width - len(label)), palette.BAD))]

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from workbench.errors import Message, WorkbenchError
+from workbench.errors import WorkbenchError
 from workbench.metrics import wordnet
 from workbench.metrics.encoder import Encoder
 from workbench.metrics.normalizing import Normalizer
@@ -93,10 +93,10 @@ class Generation:
             self.encoder.check()
         return [name for name in ("meteor_stem", "bertscore") if name not in self.metric_names]
 
-    def warnings_about(self, names: Sequence[str]) -> list[Message]:
-        """What a report of these metrics should add."""
+    def notes_on(self, names: Sequence[str]) -> list[str]:
+        """What a report of these metrics should add. These are not warnings, since the run is not at fault."""
         lacks_wordnet = "meteor_stem" in names and not self.has_wordnet
-        return [Message(f"Without WordNet, METEOR links no synonyms. {wordnet.HOW_TO_GET}")] * lacks_wordnet
+        return [f"METEOR links no synonyms without WordNet. {wordnet.HOW_TO_GET}"] * lacks_wordnet
 
     def tokens_of(self, row: int) -> list[str] | None:
         """The tokens that an example's log-probabilities belong to, if the run names them."""

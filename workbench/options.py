@@ -170,6 +170,10 @@ class Options:
     normalize: tuple[str, ...] = _option(
         _steps, "STEP,...", "Before scoring text: lower, punct, nfkc, english.", repeats=True
     )
+    bertscore: str | None = _option(_text, "MODEL", "Add BERTScore, with this model: a hub name or a folder.")
+    bertscore_layer: int | None = _option(
+        _whole, "N", "BERTScore's layer, if it is not the model's usual one."
+    )
     error_when: str | None = _option(_text, "QUERY", "What counts as an error.")
     follow: bool | None = _option(_flag, "", "Keep up with files that are still being written.")
     raw: bool | None = _option(_flag, "", "Turn redaction off.")

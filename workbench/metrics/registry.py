@@ -5,18 +5,22 @@ from functools import partial
 
 from workbench.errors import WorkbenchError, nearest
 from workbench.metrics import (
+    bertscore,
     bleu,
     calibration,
     chrf,
+    cider,
     costs,
     edits,
     hard_labels,
     label_sets,
     marks,
+    meteor,
     perplexity,
     probability,
     ranking,
     regression,
+    rouge,
 )
 from workbench.metrics.metric import Metric
 
@@ -31,7 +35,7 @@ class _Registry(dict[str, Metric]):
 
 
 _OF_CLASSIFIERS = (hard_labels, costs, probability, ranking, calibration, label_sets, regression)
-_OF_GENERATORS = (marks, edits, bleu, chrf, perplexity)
+_OF_GENERATORS = (marks, edits, bleu, chrf, rouge, meteor, cider, bertscore, perplexity)
 METRICS: dict[str, Metric] = _Registry(
     {metric.name: metric for family in (*_OF_CLASSIFIERS, *_OF_GENERATORS) for metric in family.METRICS}
 )

@@ -30,7 +30,9 @@ def report_lines(report: Result, width: int) -> Iterator[Text]:
     yield Text(" · ".join(one_line(own(fact)) for fact in facts if fact), palette.STRONG)
     sections = [
         _checks(report, width),
-        printed(metrics_table(report), width) + baseline_notes(report),
+        printed(metrics_table(report), width)
+        + baseline_notes(report)
+        + [Text(each, palette.QUIET) for each in report.get("notes", ())],
         _bleu(report),
         printed(tuning_table(report["tuning"]), width) if "tuning" in report else [],
         _confusion(report),

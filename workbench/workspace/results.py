@@ -1,7 +1,6 @@
 """Results as plain data: what `--json` prints and the API returns."""
 
 from collections.abc import Container, Iterable, Sequence
-from dataclasses import asdict
 from importlib.metadata import version
 from itertools import count
 
@@ -15,7 +14,7 @@ from workbench.privacy import Cleared, Door
 from workbench.progress import Progress
 from workbench.review.looks import OPENED
 from workbench.tasks.classification import Classification
-from workbench.tasks.generation import Generated
+from workbench.tasks.generation import Generated, Generation
 from workbench.tasks.labelled import Labelled
 from workbench.workspace import classes, confusions, details, reliability
 from workbench.workspace.baselines import baselines
@@ -94,6 +93,8 @@ def report(selection: Selection, metrics: Sequence[str] | None, resamples: int, 
         body["tuning"] = tuned(selection, door)
     if not metrics:
         *_, body["checks"] = checks(selection, door, Progress())
+    if isinstance(task, Generation):
+        body["notes"] = task.notes_on(names)
     error_rows = selection.rows[selection.errors[selection.rows]]
     body |= {
         "test_looks": workspace.test_log.count,
@@ -155,16 +156,8 @@ def _in_full(selection: Selection, example: Example) -> Result:
     full = example.record() | {"is_error": example.is_error}
     if top := details.top_scores(selection, example):
         full["top"] = [{"label": label, "score": score} for label, score in top]
-    if isinstance(outcome, Generated) and outcome.task.is_parallel:
-        alignment, trace = details.alignment(outcome, example), details.bleu_trace(outcome, example)
-        full |= {
-            "aligned_with": alignment.reference,
-            "alignment": [asdict(pair) for pair in alignment.pairs],
-            "bleu_tokens": [asdict(token) for token in trace.tokens],
-            "bleu_matched": trace.matched,
-            "bleu_produced": trace.produced,
-            "brevity_penalty": trace.brevity_penalty,
-        }
+    if isinstance(outcome, Generated):
+        full |= details.explained(outcome, example)
     return full
 
 

@@ -25,6 +25,7 @@ from workbench.runs.source import stamp_of
 from workbench.runs.splits import standard_name
 from workbench.tasks import task_of
 from workbench.tasks.classification import Classification
+from workbench.tasks.generation import Generation
 from workbench.workspace.annotations import Annotations
 from workbench.workspace.identity import Identity
 from workbench.workspace.scope import RunFields
@@ -114,11 +115,15 @@ class Workspace:
 
     def metric_names(self, wanted: Sequence[str] | None = None) -> list[str]:
         known = self.task.metric_names
+        extra = self.task.on_request(wanted or ()) if isinstance(self.task, Generation) else []
         ranks_classes = isinstance(self.task, Classification) and self.task.probs is not None
         for name in wanted or ():
-            if name not in known and not (ranks_classes and top_k_in(name)):
+            if name not in (*known, *extra) and not (ranks_classes and top_k_in(name)):
                 raise WorkbenchError(
-                    "This run has no metric {name}.", "{hint}", name=name, hint=nearest(name, known)
+                    "This run has no metric {name}.",
+                    "{hint}",
+                    name=name,
+                    hint=nearest(name, [*known, *extra]),
                 )
         return list(dict.fromkeys(wanted or known))
 

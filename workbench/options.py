@@ -142,6 +142,7 @@ class Options:
     error_when: str | None = _option(_text, "QUERY", "What counts as an error.")
     follow: bool | None = _option(_flag, "", "Keep up with files that are still being written.")
     raw: bool | None = _option(_flag, "", "Turn redaction off.")
+    names: bool | None = _option(_flag, "", "Also find people's names, with a model.")
     review: Path | None = _option(_path, "FILE", "Where tags and notes are kept.")
 
     @classmethod

@@ -1,6 +1,7 @@
 """Stretches of text that hold a sensitive value."""
 
-from collections.abc import Iterable
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 
@@ -19,3 +20,20 @@ def merge(spans: Iterable[Span]) -> list[Span]:
         else:
             merged.append(span)
     return merged
+
+
+def overlapping(spans: Sequence[Span], stretch: tuple[int, int]) -> Sequence[Span]:
+    """Those of the merged spans that share a character with the stretch."""
+    first = bisect_right(spans, stretch[0], key=lambda span: span.end)
+    return spans[first : bisect_right(spans, stretch[1] - 1, key=lambda span: span.start)]
+
+
+def windows(text: str, size: int, overlap: int) -> Iterator[tuple[int, int]]:
+    """Stretches that cover the text, cut at spaces where they can be. Neighbours share half the overlap or more."""
+    start = 0
+    while len(text) - start > size:
+        space = text.rfind(" ", start + size - overlap // 2, start + size)
+        end = space if space > 0 else start + size
+        yield start, end
+        start = text.find(" ", end - overlap, end - overlap // 2) + 1 or end - overlap
+    yield start, len(text)

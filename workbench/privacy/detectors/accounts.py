@@ -1,4 +1,4 @@
-"""Payment cards and IBANs."""
+"""Payment cards and bank accounts."""
 
 import re
 from collections.abc import Iterator
@@ -6,16 +6,30 @@ from collections.abc import Iterator
 from stdnum import luhn
 from stdnum.iso7064 import mod_97_10
 
+from workbench.privacy.detectors.cues import LINK, START, values, vocabulary
+
 _GROUPS = re.compile(r"(?<!\d)(?<!\d\.)\d{3,}+(?:(?:[ \u00a0\u202f.‑–-]|  | - )\d{1,}+)*")
 _DIGITS = re.compile(r"\d+")
+_DECIMAL = re.compile(r"\d{1,12}\.\d+")
 _ISSUER = re.compile(r"2[2-7]|[3-6]")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _IBAN = re.compile(r"(?<![A-Za-z0-9])[A-Za-z]{2}\d\d(?:[ \u00a0-]?[A-Za-z0-9]){11,30}")
 
+CARD_CUES = vocabulary("card cc visa mastercard maestro amex")
+_CUED_CARD = re.compile(
+    rf"{START}(?:{'|'.join(sorted(CARD_CUES))}){LINK}(\d(?:[ -]?\d){{11,18}})(?!\.?\d)", re.IGNORECASE
+)
+ACCOUNT_CUES = vocabulary("account acct routing sort kontonummer iban")
+_ACCOUNT = re.compile(
+    rf"{START}(?:account(?=[ _](?:n[uor]|#|is))|bank account|acct|routing|sort code|kontonummer|iban){LINK}"
+    r"(?!\d{4}-\d\d-\d\d\b)((?:[a-z]{2}\d\d ?[a-z]{0,4} ?)?\d(?:[ -]?\d){5,29})(?![.,]?\d)",
+    re.IGNORECASE,
+)
+
 
 def cards(text: str) -> Iterator[tuple[int, int]]:
     for run in _GROUPS.finditer(text):
-        if len(run[0]) < 13:
+        if len(run[0]) < 13 or _DECIMAL.fullmatch(run[0]):
             continue
         # An order number or an expiry date may touch the card, so every stretch of groups is tried.
         groups = list(_DIGITS.finditer(text, *run.span()))
@@ -45,9 +59,18 @@ def ibans(text: str) -> Iterator[tuple[int, int]]:
         position = match.start() + 4
         # The pattern runs on into the next words; the check digits tell where the number stops.
         for end in range(match.end(), match.start() + 14, -1):
+            if not text[end - 1].isalnum() or text[end : end + 1].isalnum():
+                continue
             compact = re.sub(r"\W", "", text[match.start() : end]).upper()
-            whole_word = text[end - 1].isalnum() and not text[end : end + 1].isalnum()
-            plausible = whole_word and len(compact) >= 15 and sum(map(str.isdigit, compact)) >= 10
+            plausible = len(compact) >= 15 and sum(map(str.isdigit, compact)) >= 10
             if plausible and mod_97_10.is_valid(compact[4:] + compact[:4]):
                 yield match.start(), end
                 break
+
+
+def cards_after_cue(text: str) -> Iterator[tuple[int, int]]:
+    return values(_CUED_CARD, text)
+
+
+def account_numbers(text: str) -> Iterator[tuple[int, int]]:
+    return values(_ACCOUNT, text)

@@ -4,11 +4,23 @@ import ipaddress
 import re
 from collections.abc import Iterator
 
+from workbench.privacy.detectors.cues import FUNCTION_WORDS
+
 _LETTER = r"\w\u0300-\u036f"
 _LOCAL = rf"[{_LETTER}.%+'’!#$&*~-]"
 _DOMAIN = rf"(?:[{_LETTER}-]{{1,63}}\.){{1,8}}[^\W\d_][{_LETTER}-]{{1,62}}"
 # Tokenised corpora put a space on both sides of the @.
 _EMAIL = re.compile(rf"(?<!{_LOCAL})(?:(?!%40){_LOCAL})++(?:[@＠]| @ |%40){_DOMAIN}")
+_AT, _DOT = (rf" ?[\[({{]{word}[\])}}] ?" for word in ("at", "dot"))
+_PIECE = r"[\w+-]{1,40}+"
+# "at" is an ordinary word, so in plain it needs a spelled-out dot after it.
+_SPELLED_EMAIL = re.compile(
+    rf"(?<![\w+-])(?P<local>{_PIECE}(?:(?:\.|{_DOT}| (?:dot|underscore|dash) ){_PIECE}){{0,4}})"
+    rf"(?:{_AT}{_PIECE}(?:(?:\.|{_DOT}| dot ){_PIECE}){{1,4}}"
+    rf"| at (?!the )(?:{_PIECE}(?:{_DOT}| dot )){{1,3}}(?:com|org|net|edu|gov|info|[a-z]{{2}})\b)",
+    re.IGNORECASE,
+)
+_SPELLING = re.compile(r" dot |[\[({](?:at|dot)[\])}]", re.IGNORECASE)
 
 _IPV4 = re.compile(r"(?<!\d)(?<!\d\.)\d{1,3}(?:\.\d{1,3}){3}(?!\.?\d)")
 _VERSION_CUE = re.compile(r"(?:\bv|\b(?:version|ver\.?|build|release|firmware)[ :=]{0,2}|==)$", re.IGNORECASE)
@@ -22,6 +34,14 @@ def emails(text: str) -> Iterator[tuple[int, int]]:
         for match in _EMAIL.finditer(text):
             quotes = len(match[0]) - len(match[0].lstrip("'’*"))
             yield match.start() + quotes, match.end()
+
+
+def spelled_emails(text: str) -> Iterator[tuple[int, int]]:
+    """As dictated, or as written to get past a crawler."""
+    if _SPELLING.search(text):
+        for match in _SPELLED_EMAIL.finditer(text):
+            if match["local"].lower() not in FUNCTION_WORDS:
+                yield match.span()
 
 
 def ip_addresses(text: str) -> Iterator[tuple[int, int]]:

@@ -9,6 +9,8 @@ _NUMBER = re.compile(
     rf"(?<![0-9A-Za-z$€£¥])(?<!\d\.)(?<!\d:(?=\d\d\b))(?:\(?\+ ?|\()?\d++(?:(?:{_GAP}?\(|\){_GAP}?|{_GAP}| - )\d++)*"
 )
 _GROUP = re.compile(r"(?:\(?\+ ?|\()?\d+")
+# Spares a long row of figures the full test at each of them.
+_MAY_START = re.compile(r"[(+0]|(?:1\D{0,2})?\d{3}\D{1,3}\d{3}|\d{10}")
 _CUE = re.compile(
     r"\b(?:call(?:ed|ing)?|dial|ring|phone|tel|telephone|mobile|cell|fax|whatsapp|sms|text me|reach(?:ed)?|"
     r"contact|my number|telefon\w*|handy|téléphone|tél|portable|teléfono|móvil)(?![a-z])\D{0,24}$"
@@ -24,6 +26,24 @@ _DATE = re.compile(r"\d{4}([./-])\d\d?\1\d\d?(?!\d)|\d\d?([./-])\d\d?\2(?:\d{4}|
 _DECIMAL = re.compile(r"[+]?\d+\.\d+")
 _TRUNK_ZERO_REGIONS = ("GB", "DE", "FR", "IN", "AU", "JP", "NL", "IT", "CH", "SE", "ZA", "TR", "BR", "CN")
 _MOST_GROUPS = 7
+# The sizes of the groups in spellings that `phones` misses, and the countries that write them so.
+_GROUPINGS = {
+    (3, 3, 3): ("PL", "ES"),
+    (3, 2, 2, 2): ("ES",),
+    (2, 2, 2, 2): ("DK", "NO", "SE"),
+    (3, 2, 3): ("NO",),
+    (2, 3, 2, 2): ("PL", "ES"),
+    (5, 5): ("IN",),
+    (3, 4, 4): ("CN",),
+    (2, 4, 4): ("MX", "BR"),
+    (2, 5, 4): ("BR",),
+    (1, 3, 3, 2, 2): ("RU",),
+}
+_GROUPED = re.compile(
+    r"(?<![\w$€£¥.])(?<![\d$€£¥][ ,-])(?:\d{1,5}+ |0\d-(?=\d\d ))\(?\d{2,5}+\)?(?:[ -]\d{2,5}+){0,3}+"
+    r"(?![ .,-]?\d|\w| ?(?:[$€£¥]|(?:[A-Z]{3}|zł|kr|euros?|dollars)\b))"
+)
+_EXTENDED = re.compile(r"(?<=\d{3})(?:x|,? (?:x|ext\.? ?|extension ))\d{1,6}\b", re.IGNORECASE)
 
 
 def phones(text: str) -> Iterator[tuple[int, int]]:
@@ -35,6 +55,8 @@ def phones(text: str) -> Iterator[tuple[int, int]]:
         # A number may stand beside other figures, but only a space parts it from them.
         starts = [i for i, group in enumerate(groups) if i == 0 or text[group.start() - 1].isspace()]
         for first in starts:
+            if not ((cued and first == 0) or _MAY_START.match(text, groups[first].start())):
+                continue
             for last in reversed(range(first, min(first + _MOST_GROUPS, len(groups)))):
                 start, end = groups[first].start(), groups[last].end()
                 apart = end == run.end() or text[end].isspace() or text[end] == "/"
@@ -45,6 +67,25 @@ def phones(text: str) -> Iterator[tuple[int, int]]:
                         end,
                     )
                     break
+
+
+def national_phones(text: str) -> Iterator[tuple[int, int]]:
+    for match in _GROUPED.finditer(text):
+        groups = re.findall(r"\d+", match[0])
+        is_series = len(groups) > 2 and sorted(groups, key=int) == groups and len(set(map(len, groups))) == 1
+        is_round = groups[-1] == "000" or all(group.endswith("0") for group in groups)
+        regions = () if is_series or is_round else _GROUPINGS.get(tuple(map(len, groups)), ())
+        if any(_is_assigned("".join(groups), region) for region in regions):
+            yield match.span()
+
+
+def extended_phones(text: str) -> Iterator[tuple[int, int]]:
+    """A number together with its extension."""
+    for match in _EXTENDED.finditer(text):
+        offset = max(0, match.start() - 60)
+        for start, end in phones(text[offset : match.start()]):
+            if offset + end == match.start():
+                yield offset + start, match.end()
 
 
 def _is_phone(written: str, cued: bool) -> bool:

@@ -1,0 +1,53 @@
+"""Pieces of pattern that several detectors share."""
+
+import re
+from collections.abc import Iterator
+from typing import cast
+
+UPPER = "[" + "".join(c for c in map(chr, [*range(0x530), *range(0x1E00, 0x1F00)]) if c.isupper()) + "]"
+LETTER = r"(?:[^\W\d_]|[\u0300-\u036f])"
+# O'Neil, Smith-Jones and McKay, without the 's that may follow.
+WORD = rf"{LETTER}{{1,30}}+(?:(?:-|['’](?={LETTER}{{3}})){LETTER}{{1,30}}+){{0,3}}"
+CAPITALISED = rf"(?={UPPER}){WORD}"
+# A word's start, where an underscore parts words as it does in DB_PASSWORD.
+START = r"(?<![^\W_])"
+# What stands between a cue and its value: `passport no. is: X`.
+LINK = (
+    r"(?i:(?:[\s\"'’:=#.,_()-]{0,4}+(?:number|num|nr|no|id|card|code|is|was|s|it|reads|would be)(?![a-z])){0,4}"
+    r"[\s\"':=#.,)?-]{0,6}+)"
+)
+
+
+class _Deferred:
+    def __init__(self, source: str, flags: int) -> None:
+        self._arguments = source, flags
+
+    def __getattr__(self, name: str) -> object:
+        setattr(self, name, found := getattr(re.compile(*self._arguments), name))
+        return found
+
+
+def deferred(source: str, flags: int = 0) -> re.Pattern[str]:
+    """A pattern that is compiled at its first use. Together they would hold up the first frame."""
+    return cast("re.Pattern[str]", _Deferred(source, flags))
+
+
+def vocabulary(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+# Words that are part of no name or street, for text without capitals to go by.
+FUNCTION_WORDS = vocabulary(
+    """a about after again all already also always am an and any anyone are as at be because been before being but
+    by can could did does down even ever every everyone for from had has have he her here him his how i if in into
+    is it its just me more most much must my never no nor not now of off on one only onto or other our out over
+    please really said same says she should since so some still such than thank thanks that the their them then
+    there these they this those through to too uh um under up us very was we were what when where which while who
+    whose why with would yes yet you your"""
+)
+
+
+def values(pattern: re.Pattern[str], text: str) -> Iterator[tuple[int, int]]:
+    """The last group of each match, or the whole match of a pattern with no groups."""
+    for match in pattern.finditer(text):
+        yield match.span(match.lastindex or 0)

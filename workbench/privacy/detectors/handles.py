@@ -1,0 +1,30 @@
+"""Names on social networks."""
+
+import re
+from collections.abc import Iterator
+
+from workbench.privacy.detectors.cues import values, vocabulary
+
+_MENTION = re.compile(r"(?<![A-Za-z0-9_@])[@＠](?=\d{0,9}[^\W\d])\w{2,40}+(?:[.-]\w{1,40}+){0,4}(?![(@/])")
+# Stand-ins of anonymised corpora, and what code and style sheets put after an @.
+_NOBODY = vocabulary(
+    "user username mention url everyone here all home work noon param return returns throws override property "
+    "staticmethod classmethod abstractmethod dataclass test media import article inproceedings"
+)
+_TIME = re.compile(r"\d+(?:[ap]m|k|x|[kmg]?hz|fps)", re.IGNORECASE)
+_PROFILE = re.compile(
+    r"(?<![\w.-])(?:www\.)?(?:(?:twitter|x|instagram|facebook)\.com|linkedin\.com/in|t\.me|reddit\.com/u(?:ser)?)"
+    r"/(\w{2,60}+(?:[.-]\w{1,40}+){0,6})|(?<![\w/])/?u/(\w[\w-]{2,19})\b"
+)
+
+
+def mentions(text: str) -> Iterator[tuple[int, int]]:
+    if "@" in text or "＠" in text:
+        for match in _MENTION.finditer(text):
+            if match[0][1:].lower() not in _NOBODY and not _TIME.fullmatch(match[0][1:]):
+                yield match.span()
+
+
+def profiles(text: str) -> Iterator[tuple[int, int]]:
+    if "/" in text:
+        yield from values(_PROFILE, text)

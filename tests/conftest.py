@@ -5,6 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from workbench import cli
+from workbench.privacy import policy
 
 settings.register_profile(
     "quick",
@@ -24,8 +25,10 @@ def private_folder(tmp_path, monkeypatch):
     monkeypatch.setenv("WORKBENCH_REVIEW_DIR", str(tmp_path / "reviews"))
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
+    monkeypatch.setattr("workbench.config.user_config_path", lambda name: tmp_path / "config" / name)
+    monkeypatch.setattr(policy, "_standing", policy.Policy())
     monkeypatch.setenv("COLUMNS", "100")
-    for name in ("WORKBENCH_DEBUG", "TMUX", "NO_COLOR"):
+    for name in ("WORKBENCH_DEBUG", "WORKBENCH_CONFIG", "TMUX", "NO_COLOR"):
         monkeypatch.delenv(name, raising=False)
 
 

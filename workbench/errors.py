@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import Self
 
 from workbench.privacy import Cleared, Door, own
+from workbench.privacy.policy import Policy, standing
+from workbench.privacy.pseudonyms import masked
 
 _FEW = 5
 _LONGEST_VALUE = 120
@@ -21,7 +23,11 @@ class Message:
         self.values = values
 
     def render(self, door: Door) -> Cleared:
-        return own(self.template.format_map({k: _shown(v, door) for k, v in self.values.items()}))
+        values = self.values
+        if door.policy.rules.columns and not door.raw and isinstance(ids := values.get("ids"), list | tuple):
+            # IDs are quoted before it is known whether their column is a masked one.
+            values = values | {"ids": [*(masked(str(each)) for each in ids[:_FEW]), *ids[_FEW:]]}
+        return own(self.template.format_map({k: _shown(v, door) for k, v in values.items()}))
 
 
 @dataclass(frozen=True)
@@ -115,4 +121,5 @@ def crash_report(error: BaseException) -> Cleared:
     frames = traceback.extract_tb(error.__traceback__)
     places = [f"  {'/'.join(Path(f.filename).parts[-3:])}:{f.lineno} in {f.name}" for f in frames[-12:]]
     lines = [f"workbench hit a bug ({type(error).__name__}). Saved tags and notes are safe.", *places]
-    return Door().text("\n".join([*lines, "Set WORKBENCH_DEBUG=1 for the full, unredacted error."]))
+    door = Door(policy=Policy(standing().rules))  # without the model, which may be what failed
+    return door.text("\n".join([*lines, "Set WORKBENCH_DEBUG=1 for the full, unredacted error."]))

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from workbench.errors import WorkbenchError, nearest
+from workbench.privacy.rules import Rules
 
 # The extensions that make a file worth offering. Its format is still told from its content.
 SUFFIXES = {".csv", ".tsv", ".jsonl", ".ndjson", ".json", ".parquet", ".arrow", ".feather", ".xlsx", ".eval"}
@@ -105,6 +106,7 @@ class Options:
 
     run: Path | None = None
     card: tuple[tuple[str, str], ...] = ()
+    redact: Rules | None = None
 
     gold: Path | None = _option(_path, "FILE", "Gold labels.")
     pred: Path | None = _option(_path, "FILE", "Predicted labels.")

@@ -7,10 +7,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.privacy import generated
 from workbench.errors import WorkbenchError
 from workbench.privacy import Door
 from workbench.privacy.controls import as_json
-from workbench.privacy.door import MAY_BE_SENSITIVE_NAME, pseudonym
+from workbench.privacy.door import pseudonym
+from workbench.privacy.pseudonyms import MAY_BE_SENSITIVE_NAME, review_key
 
 OBEYED = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
@@ -73,3 +75,24 @@ def test_pseudonyms_never_change_since_reviews_store_them():
 def test_an_errors_text_is_redacted_and_its_values_are_not_templates():
     error = WorkbenchError("Bad {value}.", value="{x} jo@example.com\x1b", file="a.csv", line=3)
     assert str(error) == "a.csv, line 3: Bad {x} [EMAIL_1]␛."
+
+
+@pytest.mark.parametrize("name", ["219-09-9999", "@quinby", "12345678Z", "AB123456C", "hf_" + "aB1c" * 9])
+def test_an_id_that_is_a_national_id_handle_or_token_is_kept_out_of_the_review(name):
+    assert re.fullmatch(r"(id|handle|secret)-[a-z]{12}", review_key(name))
+    assert pc.match_substring_regex(pa.scalar(name), MAY_BE_SENSITIVE_NAME).as_py()
+
+
+@pytest.mark.parametrize(
+    "form", ["{:06}-0004", "{:08}a", "046-{:03}-286", "2345-{:04}-0001", "x{:07}l", "q{}@top5"]
+)
+def test_no_id_of_a_counter_is_hit_by_chance(form):
+    names = [form.format(850100 + i if "06" in form else i) for i in range(300)]
+    assert [name for name in names if review_key(name).startswith(("id-", "handle-", "secret-"))] == []
+
+
+@pytest.mark.parametrize("maker", generated.PATTERNED)
+def test_the_quick_filter_misses_no_id_that_gets_a_pseudonym(maker):
+    values = [each.text[each.start : each.end] for each in generated.planted(maker, 200, 0)]
+    hidden = pa.array([value for value in values if pseudonym(value) != value], pa.string())
+    assert hidden.filter(pc.invert(pc.match_substring_regex(hidden, MAY_BE_SENSITIVE_NAME))).to_pylist() == []

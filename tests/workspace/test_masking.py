@@ -53,3 +53,8 @@ def test_digits_hidden_in_one_text_are_hidden_wherever_they_come_again():
     }
     (shown,) = workbench.load(write("run.jsonl", json.dumps(record))).show()
     assert (shown["reference"][-9:], shown["hypothesis"][:8]) == ("[PHONE_1]", "[MASKED_")
+
+
+def test_a_name_is_hidden_where_it_comes_again_without_its_cue():
+    (shown,) = pairs(("Mr Quinby left. Quinby was late.", "Quinby")).show()
+    assert "Quinby" not in json.dumps(shown)

@@ -22,6 +22,12 @@ def completions(typed: str, names: Names) -> tuple[int, list[str]]:
     return at_field.start(), matching(at_field[0], words)
 
 
+def field_at(typed: str) -> str:
+    """The field whose value is being typed, if one is."""
+    at_value = _AT_VALUE.search(typed)
+    return at_value[1] or at_value[2] or "" if at_value else ""
+
+
 def matching(typed: str, choices: Iterable[str]) -> list[str]:
     """The choices that hold what was typed, those that start with it first."""
     part = typed.casefold()

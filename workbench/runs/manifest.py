@@ -2,11 +2,11 @@
 
 import os
 import re
-import tomllib
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from workbench.config import door_for, parse_toml, read_rules
 from workbench.errors import Message, Notices, WorkbenchError, nearest
 from workbench.options import SPECS, SUFFIXES, Options, public_name
 from workbench.progress import Progress
@@ -30,6 +30,12 @@ _NOT_SAVED = ("where", "raw", "review", "follow")
 
 def resolve(options: Options, notices: Notices) -> tuple[Options, Path | None]:
     """The options with those of the run's `run.toml` filled in, and that file's path."""
+    options, path = _with_manifest(options, notices)
+    door_for(options)  # Before any file is read, since an error may quote one.
+    return options, path
+
+
+def _with_manifest(options: Options, notices: Notices) -> tuple[Options, Path | None]:
     run = options.run
     if run is None:
         return options, None
@@ -74,21 +80,12 @@ def read_manifest(path: Path, notices: Notices) -> Options:
     text = re.sub(
         r"(?m)^[\w\s-]*=\s*", lambda key: key[0].replace("\u00a0", " "), text
     )  # as pasted from a web page
-    try:
-        values = {key.lower(): value for key, value in tomllib.loads(text).items()}
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        line = re.search(r"at line (\d+)", str(error))
-        raise WorkbenchError(
-            "This is not valid TOML: {why}.",
-            "Put text in straight quotes, and write / in paths.",
-            file=path,
-            line=int(line[1]) if line else None,
-            why=str(error).partition(" (at")[0],
-        ) from None
+    values = parse_toml(text, path)
     if values.pop("version", VERSION) != VERSION:
         raise WorkbenchError(
             "It was written for a later version of workbench.", "Upgrade to open it.", file=path
         )
+    rules = read_rules(values.pop("redact"), path) if "redact" in values else None
     # A card's keys are understood without their heading too.
     loose = {
         key: values.pop(key)
@@ -100,9 +97,10 @@ def read_manifest(path: Path, notices: Notices) -> Options:
     if table is not None and not isinstance(table, str):
         raise WorkbenchError("predictions takes the name of one file.", file=path)
     options = replace(
-        Options.parse(values, path, ["predictions", "card", *CARD_KEYS]),
+        Options.parse(values, path, ["predictions", "card", "redact", *CARD_KEYS]),
         run=None if table is None else Path(table),
         card=card,
+        redact=rules,
     )
     return options.relative_to(path.parent)
 

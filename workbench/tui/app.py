@@ -60,7 +60,9 @@ class WorkbenchApp(App[None], inherit_bindings=False):
         self._run = run
         self._question: tuple[Unsettled, Options] | None = None  # the last one that was asked, and about what
         self._next_stage: Callable[[], Stage] | None = None
-        is_unnamed = isinstance(run, Options) and run == replace(Options(), raw=run.raw, follow=run.follow)
+        is_unnamed = isinstance(run, Options) and run == replace(
+            Options(), raw=run.raw, names=run.names, follow=run.follow
+        )
         self.stage: Stage = (
             Picker(run, self.open_run)
             if isinstance(run, Options) and is_unnamed

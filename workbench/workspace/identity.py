@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from workbench.arrays import Ints
 from workbench.errors import WorkbenchError
 from workbench.privacy import Cleared, Door
-from workbench.privacy.door import MAY_BE_SENSITIVE_NAME, pseudonym
+from workbench.privacy.pseudonyms import MASKED_PREFIX, MAY_BE_SENSITIVE_NAME, masked, review_key
 from workbench.runs.column import Column, to_mask
 from workbench.runs.run import Run
 
@@ -24,7 +24,10 @@ class Identity:
 
     def shown(self, rows: Ints, door: Door) -> list[Cleared]:
         ids = self._ids.take(rows)
-        doubtful = to_mask(pc.match_substring_regex(ids, MAY_BE_SENSITIVE_NAME))
+        if door.masks("id"):
+            return [Cleared(masked(each)) for each in ids.to_pylist()]
+        filters = door.policy.name_filters()
+        doubtful = np.any([to_mask(pc.match_substring_regex(ids, each)) for each in filters], axis=0)
         return [
             door.name(each) if doubt else Cleared(each)
             for each, doubt in zip(ids.to_pylist(), doubtful, strict=True)
@@ -47,19 +50,26 @@ class Identity:
         }
         rows = np.flatnonzero(to_mask(pc.is_in(self._ids, pa.array(wanted, self._ids.type))))
         found = dict(zip(self._ids.take(rows).to_pylist(), rows.tolist(), strict=True))
-        return found | {
-            name: self._pseudonyms[name] for name in wanted - set(found) if name in self._pseudonyms
-        }
+        for name in wanted - set(found):
+            stand_ins = self._masked if name.startswith(MASKED_PREFIX) else self._pseudonyms
+            if name in stand_ins:
+                found[name] = stand_ins[name]
+        return found
+
+    @cached_property
+    def _masked(self) -> dict[str, int]:
+        """Of every ID, so that a stand-in is understood whichever settings it was shown under."""
+        return {masked(each): row for row, each in enumerate(self._ids.to_pylist())}
 
     @cached_property
     def _pseudonyms(self) -> dict[str, int]:
         rows = np.flatnonzero(to_mask(pc.match_substring_regex(self._ids, MAY_BE_SENSITIVE_NAME)))
-        return dict(zip(map(pseudonym, self._ids.take(rows).to_pylist()), rows.tolist(), strict=True))
+        return dict(zip(map(review_key, self._ids.take(rows).to_pylist()), rows.tolist(), strict=True))
 
     def keys(self, rows: Ints) -> list[str]:
         """What the review file calls these examples. Stored reviews depend on every detail of this."""
         if self._run.has_ids:
-            return [pseudonym(each) for each in self._ids.take(rows).to_pylist()]
+            return [review_key(each) for each in self._ids.take(rows).to_pylist()]
         return [self._content_keys[row] for row in rows]
 
     def rows_by_key(self, keys: Iterable[str]) -> dict[str, int]:

@@ -1,20 +1,21 @@
 """One example's texts behind the door, whole or token by token."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 
 from rapidfuzz.distance import Levenshtein
 
 from workbench.metrics.edits import align
 from workbench.privacy import Cleared, Door, Span, merge, own
+from workbench.privacy.rules import MASKED
+from workbench.privacy.spans import overlapping
 
-MASKED = "MASKED"
 _DIGIT = re.compile(r"\d")
 _NOT_DIGITS = re.compile(r"\D")
 _FIGURES = re.compile(r"\d(?:[\s.,()/-]{0,3}\d)*")
 _ECHO = 5
 _WORD = re.compile(r"\S+")
+_LETTERS = re.compile(r"[^\W\d_]{3,}")
 
 Stretch = tuple[int, int]
 
@@ -25,13 +26,17 @@ class ExampleText:
     def __init__(self, raw: Mapping[str, str], door: Door) -> None:
         self.raw = raw
         self.placeholders = door.placeholders()
-        found = {name: door.spans(text) for name, text in raw.items()}
-        found = _with_echoes(raw, found) if any(found.values()) else found
-        self._spans = dict(found)
+        found = {name: [] if door.masks(name) else door.spans(text) for name, text in raw.items()}
+        if any(found.values()):
+            found = _with_names_again(raw, _with_echoes(raw, found))
+        found |= {
+            name: [Span(0, len(text), MASKED)] for name, text in raw.items() if text and door.masks(name)
+        }
+        self.spans = dict(found)
         for name in raw:
             if name.startswith("reference") and "hypothesis" in raw and (found[name] or found["hypothesis"]):
                 self._mask_counterparts(name, found)
-        self.cleared = {name: self.placeholders.text(text, self._spans[name]) for name, text in raw.items()}
+        self.cleared = {name: self.placeholders.text(text, self.spans[name]) for name, text in raw.items()}
 
     def _mask_counterparts(self, reference: str, found: Mapping[str, list[Span]]) -> None:
         sides = reference, "hypothesis"
@@ -39,7 +44,7 @@ class ExampleText:
         steps = align(*(self.raw[name].split() for name in sides))
         places = [[step.ref for step in steps], [step.hyp for step in steps]]
         sensitive = [
-            [at is not None and bool(_overlapping(found[name], words[side][at])) for at in places[side]]
+            [at is not None and bool(overlapping(found[name], words[side][at])) for at in places[side]]
             for side, name in enumerate(sides)
         ]
         for side, name in enumerate(sides):
@@ -55,16 +60,16 @@ class ExampleText:
                 for i, at in enumerate(places[side])
                 if at is not None and exposed[i] and not sensitive[side][i]
             ]
-            self._spans[name] = merge([*self._spans[name], *_runs(masked, words[side])])
+            self.spans[name] = merge([*self.spans[name], *_runs(masked, words[side])])
 
     def tokens(self, name: str, tokens: Sequence[str]) -> list[Cleared]:
         """Tokens cut from the text `name`, with their sensitive parts replaced."""
-        text, spans, door = self.raw[name], self._spans[name], self.placeholders.door
+        text, spans, door = self.raw[name], self.spans[name], self.placeholders.door
         if not spans:
             return [door.harmless(token) for token in tokens]
         shown = []
         for token, (start, end) in zip(tokens, locate(tokens, text), strict=True):
-            if hits := _overlapping(spans, (start, end)):
+            if hits := overlapping(spans, (start, end)):
                 marks = "".join(self.placeholders.of(text, span) for span in hits)
                 before, after = (
                     (text[start : hits[0].start], text[hits[-1].end : end])
@@ -89,16 +94,31 @@ def _with_echoes(raw: Mapping[str, str], found: Mapping[str, list[Span]]) -> dic
         echoes = [
             Span(*stretch, values.get(digits, MASKED))
             for stretch, digits in runs
-            if not _overlapping(found[name], stretch)
+            if not overlapping(found[name], stretch)
             and any(digits[i : i + _ECHO] in parts for i in range(len(digits)))
         ]
         spans[name] = merge([*found[name], *echoes])
     return spans
 
 
-def _overlapping(spans: Sequence[Span], stretch: Stretch) -> Sequence[Span]:
-    first = bisect_right(spans, stretch[0], key=lambda span: span.end)
-    return spans[first : bisect_right(spans, stretch[1] - 1, key=lambda span: span.start)]
+def _with_names_again(raw: Mapping[str, str], found: dict[str, list[Span]]) -> dict[str, list[Span]]:
+    """The spans, and each word of a name wherever it comes again without its cue."""
+    names = [raw[name][start:end] for name in raw for start, end, kind in found[name] if kind == "NAME"]
+    # In the same case only, or Will and May would take the verbs with them.
+    words = {
+        word for name in names for word in _LETTERS.findall(name) if name.islower() or not word.islower()
+    }
+    if not words:
+        return found
+    return {
+        name: merge(
+            [
+                *found[name],
+                *(Span(*word.span(), "NAME") for word in _LETTERS.finditer(text) if word[0] in words),
+            ]
+        )
+        for name, text in raw.items()
+    }
 
 
 def _reach(sensitive: Sequence[bool], strays: Sequence[bool]) -> list[bool]:

@@ -10,7 +10,6 @@ import numpy as np
 from workbench.arrays import Ints
 from workbench.errors import Message, WorkbenchError, nearest
 from workbench.options import Options
-from workbench.privacy import Door
 from workbench.progress import Progress
 from workbench.review.location import review_path
 from workbench.review.store import Store
@@ -22,6 +21,7 @@ from workbench.runs.splits import standard_name
 from workbench.tasks import task_of
 from workbench.workspace.annotations import Annotations
 from workbench.workspace.identity import Identity
+from workbench.workspace.redaction import door_of
 from workbench.workspace.scope import RunFields
 from workbench.workspace.selection import Selection, State
 
@@ -33,8 +33,8 @@ class Workspace:
     def __init__(self, run: Run) -> None:
         options = run.options
         self.run = run
-        self.door = Door(raw=bool(options.raw))
         self.task = task_of(run)
+        self.door = door_of(run, self.task)
         # The starting rule's outcome is asked for beside the current one's, to show the difference.
         self.outcome = lru_cache(3)(self.task.apply)
         self.identity = Identity(run)

@@ -47,6 +47,7 @@ _NOT_A_PASSWORD = FUNCTION_WORDS | vocabulary(
     "none null true false str string required incorrect invalid wrong forgot forgotten reset expired password"
 )
 _CODE = deferred(r"[A-Za-z_][\w.]*[(\[].*|\$\{?[A-Z_]+\}?|[<\[{].*[>\]}]|[*x•.]+")
+_NEXT_PARAMETER = deferred(r"&\w{1,30}=")
 _SHORT_CODE = deferred(
     rf"{START}(?:pin|cvv2?|cvc2?|otp|passcode|(?:security|verification|one-time|access|login|2fa) code)"
     rf"(?![a-z])(?: to)?{LINK}(\d{{3}}[ -]\d{{3}}|\d{{3,8}})(?![\w]|[.,]\d| times)",
@@ -74,6 +75,7 @@ def after_cue(text: str) -> Iterator[tuple[int, int]]:
     for match in _ASSIGNED.finditer(text):
         group = match.lastgroup or "bare"
         value = match[group].rstrip(".,;:)") if group == "bare" else match[group]
+        value = _NEXT_PARAMETER.split(value)[0] if group == "bare" else value
         is_assigned = any(sign in match["link"] for sign in ":=")
         if _CODE.fullmatch(value) or value.lower() in _NOT_A_PASSWORD:
             continue

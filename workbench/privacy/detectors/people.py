@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from workbench.privacy.detectors.cues import CAPITALISED, FUNCTION_WORDS, UPPER, WORD, deferred, vocabulary
 
 _PARTICLE = r"(?:van|von|der|den|de|del|della|di|da|dos|du|la|le|bin|ibn|al|el|ter)"
-_PART = rf"(?:{UPPER}\.(?:{UPPER}\.){{0,2}}(?= {UPPER})|(?:al-|el-|d['’])?{CAPITALISED})(?!\w)"
+_PART = (
+    rf"(?:{UPPER}\.(?:{UPPER}\.){{0,2}}(?= (?:{UPPER}|{_PARTICLE} ))|(?:al-|el-|d['’])?{CAPITALISED})(?!\w)"
+)
 NAME = rf"(?:{_PARTICLE} ){{0,2}}{_PART}(?: (?:{_PARTICLE} ){{0,2}}{_PART}){{0,3}}"
 _UNCASED_NAME = rf"{WORD}(?: (?:{_PARTICLE} ){{0,2}}{WORD})?(?!\w)"
 

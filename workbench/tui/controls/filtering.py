@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from workbench import query
 from workbench.privacy import Cleared, Door, one_line, own
-from workbench.query.completion import matching
+from workbench.query.completion import field_at, matching
 from workbench.tui.actions import Handlers
 from workbench.tui.widgets.prompt import Question
 
@@ -37,7 +37,8 @@ def _ask_filter(desk: "Desk") -> None:
 
     def complete(typed: str) -> tuple[int, list[Cleared]]:
         start, offers = query.completions(typed, session.selection.scope)
-        return start, safe_offers(offers, session.workspace.door, cue=typed[:start].rstrip("=!<>~ "))
+        column = session.selection.scope.resolve(field_at(typed)) or ""
+        return start, safe_offers(offers, session.workspace.door, cue=column)
 
     def apply(typed: str) -> None:
         if typed != current:

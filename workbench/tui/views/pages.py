@@ -11,7 +11,6 @@ from workbench.present import palette
 from workbench.present.lines import labelled, wrapped
 from workbench.present.report import card_entries
 from workbench.privacy import Cleared, own
-from workbench.privacy.detectors import COVERED
 from workbench.tui.actions import GROUPS, Action
 from workbench.tui.lanes import Paint
 from workbench.tui.session import Scene
@@ -71,9 +70,7 @@ class RunView(Page):
             *self.session.checks,
             *(scene.matrix.warnings() if scene.matrix else ()),
         ]
-        redaction = (
-            "Off." if door.raw else f"Hides {COVERED}. Names and other personal details are not hidden."
-        )
+        redaction = "Off." if door.raw else door.policy.coverage()
         facts = [
             *(("input", door.line(str(path))) for path in run.inputs),
             ("review file", door.line(str(workspace.annotations.path))),

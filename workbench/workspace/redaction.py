@@ -1,0 +1,49 @@
+"""A run's door, which knows each masked column by every name that it is shown under."""
+
+import re
+from dataclasses import replace
+
+from workbench.config import door_for
+from workbench.errors import nearest
+from workbench.privacy import Door
+from workbench.privacy.columns import plain
+from workbench.privacy.policy import uphold
+from workbench.privacy.rules import Rules
+from workbench.runs.run import Run
+from workbench.tasks.classification import Classification
+from workbench.tasks.protocol import Task
+
+
+def door_of(run: Run, task: Task) -> Door:
+    door = door_for(run.options)
+    rules = door.policy.rules
+    if not rules.columns:
+        return door
+    named = [
+        *((column.name, column) for column in run.columns.all),
+        *((role, column) for role, columns in run.columns.roles.items() for column in columns),
+        *task.texts.items(),
+    ]
+    _warn_of_absent(run, [name for name, _ in named])
+    hidden = {column.name for name, column in named if rules.masks(name)}
+    aliases = [name for name, column in named if column.name in hidden]
+    aliases += [f"meta.{name}" for name in hidden]
+    labels = tuple(task.labels) if isinstance(task, Classification) and {"gold", "pred"} & {*aliases} else ()
+    # Labels also turn up inside other names, such as prob_LABEL. A number would turn up everywhere.
+    terms = tuple(label for label in labels if re.search(r"[^\W\d_]{2}", label))
+    policy = replace(door.policy, rules=rules | Rules(terms=terms, labels=labels))
+    aliases += [policy.pseudonym(name) for name in aliases]
+    uphold(policy := replace(policy, rules=policy.rules | Rules(columns=tuple(aliases)), stated=rules))
+    return replace(door, policy=policy)
+
+
+def _warn_of_absent(run: Run, names: list[str]) -> None:
+    """A misspelt column would stay in view. The user's config serves many runs, so it may name any."""
+    present = set(map(plain, names))
+    for column in run.options.redact.columns if run.options.redact else ():
+        if plain(column) not in present:
+            run.notices.warn(
+                "[redact] masks the column {column}, which this run lacks. {hint}",
+                column=column,
+                hint=nearest(column, names),
+            )

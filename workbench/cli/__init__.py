@@ -6,9 +6,11 @@ from typing import NoReturn
 
 import click
 
-from workbench.cli import inspecting, opening, reviewing
+from workbench.cli import inspecting, opening, redacting, reviewing
 from workbench.cli.printing import complain
+from workbench.config import door_for
 from workbench.errors import WorkbenchError, crash_report
+from workbench.options import Options
 from workbench.privacy import Door, own
 
 BAD_INPUT, BUG, INTERRUPTED, CLOSED_PIPE = 2, 70, 130, 141
@@ -28,7 +30,7 @@ class Commands(click.Group):
 
 @click.group(
     cls=Commands,
-    commands=[*opening.COMMANDS, *inspecting.COMMANDS, *reviewing.COMMANDS],
+    commands=[*opening.COMMANDS, *inspecting.COMMANDS, *reviewing.COMMANDS, *redacting.COMMANDS],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 @click.version_option(package_name="error-workbench", prog_name="workbench")
@@ -41,6 +43,7 @@ def workbench() -> None:
     workbench --ref ref.txt --hyp hyp.txt
     workbench report predictions.csv --where 'lang=de' --json
     """
+    door_for(Options())  # Now, so that even a mistake of usage hides what the user's config lists.
 
 
 def main() -> NoReturn:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from workbench.errors import WorkbenchError, nearest
+from workbench.privacy.rules import Rules
 
 # The extensions that make a file worth offering. Its format is still told from its content.
 SUFFIXES = {".csv", ".tsv", ".jsonl", ".ndjson", ".json", ".parquet", ".arrow", ".feather", ".xlsx", ".eval"}
@@ -121,6 +122,7 @@ class Options:
 
     run: Path | None = None
     card: tuple[tuple[str, str], ...] = ()
+    redact: Rules | None = None
 
     gold: Path | None = _option(_path, "FILE", "Gold labels.")
     pred: Path | None = _option(_path, "FILE", "Predicted labels.")
@@ -177,6 +179,7 @@ class Options:
     error_when: str | None = _option(_text, "QUERY", "What counts as an error.")
     follow: bool | None = _option(_flag, "", "Keep up with files that are still being written.")
     raw: bool | None = _option(_flag, "", "Turn redaction off.")
+    names: bool | None = _option(_flag, "", "Also find people's names, with a model.")
     review: Path | None = _option(_path, "FILE", "Where tags and notes are kept.")
 
     @classmethod

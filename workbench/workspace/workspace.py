@@ -13,7 +13,6 @@ from workbench.arrays import Ints
 from workbench.errors import Message, Notices, WorkbenchError, nearest
 from workbench.metrics.probability import top_k_in
 from workbench.options import Options
-from workbench.privacy import Door
 from workbench.progress import Progress
 from workbench.review.location import review_path
 from workbench.review.looks import Looks
@@ -28,6 +27,7 @@ from workbench.tasks.classification import Classification
 from workbench.tasks.generation import Generation
 from workbench.workspace.annotations import Annotations
 from workbench.workspace.identity import Identity
+from workbench.workspace.redaction import door_of
 from workbench.workspace.scope import RunFields
 from workbench.workspace.selection import Selection, State
 from workbench.workspace.test_log import TestLog
@@ -41,8 +41,8 @@ class Workspace:
     def __init__(self, run: Run, progress: Progress | None = None) -> None:
         options, progress = run.options, progress or Progress()
         self.run = run
-        self.door = Door(raw=bool(options.raw))
         self.task = task_of(run)
+        self.door = door_of(run, self.task)
         # The starting rule's outcome is asked for beside the current one's, to show the difference.
         self.outcome = lru_cache(3)(self.task.apply)
         self.identity = Identity(run)

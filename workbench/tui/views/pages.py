@@ -12,7 +12,6 @@ from workbench.present.lines import labelled, wrapped
 from workbench.present.report import card_entries
 from workbench.present.scores import card, card_lines
 from workbench.privacy import Cleared, own
-from workbench.privacy.detectors import COVERED
 from workbench.tasks.labelled import Labelled
 from workbench.tui.actions import GROUPS, Action
 from workbench.tui.lanes import Paint
@@ -77,9 +76,7 @@ class RunView(Page):
                 else ()
             ),
         ]
-        redaction = (
-            "Off." if door.raw else f"Hides {COVERED}. Names and other personal details are not hidden."
-        )
+        redaction = "Off." if door.raw else door.policy.coverage()
         facts = [
             *(("input", door.line(str(path))) for path in run.inputs),
             ("review file", door.line(str(workspace.annotations.path))),

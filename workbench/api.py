@@ -68,6 +68,10 @@ class Evaluation:
         """What `workbench confusions --json` prints."""
         return results.confused(self._select(), self._door, top)
 
+    def scores(self, of: str = "") -> dict[str, Any]:
+        """What `workbench scores --json` prints."""
+        return results.scores(self._select(), self._door, of)
+
     def errors(self, raw: bool = False) -> pd.DataFrame:
         """One row for each error, in file order, redacted unless `raw`."""
         selection = self._select()

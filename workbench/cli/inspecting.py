@@ -154,4 +154,28 @@ def explain(metric: str, as_json: bool) -> None:
     printing.emit({"schema": SCHEMA, **found, "warnings": []}, None if as_json else lines)
 
 
-COMMANDS = (report, show, confusions, log, explain)
+@click.command(cls=RunCommand)
+@click.argument("run", required=False)
+@click.option("--of", "field", default="", metavar="FIELD", help="Any number that each example has.")
+@json_option
+@run_options
+def scores(run: str | None, field: str, as_json: bool, options: Options) -> None:
+    """Print a per-example score's histogram, and its rank correlation with every other.
+
+    \b
+    workbench scores --ref ref.txt --hyp hyp.txt --with ratings.csv --of rating
+    """
+    from workbench.present.spread import agreement_table, histogram_table
+    from workbench.workspace import results
+
+    selection = select(with_run(options, run))
+    result = results.scores(selection, printing.door_for(selection, as_json), field)
+    printing.emit_tables(
+        result,
+        lambda: [histogram_table(result), agreement_table(result["field"], result["agreement"])],
+        as_json,
+        with_queries=False,
+    )
+
+
+COMMANDS = (report, show, confusions, scores, log, explain)

@@ -1,6 +1,6 @@
 """Curves and scatters in braille dots, and histograms in blocks."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -31,6 +31,13 @@ class Axes:
     x_name: str
     x_span: Span = (0, 1)
     y_span: Span = (0, 1)
+
+
+@dataclass(frozen=True)
+class Chart:
+    title: str
+    draw: Callable[[int, int], list[Text]]
+    footnote: str = ""
 
 
 def _scaled(values: Floats | float, span: Span, size: int) -> Floats:

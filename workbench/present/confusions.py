@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from workbench.present import palette
+from workbench.present import palette, wording
 from workbench.present.lines import shortened
 from workbench.present.numbers import metric_value
 from workbench.present.tables import Cell, Row, Table
@@ -114,6 +114,8 @@ def grid_table(grid: Result) -> Table:
 
 
 def tables_of(result: Result) -> list[Table]:
+    if "flags" in result:
+        return wording.tables_of(result)
     if "grid" in result:
         return [grid_table(result["grid"])]
     if "families" in result:

@@ -1,24 +1,14 @@
 """The four charts of a threshold."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-
 import numpy as np
 from rich.text import Text
 
 from workbench.arrays import defined, ratio
 from workbench.metrics import hard_labels
 from workbench.present import palette
-from workbench.present.charts import MARGIN, Axes, Series, histograms, plot
+from workbench.present.charts import MARGIN, Axes, Chart, Series, histograms, plot
 from workbench.present.numbers import metric_value, share
 from workbench.workspace.curves import Curves, Point
-
-
-@dataclass(frozen=True)
-class Chart:
-    title: str
-    draw: Callable[[int, int], list[Text]]
-    footnote: str = ""
 
 
 def _curve(

@@ -30,9 +30,7 @@ def report_lines(report: Result, width: int) -> Iterator[Text]:
     yield Text(" · ".join(one_line(own(fact)) for fact in facts if fact), palette.STRONG)
     sections = [
         _checks(report, width),
-        printed(metrics_table(report), width)
-        + baseline_notes(report)
-        + [Text(each, palette.QUIET) for each in report.get("notes", ())],
+        printed(metrics_table(report), width) + baseline_notes(report),
         _bleu(report),
         printed(tuning_table(report["tuning"]), width) if "tuning" in report else [],
         _confusion(report),

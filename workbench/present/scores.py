@@ -77,7 +77,11 @@ def metrics_table(result: Result, fields: Container[str] = ()) -> Table:
                 name,
             )
         )
-    return Table(["metric", "value", "95% interval" * bool(result["intervals"]), *baselines], rows)
+    return Table(
+        ["metric", "value", "95% interval" * bool(result["intervals"]), *baselines],
+        rows,
+        [note(each, palette.QUIET) for each in result.get("notes", ())],
+    )
 
 
 def baseline_notes(result: Result) -> list[Text]:

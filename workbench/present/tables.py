@@ -1,6 +1,6 @@
 """A table whose rows or cells stand for examples. The screen moves a cursor over it, and a command prints it."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ from rich.style import Style
 from rich.text import Text
 
 from workbench.present import palette
+from workbench.present.charts import Chart
 from workbench.present.lines import clipped, padded, styled, wrapped
 from workbench.privacy import one_line, own
 from workbench.workspace.links import Link
@@ -29,7 +30,8 @@ class Row:
     about: str = ""  # shown while the cursor is on the row
     sort: str = ""
     key: str = ""  # what the row is about, so that the cursor stays with it and actions can name it
-    phrases: tuple[str, str] | None = None  # the words of the reference and of the output to point at
+    phrases: tuple[str | None, str | None] = None, None  # of the reference and of the output, to point at
+    chart: Callable[[], Chart] | None = None  # shown in place of the examples
 
     def cell(self, column: int) -> Cell:
         cell = self.cells[column]

@@ -14,6 +14,7 @@ from workbench.arrays import Floats, Ints, Mask
 from workbench.errors import nearest
 from workbench.options import number
 from workbench.privacy.door import pseudonym
+from workbench.privacy.pseudonyms import MASKED_PREFIX, masked
 from workbench.query.syntax import QueryError, Value
 from workbench.runs.column import Column, encode, to_mask
 
@@ -133,10 +134,15 @@ class Values:
 
     column: Column
     is_prose: bool = False
+    is_exact: bool = False  # `=` never falls back on another letter case
 
     @cached_property
     def _numbers(self) -> Floats | None:
         return None if self.is_prose else self.column.numbers_if_any()
+
+    @property
+    def is_numeric(self) -> bool:
+        return self._numbers is not None
 
     @cached_property
     def _encoded(self) -> tuple[Ints, pa.Array]:
@@ -150,7 +156,7 @@ class Values:
     def compare(self, operator: str, value: Value) -> Mask:
         if operator == "~":
             return self._search(value)
-        if self._numbers is not None:
+        if self._numbers is not None and not value.text.startswith(MASKED_PREFIX):
             wanted = _as_number(value)
             # Past 2**53, neighbouring whole numbers are the same float.
             if operator != "=" or (wanted is not None and abs(wanted) < 2**53):
@@ -168,7 +174,9 @@ class Values:
             ordered = pc.call_function(_ARROW_ORDERINGS[operator], [distinct, text])
             return to_mask(pc.and_(ordered, pc.not_equal(distinct, "")))[codes]
         equal = to_mask(pc.equal(distinct, text))
-        if not equal.any():
+        if not equal.any() and value.text.startswith(MASKED_PREFIX):
+            equal = np.array([masked(each) == value.text for each in distinct.to_pylist()], bool)
+        elif not equal.any() and not self.is_exact:
             equal = to_mask(pc.equal(pc.utf8_lower(distinct), pc.utf8_lower(text)))
         return equal[codes]
 

@@ -39,6 +39,7 @@ _KEY_NAMES = {
 }
 
 _OPEN = "Open the examples behind a number; in a list, read one"
+_NUDGE = "Lower and raise the threshold, or the cut-off for an error, by 0.01"
 _MOVE = "Move. In the matrix, go past the edge for a whole row or column"
 
 GROUPS: dict[str, tuple[Action, ...]] = {
@@ -72,8 +73,9 @@ GROUPS: dict[str, tuple[Action, ...]] = {
     "Views, by their underlined letters": (
         Action("matrix", ("M",), "Matrix: what is taken for what"),
         Action("examples", ("E",), "Examples: the worst first"),
+        Action("words", ("D",), "Words: a generator's commonest edits, and its flags"),
         Action("metrics", ("I",), "Metrics: all of them, with intervals and baselines"),
-        Action("curves", ("H",), "Threshold: curves and histograms"),
+        Action("curves", ("H",), "Threshold, or Histogram: how the scores are spread"),
         Action("calibration", ("B",), "Calibration: whether the probabilities come true"),
         Action("checks", ("C",), "Checks: what to doubt first"),
         Action("run", ("N",), "Run: warnings, guesses and the run card"),
@@ -84,12 +86,17 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         ),
         Action("all-intervals", ("@",), "In Metrics, find the slow intervals too"),
         Action("beta", ("F",), "Set F-beta's beta", "beta", in_footer=False),
+        Action("choose-score", ("f",), "In Histogram, choose the score", "score", in_footer=False),
+        Action("normalize", ("z",), "Switch a normalisation step", "normalise", in_footer=False),
+        Action(
+            "kind", ("o",), "In Words, one kind of edit or length of n-gram, or all", "kind", in_footer=False
+        ),
         Action("more-bins", ("+",), "More and fewer bins", "bins", "+ -", in_footer=False),
         Action("fewer-bins", ("-",), "More and fewer bins"),
     ),
     "Threshold": (
-        Action("lower", ("[",), "Lower and raise the threshold by 0.01", "threshold", "[ ]"),
-        Action("raise", ("]",), "Lower and raise the threshold by 0.01"),
+        Action("lower", ("[",), _NUDGE, "threshold", "[ ]"),
+        Action("raise", ("]",), _NUDGE),
         Action("lower-more", ("{",), "Lower and raise it by 0.1"),
         Action("raise-more", ("}",), "Lower and raise it by 0.1"),
         Action("threshold", ("=",), "Type a threshold: X, or LABEL=X for one class"),

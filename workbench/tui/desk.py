@@ -19,12 +19,14 @@ from workbench.tui.stage import Stage
 from workbench.tui.views.calibration import CalibrationView
 from workbench.tui.views.checks import ChecksView
 from workbench.tui.views.examples import ExamplesView
+from workbench.tui.views.histogram import HistogramView
 from workbench.tui.views.matrix import MatrixView
 from workbench.tui.views.metrics import MetricsView
 from workbench.tui.views.other_matrices import GridView, LabelsView
 from workbench.tui.views.pages import CardsView, HelpView, RunView
 from workbench.tui.views.threshold import ThresholdView
 from workbench.tui.views.view import View
+from workbench.tui.views.words import WordsView
 from workbench.tui.widgets.header import Header
 from workbench.tui.widgets.prompt import Foot
 from workbench.workspace import State
@@ -34,8 +36,10 @@ VIEWS: tuple[type[View], ...] = (
     LabelsView,
     GridView,
     ExamplesView,
+    WordsView,
     MetricsView,
     ThresholdView,
+    HistogramView,
     CalibrationView,
     ChecksView,
     RunView,

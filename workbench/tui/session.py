@@ -37,6 +37,10 @@ class Session:
         self.revealed: int | None = None
         self.marked: set[int] = set()
         self.lens = ""
+        self.score = ""  # the per-example number that the histogram and the cut-off are of
+        self.pointers: dict[
+            str, tuple[str | None, str | None]
+        ] = {}  # by query, the words to mark in its examples
         progress.step("Indexing")
         self.advice: list[Finding] = advice(selection)
         self.workspace.identity.keys(np.zeros(1, np.int64))

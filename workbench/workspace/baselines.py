@@ -7,7 +7,11 @@ import numpy as np
 from workbench.arrays import Floats, defined, ratio
 from workbench.metrics.probability import top_k_in
 from workbench.metrics.regression import Moments
+from workbench.metrics.statistics import Sums
+from workbench.progress import Progress
 from workbench.tasks.classification import Decisions
+from workbench.tasks.generation import Generated
+from workbench.tasks.generation.parallel import FAMILIES
 from workbench.tasks.multilabel import LabelDecisions
 from workbench.tasks.regression import Regression
 from workbench.workspace.selection import Selection
@@ -18,10 +22,14 @@ MEANINGS = {
     "majority": "always gives the commonest answer",
     "random": "guesses with gold's shares, and states those as its probabilities",
     "mean": "always answers the mean of gold",
+    "copy": "gives the source as its output: a floor",
+    "reference": "is the first reference, scored against the others where there are any: a ceiling",
 }
 
 
-def baselines(selection: Selection, names: Sequence[str]) -> dict[str, dict[str, float | None]]:
+def baselines(
+    selection: Selection, names: Sequence[str], progress: Progress | None = None
+) -> dict[str, dict[str, float | None]]:
     """For each baseline, those of these metrics that it has."""
     metrics = [selection.definition(name) for name in names]
     families = {metric.statistics for metric in metrics}
@@ -31,16 +39,26 @@ def baselines(selection: Selection, names: Sequence[str]) -> dict[str, dict[str,
             for metric in metrics
             if metric.statistics in totals
         }
-        for kind, totals in _totals(selection, families).items()
+        for kind, totals in _totals(selection, families, progress).items()
     }
 
 
-def _totals(selection: Selection, families: set[str]) -> dict[str, Totals]:
+def _totals(selection: Selection, families: set[str], progress: Progress | None) -> dict[str, Totals]:
     outcome = selection.outcome
     if isinstance(outcome, Decisions):
         return _of_classes(selection, outcome, families)
     if isinstance(outcome, LabelDecisions):
         return _of_label_sets(selection, outcome)
+    if isinstance(outcome, Generated) and outcome.task.is_parallel:
+        mask = selection.mask
+        return {
+            kind: {
+                family: Sums(texts.scored(family, progress)).total(None if mask is None else mask[rows])
+                for family in families & set(FAMILIES)
+            }
+            for kind, (texts, rows) in outcome.task.stand_ins(outcome.rule.normalize).items()
+            if mask is None or mask[rows].any()
+        }
     if isinstance(outcome, Regression):
         gold = outcome.gold[selection.rows]
         return {

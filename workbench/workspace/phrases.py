@@ -23,14 +23,17 @@ _UNIT = re.compile(r"[^\W_]+")
 
 
 def shown_phrases(
-    workspace: "Workspace", door: Door, phrases: Iterable[tuple[str, Ints | Sequence[int]]]
+    workspace: "Workspace",
+    door: Door,
+    phrases: Iterable[tuple[str, Ints | Sequence[int]]],
+    steps: Sequence[str] = (),
 ) -> list[Cleared | None]:
     """Each phrase, or None if it touches a sensitive span in any of up to 20 of the rows that hold it.
 
     A lone `Smith` or `4111` matches no detector. A phrase may differ from the text in case, accents,
     punctuation, spacing and the run's normalisation.
     """
-    normalizer = Normalizer(workspace.run.options.normalize)
+    normalizer = Normalizer(steps or workspace.run.options.normalize)
 
     @cache
     def example(row: int) -> _Example:

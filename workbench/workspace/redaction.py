@@ -10,7 +10,7 @@ from workbench.privacy.columns import plain
 from workbench.privacy.policy import uphold
 from workbench.privacy.rules import Rules
 from workbench.runs.run import Run
-from workbench.tasks.classification import Classification
+from workbench.tasks.labelled import Labelled
 from workbench.tasks.protocol import Task
 
 
@@ -28,7 +28,7 @@ def door_of(run: Run, task: Task) -> Door:
     hidden = {column.name for name, column in named if rules.masks(name)}
     aliases = [name for name, column in named if column.name in hidden]
     aliases += [f"meta.{name}" for name in hidden]
-    labels = tuple(task.labels) if isinstance(task, Classification) and {"gold", "pred"} & {*aliases} else ()
+    labels = tuple(task.labels) if isinstance(task, Labelled) and {"gold", "pred"} & {*aliases} else ()
     # Labels also turn up inside other names, such as prob_LABEL. A number would turn up everywhere.
     terms = tuple(label for label in labels if re.search(r"[^\W\d_]{2}", label))
     policy = replace(door.policy, rules=rules | Rules(terms=terms, labels=labels))

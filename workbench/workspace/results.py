@@ -16,7 +16,7 @@ from workbench.review.looks import OPENED
 from workbench.tasks.classification import Classification
 from workbench.tasks.generation import Generated, Generation
 from workbench.tasks.labelled import Labelled
-from workbench.workspace import classes, confusions, details, reliability
+from workbench.workspace import classes, confusions, details, reliability, spread, wording
 from workbench.workspace.baselines import baselines
 from workbench.workspace.checks import checks
 from workbench.workspace.examples import Example, examples
@@ -115,7 +115,23 @@ def confused(selection: Selection, door: Door, top: int | None) -> Result:
         return envelope(selection, body)
     if isinstance(task, Labelled):
         return envelope(selection, {"confusions": confusions.swaps(selection, door, top)})
-    return envelope(selection, {"grid": confusions.grid(selection, door)})
+    if not isinstance(task, Generation):
+        return envelope(selection, {"grid": confusions.grid(selection, door)})
+    body = {
+        "confusions": wording.edits(selection, door, top),
+        "over_produced": wording.ngrams(selection, door, top, "extra"),
+        "under_produced": wording.ngrams(selection, door, top, "missed"),
+        "by_frequency": wording.by_frequency(selection, door),
+        "by_position": wording.by_position(selection, door),
+        "flags": wording.flags(selection, door, Progress()),
+    }
+    return envelope(selection, {**body, "formatting": wording.formatting(selection, Progress())})
+
+
+def scores(selection: Selection, door: Door, field: str) -> Result:
+    name = spread.chosen(selection, door, field)
+    agreement = list(spread.correlations(selection, door, name, Progress()))
+    return envelope(selection, {**spread.histogram(selection, door, name), "agreement": agreement})
 
 
 def test_log(selection: Selection, door: Door) -> Result:

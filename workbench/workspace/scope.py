@@ -8,12 +8,17 @@ import numpy as np
 import pyarrow.compute as pc
 
 from workbench.analysis import leakage
-from workbench.arrays import Mask
+from workbench.analysis.agreement import rank_gaps
+from workbench.analysis.flags import FLAGS
+from workbench.arrays import Floats, Mask
+from workbench.privacy import Door
 from workbench.query.fields import Field, Ids, Numbers, Sparse, Values
+from workbench.query.occurrences import Lazy
 from workbench.runs import names as column_names
 from workbench.runs.column import Column
 from workbench.runs.run import Run
 from workbench.tasks.classification import Decisions
+from workbench.tasks.generation import Generated
 from workbench.tasks.labelled import Labelled
 from workbench.tasks.multilabel import LabelDecisions
 from workbench.tasks.protocol import Outcome, Rule, Task
@@ -24,6 +29,7 @@ if TYPE_CHECKING:
     from workbench.workspace.workspace import Workspace
 
 _ALIASES = column_names.ALIASES | {"tags": "tag", "label": "gold", "conf": "confidence"}
+VERSUS = ".vs."
 _REVIEW_NAMES = ("tag", "tags", "note", "stale")
 
 
@@ -55,6 +61,14 @@ class RunFields:
         self.makers: Mapping[str, Callable[[], Field]] = {
             name: cache(maker) for name, maker in makers.items()
         }
+
+    def is_hidden(self, name: str, door: Door) -> bool:
+        """Whether redaction hides most of a metadata column, going by some of its values."""
+        if door.raw or (column := self.metadata.get(name)) is None:
+            return False
+        rows = np.flatnonzero(~column.blank)
+        sample = column.take(rows[:: max(1, len(rows) // 20)]).strings.to_pylist()
+        return 4 * sum(bool(door.policy.cell_spans(name, each)) for each in sample) > len(sample)
 
     @property
     def has_training_texts(self) -> bool:
@@ -89,7 +103,28 @@ class Scope:
         computed = self._outcome.fields
         # The many per-class fields go last, so that completion offers the useful ones first.
         early = {name: maker for name, maker in computed.items() if not name.startswith("prob_")}
-        return {**early, "tag": self._tags, "note": self._notes, **self._fields.makers, **computed}
+        makers = {**early, "tag": self._tags, "note": self._notes, **self._fields.makers}
+        return (
+            makers
+            | {name: partial(Lazy, make) for name, make in self._slow_fields().items() if name not in makers}
+            | {**computed}
+        )
+
+    def _slow_fields(self) -> dict[str, Callable[[], Field]]:
+        if not self._compares_texts:
+            return {}
+        words = partial(self._workspace.words, self._state.rule.normalize)
+        return {
+            "edit": lambda: words().edits,
+            "extra": lambda: words().extra,
+            "missed": lambda: words().missed,
+            "missed_frequency": lambda: words().missed_frequencies,
+            "edit_fifth": lambda: words().positions,
+        }
+
+    @property
+    def _compares_texts(self) -> bool:
+        return isinstance(self._outcome, Generated) and self._outcome.task.is_parallel
 
     def _tags(self) -> Field:
         self.reads_review = True
@@ -112,7 +147,28 @@ class Scope:
 
     def field(self, name: str) -> Field | None:
         proper = self.resolve(name)
-        return None if proper is None else self._makers[proper]()
+        if proper is not None:
+            return self._makers[proper]()
+        sides = [self.numbers(side) for side in name.split(VERSUS)] if name.count(VERSUS) == 1 else [None]
+        return None if sides[0] is None or sides[1] is None else Numbers(rank_gaps(sides[0], sides[1]))
+
+    def numbers(self, name: str) -> Floats | None:
+        """Each example's value, if the field is a number."""
+        field = self.field(name)
+        is_number = isinstance(field, Numbers) or (isinstance(field, Values) and field.is_numeric)
+        return field.sort_key() if field is not None and is_number else None
+
+    def number_names(self) -> list[str]:
+        """The fields that are numbers. None is scored to find that out."""
+        own = [
+            name
+            for name, make in self._outcome.fields.items()
+            if not name.startswith("prob_") and isinstance(make(), Numbers)
+        ]
+        return [
+            *(name for name in self._fields.makers if name != "id" and self.numbers(name) is not None),
+            *own,
+        ]
 
     @cached_property
     def _states(self) -> dict[str, Callable[[], Mask]]:
@@ -125,6 +181,10 @@ class Scope:
         }
         if isinstance(task, Labelled) and task.has_scores:
             states["flipped"] = self._flipped
+        if self._compares_texts:
+            flags = partial(self._workspace.flags, self._state.rule.normalize)
+            names = (name for name, flag in FLAGS.items() if "text" in task.texts or not flag.needs_source)
+            states |= {name: partial(lambda each: flags().mask(each), name) for name in names}
         if self._fields.has_training_texts:
             states["leaked"] = lambda: self._fields.leaked
         return states

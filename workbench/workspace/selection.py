@@ -13,9 +13,10 @@ from workbench.errors import WorkbenchError, nearest
 from workbench.metrics import costs
 from workbench.metrics.intervals import RESAMPLES, Interval
 from workbench.metrics.metric import Metric
-from workbench.metrics.registry import definition
+from workbench.metrics.registry import METRICS, definition
 from workbench.progress import Progress
-from workbench.query.fields import Field, Numbers
+from workbench.query.fields import Field
+from workbench.tasks.generation import Generated
 from workbench.tasks.protocol import Rule
 from workbench.workspace.listing import Listing
 from workbench.workspace.scope import Scope
@@ -46,6 +47,7 @@ class Selection:
         self.state = state
         self.outcome = workspace.outcome(state.rule)
         self._totals: dict[str, Floats] = {}
+        self._numbers: dict[str, Floats | None] = {}
 
     def but(self, *, opened: str | None = None, sort: str | None = None) -> "Selection":
         """Another list of the same examples. Their metrics are not worked out again."""
@@ -120,14 +122,21 @@ class Selection:
             raise WorkbenchError("There is no field {name} to sort by.", "{hint}", name=name, hint=hint)
         return field
 
-    def sort_value(self, row: int) -> float | None:
-        """The number that the list is sorted by, if it is sorted by one."""
-        return defined(self._sorted_by.values[row]) if isinstance(self._sorted_by, Numbers) else None
+    def number_at(self, name: str, row: int) -> float | None:
+        """An example's value of a field, if that is a number."""
+        if name not in self._numbers:
+            self._numbers[name] = self.scope.numbers(name)
+        return None if (values := self._numbers[name]) is None else defined(values[row])
 
     def totals(self, family: str) -> Floats:
         if family not in self._totals:
             self._totals[family] = self.outcome.statistics(family).total(self.mask)
         return self._totals[family]
+
+    def score_ahead(self, name: str, progress: Progress) -> None:
+        """Score a generator's slow metric now, with progress, so that asking for it later is quick."""
+        if isinstance(self.outcome, Generated) and name in self.outcome.task.metric_names:
+            self.outcome.score_family(METRICS[name].statistics, progress)
 
     def definition(self, name: str) -> Metric:
         return definition(name, self.workspace.run.task, self.state.rule.beta)

@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from workbench.analysis.flags import Flags
 from workbench.analysis.tuning import Tunable
+from workbench.analysis.words import Words
 from workbench.arrays import Ints
 from workbench.errors import Message, Notices, WorkbenchError, nearest
 from workbench.metrics.probability import top_k_in
@@ -45,6 +47,7 @@ class Workspace:
         self.door = door_of(run, self.task)
         # The starting rule's outcome is asked for beside the current one's, to show the difference.
         self.outcome = lru_cache(3)(self.task.apply)
+        self.words, self.flags = lru_cache(4)(self._words), lru_cache(2)(self._flags)
         self.identity = Identity(run)
         if options.objective and not options.tune_on:
             raise WorkbenchError("--objective needs a run to tune on.", "Pass --tune-on RUN.")
@@ -85,6 +88,14 @@ class Workspace:
         other = Workspace(replace(run, options=options, given=given, notices=Notices()), progress)
         other.run = replace(other.run, notices=run.notices)
         return other
+
+    def _words(self, steps: tuple[str, ...]) -> Words:
+        assert isinstance(self.task, Generation)
+        return Words(self.task.parallel(steps))
+
+    def _flags(self, steps: tuple[str, ...]) -> Flags:
+        assert isinstance(self.task, Generation)
+        return Flags(self.task.parallel(steps), self.task.source(steps))
 
     def _review_path(self) -> Path:
         run = self.run

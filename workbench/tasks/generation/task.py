@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from workbench.arrays import Ints
 from workbench.errors import WorkbenchError
 from workbench.metrics import wordnet
 from workbench.metrics.encoder import Encoder
@@ -45,6 +46,7 @@ class Generation:
         self._token_column = columns.get("tokens") or columns.get("logprobs")
         self._log_base = options.log_base or "e"
         self.parallel = lru_cache(3)(self._parallel)
+        self.stand_ins = lru_cache(2)(self._stand_ins)
 
         self.encoder = Encoder(options.bertscore, options.bertscore_layer)
         self.has_bertscore = options.bertscore is not None or options.bertscore_layer is not None
@@ -82,6 +84,23 @@ class Generation:
             self.tokenizer,
             self.encoder,
         )
+
+    def source(self, steps: tuple[str, ...]) -> pa.ChunkedArray | None:
+        return Normalizer(steps).column(self.texts["text"].strings) if "text" in self.texts else None
+
+    def _stand_ins(self, steps: tuple[str, ...]) -> dict[str, tuple[Parallel, Ints]]:
+        """Texts scored in the outputs' place, each with the examples that it covers."""
+        texts, found = self.parallel(steps), {}
+        if self.grades is None and (source := self.source(steps)) is not None:
+            copied = Parallel(texts.references, source, texts.present, self.tokenizer, self.encoder)
+            found["copy"] = copied, np.arange(self.size)
+        if len(rows := np.flatnonzero(texts.present[1:].any(axis=0))):
+            first, *others = texts.references
+            found["reference"] = (
+                Parallel(others, first, texts.present[1:], self.tokenizer, self.encoder).take(rows),
+                rows,
+            )
+        return found
 
     def on_request(self, wanted: Sequence[str]) -> list[str]:
         """The metrics that are scored only when named. One that is wanted and cannot be had is refused."""

@@ -2,9 +2,11 @@
 
 from workbench.tui.controls import (
     commanding,
+    cutoffs,
     explaining,
     exporting,
     filtering,
+    normalizing,
     pricing,
     reloading,
     tagging,
@@ -13,5 +15,16 @@ from workbench.tui.controls import (
 
 CONTROLS = tuple(
     each.handlers
-    for each in (filtering, thresholds, pricing, explaining, tagging, exporting, reloading, commanding)
+    for each in (
+        filtering,
+        thresholds,
+        cutoffs,
+        normalizing,
+        pricing,
+        explaining,
+        tagging,
+        exporting,
+        reloading,
+        commanding,
+    )
 )

@@ -20,7 +20,7 @@ from workbench.tui.widgets.prompt import Question
 if TYPE_CHECKING:
     from workbench.tui.desk import Desk
 
-_STEPS = {"lower": -0.01, "raise": 0.01, "lower-more": -0.1, "raise-more": 0.1}
+STEPS = {"lower": -0.01, "raise": 0.01, "lower-more": -0.1, "raise-more": 0.1}
 
 
 def handlers(desk: "Desk") -> Handlers:
@@ -28,7 +28,7 @@ def handlers(desk: "Desk") -> Handlers:
     if not isinstance(task, Labelled):
         return {}
     return {
-        **{name: partial(step, desk, size) for name, size in _STEPS.items()},
+        **{name: partial(step, desk, size) for name, size in STEPS.items()},
         "threshold": partial(_ask, desk, task),
         "threshold-class": partial(_choose_class, desk, task),
         "threshold-reset": lambda: desk.use(desk.session.wanted.rule.deciding_as(desk.session.start.rule)),

@@ -10,6 +10,7 @@ from workbench.present.tables import Table
 from workbench.privacy import Door
 from workbench.progress import Progress
 from workbench.tasks.classification import Classification
+from workbench.tasks.generation import Generation
 from workbench.tasks.labelled import Labelled
 from workbench.tui.actions import Handlers
 from workbench.tui.controls import merging
@@ -55,17 +56,19 @@ class MetricsView(TableView):
         values: dict[str, object] = dict.fromkeys(names, ...)
         result = {"task": selection.workspace.run.task, "beta": selection.state.rule.beta, "metrics": values}
         result |= {"intervals": dict.fromkeys(names, ()), "baselines": {}}
-        fields = selection.scope.field_names()
+        fields, task = selection.scope.field_names(), selection.workspace.task
+        result["notes"] = task.notes_on(names) if isinstance(task, Generation) else []
         families = [selection.definition(name).statistics for name in names]
-        for family in dict.fromkeys(families):
-            progress.step(f"Scoring {METRICS[names[families.index(family)]].title}")
+        for family in task.families if isinstance(task, Generation) else dict.fromkeys(families):
+            progress.step("Scoring")
+            selection.score_ahead(names[families.index(family)], progress)
             values |= {
                 name: selection.metric(name)
                 for name, each in zip(names, families, strict=True)
                 if each == family
             }
             yield metrics_table(result, fields)
-        result["baselines"] = baselines(selection, names)
+        result["baselines"] = baselines(selection, names, progress)
         yield metrics_table(result, fields)
         resampled = [name for name in names if METRICS[name].resampled_unasked or name in self._asked]
         slow = {name: "@ finds it" for name in names if name not in resampled and values[name] is not None}

@@ -19,6 +19,7 @@ from workbench.tui.lanes import PATIENCE, Paint
 from workbench.tui.session import Scene
 from workbench.tui.views.view import WIDE, View
 from workbench.tui.widgets.canvas import Pane
+from workbench.tui.widgets.chart_pane import ChartPane
 from workbench.tui.widgets.example_list import ExampleList
 from workbench.tui.widgets.table_pane import BLANK, TablePane
 from workbench.workspace import Selection
@@ -59,7 +60,8 @@ class TableView(View):
         super().__init__(desk)
         self.pane = TablePane(self._list_examples, self._open)
         self.list = ExampleList(self.session, desk.sort_by)
-        self._beside = Vertical(self.list, self.list.detail)
+        self._chart = ChartPane()
+        self._beside = Vertical(self.list, self.list.detail, self._chart)
         self._section = ""
         self._built: dict[str, tuple[object, Table]] = {}
         self._place: Place | None = None
@@ -87,19 +89,22 @@ class TableView(View):
         return self.pane, self.list, self.list.detail
 
     def fit(self, width: int, height: int) -> None:
-        is_wide, room, wanted = width >= WIDE, height - _AROUND, self.pane.lines_wanted(width)
-        lines = (
-            wanted
-            if self.section.whole
-            else min(wanted, max(room // 2, room - 2 * _LEAST_LIST, min(12, room - _LEAST_LIST)))
+        table, is_wide, room = self.pane.table, width >= WIDE, height - _AROUND
+        has_chart = any(row.chart for row in table.rows[:1])
+        most = (
+            room // 3 + 1
+            if has_chart
+            else max(room // 2, room - 2 * _LEAST_LIST, min(12, room - _LEAST_LIST))
         )
-        opens = any(row.query is not None or self.pane.table.by_cell for row in self.pane.table.rows[:1])
-        has_list = opens and (is_wide or room - lines >= _LEAST_LIST)
+        lines = min(self.pane.lines_wanted(width), 10**6 if self.section.whole else most)
+        opens = any(row.query is not None or table.by_cell for row in table.rows[:1])
+        has_room = opens and (is_wide or room - lines >= _LEAST_LIST)
         self.set_class(is_wide, "wide")
-        self.pane.styles.height = lines if has_list and not is_wide else "1fr"
-        self._beside.display = self.list.display = has_list
-        self.list.detail.display = has_list and (is_wide or room - lines >= _ROOM_FOR_DETAIL)
-        self.examples = self.list if has_list else None
+        self.pane.styles.height = lines if has_room and not is_wide else "1fr"
+        self._beside.display, self._chart.display = has_room, has_chart
+        self.list.display = has_room and not has_chart
+        self.list.detail.display = self.list.display and (is_wide or room - lines >= _ROOM_FOR_DETAIL)
+        self.examples = self.list if self.list.display else None
         self.activate(self.active)
 
     def prepare(self, scene: Scene) -> Paint:
@@ -187,7 +192,11 @@ class TableView(View):
     def _list_examples(self, row: int | None = None) -> None:
         query, current = self.pane.query_here, self.pane.current
         self.session.lanes.cancel("preview")
-        if query is None or current is None or self.examples is None:
+        if current is not None and query is not None:
+            self.session.pointers = {query: current.phrases}
+        if current is not None and (chart := current.chart):
+            self.session.lanes.request("preview", lambda progress: partial(self._chart.show, chart()))
+        elif query is None or current is None or self.examples is None:
             self.list.forget(None)
             self.list.redraw()
         else:

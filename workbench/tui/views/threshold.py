@@ -9,7 +9,7 @@ from textual.app import ComposeResult
 
 from workbench.errors import WorkbenchError
 from workbench.present import curves as charts
-from workbench.present.curves import Chart
+from workbench.present.charts import Chart
 from workbench.present.lines import wrapped
 from workbench.tasks.labelled import Labelled
 from workbench.tui.actions import Handlers

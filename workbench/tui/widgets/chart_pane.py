@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from workbench.present.curves import Chart
+from workbench.present.charts import Chart
 from workbench.privacy import Cleared, own
 from workbench.tui.widgets.canvas import Pane
 

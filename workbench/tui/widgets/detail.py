@@ -65,14 +65,13 @@ class Detail(Reader):
             self._present(_WORKING, None)
 
     def point_at(self, reference: str | None = None, hypothesis: str | None = None) -> None:
-        """Mark where one phrase became the other, and scroll there, in this example and those opened later.
+        """Mark where one phrase became the other, and scroll there, in the examples that are opened from now on.
 
         "" is a gap, and None is anything. With neither phrase, nothing is marked any more.
         """
-        self._phrases = reference, hypothesis
-        if self._phrases != (None, None):
+        if self._phrases != (reference, hypothesis) != (None, None):
             self._session.lens = "WER"
-        self.open(self._title, self._shown)
+        self._phrases = reference, hypothesis
 
     def _present(self, figure: Figure, place: tuple[int, range] | None) -> None:
         found = figure.find(*self._phrases) if figure.find else []

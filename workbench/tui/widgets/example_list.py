@@ -19,6 +19,7 @@ from workbench.tui.widgets.detail import Detail
 from workbench.tui.widgets.grid import HEADER, Cell, Column, Columns, Grid
 from workbench.workspace import Selection
 from workbench.workspace.examples import Example, examples
+from workbench.workspace.scope import VERSUS
 
 _MARK = "mark"
 _SAMPLED_ROWS = 40
@@ -43,6 +44,7 @@ class ExampleList(Grid):
     def show(self, selection: Selection, row: int | None = None, position: int = 0) -> None:
         """The cursor goes to the example `row` if it is listed, and otherwise to `position`."""
         self.selection = selection
+        self.detail.point_at(*self._session.pointers.get(selection.state.opened, (None, None)))
         if marked := self._session.marked:
             # A tag must not land on a row that is out of sight.
             marked &= set(selection.listed[np.isin(selection.listed, list(marked))].tolist())
@@ -193,6 +195,8 @@ class ExampleList(Grid):
         ]
         lead = ["grade"] if "grade" in first.scores and not first.labels else lead
         sorted_by = self.selection.scope.resolve(state.sort.removeprefix("-")) if state.sort else None
+        if state.sort and not sorted_by:
+            lead = state.sort.removeprefix("-").split(VERSUS)
         texts = [name for name in ("hypothesis", "text", "reference") if name in first.texts]
         if sorted_by and sorted_by not in (*lead, *texts[:1], "id", "tag"):
             lead.append(sorted_by)
@@ -244,7 +248,7 @@ class ExampleList(Grid):
         return self._computed_cell(example, key)
 
     def _computed_cell(self, example: Example, key: str) -> Cell:
-        """A field that the list is sorted by and that no example carries, such as `length`."""
+        """A field that no example carries, such as `length`."""
         assert self.selection is not None
-        value = self.selection.sort_value(example.row) if self.selection.state.sort else None
+        value = self.selection.number_at(key, example.row)
         return Cell(own("" if value is None else f"{value:.4g}"))

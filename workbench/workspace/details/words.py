@@ -1,8 +1,10 @@
 """The word alignment that WER counts."""
 
+import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import accumulate, groupby
 
 from workbench.metrics.edits import Op, align
 from workbench.privacy import Cleared
@@ -51,9 +53,18 @@ class Alignment:
 
 def _occurrences(side: Sequence[str | None], phrase: list[str]) -> list[range]:
     columns = [i for i, word in enumerate(side) if word]
-    words = [side[i] for i in columns]
-    starts = (i for i in range(len(words)) if phrase and words[i : i + len(phrase)] == phrase)
-    return [range(columns[i], columns[i + len(phrase) - 1] + 1) for i in starts]
+    words = [side[i] or "" for i in columns]
+    # A token may be part of a word, so the phrase is looked for with the spaces left out.
+    text, edges = "".join(words), [0, *accumulate(map(len, words))]
+    spans = [match.span() for match in re.finditer(re.escape("".join(phrase)), text) if phrase]
+    starts = set(edges)
+    whole = [
+        span for span in spans if all(at in starts or not text[at - 1 : at + 1].isalnum() for at in span)
+    ]
+    return [
+        range(columns[bisect_right(edges, start) - 1], columns[bisect_left(edges, end) - 1] + 1)
+        for start, end in whole or spans
+    ]
 
 
 def alignment(outcome: Generated, example: Example) -> Alignment:

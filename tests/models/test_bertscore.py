@@ -32,13 +32,9 @@ def test_bertscore_equals_the_packages(layer):
     assert got == pytest.approx(expected(BERTScorer(SMALL, num_layers=layer)), abs=CLOSE)
 
 
-def test_robertas_first_word_is_given_a_space():
-    scorer = BERTScorer("roberta-base")
-    # The package asks for this space on each call, which transformers 5 ignores.
-    scorer._tokenizer = AutoTokenizer.from_pretrained("roberta-base", add_prefix_space=True)
-    assert scores(EXAMPLES, "bertscore", bertscore="roberta-base")[1] == pytest.approx(
-        expected(scorer), abs=CLOSE
-    )
+def test_bertscore_equals_the_packages_under_a_byte_level_tokenizer():
+    got = scores(EXAMPLES, "bertscore", bertscore="roberta-base")[1]
+    assert got == pytest.approx(expected(BERTScorer("roberta-base")), abs=CLOSE)
 
 
 def test_the_usual_layers_are_the_packages():

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
+from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -32,7 +33,8 @@ _USUAL_LAYERS = {
     "bart-large-mnli": 11,
     "scibert_scivocab_uncased": 8,
 }
-# To these tokenizers a word without a space before it is another word, so the first one is given a space.
+# To these tokenizers a word without a space before it is another word. bert-score asks for one before the first
+# word, and gets it only before transformers 5.
 _WANT_A_SPACE = ("RobertaTokenizer", "GPT2Tokenizer")
 _TOKENS_AT_ONCE = 2048
 _USUAL_WINDOW = 512
@@ -64,6 +66,11 @@ class Encoder:
     @property
     def is_loaded(self) -> bool:
         return self._loaded is not None
+
+    @property
+    def signature(self) -> str:
+        layer = "last" if self.layer is None else self.layer
+        return f"{self.name},layer={layer},transformers={version('transformers')}"
 
     def check(self) -> None:
         """Refuse what can be seen to fail without loading anything."""
@@ -119,7 +126,8 @@ class Encoder:
         """Of texts that have no whitespace at either end."""
         with self._turn:
             self._loaded = tokenizer, model = self._loaded or self._load()
-            lead = " " * type(tokenizer).__name__.startswith(_WANT_A_SPACE)
+            wants_space = type(tokenizer).__name__.startswith(_WANT_A_SPACE)
+            lead = " " * (wants_space and version("transformers").startswith("4."))
             window = tokenizer.model_max_length if tokenizer.model_max_length < 10**6 else _USUAL_WINDOW
             cut = tokenizer(
                 [text and lead + text for text in texts],

@@ -124,8 +124,7 @@ class Generation:
             "cider-tokens": f"{self.tokenizer.name},lower,no-punct",
         }
         if self.has_bertscore or self.encoder.is_loaded:
-            layer = "last" if self.encoder.layer is None else self.encoder.layer
-            compared["bertscore"] = f"{self.encoder.name},layer={layer}"
+            compared["bertscore"] = self.encoder.signature
         return (compared if self.is_parallel else {}) | (
             {"log-base": self._log_base} if self.logprobs else {}
         )

@@ -75,10 +75,9 @@ class Evaluation:
     def errors(self, raw: bool = False) -> pd.DataFrame:
         """One row for each error, in file order, redacted unless `raw`."""
         selection = self._select()
-        found = examples(
-            selection, export.rows_to_export(selection), self._door.revealing() if raw else self._door
-        )
-        return pd.DataFrame([example.record() for example in found], columns=field_names(selection))
+        door = self._door.revealing() if raw else self._door
+        found = examples(selection, export.rows_to_export(selection), door)
+        return pd.DataFrame([example.record() for example in found], columns=field_names(selection, door))
 
     def show(self, *ids: str | Iterable[str], sort: str = "", top: int | None = None) -> list[dict[str, Any]]:
         """These examples in full, with their alignments; without IDs, all of them, the worst first."""
@@ -100,6 +99,10 @@ class Evaluation:
         rows = self._rows(ids) if ids else self._select().rows
         added, removed = ([tags] if isinstance(tags, str) else tags for tags in (add, remove))
         return self._workspace.annotations.annotate(rows, added, removed, note)
+
+    def tags(self) -> dict[str, Any]:
+        """What `workbench tags --json` prints."""
+        return results.review(self._select(), self._door)
 
     def export(
         self, path: str | os.PathLike[str], *, all: bool = False, text: bool = True, force: bool = False

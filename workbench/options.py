@@ -28,7 +28,7 @@ def _flag(value: object) -> bool:
     return value
 
 
-def _path(value: Any) -> Path:
+def typed_path(value: Any) -> Path:
     if "\0" in os.fspath(value):
         raise ValueError
     return Path(os.path.expanduser(value))  # noqa: PTH111 (Path.expanduser fails on an unknown ~name)
@@ -39,7 +39,7 @@ def _several(value: Any) -> list[Any]:
 
 
 def _paths(value: object) -> tuple[Path, ...]:
-    return tuple(map(_path, _several(value)))
+    return tuple(map(typed_path, _several(value)))
 
 
 def _steps(value: object) -> tuple[str, ...]:
@@ -47,7 +47,7 @@ def _steps(value: object) -> tuple[str, ...]:
 
 
 def _labels(value: Any) -> Path | tuple[str, ...]:
-    return _path(value) if isinstance(value, str | os.PathLike) else tuple(map(str, value))
+    return typed_path(value) if isinstance(value, str | os.PathLike) else tuple(map(str, value))
 
 
 def number(value: object) -> float:
@@ -124,15 +124,15 @@ class Options:
     card: tuple[tuple[str, str], ...] = ()
     redact: Rules | None = None
 
-    gold: Path | None = _option(_path, "FILE", "Gold labels.")
-    pred: Path | None = _option(_path, "FILE", "Predicted labels.")
-    probs: Path | None = _option(_path, "FILE", "Class probabilities.")
-    text: Path | None = _option(_path, "FILE", "The examples' texts.")
+    gold: Path | None = _option(typed_path, "FILE", "Gold labels.")
+    pred: Path | None = _option(typed_path, "FILE", "Predicted labels.")
+    probs: Path | None = _option(typed_path, "FILE", "Class probabilities.")
+    text: Path | None = _option(typed_path, "FILE", "The examples' texts.")
     labels: Path | tuple[str, ...] | None = _option(_labels, "FILE", "Class names in order, one a line.")
     ref: tuple[Path, ...] = _option(_paths, "FILE", "References.", repeats=True)
-    hyp: Path | None = _option(_path, "FILE", "A generator's outputs.")
-    src: Path | None = _option(_path, "FILE", "A generator's inputs.")
-    logprobs: Path | None = _option(_path, "FILE", "Token log-probabilities, a sequence a line.")
+    hyp: Path | None = _option(typed_path, "FILE", "A generator's outputs.")
+    src: Path | None = _option(typed_path, "FILE", "A generator's inputs.")
+    logprobs: Path | None = _option(typed_path, "FILE", "Token log-probabilities, a sequence a line.")
     with_: tuple[Path, ...] = _option(_paths, "FILE", "A table of more columns.", repeats=True)
     col: tuple[tuple[str, str], ...] = _option(
         _columns, "ROLE=COLUMN", "Set a role, by name or by position from 1.", repeats=True
@@ -154,7 +154,7 @@ class Options:
     )
     fallback: str | None = _option(_text, "LABEL", "What is predicted under the confidence floor.")
     tune_on: Path | None = _option(
-        _path, "RUN", "Pick the thresholds on this other run, and apply them here."
+        typed_path, "RUN", "Pick the thresholds on this other run, and apply them here."
     )
     objective: str | None = _option(
         _text,
@@ -177,10 +177,11 @@ class Options:
         _whole, "N", "BERTScore's layer, if it is not the model's usual one."
     )
     error_when: str | None = _option(_text, "QUERY", "What counts as an error.")
+    corrected: bool | None = _option(_flag, "", "Score against the gold labels as the review corrects them.")
     follow: bool | None = _option(_flag, "", "Keep up with files that are still being written.")
     raw: bool | None = _option(_flag, "", "Turn redaction off.")
     names: bool | None = _option(_flag, "", "Also find people's names, with a model.")
-    review: Path | None = _option(_path, "FILE", "Where tags and notes are kept.")
+    review: Path | None = _option(typed_path, "FILE", "Where tags and notes are kept.")
 
     @classmethod
     def parse(

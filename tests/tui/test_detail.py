@@ -68,19 +68,25 @@ async def test_a_phrase_that_is_pointed_at_is_marked_in_each_example_until_it_is
     )
     async with opened(path) as screen:
         await screen.press("v")
-        detail = screen.desk.view.examples.detail
-        detail.point_at("for ever", "forever")
+        examples = screen.desk.view.examples
+
+        def point_at(*phrases):
+            screen.desk.session.pointers = {"": phrases}
+            examples.forget(None)
+            examples.show(screen.desk.session.selection)
+
+        point_at("for ever", "forever")
         for key in ("down", "up"):
             await screen.settle()
             assert reversed_in(screen, "ref") == ["for", "ever"] and "forever" in reversed_in(screen, "hyp")
             await screen.press(key)
-        detail.point_at("y", "")
+        point_at("y", "")
         await screen.settle()
         assert reversed_in(screen, "ref") == ["y"]
-        detail.point_at(None, "forever more")
+        point_at(None, "forever more")
         await screen.settle()
         assert reversed_in(screen, "hyp")[-1] == "more"
-        detail.point_at()
+        point_at()
         await screen.settle()
         assert reversed_in(screen, "hyp") == []
 

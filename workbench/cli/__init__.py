@@ -6,7 +6,7 @@ from typing import NoReturn
 
 import click
 
-from workbench.cli import inspecting, opening, redacting, reviewing
+from workbench.cli import exporting, inspecting, opening, redacting, reviewing
 from workbench.cli.printing import complain
 from workbench.config import door_for
 from workbench.errors import WorkbenchError, crash_report
@@ -30,7 +30,13 @@ class Commands(click.Group):
 
 @click.group(
     cls=Commands,
-    commands=[*opening.COMMANDS, *inspecting.COMMANDS, *reviewing.COMMANDS, *redacting.COMMANDS],
+    commands=[
+        *opening.COMMANDS,
+        *inspecting.COMMANDS,
+        *reviewing.COMMANDS,
+        *exporting.COMMANDS,
+        *redacting.COMMANDS,
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 @click.version_option(package_name="error-workbench", prog_name="workbench")

@@ -2,23 +2,23 @@
 
 import os
 import secrets
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any, TextIO
 
 from workbench.arrays import Ints
 from workbench.errors import Listed, WorkbenchError
-from workbench.export import delimited, jsonl
+from workbench.export import delimited, html, jsonl, markdown, parquet, xlsx
+from workbench.export.document import Document
+from workbench.progress import Progress
 from workbench.workspace import Selection
-from workbench.workspace.examples import examples, field_names
 
 
 @dataclass(frozen=True)
 class Writer:
-    write: Callable[[TextIO, Sequence[str], Iterable[dict[str, Any]]], None]
+    write: Callable[[Path, Document], None]
     escapes_controls: bool = False
 
 
@@ -26,6 +26,10 @@ WRITERS = {
     ".csv": Writer(delimited.write),
     ".tsv": Writer(partial(delimited.write, separator="\t")),
     ".jsonl": Writer(jsonl.write, escapes_controls=True),
+    ".parquet": Writer(parquet.write, escapes_controls=True),
+    ".xlsx": Writer(xlsx.write),
+    ".md": Writer(markdown.write),
+    ".html": Writer(html.write),
 }
 
 
@@ -40,7 +44,14 @@ def rows_to_export(selection: Selection, everything: bool = False) -> Ints:
 
 
 def export(
-    selection: Selection, path: Path, *, everything: bool = False, texts: bool = True, force: bool = False
+    selection: Selection,
+    path: Path,
+    *,
+    everything: bool = False,
+    texts: bool = True,
+    force: bool = False,
+    raw: bool = False,
+    progress: Progress | None = None,
 ) -> int:
     """Returns the number of examples written."""
     workspace = selection.workspace
@@ -53,31 +64,29 @@ def export(
         )
     rows = rows_to_export(selection, everything)
     door = workspace.door.for_data() if writer.escapes_controls else workspace.door
-    mark = {"exploratory": True} if workspace.test_log.is_exploratory(selection.state.rule) else {}
+    door = door.revealing() if raw else door
     try:
         workspace.refuse_input(path)
         if path.resolve() == workspace.annotations.path.resolve():
             raise WorkbenchError("This is the review file.", "Choose another path.", file=path)
         if path.exists() and not force:
             raise AlreadyExists("This file exists already.", "Pass --force to replace it.", file=path)
-        with _whole_or_nothing(path) as file:
-            writer.write(
-                file,
-                [*field_names(selection, texts), *mark],
-                (each.record(texts) | mark for each in examples(selection, rows, door)),
-            )
+        with _whole_or_nothing(path) as draft:
+            writer.write(draft, Document(selection, rows, door, texts, progress or Progress()))
     except OSError as error:
-        raise WorkbenchError("It cannot be written: {why}.", file=path, why=error.strerror) from None
+        raise WorkbenchError(
+            "It cannot be written: {why}.", file=path, why=error.strerror or str(error)
+        ) from None
     return len(rows)
 
 
 @contextmanager
-def _whole_or_nothing(path: Path) -> Iterator[TextIO]:
+def _whole_or_nothing(path: Path) -> Iterator[Path]:
     draft = path.with_name(f".{path.name[:100]}.{secrets.token_hex(4)}.part")
     try:
-        with draft.open("x", encoding="utf-8", newline="") as file:
-            yield file
-            file.flush()
+        draft.touch(exist_ok=False)
+        yield draft
+        with draft.open("rb") as file:
             os.fsync(file.fileno())
         draft.replace(path)
     finally:

@@ -1,10 +1,11 @@
 """JSON Lines."""
 
-from collections.abc import Iterable, Sequence
-from typing import Any, TextIO
+from pathlib import Path
 
+from workbench.export.document import Document
 from workbench.privacy.controls import as_json
 
 
-def write(file: TextIO, names: Sequence[str], records: Iterable[dict[str, Any]]) -> None:
-    file.writelines(as_json(record) + "\n" for record in records)
+def write(path: Path, document: Document) -> None:
+    with path.open("w", encoding="utf-8", newline="") as file:
+        file.writelines(as_json(record) + "\n" for record in document.records())

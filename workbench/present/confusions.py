@@ -53,6 +53,16 @@ def _counted(count: int, largest: int, query: str, is_right: bool = False) -> Ce
     return Cell(f"{count:,}" if count else "·", style if count else palette.QUIET, query)
 
 
+def matrix_table(report: Result) -> Table:
+    labels, counts = [*report["labels"], *filter(None, [report.get("abstain_label")])], report["confusion"]
+    largest = max((count for i, row in enumerate(counts) for j, count in enumerate(row) if i != j), default=0)
+    rows = [
+        Row([labels[i], *(_counted(count, largest, "", i == j) for j, count in enumerate(row))])
+        for i, row in enumerate(counts)
+    ]
+    return Table(["gold ↓  predicted →", *(shortened(label, 14) for label in labels)], rows)
+
+
 def swaps_matrix(swaps: Sequence[Result], most: int = 60) -> Table:
     """The labels that are missed and predicted most come first."""
     cells = {(each["gold"], each["pred"] or _NOTHING): each for each in swaps}

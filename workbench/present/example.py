@@ -96,6 +96,14 @@ def _review(example: Example, width: int) -> list[Text]:
     tags = (
         labelled("tags", styled(own("; ".join(example.tags)), palette.TAG), width, 5) if example.tags else []
     )
+    tags += flowed(
+        (
+            _named(name.replace("_", " "), styled(one_line(text), palette.TAG))
+            for name, text in example.judged.items()
+            if text
+        ),
+        width,
+    )
     if example.is_stale:
         tags += wrapped(Text("! This example has changed since it was tagged.", palette.WARNING), width)
     return tags + (labelled("note", styled(example.note, palette.TAG), width, 5) if example.note else [])

@@ -6,6 +6,7 @@ from rich.text import Text
 
 from workbench.present import palette
 from workbench.present.calibration import calibration_table
+from workbench.present.confusions import matrix_table
 from workbench.present.lines import clipped, labelled, shortened, styled, table
 from workbench.present.numbers import counted, metric_value
 from workbench.present.scores import baseline_notes, classes_table, metrics_table, tuning_table
@@ -72,10 +73,7 @@ def _confusion(report: Result) -> list[Text]:
     labels = [*report["labels"], *([report["abstain_label"]] if "abstain_label" in report else [])]
     rows = list(zip(labels, report["confusion"], strict=False))
     if len(rows) <= MATRIX_CLASSES:
-        header = ["gold ↓  predicted →", *(shortened(label, 14) for label in labels)]
-        return table(
-            [header, *([shortened(gold, 30), *(f"{count:,}" for count in row)] for gold, row in rows)]
-        )
+        return printed(matrix_table(report), 10**6)
     pairs = [
         (count, gold, labels[i])
         for gold, row in rows

@@ -141,6 +141,13 @@ def classes_table(classes: Result, beta: float) -> Table:
     return Table(header, rows, by_cell=True, start=(misses.index(max(misses)), header.index("missed")))
 
 
+def change_cell(name: str, before: float | None, after: float | None) -> Cell:
+    if before is None or after is None or abs(after - before) < 1e-12:
+        return Cell("")
+    is_better = (after > before) == (name in CLASS_CARDS or METRICS[name].higher_is_better)
+    return Cell(difference(name, after - before), palette.GOOD if is_better else palette.BAD)
+
+
 def tuning_table(tuning: Result) -> Table:
     sides = [tuning["validation"], tuning["here"]]
     rows = []
@@ -149,12 +156,10 @@ def tuning_table(tuning: Result) -> Table:
             f"{name} of {tuning['label']}" if name in CLASS_CARDS else METRICS[name].title
         ]
         for before, after in ((side["before"][name], side["after"][name]) for side in sides):
-            change = (after or 0) - (before or 0)
-            style = palette.GOOD if (change > 0) == (name != "cost") else palette.BAD
             cells += [
                 metric_value(name, before),
                 Cell(metric_value(name, after), palette.STRONG),
-                Cell(difference(name, change) if change else "", style),
+                change_cell(name, before, after),
             ]
         rows.append(
             Row(cells, "is:flipped", "Enter lists the examples that the thresholds flipped.", key=name)

@@ -70,7 +70,7 @@ class Database:
 
 def author() -> str:
     try:
-        return getpass.getuser()
+        return os.environ.get("WORKBENCH_AUTHOR", "").strip() or getpass.getuser()
     except (KeyError, OSError):
         return f"uid {os.getuid()}"
 

@@ -74,14 +74,12 @@ class Run:
     stamp: tuple[object, ...] = ()  # of the inputs, when they were read
     can_be_read_again: bool = False
 
-    corrected_gold: Column | None = None  # kept apart, as examples are told apart by what the file says
+    corrections: Mapping[int, str] = field(
+        default_factory=dict
+    )  # by row, gold labels that replace the file's
 
     def __len__(self) -> int:
         return len(self.columns)
-
-    @property
-    def gold(self) -> Column:
-        return self.columns["gold"] if self.corrected_gold is None else self.corrected_gold
 
     @property
     def is_test(self) -> bool:

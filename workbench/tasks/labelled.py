@@ -6,6 +6,7 @@ from workbench.arrays import Floats, Mask
 from workbench.errors import WorkbenchError, nearest
 from workbench.metrics.calibration import BINS, MOST_BINS
 from workbench.privacy.door import pseudonym
+from workbench.privacy.pseudonyms import review_key
 from workbench.runs.column import Column
 from workbench.runs.labels import Classes
 from workbench.runs.run import Run
@@ -87,3 +88,14 @@ def checked_bins(bins: int) -> int:
     if not 1 <= bins <= MOST_BINS:
         raise WorkbenchError("There can be 1 to {most:,} bins, not {bins:,}.", most=MOST_BINS, bins=bins)
     return bins
+
+
+def corrected_labels(classes: Classes, names: Iterable[str]) -> list[int]:
+    """The review file holds a label as it holds an ID: under its pseudonym, if it is sensitive."""
+    known = {review_key(label): i for i, label in enumerate(classes.labels)}
+    for name in (names := list(names)):
+        if name not in known:
+            raise WorkbenchError(
+                "A correction names {name}, which is not a label of this run.", "Correct it again.", name=name
+            )
+    return [known[name] for name in names]

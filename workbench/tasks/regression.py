@@ -32,7 +32,10 @@ class Regression:
                 "To say what counts as an error, use --error-when 'abs_residual>X'.",
             )
         self.texts: Mapping[str, Column] = {"text": run.columns["text"]} if "text" in run.columns else {}
-        self.gold, self.pred = _quantities(run.gold), _quantities(run.columns["pred"])
+        self.gold, self.pred = _quantities(run.columns["gold"]), _quantities(run.columns["pred"])
+        if run.corrections:
+            self.gold = self.gold.copy()
+            self.gold[list(run.corrections)] = [float(each) for each in run.corrections.values()]
         residuals = self.pred - self.gold
         self._sizes = np.abs(residuals)
         self.mae = float(self._sizes.mean())

@@ -77,6 +77,7 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("metrics", ("I",), "Metrics: all of them, with intervals and baselines"),
         Action("curves", ("H",), "Threshold, or Histogram: how the scores are spread"),
         Action("calibration", ("B",), "Calibration: whether the probabilities come true"),
+        Action("tags", ("T",), "Tags: how common each kind of error is, and what fixing it would gain"),
         Action("checks", ("C",), "Checks: what to doubt first"),
         Action("run", ("N",), "Run: warnings, guesses and the run card"),
     ),
@@ -128,9 +129,33 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         *(Action(f"tag-{n}", (str(n),), "Toggle a numbered tag; t lists the numbers") for n in range(1, 10)),
         Action("note", ("n",), "Write a note", "note", in_footer=False),
         Action("mark", (" ",), "Mark this row, to tag several at once", "mark", in_footer=False),
-        Action("undo", ("u",), "Undo and redo a tag or note"),
-        Action("redo", ("U",), "Undo and redo a tag or note"),
+        Action("mark-all", ("#",), "Mark every listed row, to tag a whole query"),
+        Action("advancing", ("A",), "Move on after each tag, or stay"),
+        Action(
+            "queue", ("Q",), "Review a random sample; from inside it, draw another", "sample", in_footer=False
+        ),
+        Action("seen", ("a",), "Mark as reviewed, and move on", "next", in_footer=False),
+        Action("pass", ("Y",), "The output does its job, or it does not", "pass", in_footer=False),
+        Action("fail", ("X",), "The output does its job, or it does not", "fail", in_footer=False),
+        Action("correct", ("!",), "Correct the gold label"),
+        Action(
+            "save-query",
+            ("Z",),
+            "Save this query as a rule that tags, or as a slice",
+            "save",
+            in_footer=False,
+        ),
+        Action(
+            "edit-tag", ("d",), "In Tags, rename, merge, describe or delete a tag", "edit", in_footer=False
+        ),
+        Action("starter-tags", ("+",), "In Tags, add a starter set", "starters", in_footer=False),
+        Action(
+            "import", ("o",), "In Tags, merge another review or an edited export", "import", in_footer=False
+        ),
+        Action("undo", ("u",), "Undo and redo a change to the review", "undo", in_footer=False),
+        Action("redo", ("U",), "Undo and redo a change to the review"),
         Action("export", ("e",), "Export the errors under this filter and threshold", "export"),
+        Action("export-raw", ("^",), "Export them without redaction, after a confirmation"),
     ),
     "Examples": (
         Action("lens", ("v",), "Switch lens: the WER alignment, BLEU's matches, and others", "lens"),

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from textual.app import ComposeResult
 
 from workbench.errors import WorkbenchError
+from workbench.privacy import own
 from workbench.progress import Progress
 from workbench.tasks.protocol import Rule
 from workbench.tui.actions import Handlers, action_for
@@ -24,11 +25,12 @@ from workbench.tui.views.matrix import MatrixView
 from workbench.tui.views.metrics import MetricsView
 from workbench.tui.views.other_matrices import GridView, LabelsView
 from workbench.tui.views.pages import CardsView, HelpView, RunView
+from workbench.tui.views.tags import TagsView
 from workbench.tui.views.threshold import ThresholdView
 from workbench.tui.views.view import View
 from workbench.tui.views.words import WordsView
 from workbench.tui.widgets.header import Header
-from workbench.tui.widgets.prompt import Foot
+from workbench.tui.widgets.prompt import Foot, Question
 from workbench.workspace import State
 
 VIEWS: tuple[type[View], ...] = (
@@ -41,6 +43,7 @@ VIEWS: tuple[type[View], ...] = (
     ThresholdView,
     HistogramView,
     CalibrationView,
+    TagsView,
     ChecksView,
     RunView,
 )
@@ -65,7 +68,7 @@ class Desk(Stage):
         self.tabs = [kind(self) for kind in VIEWS if kind.suits(session)]
         self.view = self.tabs[0]
         self.header = Header(self)
-        self.foot = Foot(self.handlers, lambda: self.view.HINTS)
+        self.foot = Foot(self.handlers, lambda: self.view.hints())
         self._help = HelpView(self)
         self.cards = CardsView(self)
         self._tried: list[Rule] = []  # on a test split, and not yet in its log
@@ -130,6 +133,13 @@ class Desk(Stage):
             await self.foot.press(key)
         elif name := action_for(key, handlers := self.handlers()):
             handlers[name]()
+
+    def confirm(self, question: str, hint: str, then: Callable[[], object]) -> None:
+        self.foot.ask(
+            Question(
+                own(f"{question} y/n"), lambda key: key.lower() == "y" and then(), own(hint), one_key=True
+            )
+        )
 
     def paste(self, text: str) -> None:
         self.foot.type(text)
@@ -203,10 +213,13 @@ class Desk(Stage):
     def on_unmount(self) -> None:
         self._log_thresholds()
 
-    def open(self, query: str, row: int | None = None, sort: str | None = None) -> None:
+    def open(
+        self, query: str, row: int | None = None, sort: str | None = None, unfiltered: bool = False
+    ) -> None:
         """List the examples behind a number, with the cursor on `row` if given."""
         view, state = next(view for view in self.tabs if isinstance(view, ExamplesView)), self.session.wanted
-        self.go(replace(state, opened=query, sort=sort or state.sort), view, remember=True, place=(row, 0))
+        state = replace(state, opened=query, sort=sort or state.sort, filter=state.filter * (not unfiltered))
+        self.go(state, view, remember=True, place=(row, 0))
 
     def sort_by(self, sort: str) -> None:
         self.go(replace(self.session.wanted, sort=sort))

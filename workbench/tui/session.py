@@ -37,6 +37,7 @@ class Session:
         self.revealed: int | None = None
         self.marked: set[int] = set()
         self.lens = ""
+        self.advances = False  # to the next example, after a tag
         self.score = ""  # the per-example number that the histogram and the cut-off are of
         self.pointers: dict[
             str, tuple[str | None, str | None]

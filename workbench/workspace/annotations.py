@@ -1,14 +1,14 @@
-"""A run's tags and notes, by row, kept in step with the review file."""
+"""A run's review, by row, kept in step with the review file."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
 
 from workbench.arrays import Ints
 from workbench.errors import WorkbenchError
-from workbench.review.store import Change, Store
+from workbench.review.store import SEEN, Change, Entry, Store
 from workbench.runs.column import as_text
 from workbench.workspace.identity import Identity
 
@@ -16,116 +16,169 @@ _LONGEST_TAG = 80
 
 
 class Annotations:
+    """Its collections are replaced, never changed in place, since a worker thread may be reading them."""
+
     def __init__(self, store: Store, identity: Identity) -> None:
-        self._store = store
+        self.store = store
         self._identity = identity
         self._undo: list[Change] = []
         self._redo: list[Change] = []
+        self.revision = object()  # a new one after each change
         self.reload()
 
     @property
     def path(self) -> Path:
-        return self._store.path
+        return self.store.path
 
     def reload(self) -> None:
-        saved = self._store.read()
-        examples = {entry.example for _, entry in saved.entries}
+        contents = self.store.read()
+        examples = {entry.example for _, entry in contents.entries}
         self._rows = self._identity.rows_by_key(examples)
         self.absent = len(examples) - len(self._rows)  # annotated examples that this run does not hold
-        # Replaced, never changed in place, since a worker thread may be reading them.
-        self.tagged: dict[str, frozenset[int]] = dict.fromkeys(saved.tags, frozenset())
-        self.notes: dict[int, str] = {}
-        self._absorb(Change(added=saved.entries))
+        self._saved = contents.saved
+        self.by_author: dict[tuple[str, str], frozenset[int]] = {}  # by tag and author
+        self.tagged: dict[str, frozenset[int]] = dict.fromkeys(contents.tags, frozenset())
+        self.texts: dict[str, dict[int, str]] = {"notes": {}, "corrections": {}, "verdicts": {}}
+        self._absorb(Change(added=[*contents.entries]))
         rows = np.fromiter(self._rows.values(), np.int64)
         now = dict(zip(self._rows, self._identity.fingerprints(rows), strict=True))
         # Examples whose text, gold or prediction is no longer what it was when they were annotated.
         self.stale = frozenset(
             self._rows[entry.example]
-            for _, entry in saved.entries
+            for _, entry in contents.entries
             if now.get(entry.example, entry.fingerprint) != entry.fingerprint
         )
 
     def continue_from(self, earlier: "Annotations") -> None:
         """Take over the undo history of the same run, as it was before a reload."""
-        if earlier._store == self._store:
+        if earlier.store == self.store:
             self._undo, self._redo = earlier._undo, earlier._redo
         self.reload()
 
-    def tags_of(self, row: int) -> list[str]:
-        return [tag for tag, rows in self.tagged.items() if row in rows]
+    @property
+    def notes(self) -> Mapping[int, str]:
+        return self.texts["notes"]
 
-    def rows_by_note(self) -> dict[str, list[int]]:
+    @property
+    def corrections(self) -> Mapping[int, str]:
+        return self.texts["corrections"]
+
+    @property
+    def verdicts(self) -> Mapping[int, str]:
+        return self.texts["verdicts"]
+
+    @property
+    def seen(self) -> frozenset[int]:
+        """The examples that someone has said they looked at."""
+        return frozenset().union(*(rows for (tag, _), rows in self.by_author.items() if tag == SEEN))
+
+    @property
+    def reviewed(self) -> frozenset[int]:
+        return frozenset().union(*self.by_author.values(), *self.texts.values())
+
+    def saved(self, kind: str) -> dict[str, str]:
+        return {name: value for (each, name), value in self._saved.items() if each == kind}
+
+    def rows_by_text(self, table: str) -> dict[str, list[int]]:
         rows = defaultdict(list)
-        for row, note in self.notes.items():
-            rows[note].append(row)
+        for row, text in self.texts[table].items():
+            rows[text].append(row)
         return rows
 
     def annotate(
-        self, rows: Ints, add: Sequence[str] = (), remove: Sequence[str] = (), note: str | None = None
+        self,
+        rows: Ints,
+        add: Sequence[str] = (),
+        remove: Sequence[str] = (),
+        note: str | None = None,
+        *,
+        correction: str | None = None,
+        verdict: str | None = None,
+        seen: bool = False,
     ) -> int:
-        """Commit the change, and return how many examples it touched. An empty note clears the note."""
-        add, remove = (list(dict.fromkeys(map(_tag_name, tags))) for tags in (add, remove))
-        keys = self._identity.keys(rows)
+        """Commit the change, and return how many examples it touched. An empty text clears what was there."""
+        add, remove = (list(dict.fromkeys(map(tag_name, tags))) for tags in (add, remove))
+        given = {"notes": note, "corrections": correction, "verdicts": verdict}
+        values = {table: (as_text(text) or "").strip() for table, text in given.items() if text is not None}
+        if not (keys := self._identity.keys(rows)):
+            return 0
         examples = list(zip(keys, self._identity.fingerprints(rows), strict=True))
-        change = (
-            self._store.annotate(
-                examples, add, remove, None if note is None else (as_text(note) or "").strip()
-            )
-            if keys
-            else Change()
-        )
+        change = self.store.annotate(examples, [*add, *[SEEN] * seen], remove, values)
         self._rows.update(zip(keys, rows.tolist(), strict=True))
         self._absorb(change)
-        self.stale -= set(rows.tolist() if add or note else ())
+        self.stale -= set(rows.tolist() if add or seen or any(values.values()) else ())
         if any(not self.tagged.get(tag, frozenset()).issuperset(rows.tolist()) for tag in add):
             self.reload()  # Another process had made these tags already.
+        self._remember(change)
+        return len(change.examples)
+
+    def save(self, kind: str, values: Mapping[str, str]) -> None:
+        self.record(
+            self.store.save(kind, {name: (as_text(value) or "").strip() for name, value in values.items()})
+        )
+
+    def rename(self, old: str, new: str | None) -> None:
+        """A name that exists merges the two tags, and None deletes this one."""
+        if (name := None if new is None else tag_name(new)) != old:
+            self.record(self.store.rename(old, name))
+
+    def record(self, change: Change) -> None:
+        """Take in a change that is already in the file, so that it shows and can be undone."""
+        self._remember(change)
+        self.reload()
+
+    def _remember(self, change: Change) -> None:
         if change:
             self._undo.append(change)
             self._redo.clear()
-        return len(change.examples)
 
-    def undo(self) -> list[int]:
-        """Take back the last change. Returns its rows, or none if there is nothing to take back."""
+    def undo(self) -> list[int] | None:
+        """Take back the last change. Returns its rows, or None if there is nothing to take back."""
         return self._turn_back(self._undo, self._redo)
 
-    def redo(self) -> list[int]:
+    def redo(self) -> list[int] | None:
         return self._turn_back(self._redo, self._undo)
 
-    def _turn_back(self, source: list[Change], target: list[Change]) -> list[int]:
+    def _turn_back(self, source: list[Change], target: list[Change]) -> list[int] | None:
         if not source:
-            return []
-        change = source[-1].reversed()
-        self._store.apply(change)
+            return None
+        change = self.store.apply(source[-1].reversed())
         source.pop()
         target.append(change)
         self.reload()
         return sorted(self._identity.rows_by_key(change.examples).values())
 
     def _absorb(self, change: Change) -> None:
-        tagged, notes = dict(self.tagged), dict(self.notes)
-        for entries, is_added in ((change.removed, False), (change.added, True)):
-            by_tag = defaultdict(set)
-            for table, entry in entries:
-                if (row := self._rows.get(entry.example)) is None:
+        by_author, texts = dict(self.by_author), {table: dict(each) for table, each in self.texts.items()}
+        touched: dict[str, None] = {}
+        for records, is_added in ((change.removed, False), (change.added, True)):
+            rows = defaultdict(set)
+            for table, entry in records:
+                if not isinstance(entry, Entry) or (row := self._rows.get(entry.example)) is None:
                     continue
                 if table == "taggings":
-                    by_tag[entry.text].add(row)
+                    rows[entry.text, entry.author].add(row)
                 elif is_added:
-                    notes[row] = entry.text
+                    texts[table][row] = entry.text
                 else:
-                    notes.pop(row, None)
-            for tag, rows in by_tag.items():
-                held = tagged.get(tag, frozenset())
-                tagged[tag] = held | rows if is_added else held - rows
-        self.tagged, self.notes = tagged, notes
+                    texts[table].pop(row, None)
+            for key, each in rows.items():
+                held = by_author.get(key, frozenset())
+                by_author[key], touched[key[0]] = held | each if is_added else held - each, None
+        touched.pop(SEEN, None)
+        self.tagged = self.tagged | {
+            tag: frozenset().union(*(rows for (each, _), rows in by_author.items() if each == tag))
+            for tag in touched
+        }
+        self.by_author, self.texts, self.revision = by_author, texts, object()
 
 
-def _tag_name(typed: str) -> str:
+def tag_name(typed: str) -> str:
     name = " ".join((as_text(typed) or "").split())
     # Exports separate a row's tags with semicolons.
     if not name or ";" in name or len(name) > _LONGEST_TAG:
         raise WorkbenchError(
-            "A tag has 1 to {most} characters and no semicolon.",
+            "A name has 1 to {most} characters and no semicolon.",
             "Put longer remarks in a note.",
             most=_LONGEST_TAG,
         )

@@ -30,6 +30,7 @@ class Example:
     metadata: Mapping[Cleared, Scalar]
     tags: tuple[Cleared, ...]
     note: Cleared
+    judged: Mapping[str, Cleared]  # its verdict and corrected gold label, in a run that has any
     is_stale: bool | None  # None in a run where no annotated example has changed
     text: ExampleText = field(repr=False, compare=False)
 
@@ -50,6 +51,7 @@ class Example:
             **metadata,
             "tags": list(self.tags),
             "note": self.note,
+            **self.judged,
             **({} if self.is_stale is None else {"stale": self.is_stale}),
         }
 
@@ -59,9 +61,9 @@ def examples(selection: Selection, rows: Ints, door: Door, every_score: bool = T
         yield from _batch(selection, rows[start : start + _BATCH], door, every_score)
 
 
-def field_names(selection: Selection, with_texts: bool = True) -> list[str]:
+def field_names(selection: Selection, door: Door, with_texts: bool = True) -> list[str]:
     """The keys of every record, for the header of an export that may have no rows."""
-    return list(next(examples(selection, np.zeros(1, np.int64), selection.workspace.door)).record(with_texts))
+    return list(next(examples(selection, np.zeros(1, np.int64), door)).record(with_texts))
 
 
 def _batch(selection: Selection, rows: Ints, door: Door, every_score: bool) -> Iterator[Example]:
@@ -74,7 +76,8 @@ def _batch(selection: Selection, rows: Ints, door: Door, every_score: bool) -> I
     )
     name_of = cache(door.name)
     metadata = {door.name(name): _values(column, rows) for name, column in workspace.fields.metadata.items()}
-    annotations = workspace.annotations
+    annotations, by_rule = workspace.annotations, selection.scope.review.by_rule()
+    judged = {"verdict": annotations.verdicts, "corrected_gold": annotations.corrections}
     for i, row in enumerate(rows.tolist()):
         text = ExampleText({name: values[i] for name, values in texts.items()}, door)
         held = {side: values[i] for side, values in labels.items()}
@@ -93,7 +96,12 @@ def _batch(selection: Selection, rows: Ints, door: Door, every_score: bool) -> I
                 for name, each in scores.items()
             },
             metadata={name: _cell(text.placeholders, name, *values[i]) for name, values in metadata.items()},
-            tags=tuple(door.text(tag) for tag in annotations.tags_of(row)),
+            tags=tuple(
+                door.text(tag)
+                for tag, held in annotations.tagged.items()
+                if row in held or (tag in by_rule and by_rule[tag][row])
+            ),
+            judged={name: door.name(each.get(row, "")) for name, each in judged.items() if each},
             note=text.placeholders.text(annotations.notes.get(row, "")),
             is_stale=row in annotations.stale if annotations.stale else None,
             text=text,

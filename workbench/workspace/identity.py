@@ -34,17 +34,17 @@ class Identity:
         ]
 
     def find(self, name: str) -> int | None:
-        return self._by_id([name]).get(name)
+        return self.rows_by_name([name]).get(name)
 
     def rows(self, names: Sequence[str]) -> Ints:
         """The rows of these IDs or pseudonyms, in the order given."""
-        found = self._by_id(names)
+        found = self.rows_by_name(names)
         if unknown := [name for name in names if name not in found]:
             remedy = "" if self._run.has_ids else "This run has no IDs, so use row numbers, from 1."
             raise WorkbenchError("There is no example with the ID {ids}.", remedy, ids=unknown)
         return np.array([found[name] for name in dict.fromkeys(names)], np.int64)
 
-    def _by_id(self, names: Iterable[str]) -> dict[str, int]:
+    def rows_by_name(self, names: Iterable[str]) -> dict[str, int]:
         wanted = {
             name for name in names if name.isprintable() or name == name.encode(errors="ignore").decode()
         }
@@ -76,7 +76,7 @@ class Identity:
         if not (wanted := set(keys)):
             return {}
         if self._run.has_ids:
-            return self._by_id(wanted)
+            return self.rows_by_name(wanted)
         return {key: row for row, key in enumerate(self._content_keys) if key in wanted}
 
     def fingerprints(self, rows: Ints) -> list[str]:

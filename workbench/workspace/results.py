@@ -1,10 +1,7 @@
 """Results as plain data: what `--json` prints and the API returns."""
 
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from importlib.metadata import version
-from itertools import count
-
-import numpy as np
 
 from workbench.arrays import Ints, defined
 from workbench.errors import Message
@@ -16,9 +13,10 @@ from workbench.review.looks import OPENED
 from workbench.tasks.classification import Classification
 from workbench.tasks.generation import Generated, Generation
 from workbench.tasks.labelled import Labelled
-from workbench.workspace import classes, confusions, details, reliability, spread, wording
+from workbench.workspace import classes, confusions, details, reliability, spread, tallies, wording
 from workbench.workspace.baselines import baselines
 from workbench.workspace.checks import checks
+from workbench.workspace.correcting import corrections
 from workbench.workspace.examples import Example, examples
 from workbench.workspace.links import Result
 from workbench.workspace.selection import Selection
@@ -56,6 +54,7 @@ def signature(selection: Selection, resamples: int = 0) -> Cleared:
         and selection.state.rule.thresholds == workspace.start.rule.thresholds
         and f"{workspace.validation.name},{workspace.validation.goal}",
         "exploratory": "yes" * workspace.test_log.is_exploratory(selection.state.rule),
+        "corrections": len(workspace.corrections),
         "error-when": selection.state.rule.error_when,
         "bootstrap": resamples and f"{resamples},seed={intervals.SEED}",
         "group": resamples and "group" in run.columns and run.columns["group"].name,
@@ -177,20 +176,12 @@ def _in_full(selection: Selection, example: Example) -> Result:
     return full
 
 
-def tag_counts(selection: Selection, door: Door) -> Result:
-    counts: dict[str, dict[str, int]] = {}
-    for tag, tagged in selection.workspace.annotations.tagged.items():
-        rows = np.fromiter(tagged, np.int64)
-        rows = rows if selection.mask is None else rows[selection.mask[rows]]
-        if len(rows):
-            counts[_distinct(door.text(tag), counts)] = {
-                "count": len(rows),
-                "errors": int(selection.errors[rows].sum()),
-            }
-    ranked = dict(sorted(counts.items(), key=lambda item: -item[1]["count"]))
-    return envelope(selection, {"n": selection.n, "errors": selection.error_count, "tags": ranked})
-
-
-def _distinct(name: str, taken: Container[str]) -> str:
-    """Two tags may be the same once they are redacted."""
-    return next(each for i in count(1) if (each := name if i == 1 else f"{name} ({i})") not in taken)
+def review(selection: Selection, door: Door, warnings: Iterable[Message] = ()) -> Result:
+    body = {
+        **tallies.tag_counts(selection, door),
+        "sample": tallies.sample(selection, door),
+        "rules": tallies.rules(selection, door),
+        "agreement": tallies.agreement(selection, door),
+        "corrections": corrections(selection, door, Progress()),
+    }
+    return envelope(selection, body, warnings)

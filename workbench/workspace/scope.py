@@ -1,28 +1,23 @@
 """What the names in a query mean for one run."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
-from functools import cache, cached_property, partial
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
-import pyarrow.compute as pc
 
-from workbench.analysis import leakage
 from workbench.analysis.agreement import rank_gaps
 from workbench.analysis.flags import FLAGS
 from workbench.arrays import Floats, Mask
-from workbench.privacy import Door
-from workbench.query.fields import Field, Ids, Numbers, Sparse, Values
+from workbench.query.fields import Field, Numbers, Values
 from workbench.query.occurrences import Lazy
 from workbench.runs import names as column_names
-from workbench.runs.column import Column
-from workbench.runs.run import Run
 from workbench.tasks.classification import Decisions
 from workbench.tasks.generation import Generated
 from workbench.tasks.labelled import Labelled
 from workbench.tasks.multilabel import LabelDecisions
-from workbench.tasks.protocol import Outcome, Rule, Task
-from workbench.workspace.identity import Identity
+from workbench.tasks.protocol import Outcome, Rule
+from workbench.workspace.review_names import ReviewNames
 
 if TYPE_CHECKING:
     from workbench.workspace.selection import State
@@ -30,72 +25,23 @@ if TYPE_CHECKING:
 
 _ALIASES = column_names.ALIASES | {"tags": "tag", "label": "gold", "conf": "confidence"}
 VERSUS = ".vs."
-_REVIEW_NAMES = ("tag", "tags", "note", "stale")
-
-
-class RunFields:
-    """The fields that no threshold or tag changes. Each is made once."""
-
-    def __init__(self, run: Run, task: Task, identity: Identity, computed: Sequence[str]) -> None:
-        self.size = len(run)
-        self._run = run
-        self.texts = {name: Values(column, is_prose=True) for name, column in task.texts.items()}
-        taken = {"id", *self.texts, *computed, *_REVIEW_NAMES}
-        carried = [run.columns[role] for role in ("group", "split", "grade") if role in run.columns]
-        # A file's own `wer` or `note` must not pass for the one worked out here.
-        self.metadata: dict[str, Column] = {
-            f"meta.{column.name}" if column.name.casefold() in taken else column.name: column
-            for column in (*run.columns.metadata, *carried)
-            if not (column.name == "grade" and "grade" in computed)
-        }
-        makers: dict[str, Callable[[], Field]] = {
-            "id": lambda: Ids(Values(run.columns["id"]), identity.find),
-            **{name: partial(self.texts.__getitem__, name) for name in self.texts},
-            **{name: partial(Values, column) for name, column in self.metadata.items()},
-        }
-        for role in ("group", "split"):
-            if role in run.columns:
-                makers.setdefault(role, partial(Values, run.columns[role]))
-        if task.texts and "length" not in map(str.casefold, makers):
-            makers["length"] = partial(_word_counts, next(iter(task.texts.values())))
-        self.makers: Mapping[str, Callable[[], Field]] = {
-            name: cache(maker) for name, maker in makers.items()
-        }
-
-    def is_hidden(self, name: str, door: Door) -> bool:
-        """Whether redaction hides most of a metadata column, going by some of its values."""
-        if door.raw or (column := self.metadata.get(name)) is None:
-            return False
-        rows = np.flatnonzero(~column.blank)
-        sample = column.take(rows[:: max(1, len(rows) // 20)]).strings.to_pylist()
-        return 4 * sum(bool(door.policy.cell_spans(name, each)) for each in sample) > len(sample)
-
-    @property
-    def has_training_texts(self) -> bool:
-        return self._run.train is not None and "text" in self._run.train
-
-    @cached_property
-    def leaked(self) -> Mask:
-        assert self._run.train is not None
-        return leakage.copies(self._run.columns["text"], self._run.train["text"])
-
-
-def _word_counts(column: Column) -> Field:
-    words = pc.list_value_length(pc.utf8_split_whitespace(pc.utf8_trim_whitespace(column.strings)))
-    return Numbers(np.where(column.blank, 0, words.to_numpy()))
+T = TypeVar("T")
 
 
 class Scope:
     """The run's fields, those of its outcome under one rule, and the review's."""
 
-    def __init__(self, workspace: "Workspace", state: "State", outcome: Outcome, errors: Mask) -> None:
+    def __init__(
+        self, workspace: "Workspace", state: "State", outcome: Outcome, errors: Mask, with_rules: bool = True
+    ) -> None:
         self.size = workspace.fields.size
         self.reads_review = False
         self._workspace = workspace
         self._state = state
         self._fields = workspace.fields
         self._outcome = outcome
-        self._annotations = workspace.annotations
+        plain = partial(Scope, workspace, state, outcome, errors, with_rules=False)
+        self.review = ReviewNames(workspace, plain if with_rules else None)
         self._errors = errors
 
     @cached_property
@@ -103,7 +49,12 @@ class Scope:
         computed = self._outcome.fields
         # The many per-class fields go last, so that completion offers the useful ones first.
         early = {name: maker for name, maker in computed.items() if not name.startswith("prob_")}
-        makers = {**early, "tag": self._tags, "note": self._notes, **self._fields.makers}
+        review: dict[str, Callable[[], Field]] = {
+            name: partial(self._of_review, make) for name, make in self.review.fields.items()
+        }
+        # A column of the file keeps its name from the review's rarer fields.
+        makers = {**early, "tag": review["tag"], "note": review["note"], **self._fields.makers}
+        makers |= {name: make for name, make in review.items() if name not in makers}
         return (
             makers
             | {name: partial(Lazy, make) for name, make in self._slow_fields().items() if name not in makers}
@@ -126,13 +77,9 @@ class Scope:
     def _compares_texts(self) -> bool:
         return isinstance(self._outcome, Generated) and self._outcome.task.is_parallel
 
-    def _tags(self) -> Field:
+    def _of_review(self, make: Callable[[], T]) -> T:
         self.reads_review = True
-        return Sparse(self.size, self._annotations.tagged)
-
-    def _notes(self) -> Field:
-        self.reads_review = True
-        return Sparse(self.size, self._annotations.rows_by_note(), is_prose=True)
+        return make()
 
     def field_names(self) -> Sequence[str]:
         return list(self._makers)
@@ -167,6 +114,7 @@ class Scope:
         ]
         return [
             *(name for name in self._fields.makers if name != "id" and self.numbers(name) is not None),
+            *["passed"] * bool(self._workspace.annotations.verdicts),
             *own,
         ]
 
@@ -176,8 +124,7 @@ class Scope:
         states: dict[str, Callable[[], Mask]] = {
             "error": lambda: self._errors,
             "correct": lambda: ~self._errors,
-            "tagged": lambda: ~np.isnan(self._tags().sort_key()),
-            "stale": lambda: self._reviewed(self._annotations.stale),
+            **{name: partial(self._of_review, make) for name, make in self.review.states.items()},
         }
         if isinstance(task, Labelled) and task.has_scores:
             states["flipped"] = self._flipped
@@ -188,12 +135,6 @@ class Scope:
         if self._fields.has_training_texts:
             states["leaked"] = lambda: self._fields.leaked
         return states
-
-    def _reviewed(self, rows: Collection[int]) -> Mask:
-        self.reads_review = True
-        mask = np.zeros(self.size, bool)
-        mask[list(rows)] = True
-        return mask
 
     def _flipped(self) -> Mask:
         rule = self._state.rule

@@ -6,7 +6,7 @@ import numpy as np
 
 from workbench import query
 from workbench.analysis.flags import FLAGS
-from workbench.analysis.words import ARROW, FIFTHS, FREQUENCIES, Words
+from workbench.analysis.mismatches import ARROW, FIFTHS, FREQUENCIES, Words
 from workbench.arrays import Ints, defined, ratio
 from workbench.errors import WorkbenchError
 from workbench.metrics.normalizing import Normalizer

@@ -1,16 +1,17 @@
 """A run, its task and its review, opened together."""
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from workbench.analysis.flags import Flags
+from workbench.analysis.mismatches import Words
 from workbench.analysis.tuning import Tunable
-from workbench.analysis.words import Words
 from workbench.arrays import Ints
 from workbench.errors import Message, Notices, WorkbenchError, nearest
 from workbench.metrics.probability import top_k_in
@@ -30,7 +31,7 @@ from workbench.tasks.generation import Generation
 from workbench.workspace.annotations import Annotations
 from workbench.workspace.identity import Identity
 from workbench.workspace.redaction import door_of
-from workbench.workspace.scope import RunFields
+from workbench.workspace.run_fields import RunFields
 from workbench.workspace.selection import Selection, State
 from workbench.workspace.test_log import TestLog
 from workbench.workspace.validation import Validation
@@ -43,12 +44,16 @@ class Workspace:
     def __init__(self, run: Run, progress: Progress | None = None) -> None:
         options, progress = run.options, progress or Progress()
         self.run = run
-        self.task = task_of(run)
+        self.identity = Identity(run)
+        self.rows_by_key = lru_cache(2)(self.identity.rows_by_key)
+        review = self._review_path(), standard_name(run.split or "") if "split" in run.columns else ""
+        self.annotations = Annotations(Store(*review), self.identity)
+        self.corrections = self.annotations.corrections if options.corrected else {}
+        self.task = task_of(replace(run, corrections=self.corrections))
         self.door = door_of(run, self.task)
         # The starting rule's outcome is asked for beside the current one's, to show the difference.
         self.outcome = lru_cache(3)(self.task.apply)
         self.words, self.flags = lru_cache(4)(self._words), lru_cache(2)(self._flags)
-        self.identity = Identity(run)
         if options.objective and not options.tune_on:
             raise WorkbenchError("--objective needs a run to tune on.", "Pass --tune-on RUN.")
         self.validation = Validation(run, progress) if options.tune_on else None
@@ -57,8 +62,6 @@ class Workspace:
             rule = self.validation.applied_to(self.task)
         self.start = State(replace(rule, error_when=options.error_when or ""), options.where or "")
         self.fields = RunFields(run, self.task, self.identity, list(self.outcome(self.start.rule).fields))
-        review = self._review_path(), standard_name(run.split or "") if "split" in run.columns else ""
-        self.annotations = Annotations(Store(*review), self.identity)
         self.test_log = TestLog(run, self.task, Looks(*review), rule)
 
     @classmethod
@@ -81,10 +84,10 @@ class Workspace:
             workspace.test_log.opened(purpose, workspace.start.rule, tuned_on)
         return workspace
 
-    def merging(self, groups: tuple[str, ...], progress: Progress) -> "Workspace":
-        """The same run with these classes scored as one. No file is read again."""
+    def varied(self, progress: Progress, **changes: Any) -> "Workspace":
+        """The same run under other options, such as `merge` or `corrected`. Its files are not read again."""
         run = self.run
-        options, given = replace(run.options, merge=groups), replace(run.given, merge=groups)
+        options, given = replace(run.options, **changes), replace(run.given, **changes)
         other = Workspace(replace(run, options=options, given=given, notices=Notices()), progress)
         other.run = replace(other.run, notices=run.notices)
         return other
@@ -110,13 +113,25 @@ class Workspace:
         in_parts = path.suffix == ".parquet" and any(
             each.is_dir() and path.resolve().is_relative_to(each.resolve()) for each in self.run.inputs
         )
-        inputs = [*self.run.inputs, *(self.validation.run.inputs if self.validation else ())]
+        options = self.run.options
+        inputs = [*self.run.inputs, *filter(None, [options.tune_on])]
         if in_parts or (path.exists() and any(each.exists() and path.samefile(each) for each in inputs)):
             raise WorkbenchError(
                 "This is one of the run's own files, which are never written.",
                 "Choose another path.",
                 file=path,
             )
+
+    def digest(self) -> str:
+        """The SHA-256 of the file of predictions. Without one that is as it was read, a hash of its examples."""
+        run = self.run
+        if run.path is None or not run.path.is_file() or self.stamp_now() != run.stamp:
+            return (
+                hashlib.sha256(self.identity.content_hash().encode()).hexdigest()
+                + " (of up to 1,000 examples)"
+            )
+        with run.path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
 
     def stamp_now(self) -> tuple[object, ...]:
         return stamp_of(self.run.inputs)

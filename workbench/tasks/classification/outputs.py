@@ -35,7 +35,7 @@ class Outputs:
 def read_outputs(run: Run) -> Outputs:
     table = _score_table(run)
     scored = (table.labels or []) if table else []
-    gold_codes, gold_spellings = _spellings(run.gold)
+    gold_codes, gold_spellings = _spellings(run.columns["gold"])
     pred_codes, pred_spellings = _spellings(run.columns["pred"]) if "pred" in run.columns else (None, [])
     if table and table.labels is None and table.values.shape[1] > 1:
         scored = numbered_labels(table, run, gold_spellings)

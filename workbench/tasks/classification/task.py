@@ -13,11 +13,11 @@ from workbench.runs.run import Run
 from workbench.tasks.classification.deciding import Decider
 from workbench.tasks.classification.decisions import Decisions
 from workbench.tasks.classification.merging import merged
-from workbench.tasks.classification.outputs import read_outputs
+from workbench.tasks.classification.outputs import Outputs, read_outputs
 from workbench.tasks.classification.polarity import positive_needed
 from workbench.tasks.classification.scoring import Scoring
 from workbench.tasks.classification.soft_labels import with_soft_labels
-from workbench.tasks.labelled import DEFAULT_THRESHOLD, Labelled
+from workbench.tasks.labelled import DEFAULT_THRESHOLD, Labelled, corrected_labels
 from workbench.tasks.protocol import Rule
 
 ABSTAIN = "(abstain)"
@@ -29,7 +29,9 @@ class Classification(Labelled):
 
     def __init__(self, run: Run) -> None:
         self.merged = run.options.merge
-        self.outputs = outputs = merged(with_soft_labels(read_outputs(run), run), self.merged)
+        self.outputs = outputs = merged(
+            _corrected(with_soft_labels(read_outputs(run), run), run), self.merged
+        )
         super().__init__(run, outputs.classes, outputs.probs, outputs.are_probabilities)
         self.is_binary = len(self.labels) == 2
         self.has_scores = outputs.probs is not None or outputs.confidence is not None
@@ -154,3 +156,10 @@ class Classification(Labelled):
             "costs": ",".join(priced),
             "bins": str(rule.bins) * ("ece" in self.metric_names),
         }
+
+
+def _corrected(outputs: Outputs, run: Run) -> Outputs:
+    gold = outputs.gold.copy() if run.corrections else outputs.gold
+    for row, label in run.corrections.items():
+        (gold[row],) = corrected_labels(outputs.classes, [label])
+    return replace(outputs, gold=gold)

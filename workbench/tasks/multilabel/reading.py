@@ -1,5 +1,6 @@
 """Sets of labels, from lists, rows of 0 and 1, or text with a separator."""
 
+import json
 import re
 from dataclasses import dataclass, replace
 
@@ -16,6 +17,7 @@ from workbench.runs.probabilities import parsed_literals, read_scores
 from workbench.runs.run import Run
 from workbench.tasks.classification.outputs import numbered_labels
 from workbench.tasks.classification.scaling import as_probabilities, usable
+from workbench.tasks.labelled import corrected_labels
 
 
 @dataclass(frozen=True)
@@ -42,13 +44,13 @@ def read_sets(run: Run) -> Sets:
     role = next((role for role in ("probs", "logits", "score") if role in run.columns), None)
     table = None if role is None else usable(read_scores(run.columns.roles[role]), run)
     scored = [] if table is None else table.labels or numbered_labels(table, run, ["0"])
-    sides = [run.gold, *run.columns.roles.get("pred", ())]
+    sides = [run.columns["gold"], *run.columns.roles.get("pred", ())]
     entries = [_entries(_as_lists(column), list(run.labels) or scored, run) for column in sides]
     classes = find_classes(entries[0].spellings, entries[-1].spellings, scored, run.labels, run.notices)
     shape = len(run), len(classes.labels)
     if not shape[1]:
-        raise WorkbenchError("No example has a label.", file=run.gold.file)
-    limits.check_memory(shape[0] * shape[1] * (12 if table else 4), run.gold.file)
+        raise WorkbenchError("No example has a label.", file=run.columns["gold"].file)
+    limits.check_memory(shape[0] * shape[1] * (12 if table else 4), run.columns["gold"].file)
 
     def matrix(each: _Entries) -> Mask:
         labels = np.array([classes.index.get(name, -1) for name in each.spellings], np.int64)[each.codes]
@@ -57,6 +59,8 @@ def read_sets(run: Run) -> Sets:
         return held
 
     gold, pred = matrix(entries[0]), matrix(entries[1]) if len(entries) > 1 else None
+    for row, labels in run.corrections.items():
+        gold[row] = np.isin(np.arange(shape[1]), corrected_labels(classes, json.loads(labels)))
     if table is None:
         return Sets(classes, gold, pred, None, True)
     positions = [classes.index[label] for label in scored]

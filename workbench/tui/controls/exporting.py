@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from workbench import export
 from workbench.errors import WorkbenchError
+from workbench.options import typed_path
 from workbench.present import palette
 from workbench.present.numbers import counted
 from workbench.privacy import own
@@ -24,39 +25,48 @@ if TYPE_CHECKING:
 
 def handlers(desk: "Desk") -> Handlers:
     has_example = desk.view.examples is not None and desk.view.examples.row_count()
-    return {"export": partial(_ask_path, desk), **({"copy": partial(_copy, desk)} if has_example else {})}
+    door, copy, ask = desk.session.workspace.door, partial(_copy, desk), partial(_ask_path, desk)
+    if has_example and desk.session.revealed is not None:
+        copy = partial(desk.confirm, "copy it unredacted?", "This example is revealed.", copy)
+    unredacted = partial(
+        desk.confirm,
+        "export without redaction?",
+        "The file will hold any personal data.",
+        partial(ask, raw=True),
+    )
+    return {
+        "export": ask,
+        **({} if door.raw else {"export-raw": unredacted}),
+        **({"copy": copy} if has_example else {}),
+    }
 
 
-def _ask_path(desk: "Desk") -> None:
+def _ask_path(desk: "Desk", raw: bool = False) -> None:
     if desk.session.lanes.is_busy("export"):
         raise WorkbenchError("The last export is still being written.")
     selection = desk.session.workspace.select(desk.session.wanted)
     door = selection.workspace.door
     errors = counted(int(selection.errors[selection.listed].sum()), "error")
     hint = own(
-        f"With tags and notes, {'NOT redacted' if door.raw else 'redacted'}. Formats: {' '.join(export.WRITERS)}"
+        f"With tags and notes, {'NOT redacted' if door.raw or raw else 'redacted'}. {' '.join(export.WRITERS)}"
     )
 
     def apply(typed: str) -> None:
         if typed.strip():
-            _write(desk, selection, Path(os.path.expanduser(typed.strip())), force=False)  # noqa: PTH111
+            _write(desk, selection, typed_path(typed.strip()), False, raw)
 
     desk.foot.ask(Question(own(f"export {errors} to"), apply, hint, "errors.csv"))
 
 
-def _write(desk: "Desk", selection: Selection, path: Path, force: bool) -> None:
+def _write(desk: "Desk", selection: Selection, path: Path, force: bool, raw: bool) -> None:
     door = selection.workspace.door
-
-    def replace_if(key: str) -> None:
-        if key.lower() == "y":
-            _write(desk, selection, path, force=True)
 
     def work(progress: Progress) -> Paint:
         try:
-            count = export.export(selection, path, force=force)
+            count = export.export(selection, path, force=force, raw=raw)
         except export.AlreadyExists:
-            hint = own(f"{door.line(str(path))} exists already.")
-            return partial(desk.foot.ask, Question(own("replace it? y/n"), replace_if, hint, one_key=True))
+            replace_it = partial(_write, desk, selection, path, True, raw)
+            return partial(desk.confirm, "replace it?", f"{door.line(str(path))} exists already.", replace_it)
         return partial(
             desk.foot.say, own(f"Wrote {counted(count, 'error')} to {door.line(str(path.absolute()))}")
         )

@@ -28,7 +28,7 @@ def ask(desk: "Desk", suggested: str) -> None:
         before = {name: session.selection.metric(name) for name in ("accuracy", "macro_f1")}
 
         def work(progress: Progress) -> Paint:
-            new = old.merging(groups, progress)
+            new = old.varied(progress, merge=groups)
             fresh = Session(
                 new.select(replace(new.start, filter=session.wanted.filter)), session.lanes, progress
             )

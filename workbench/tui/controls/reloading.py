@@ -139,10 +139,10 @@ def offer_to_save(desk: "Desk") -> None:
         desk.foot.say(door.line(f"To skip the questions next time, pass {flags}" if flags else "Opened."))
         return
 
-    def save_if(key: str) -> None:
-        if key.lower() == "y":
-            questions.save_options(run, path)
-            desk.foot.say(own(f"Saved {door.line(str(path))}. The run will now open without questions."))
+    def save() -> None:
+        questions.save_options(run, path)
+        desk.foot.say(own(f"Saved {door.line(str(path))}. The run will now open without questions."))
 
-    hint = own(f"They would go in {door.line(str(path))}, which commands read too.")
-    desk.foot.ask(Question(own("save these answers? y/n"), save_if, hint, one_key=True))
+    desk.confirm(
+        "save these answers?", f"They would go in {door.line(str(path))}, which commands read too.", save
+    )

@@ -9,6 +9,7 @@ from textual.app import ComposeResult
 from workbench.tasks.generation import Generation
 from workbench.tui.actions import Handlers
 from workbench.tui.carrying import Carry
+from workbench.tui.controls.judging import QUEUE
 from workbench.tui.lanes import Paint
 from workbench.tui.session import Scene
 from workbench.tui.views.view import WIDE, View
@@ -73,6 +74,10 @@ class ExamplesView(View):
     def start_again(self, place: tuple[int | None, int]) -> None:
         self._place = place
         self.examples.forget(place[0])
+
+    def hints(self) -> Sequence[str]:
+        is_queue = self.session.selection.state.opened == QUEUE
+        return ("tag", "seen", "pass", "fail", "note", "back") if is_queue else ()
 
     def current_class(self) -> int | None:
         matrix, row = self.session.scene.matrix, self.examples.current_row

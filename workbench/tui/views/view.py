@@ -27,6 +27,7 @@ class View(Widget):
     )
     TITLE = ""
     ACTION = ""  # that opens it
+    READS_REVIEW = False  # whether a tag changes what it shows
     HINTS: Sequence[str] = ()  # the actions for the footer, if not the usual ones
 
     def __init__(self, desk: "Desk") -> None:
@@ -84,6 +85,9 @@ class View(Widget):
             return partial(examples.show, selection, row, position)
 
         self.session.lanes.request("preview", work)
+
+    def hints(self) -> Sequence[str]:
+        return self.HINTS
 
     @property
     def active(self) -> Pane:

@@ -103,7 +103,11 @@ class ExampleList(Grid):
         """These work whichever pane of the view is active."""
         if not self.row_count():
             return {}
-        handlers: dict[str, Callable[[], object]] = {"mark": self._mark, **self.detail.error_handlers()}
+        handlers: dict[str, Callable[[], object]] = {
+            "mark": self._mark,
+            "mark-all": self._mark_all,
+            **self.detail.error_handlers(),
+        }
         if not self._session.workspace.door.raw:
             handlers["reveal"] = self._reveal
         if self.selection is not None and len(lenses_for(self.selection)) > 1:
@@ -114,6 +118,12 @@ class ExampleList(Grid):
         if (row := self.current_row) is not None:
             self._session.marked ^= {row}
             self.scroll_by(1)
+
+    def _mark_all(self) -> None:
+        assert self.selection is not None
+        listed = set(self.selection.listed.tolist())
+        self._session.marked = set() if self._session.marked == listed else listed
+        self.paint()
 
     def _reveal(self) -> None:
         self._session.revealed = None if self._session.revealed == self.current_row else self.current_row
@@ -201,7 +211,7 @@ class ExampleList(Grid):
         if sorted_by and sorted_by not in (*lead, *texts[:1], "id", "tag"):
             lead.append(sorted_by)
         body = [column(key, max(10, width // 6)) for key in lead]
-        if any(annotations.tagged.values()) or annotations.notes:
+        if annotations.tagged or annotations.reviewed:
             body.append(column("tag", max(12, width // 6), least=8))
         longest_id = max(
             cell_len(each.id) for each in self._at(self._rows(self.top, self.top + _SAMPLED_ROWS)) or sample
@@ -240,12 +250,20 @@ class ExampleList(Grid):
             return Cell(own(("n/a" if value is None else metric_value(key, value, 2)) + " "))
         if key in ("tag", "note"):
             return Cell(
-                example.note if key == "note" else own("✎ " * bool(example.note) + "; ".join(example.tags)),
+                example.note if key == "note" else self._review_of(example),
                 palette.TAG,
             )
         if key in example.metadata:
             return Cell(written(example.metadata[own(key)]))
         return self._computed_cell(example, key)
+
+    def _review_of(self, example: Example) -> Cleared:
+        judged = [
+            example.judged.get("verdict"),
+            (label := example.judged.get("corrected_gold")) and f"→{label}",
+        ]
+        said = "✎ " * bool(example.note) + "; ".join(filter(None, [*judged, *example.tags]))
+        return own(said or "seen" * (example.row in self._session.workspace.annotations.seen))
 
     def _computed_cell(self, example: Example, key: str) -> Cell:
         """A field that no example carries, such as `length`."""

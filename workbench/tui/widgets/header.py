@@ -13,7 +13,7 @@ from workbench.present.lines import clipped, styled
 from workbench.present.numbers import counted, difference, margin, metric_value
 from workbench.privacy import own
 from workbench.tui.actions import ACTIONS
-from workbench.tui.controls import cutoffs
+from workbench.tui.controls import cutoffs, judging
 from workbench.tui.controls.thresholds import threshold_status
 from workbench.tui.session import Scene
 from workbench.tui.widgets.canvas import Canvas
@@ -56,6 +56,7 @@ class Header(Canvas):
         is_exploratory = session.workspace.test_log.is_exploratory(session.selection.state.rule)
         return Text.assemble(
             ("EXPLORATORY " * is_exploratory, palette.WORST),
+            judging.status(session),
             threshold_status(session, unless_off),
             cutoffs.status(session),
         )

@@ -130,7 +130,9 @@ class TablePane(Grid):
         ]
 
     def is_cursor(self, row: int, column: Column) -> bool:
-        return row == self.row and (column.key == self.column or not self.table.by_cell)
+        table = self.table
+        is_bar = column.key == len(table.header) - 1 and not table.header[-1] and column.key in table.left
+        return row == self.row and (column.key == self.column if table.by_cell else not is_bar)
 
     def cursor_column(self) -> int | None:
         return self.column - 1 if self.table.by_cell and self.column else None

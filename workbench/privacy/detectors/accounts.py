@@ -33,7 +33,7 @@ def cards(text: str) -> Iterator[tuple[int, int]]:
             continue
         # An order number or an expiry date may touch the card, so every stretch of groups is tried.
         groups = list(_DIGITS.finditer(text, *run.span()))
-        for first in range(len(groups)):
+        for first in (i for i, group in enumerate(groups) if len(group[0]) >= 4):
             for last in range(first, min(first + 5, len(groups))):
                 start, end = groups[first].start(), groups[last].end()
                 if _is_card(text[start:end]):

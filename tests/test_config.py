@@ -3,6 +3,7 @@ import sys
 import pytest
 
 from tests.files import write
+from tests.test_docs import blocks
 from workbench.config import Config, read_config
 from workbench.errors import WorkbenchError
 
@@ -58,3 +59,8 @@ def test_names_without_the_extra_is_refused_and_prints_no_text(command, monkeypa
     for name in ("redact", "show"):
         assert "error-workbench[models]" in command.refusal(name, run, "--names")
     assert command("show", run, "--names", "--raw").status == 0
+
+
+def test_the_manuals_example_is_a_valid_config():
+    write(USUAL, blocks("redaction.md", "toml")[0])
+    assert read_config().redact.patterns[0].kind == "STAFF"

@@ -24,7 +24,7 @@ RECORDS = [
 @pytest.fixture
 def run():
     run = workbench.load(write_jsonl("run.jsonl", RECORDS))
-    run.tag("0012", add=["one", "two"], note="@mine")
+    run.tag("0012", add=["one", "two"], note="@ mine")
     return run
 
 
@@ -39,7 +39,7 @@ def test_jsonl_holds_the_errors_with_tags_notes_and_exact_text(run):
     assert first | {"confidence": 0, "gold_prob": 0} == {
         **first,
         **{"id": "0012", "text": '=SUM(A1) "so", mail [EMAIL_1]', "gold": "-1", "pred": "yes", "score": 0.8},
-        **{"meta.note": "theirs", "tags": ["one", "two"], "note": "@mine", "confidence": 0, "gold_prob": 0},
+        **{"meta.note": "theirs", "tags": ["one", "two"], "note": "@ mine", "confidence": 0, "gold_prob": 0},
     }
     assert second["text"] == RECORDS[1]["text"]
 
@@ -49,7 +49,7 @@ def test_csv_holds_no_formula_and_no_escape_code(run):
     first, second = rows_of("out.csv")
     assert (first["text"][:5], first["note"], first["gold"], first["tags"]) == (
         "'=SUM",
-        "'@mine",
+        "'@ mine",
         "-1",
         "one; two",
     )

@@ -49,6 +49,9 @@ class Parsed(HTMLParser):
         if tag == "br":
             self.cells[-1] += "\n"
 
+    def handle_endtag(self, tag):
+        self.cells += [""] * (tag in ("td", "dd"))
+
     def handle_data(self, data):
         if self.cells:
             self.cells[-1] += data

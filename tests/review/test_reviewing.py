@@ -171,7 +171,7 @@ def test_an_edited_export_adds_tags_and_extends_a_note_around_what_was_hidden(co
 def test_a_row_number_in_an_export_never_lands_on_another_example(command):
     write("bare.csv", "text,gold,pred\nfirst,x,y\nsecond,x,y\n")
     write("out.jsonl", json.dumps({"id": "1", "text": "second", "tags": ["noise"]}) + "\n")
-    assert "not imported" in command.json("tags", "bare.csv", "--import", "out.jsonl")["warnings"][0]
+    assert "not imported" in command.json("tags", "bare.csv", "--import", "out.jsonl")["warnings"][-1]
     assert tagged("bare.csv") == {}
 
 

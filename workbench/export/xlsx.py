@@ -2,8 +2,6 @@
 
 from itertools import chain
 from pathlib import Path
-from typing import Any
-from xml.sax.saxutils import escape
 
 from workbench.errors import WorkbenchError
 from workbench.export.document import Document, as_cell
@@ -39,7 +37,7 @@ def write(path: Path, document: Document) -> None:
                         id=row[0],
                         most=_LONGEST_CELL,
                     )
-                _write_text(sheet, y, x, text, as_text if y else bold)
+                sheet.write_string(y, x, text, as_text if y else bold)
             elif value is not None:
                 sheet.write(y, x, value)
     for x, name in enumerate(names):
@@ -50,15 +48,8 @@ def write(path: Path, document: Document) -> None:
     about.set_column(0, 0, 14)
     for y, (name, text) in enumerate(document.about.items()):
         about.write_string(y, 0, name, bold)
-        _write_text(about, y, 1, text, as_text)
+        about.write_string(y, 1, text, as_text)
     try:
         book.close()
     except FileCreateError as error:
         raise error.args[0] from None
-
-
-def _write_text(sheet: Any, y: int, x: int, text: str, style: Any) -> None:
-    # XlsxWriter would take a string inside <r> and </r> for its own markup.
-    if text.startswith("<r>") and text.endswith("</r>"):
-        text = f"<r><t>{escape(text)}</t></r>"
-    sheet.write_string(y, x, text, style)

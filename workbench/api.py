@@ -14,7 +14,8 @@ from workbench.errors import WorkbenchError
 from workbench.metrics.intervals import RESAMPLES
 from workbench.options import Options
 from workbench.privacy import Door
-from workbench.workspace import Selection, Workspace, results
+from workbench.progress import Progress
+from workbench.workspace import Selection, Workspace, findings, results
 from workbench.workspace.examples import examples, field_names
 
 __all__ = ["Evaluation", "WorkbenchError", "load"]
@@ -26,6 +27,10 @@ def load(run: str | os.PathLike[str] | pd.DataFrame | None = None, /, **options:
     path = None if run is None or isinstance(run, pd.DataFrame) else Path(run).expanduser()
     workspace = Workspace.open(replace(Options.parse(options), run=path), data=data, purpose="Python")
     return Evaluation(workspace.select())
+
+
+def _names(metrics: Sequence[str] | str | None) -> Sequence[str]:
+    return metrics.replace(",", " ").split() if isinstance(metrics, str) else metrics or ()
 
 
 class Evaluation:
@@ -61,8 +66,7 @@ class Evaluation:
         self, metrics: Sequence[str] | str | None = None, resamples: int = RESAMPLES
     ) -> dict[str, Any]:
         """What `workbench report --json` prints."""
-        names = metrics.replace(",", " ").split() if isinstance(metrics, str) else metrics
-        return results.report(self._select(), names, max(0, resamples), self._door)
+        return results.report(self._select(), _names(metrics), max(0, resamples), self._door)
 
     def confusions(self, top: int | None = 20) -> dict[str, Any]:
         """What `workbench confusions --json` prints."""
@@ -71,6 +75,24 @@ class Evaluation:
     def scores(self, of: str = "") -> dict[str, Any]:
         """What `workbench scores --json` prints."""
         return results.scores(self._select(), self._door, of)
+
+    def slices(self, by: str = "", resamples: int = RESAMPLES) -> dict[str, Any]:
+        """What `workbench slices --json` prints."""
+        return findings.sliced(self._select(), self._door, by, (), max(0, resamples), Progress())
+
+    def leaks(self) -> dict[str, Any]:
+        """What `workbench leaks --json` prints."""
+        return findings.leaked(self._select(), self._door, Progress())
+
+    def suspects(self, top: int | None = None) -> dict[str, Any]:
+        """What `workbench suspects --json` prints."""
+        return findings.suspected(self._select(), self._door, top, Progress())
+
+    def compare(
+        self, metrics: Sequence[str] | str | None = None, resamples: int = RESAMPLES
+    ) -> dict[str, Any]:
+        """What `workbench compare --json` prints, for the runs that `load` was given as `against`."""
+        return findings.compared(self._select(), self._door, _names(metrics), max(0, resamples), Progress())
 
     def errors(self, raw: bool = False) -> pd.DataFrame:
         """One row for each error, in file order, redacted unless `raw`."""

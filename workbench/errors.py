@@ -101,11 +101,17 @@ class Notices:
     # For an option that picks a part of the file, such as `split`: the part in use, then the others.
     choices: dict[str, list[str]] = field(default_factory=dict)
 
+    is_unfinished: bool = False  # a file was only partly written
+
     def guess(self, template: str, /, **values: object) -> None:
         self.guesses.append(Message(template, **values))
 
     def warn(self, template: str, /, **values: object) -> None:
         self.warnings.append(Message(template, **values))
+
+    def unfinished(self, template: str, /, **values: object) -> None:
+        self.is_unfinished = True
+        self.warn(template, **values)
 
 
 def nearest(name: str, known: Iterable[str]) -> Message:

@@ -90,6 +90,20 @@ def _thresholds(value: object) -> tuple[tuple[str, float], ...]:
     return tuple((label, number(each)) for label, each in _pairs(value))
 
 
+def _weights(value: object) -> tuple[tuple[str, float], ...]:
+    items = [
+        each if isinstance(each, Mapping) else _text(each).replace(",", " ").split()
+        for each in _several(value)
+    ]
+    return tuple(pair for each in items for pair in _thresholds(each))
+
+
+def _percentage(value: object) -> float:
+    if not 50 <= (parsed := number(value)) <= 100:
+        raise ValueError
+    return parsed
+
+
 def _columns(value: object) -> tuple[tuple[str, str], ...]:
     pairs: list[tuple[str, str]] = []
     for item in _several(value):
@@ -177,6 +191,19 @@ class Options:
         _whole, "N", "BERTScore's layer, if it is not the model's usual one."
     )
     error_when: str | None = _option(_text, "QUERY", "What counts as an error.")
+    train: Path | None = _option(typed_path, "FILE", "The training examples, for leakage and neighbours.")
+    similarity: float | None = _option(
+        _percentage, "50..100", "From which similarity a text is a near duplicate; 90 by default."
+    )
+    against: tuple[Path, ...] = _option(
+        _paths, "OTHER", "Another run's predictions, to compare with.", repeats=True
+    )
+    margin: tuple[tuple[str, float], ...] = _option(
+        _thresholds, "SCORE=X", "By how much an example must differ to be better or worse.", repeats=True
+    )
+    weights: tuple[tuple[str, float], ...] = _option(
+        _weights, "METRIC=X,...", "The mix of metrics that ranks several runs.", repeats=True
+    )
     corrected: bool | None = _option(_flag, "", "Score against the gold labels as the review corrects them.")
     follow: bool | None = _option(_flag, "", "Keep up with files that are still being written.")
     raw: bool | None = _option(_flag, "", "Turn redaction off.")

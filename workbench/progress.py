@@ -1,7 +1,12 @@
 """How far long work has come, and the way to stop it."""
 
+import threading
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+T = TypeVar("T")
 
 
 class Cancelled(Exception):
@@ -27,3 +32,27 @@ class Progress:
         while time.monotonic() < deadline:
             time.sleep(0.01)
             self.step(self.stage, self.fraction)
+
+
+class Once(Generic[T]):
+    """Slow work whose result is kept. A second thread that wants it waits, and can still be cancelled."""
+
+    def __init__(self, work: Callable[[Progress], T]) -> None:
+        self._work = work
+        self._turn = threading.Lock()
+        self._results: list[T] = []
+
+    @property
+    def is_ready(self) -> bool:
+        return bool(self._results)
+
+    def __call__(self, progress: Progress | None = None) -> T:
+        progress = progress or Progress()
+        while not self._turn.acquire(timeout=0.05):
+            progress.step(progress.stage, progress.fraction)
+        try:
+            if not self._results:
+                self._results.append(self._work(progress))
+        finally:
+            self._turn.release()
+        return self._results[0]

@@ -52,10 +52,10 @@ class Screen:
             await self.pilot.pause()
             await self.pilot.pause()
 
-    async def until(self, words):
+    async def until(self, words, settle=True):
         for _ in range(3000):
             if words in self.text:
-                return await self.settle()
+                return await self.settle() if settle else None
             await asyncio.sleep(0.02)
         raise AssertionError(f"{words!r} never showed in:\n{self.text}")
 

@@ -200,15 +200,6 @@ class Words:
         codes = reference.codes if mask is None else reference.codes[np.repeat(mask, reference.lengths)]
         return np.bincount(self._bands[codes], minlength=len(FREQUENCIES))
 
-    def in_references(self, tokens: Sequence[str], mask: Mask | None) -> Ints:
-        """How often the selected references have each of these."""
-        reference, _, vocabulary = self._tokens
-        codes = reference.codes if mask is None else reference.codes[np.repeat(mask, reference.lengths)]
-        places = (
-            pc.index_in(pa.array(tokens, vocabulary.type), vocabulary).fill_null(len(vocabulary)).to_numpy()
-        )
-        return np.asarray(np.bincount(codes, minlength=len(vocabulary) + 1)[places])
-
 
 def _spread(starts: Ints, sizes: Ints) -> Ints:
     """The positions of these stretches, end to end."""

@@ -6,7 +6,7 @@ from typing import NoReturn
 
 import click
 
-from workbench.cli import exporting, inspecting, opening, redacting, reviewing
+from workbench.cli import exporting, inspecting, judging, opening, redacting, reviewing, searching
 from workbench.cli.printing import complain
 from workbench.config import door_for
 from workbench.errors import WorkbenchError, crash_report
@@ -33,6 +33,8 @@ class Commands(click.Group):
     commands=[
         *opening.COMMANDS,
         *inspecting.COMMANDS,
+        *searching.COMMANDS,
+        *judging.COMMANDS,
         *reviewing.COMMANDS,
         *exporting.COMMANDS,
         *redacting.COMMANDS,

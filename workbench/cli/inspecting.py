@@ -9,6 +9,8 @@ from workbench.cli import printing
 from workbench.cli.naming import (
     RunCommand,
     json_option,
+    metrics_option,
+    resamples_option,
     run_options,
     select,
     sort_option,
@@ -18,6 +20,7 @@ from workbench.cli.naming import (
 )
 from workbench.options import Options
 from workbench.privacy import one_line, own
+from workbench.progress import Progress
 
 if TYPE_CHECKING:
     from rich.text import Text
@@ -30,17 +33,11 @@ _SHOWN_UNASKED = 20
 
 @click.command(cls=RunCommand)
 @click.argument("run", required=False)
-@click.option("--metrics", metavar="A,B", help="Compute only these.")
-@click.option(
-    "--resamples",
-    type=click.IntRange(0, 10**6),
-    default=1000,
-    metavar="N",
-    help="Bootstrap resamples; 0 for none.",
-)
+@metrics_option
+@resamples_option
 @json_option
 @run_options
-def report(run: str | None, metrics: str | None, resamples: int, as_json: bool, options: Options) -> None:
+def report(run: str | None, metrics: list[str], resamples: int, as_json: bool, options: Options) -> None:
     """Print a run's metrics.
 
     \b
@@ -50,8 +47,10 @@ def report(run: str | None, metrics: str | None, resamples: int, as_json: bool, 
     from workbench.workspace import results
 
     selection = select(with_run(options, run))
-    names = None if metrics is None else metrics.replace(",", " ").split()
-    result = results.report(selection, names, resamples, printing.door_for(selection, as_json))
+    with printing.shown_progress() as progress:
+        result = results.report(
+            selection, metrics, resamples, printing.door_for(selection, as_json), progress
+        )
     printing.emit(result, None if as_json else report_lines(result, printing.width()))
 
 
@@ -91,6 +90,7 @@ def _example_lines(selection: "Selection", rows: "Ints") -> Iterator["Text"]:
     from workbench.present.example import example_lines
     from workbench.workspace.examples import examples
 
+    selection.workspace.prepare(Progress())
     for example in examples(selection, rows, selection.workspace.door):
         yield Text(f"── {one_line(example.id)}", palette.KEY)
         yield from example_lines(selection, example, printing.width())

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from workbench.cli.printing import shown_progress
 from workbench.options import SPECS, Options, flag_name
 
 if TYPE_CHECKING:
@@ -19,6 +20,20 @@ Command = Callable[..., None]
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 top_option = click.option(
     "--top", type=click.IntRange(0), default=20, metavar="N", help="Only the first N; 20 by default."
+)
+metrics_option = click.option(
+    "--metrics",
+    default="",
+    metavar="A,B",
+    callback=lambda context, option, text: text.replace(",", " ").split(),
+    help="Compute only these.",
+)
+resamples_option = click.option(
+    "--resamples",
+    type=click.IntRange(0, 10**6),
+    default=1000,
+    metavar="N",
+    help="Bootstrap resamples; 0 for none.",
 )
 sort_option = click.option(
     "--sort", default="", metavar="[-]FIELD", help="Sort by a field; a minus puts high first."
@@ -78,4 +93,5 @@ def select(options: Options, is_look: bool = True) -> "Selection":
     from workbench.workspace import Workspace
 
     purpose = click.get_current_context().info_name or ""
-    return Workspace.open(options, purpose=purpose * is_look).select()
+    with shown_progress() as progress:
+        return Workspace.open(options, progress, purpose=purpose * is_look).select()

@@ -2,11 +2,14 @@
 
 import shutil
 import sys
-from collections.abc import Callable, Iterable, Mapping
+import threading
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from workbench.privacy import Cleared, Door
 from workbench.privacy.controls import as_json
+from workbench.progress import Progress
 
 if TYPE_CHECKING:
     from rich.text import Text
@@ -21,6 +24,28 @@ def width() -> int:
 
 def complain(message: Cleared, kind: str = "error") -> None:
     print(f"workbench: {kind}: {message}", file=sys.stderr)
+
+
+@contextmanager
+def shown_progress() -> Iterator[Progress]:
+    """Work that takes over a second shows how far it is, if someone is watching. Ctrl+C stops it."""
+    progress, done = Progress("Working"), threading.Event()
+
+    def show() -> None:
+        if done.wait(1):
+            return
+        while not done.wait(0.2):
+            share = "" if progress.fraction is None else f" {progress.fraction:.0%}"
+            print(f"\r\x1b[K{Door().line(progress.stage)}…{share}", end="", file=sys.stderr, flush=True)
+        print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+
+    watcher = threading.Thread(target=show if sys.stderr.isatty() else None)
+    watcher.start()
+    try:
+        yield progress
+    finally:
+        done.set()
+        watcher.join()
 
 
 def door_for(selection: "Selection", as_json: bool) -> Door:

@@ -5,7 +5,7 @@ from functools import partial
 from rich.cells import cell_len
 from rich.text import Text
 
-from workbench.present import palette
+from workbench.present import palette, training
 from workbench.present.figure import Block, Figure, Page
 from workbench.present.lenses import LENSES, lenses_for
 from workbench.present.lines import bar, flowed, labelled, padded, shortened, styled, wrapped
@@ -14,7 +14,9 @@ from workbench.privacy import Cleared, one_line, own
 from workbench.tasks.generation import Generated
 from workbench.tasks.labelled import Labelled
 from workbench.workspace import Selection, details
+from workbench.workspace.details.training import Beside, beside
 from workbench.workspace.examples import Example, Scalar
+from workbench.workspace.masking import OTHER_OUTPUT
 
 _SHORT_VALUE = 40
 _LEADING_LINES = 5
@@ -23,14 +25,32 @@ _LEADING_LINES = 5
 def example_figure(selection: Selection, example: Example, lens: str = "") -> Figure:
     """A generator's example is seen through `lens`, or through its first. Slow for some lenses."""
     outcome = selection.outcome
+    near = beside(selection, example)
     if not isinstance(outcome, Generated):
-        return Figure([partial(_classified, selection, example)])
+        return Figure(
+            [
+                partial(_classified, selection, example, near),
+                *training.blocks(near, example),
+                partial(_top_scores, selection, example) if near else lambda width: [],
+            ]
+        )
     name = lenses_for(selection, lens)[0]
     after: list[Block] = [partial(_metadata, example, but="explanation" * (name == "answer"))]
+    if name == "answer" and OTHER_OUTPUT in example.texts:
+        after.insert(
+            0,
+            partial(
+                labelled, f"b ({example.other['change']})", styled(example.texts[OTHER_OUTPUT]), indent=7
+            ),
+        )
     # Without an output, the text is what perplexity shows token by token.
     if name != "answer" and "text" in example.texts and "hypothesis" in example.texts:
         after.insert(0, partial(labelled, "src", styled(example.texts["text"])))
-    return LENSES[name].figure(outcome, example).between([partial(_review, example)], after)
+    return (
+        LENSES[name]
+        .figure(outcome, example)
+        .between([partial(_review, example)], [*after, *training.blocks(near, example)])
+    )
 
 
 def example_lines(selection: Selection, example: Example, width: int) -> list[Text]:
@@ -44,9 +64,13 @@ def example_lines(selection: Selection, example: Example, width: int) -> list[Te
     return lines
 
 
-def _classified(selection: Selection, example: Example, width: int) -> list[Text]:
-    text = wrapped(styled(example.texts["text"]), width) if "text" in example.texts else []
-    verdict, top = _verdict(example, width), _top_scores(selection, example, width)
+def _classified(selection: Selection, example: Example, near: Beside | None, width: int) -> list[Text]:
+    """With training examples to show, the top scores come after those."""
+    marked = styled(example.texts.get("text", own("")))
+    for span in near.unseen_spans if near else ():
+        marked.stylize(palette.UNSEEN, *span)
+    text = wrapped(marked, width) if "text" in example.texts else []
+    verdict, top = _verdict(example, width), [] if near else _top_scores(selection, example, width)
     metadata = _metadata(example, width)
     rest = [*verdict, *_review(example, width), *(metadata + top if len(metadata) <= 3 else top + metadata)]
     # A prompt of several pages would push the verdict out of sight.
@@ -68,6 +92,12 @@ def _verdict(example: Example, width: int) -> list[Text]:
     items.append(Text("✗ wrong", palette.WORST) if example.is_error else Text("✓ right", palette.GOOD))
     if "confidence" in example.scores:
         items.append(_named("confidence", Text(metric_value("confidence", example.scores["confidence"]))))
+    if (other := example.other.get("b.pred")) is not None:
+        written_as = ", ".join(other) if isinstance(other, list) else written(other)
+        items += [
+            _named("b", styled(one_line(own(written_as)), palette.ACCENT)),
+            Text(str(example.other["change"]), palette.ACCENT),
+        ]
     return flowed(items, width)
 
 

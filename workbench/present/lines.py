@@ -1,7 +1,6 @@
 """Fitting text to a width, measured in terminal cells. Nothing here is ever parsed as markup."""
 
 import io
-import re
 from collections.abc import Iterable, Sequence
 
 from rich.cells import cell_len, set_cell_size
@@ -11,8 +10,8 @@ from rich.text import Text
 
 from workbench.present import palette
 from workbench.privacy import Cleared, one_line, own
+from workbench.privacy.door import PLACEHOLDER
 
-PLACEHOLDER = re.compile(r"\[[A-Z_]+_\d+\]")
 _EIGHTHS = " ▏▎▍▌▋▊▉"
 _MEASURE = Console(file=io.StringIO())
 

@@ -14,6 +14,7 @@ GOOD = Style(color="green")
 BAD = Style(color="red")
 WORST = Style(color="red", bold=True)
 WARNING = Style(color="yellow")
+UNSEEN = Style(color="yellow", underline=True)
 TAG = Style(color="magenta")
 REDACTED = Style(color="blue", bold=True)
 

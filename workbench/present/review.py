@@ -10,7 +10,7 @@ from workbench.present.scores import change_cell
 from workbench.present.tables import Cell, Row, Table, note
 from workbench.workspace.links import Result
 
-_BIASED = "These count what was tagged. For how common each kind is, review a random sample."
+_BIASED = "Scores are if fixed. Tagging by eye biases shares; a random sample does not."
 
 
 def _share(fraction: float | None) -> str:
@@ -44,7 +44,7 @@ def tags_table(result: Result) -> Table:
         for name, each in result["tags"].items()
     ]
     rows.append(row("", Cell("(unreviewed)", palette.QUIET), result["unreviewed"]))
-    titles = (title for name in result["metrics"] for title in (METRICS[name].title, "if fixed"))
+    titles = (title for name in result["metrics"] for title in (METRICS[name].title, "gain"))
     return Table(
         ["", "tag", "n", "errors", "share", *titles],
         rows,

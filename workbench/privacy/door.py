@@ -9,6 +9,8 @@ from workbench.privacy.controls import Cleared, disarm, one_line
 from workbench.privacy.policy import Policy, standing
 from workbench.privacy.spans import Span
 
+PLACEHOLDER = re.compile(r"\[[A-Z_]+_\d+\]")
+
 
 @dataclass(frozen=True)
 class Door:
@@ -73,7 +75,7 @@ class Placeholders:
 
     def restore(self, edited: str) -> str:
         """Text that was edited in its redacted form, with the values put back."""
-        return re.sub(r"\[[A-Z_]+_\d+\]", lambda match: self._originals.get(match[0], match[0]), edited)
+        return PLACEHOLDER.sub(lambda match: self._originals.get(match[0], match[0]), edited)
 
     def text(self, text: str, spans: Sequence[Span] | None = None) -> Cleared:
         pieces: list[str] = []

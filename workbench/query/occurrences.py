@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from workbench.arrays import Floats, Ints, Mask
-from workbench.query.fields import Field, Values
+from workbench.query.fields import Field, Labels, Numbers, Sets, Values
 from workbench.query.syntax import Value
 from workbench.runs.column import Column
 
@@ -64,3 +64,31 @@ class Lazy:
 
     def choices(self) -> Sequence[str]:
         return ()
+
+
+class LazyNumbers(Numbers):
+    """The same for a field that is known to be a number."""
+
+    def __init__(self, make: Callable[[], Floats | Ints]) -> None:
+        self._make = make
+
+    @cached_property
+    def values(self) -> Floats | Ints:
+        return self._make()
+
+
+@dataclass(frozen=True)
+class Within:
+    """A field that only some examples have."""
+
+    field: Field
+    mask: Mask
+
+    def compare(self, operator: str, value: Value) -> Mask:
+        return self.field.compare(operator, value) & self.mask
+
+    def sort_key(self) -> Floats:
+        return np.where(self.mask, self.field.sort_key(), np.nan)
+
+    def choices(self) -> Sequence[str]:
+        return self.field.choices() if isinstance(self.field, Labels | Sets) else ()

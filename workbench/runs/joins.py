@@ -62,7 +62,7 @@ def pair_rows(base: Columns, side: Columns, slack: Slack, notices: Notices) -> t
         raise WorkbenchError(
             unequal, "They must pair line by line, or both have IDs.", file=None, line=None, **counts
         )
-    notices.warn(f"{unequal} Only the lines that both have are scored.", **counts)
+    notices.unfinished(f"{unequal} Only the lines that both have are scored.", **counts)
     shared = np.arange(min(len(base), len(side)))
     return base.take(shared), side.take(shared)
 

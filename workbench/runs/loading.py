@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -23,6 +24,7 @@ from workbench.runs.run import ROW_NUMBER, Columns, Run
 from workbench.runs.sheet import Reading, Sheet, Side
 from workbench.runs.side_files import SIDE_FORMATS, read_side_files, side_files
 from workbench.runs.source import STDIN, read_source, stamp_of
+from workbench.runs.training import read_training
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -31,7 +33,14 @@ if TYPE_CHECKING:
 def load_run(given: Options, progress: Progress, data: "pd.DataFrame | None" = None) -> Run:
     notices = Notices()
     options, manifest_path = manifest.resolve(given, notices)
-    named = [options.run, manifest_path, options.labels, *(side for _, side in side_files(options))]
+    named = [
+        options.run,
+        manifest_path,
+        options.labels,
+        options.train,
+        *options.against,
+        *(side for _, side in side_files(options)),
+    ]
     inputs = tuple(each for each in named if isinstance(each, Path))
     stamp = stamp_of(inputs)  # before the read, so that a write during it is noticed
     reading = Reading(options, notices, progress)
@@ -50,7 +59,7 @@ def load_run(given: Options, progress: Progress, data: "pd.DataFrame | None" = N
     notices.guesses.insert(0, describe(columns))
     scorable = _scorable(columns, "grade" if task == "generation" else "gold", notices)
     path = options.hyp or options.pred or options.probs or options.logprobs or options.run or options.gold
-    return Run(
+    run = Run(
         name=_name(path, manifest_path),
         task=task,
         columns=scorable.with_role("id", checked_ids(scorable["id"])) if has_ids else scorable,
@@ -69,6 +78,7 @@ def load_run(given: Options, progress: Progress, data: "pd.DataFrame | None" = N
         train=joined.train,
         manifest=manifest_path,
     )
+    return replace(run, train=read_training(options.train, run, progress)) if options.train else run
 
 
 @contextmanager

@@ -154,7 +154,10 @@ def save(options: Options, path: Path) -> None:
         public_name(name): getattr(options, name) for name in SPECS if name not in _NOT_SAVED
     }
     values["threshold"] = tuple(f"{label}={x!r}" if label else x for label, x in options.threshold)
-    values["cost"] = tuple(f"{cell}={x!r}" for cell, x in options.cost)
+    values |= {
+        name: tuple(f"{key}={x!r}" for key, x in getattr(options, name))
+        for name in ("cost", "margin", "weights")
+    }
     values["col"] = tuple(f"{role}={column}" for role, column in options.col)
     try:
         text = as_utf8(read_source(path, Progress()), Notices()).stream().read() if path.exists() else ""

@@ -68,7 +68,7 @@ class Run:
     labels: tuple[str, ...] = ()  # as declared
     unlabelled: int = 0  # rows left out for want of a gold label
     card: Mapping[str, str | None] = field(default_factory=dict)
-    train: Columns | None = None  # the training rows of a file with several splits
+    train: Columns | None = None  # from --train, or the training rows of a file with several splits
     manifest: Path | None = None
     given: Options = field(default_factory=Options)  # without those of `run.toml`
     stamp: tuple[object, ...] = ()  # of the inputs, when they were read

@@ -63,7 +63,7 @@ GROUPS: dict[str, tuple[Action, ...]] = {
             "next-table",
             ("m",),
             "Next and previous table, in a view that has several",
-            "more tables",
+            "more",
             in_footer=False,
         ),
         Action("previous-table", (";",), "Next and previous table, in a view that has several"),
@@ -77,6 +77,8 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("metrics", ("I",), "Metrics: all of them, with intervals and baselines"),
         Action("curves", ("H",), "Threshold, or Histogram: how the scores are spread"),
         Action("calibration", ("B",), "Calibration: whether the probabilities come true"),
+        Action("slices", ("L",), "Slices: where the errors concentrate"),
+        Action("compare", ("P",), "Compare: what the run of --against does differently"),
         Action("tags", ("T",), "Tags: how common each kind of error is, and what fixing it would gain"),
         Action("checks", ("C",), "Checks: what to doubt first"),
         Action("run", ("N",), "Run: warnings, guesses and the run card"),
@@ -129,7 +131,9 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         *(Action(f"tag-{n}", (str(n),), "Toggle a numbered tag; t lists the numbers") for n in range(1, 10)),
         Action("note", ("n",), "Write a note", "note", in_footer=False),
         Action("mark", (" ",), "Mark this row, to tag several at once", "mark", in_footer=False),
-        Action("mark-all", ("#",), "Mark every listed row, to tag a whole query"),
+        Action(
+            "mark-all", ("#",), "Mark every listed row, to tag a whole query", "mark all", in_footer=False
+        ),
         Action("advancing", ("A",), "Move on after each tag, or stay"),
         Action(
             "queue", ("Q",), "Review a random sample; from inside it, draw another", "sample", in_footer=False
@@ -176,6 +180,20 @@ GROUPS: dict[str, tuple[Action, ...]] = {
             "cost", ("$",), "Set what this cell's, row's or column's errors cost", "cost", in_footer=False
         ),
         Action("merge", ("&",), "Merge classes on trial", "merge", in_footer=False),
+    ),
+    "Slices, checks and comparisons": (
+        Action("slice-by", ("f",), "In Slices, show the metrics by a field", "by field", in_footer=False),
+        Action("forget-slice", ("d",), "In Slices, forget a saved one", "forget", in_footer=False),
+        Action(
+            "accept",
+            ("+",),
+            "In Checks, accept the suggested label as a correction",
+            "accept",
+            in_footer=False,
+        ),
+        Action("margin", ("f",), "In Compare, set what better and worse mean", "margin", in_footer=False),
+        Action("next-run", ("o",), "In Compare, take the next run as b", "next run", in_footer=False),
+        Action("weights", ("$",), "In Compare, set the mix that ranks the runs", "weights", in_footer=False),
     ),
     "Files": (
         Action("reload", ("R",), "Read the run's files again"),

@@ -12,19 +12,20 @@ from workbench.privacy import own
 from workbench.progress import Progress
 from workbench.tasks.protocol import Rule
 from workbench.tui.actions import Handlers, action_for
-from workbench.tui.carrying import Carry
 from workbench.tui.controls import CONTROLS, reloading
 from workbench.tui.lanes import Paint
 from workbench.tui.session import Scene, Session
 from workbench.tui.stage import Stage
 from workbench.tui.views.calibration import CalibrationView
 from workbench.tui.views.checks import ChecksView
+from workbench.tui.views.compare import CompareView
 from workbench.tui.views.examples import ExamplesView
 from workbench.tui.views.histogram import HistogramView
 from workbench.tui.views.matrix import MatrixView
 from workbench.tui.views.metrics import MetricsView
 from workbench.tui.views.other_matrices import GridView, LabelsView
 from workbench.tui.views.pages import CardsView, HelpView, RunView
+from workbench.tui.views.slices import SlicesView
 from workbench.tui.views.tags import TagsView
 from workbench.tui.views.threshold import ThresholdView
 from workbench.tui.views.view import View
@@ -32,6 +33,9 @@ from workbench.tui.views.words import WordsView
 from workbench.tui.widgets.header import Header
 from workbench.tui.widgets.prompt import Foot, Question
 from workbench.workspace import State
+from workbench.workspace.advice import Finding
+from workbench.workspace.carrying import Carry
+from workbench.workspace.checks import leak_findings
 
 VIEWS: tuple[type[View], ...] = (
     MatrixView,
@@ -43,8 +47,10 @@ VIEWS: tuple[type[View], ...] = (
     ThresholdView,
     HistogramView,
     CalibrationView,
+    SlicesView,
     TagsView,
     ChecksView,
+    CompareView,
     RunView,
 )
 
@@ -66,7 +72,7 @@ class Desk(Stage):
         super().__init__()
         self.session = session
         self.tabs = [kind(self) for kind in VIEWS if kind.suits(session)]
-        self.view = self.tabs[0]
+        self.view = next((view for view in self.tabs if isinstance(view, CompareView)), self.tabs[0])
         self.header = Header(self)
         self.foot = Foot(self.handlers, lambda: self.view.hints())
         self._help = HelpView(self)
@@ -83,11 +89,29 @@ class Desk(Stage):
         self.on_resize()
         self.view.display = True
         self.refresh_scene()
+        self._read_training()
         run = self.session.workspace.run
         if run.options.follow and run.can_be_read_again:
             self.set_interval(reloading.POLL_SECONDS, self.follower.poll)
         if self._was_asked_about:
             reloading.offer_to_save(self)
+
+    def _read_training(self) -> None:
+        """In the background. Neighbours and leaks show once they are ready."""
+        session, selection = self.session, self.session.selection
+
+        def work(progress: Progress) -> Paint:
+            progress.pause(0.1)
+            selection.workspace.prepare(progress)
+            return partial(arrive, leak_findings(selection, progress))
+
+        def arrive(found: list[Finding]) -> None:
+            session.advice = sorted([*session.advice, *found], key=lambda each: -each.weight)
+            if self.view.examples is not None:
+                self.view.examples.redraw()
+
+        if selection.workspace.training:
+            session.lanes.request("training", work, patience=0)
 
     def adopt(self, fresh: Session, carry: Carry) -> None:
         """Go on with the same run, read again. Cursors, filter, thresholds, marks and undo all stay."""
@@ -99,6 +123,7 @@ class Desk(Stage):
         for view, place in places:
             view.start_again(place)
         self.on_resize()
+        self._read_training()
         try:
             self.go(state)
         except WorkbenchError:
@@ -237,4 +262,6 @@ class Desk(Stage):
         elif self._history:
             state, view, place = self._history.pop()
             now = self.session.wanted
-            self.go(replace(state, rule=now.rule, previous=now.previous), view, place=place)
+            self.go(
+                replace(now, filter=state.filter, opened=state.opened, sort=state.sort), view, place=place
+            )

@@ -7,10 +7,10 @@ import numpy as np
 from workbench.privacy import Door
 from workbench.progress import Progress
 from workbench.tasks.classification import Classification
-from workbench.tui.carrying import Carry
 from workbench.tui.lanes import Lanes
 from workbench.workspace import Selection, State
 from workbench.workspace.advice import Finding, advice
+from workbench.workspace.carrying import Carry
 from workbench.workspace.matrix import Matrix
 
 
@@ -64,6 +64,8 @@ class Session:
         at_start = State(
             replace(self.start.rule, costs=state.rule.costs, beta=state.rule.beta, bins=state.rule.bins),
             state.filter,
+            rival=state.rival,
+            margin=state.margin,
             previous=state.previous if "flipped" in state.filter else None,
         )
         if state.rule == at_start.rule:

@@ -6,18 +6,26 @@ from workbench.errors import Message
 from workbench.privacy import Door
 from workbench.progress import Progress
 from workbench.tasks.generation import Generated
-from workbench.workspace import wording
+from workbench.workspace import discovering, leaks, wording
 from workbench.workspace.advice import Finding, advice
 from workbench.workspace.links import Link, Result
 from workbench.workspace.selection import Selection
+from workbench.workspace.suspects import suspects
 
 _MUCH_FORMATTING = 0.05
+_MOST_SLICES = 3
 
 
 def checks(selection: Selection, door: Door, progress: Progress) -> Iterator[list[Result]]:
     """The list so far, after each search. The quick ones come first."""
     found: list[Finding] = []
-    for search in (lambda selection, progress: advice(selection), _outputs, _leaks):
+    for search in (
+        lambda selection, progress: advice(selection),
+        _outputs,
+        leak_findings,
+        _suspects,
+        _weak_slices,
+    ):
         found = sorted([*found, *search(selection, progress)], key=lambda each: -each.weight)
         yield [
             {
@@ -30,13 +38,52 @@ def checks(selection: Selection, door: Door, progress: Progress) -> Iterator[lis
         ]
 
 
-def _leaks(selection: Selection, progress: Progress) -> list[Finding]:
-    fields = selection.workspace.fields
-    count = int(fields.leaked[selection.rows].sum()) if fields.has_training_texts else 0
-    message = Message(
-        "{count:,} example(s) are in the train split too, but for case and spacing.", count=count
-    )
-    return [Finding("leaks", 0.8, message, "is:leaked")] if count else []
+def leak_findings(selection: Selection, progress: Progress) -> list[Finding]:
+    if not selection.n:
+        return []
+    summary, found = leaks.summary(selection, selection.workspace.door, progress), []
+    if (leaked := summary.get("leaked")) and leaked["n"]:
+        name = next(iter(summary["metrics"]))
+        scores = {
+            side: each["metrics"][name] for side, each in (("all", summary), ("clean", summary["clean"]))
+        }
+        text = "{count:,} example(s) copy or nearly copy a training example."
+        text += " Without them, {title} is {clean:.3f}, not {all:.3f}." * (None not in scores.values())
+        message = Message(text, count=leaked["n"], title=selection.definition(name).title, **scores)
+        found.append(Finding("leaks", 0.55 + 0.45 * leaked["n"] / selection.n, message, "is:leaked"))
+    for kind, weight in (("group", 0.5), ("time", 0.4), ("conflict", 0.3)):
+        if (each := summary["kinds"].get(kind)) and each["n"]:
+            message = Message(
+                "{count:,} example(s) {meaning}.", count=each["n"], meaning=leaks.MEANINGS[kind]
+            )
+            found.append(Finding(kind, weight + 0.3 * each["n"] / selection.n, message, each["query"].raw))
+    return found
+
+
+def _suspects(selection: Selection, progress: Progress) -> list[Finding]:
+    if not selection.workspace.searches.can_suspect:
+        return []
+    count = suspects(selection, selection.workspace.door, 0, progress)["count"]
+    message = Message("{count:,} gold label(s) look wrong, going by the model's probabilities.", count=count)
+    weight = 0.3 + 0.3 * min(1, count / max(1, selection.error_count))
+    return [Finding("suspects", weight, message, "is:suspect", "-suspicion")] if count else []
+
+
+def _weak_slices(selection: Selection, progress: Progress) -> list[Finding]:
+    burden, door = discovering.burden_of(selection), selection.workspace.door
+    text = "{query} is {size:.0%} of the run, and has {share:.0%} of the {unit}."
+    text += " This is exploratory, on a test split." * selection.workspace.test_log.applies
+    return [
+        Finding(
+            "slice",
+            0.4 + 0.5 * ((each["share"] or 0) - each["size_share"]),
+            Message(
+                text, query=each["query"], size=each["size_share"], share=each["share"] or 0, unit=burden.unit
+            ),
+            each["query"].raw,
+        )
+        for each in discovering.search(selection, burden, door, [], progress)[0][:_MOST_SLICES]
+    ]
 
 
 def _outputs(selection: Selection, progress: Progress) -> list[Finding]:

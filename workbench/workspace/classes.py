@@ -32,6 +32,8 @@ def per_class(selection: Selection, door: Door) -> Result:
         "f1": hard_labels.f1(margins),
         "fbeta": hard_labels.fbeta(margins, rule.beta),
     }
+    training = selection.workspace.training
+    trained = training.class_counts if training else None
     classes: Result = {}
     for i, label in enumerate(task.labels):
         hits, support, predicted = (int(each[i]) for each in margins)
@@ -39,6 +41,7 @@ def per_class(selection: Selection, door: Door) -> Result:
         classes[door.name(label)] = {
             **{name: defined(each[i]) for name, each in scores.items()},
             "support": support,
+            **({} if trained is None else {"train": int(trained[i])}),
             "true_positives": hits,
             "false_positives": predicted - hits,
             "misses": support - hits,

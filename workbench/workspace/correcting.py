@@ -1,7 +1,6 @@
 """Correcting gold labels, as an overlay that the run's files never see."""
 
 import json
-from dataclasses import replace
 
 from workbench.errors import WorkbenchError
 from workbench.options import number
@@ -12,7 +11,7 @@ from workbench.tasks.classification import Classification
 from workbench.tasks.multilabel import Multilabel
 from workbench.tasks.regression import Regression
 from workbench.workspace.links import Link, Result
-from workbench.workspace.selection import Selection
+from workbench.workspace.selection import Selection, State
 from workbench.workspace.workspace import Workspace
 
 NO_LABEL = "(none)"
@@ -55,10 +54,10 @@ def corrections(selection: Selection, door: Door, progress: Progress) -> Result 
         is_this = workspace.corrections == (workspace.annotations.corrections if is_corrected else {})
         other = selection
         if not is_this:
-            other = workspace.varied(progress, corrected=is_corrected).select(
-                replace(selection.state, filter="")
+            other = workspace.varied(progress, corrected=is_corrected, against=()).select(
+                State(selection.state.rule)
             )
             # The same examples, though a filter on gold would now pick others.
-            other.mask, other.n = selection.mask, selection.n
+            other = other if selection.mask is None else other.within(selection.mask)
         sides[side] = {name: other.metric(name) for name in names}
     return {"count": count, **sides, "query": Link("is:corrected", door)}

@@ -48,6 +48,11 @@ def save_slice(selection: Selection, name: str, text: str) -> None:
     _save(selection, SLICE, name, text)
 
 
+def forget_slice(workspace: Workspace, shown_as: str) -> None:
+    names = (name for name in workspace.annotations.saved(SLICE) if workspace.door.text(name) == shown_as)
+    workspace.annotations.save(SLICE, dict.fromkeys(names, ""))
+
+
 def _save(selection: Selection, kind: str, name: str, text: str) -> None:
     if text.strip():
         plain = Scope(

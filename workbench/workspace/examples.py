@@ -11,7 +11,8 @@ import pyarrow as pa
 from workbench.arrays import Ints, defined
 from workbench.privacy import Cleared, Door, Placeholders, own
 from workbench.runs.column import Column
-from workbench.workspace.masking import ExampleText
+from workbench.workspace.masking import OTHER_OUTPUT, ExampleText
+from workbench.workspace.pairing import CHANGES
 from workbench.workspace.selection import Selection
 
 _BATCH = 4096
@@ -30,6 +31,7 @@ class Example:
     metadata: Mapping[Cleared, Scalar]
     tags: tuple[Cleared, ...]
     note: Cleared
+    other: Mapping[str, Any]  # what the run that it is compared with made of it
     judged: Mapping[str, Cleared]  # its verdict and corrected gold label, in a run that has any
     is_stale: bool | None  # None in a run where no annotated example has changed
     text: ExampleText = field(repr=False, compare=False)
@@ -48,6 +50,7 @@ class Example:
             **self.labels,
             **self.label_sets,
             **self.scores,
+            **self.other,
             **metadata,
             "tags": list(self.tags),
             "note": self.note,
@@ -75,6 +78,11 @@ def _batch(selection: Selection, rows: Ints, door: Door, every_score: bool) -> I
         {name: each.tolist() for name, each in outcome.scores_of(rows, every_score).items()},
     )
     name_of = cache(door.name)
+    others = _of_other_run(selection, rows, door, every_score)
+    if (pairing := selection.scope.rival) and (
+        output := pairing.other.workspace.task.texts.get("hypothesis")
+    ):
+        texts[OTHER_OUTPUT] = output.take(np.where(pairing.shared[rows], rows, -1)).strings.to_pylist()
     metadata = {door.name(name): _values(column, rows) for name, column in workspace.fields.metadata.items()}
     annotations, by_rule = workspace.annotations, selection.scope.review.by_rule()
     judged = {"verdict": annotations.verdicts, "corrected_gold": annotations.corrections}
@@ -101,11 +109,37 @@ def _batch(selection: Selection, rows: Ints, door: Door, every_score: bool) -> I
                 for tag, held in annotations.tagged.items()
                 if row in held or (tag in by_rule and by_rule[tag][row])
             ),
+            other=others[i],
             judged={name: door.name(each.get(row, "")) for name, each in judged.items() if each},
             note=text.placeholders.text(annotations.notes.get(row, "")),
             is_stale=row in annotations.stale if annotations.stale else None,
             text=text,
         )
+
+
+def _of_other_run(selection: Selection, rows: Ints, door: Door, every_score: bool) -> list[dict[str, Any]]:
+    if (pairing := selection.scope.rival) is None:
+        return [{}] * len(rows)
+    outcome, shared = pairing.other.outcome, pairing.shared[rows]
+    columns: dict[str, list[Any]] = {
+        f"b.{name}": [each if isinstance(each, int) else defined(each) for each in values.tolist()]
+        for name, values in outcome.scores_of(rows, every_score).items()
+        if name != "gold"
+    }
+    if labels := outcome.labels_of(rows).get("pred"):
+        columns = {
+            "b.pred": [
+                door.name(each) if isinstance(each, str) else list(map(door.name, each)) for each in labels
+            ],
+            **columns,
+        }
+    was_wrong, is_wrong = selection.errors[rows], pairing.other.errors[rows]
+    columns["change"] = [
+        own(CHANGES[(2 if a else 3) if a == b else int(b)]) for a, b in zip(was_wrong, is_wrong, strict=True)
+    ]
+    return [
+        {name: values[i] if shared[i] else None for name, values in columns.items()} for i in range(len(rows))
+    ]
 
 
 def _values(column: Column, rows: Ints) -> list[tuple[str, Any]]:

@@ -23,15 +23,7 @@ class Identity:
         self._ids = run.columns["id"].strings
 
     def shown(self, rows: Ints, door: Door) -> list[Cleared]:
-        ids = self._ids.take(rows)
-        if door.masks("id"):
-            return [Cleared(masked(each)) for each in ids.to_pylist()]
-        filters = door.policy.name_filters()
-        doubtful = np.any([to_mask(pc.match_substring_regex(ids, each)) for each in filters], axis=0)
-        return [
-            door.name(each) if doubt else Cleared(each)
-            for each, doubt in zip(ids.to_pylist(), doubtful, strict=True)
-        ]
+        return shown_ids(self._ids.take(rows), door)
 
     def find(self, name: str) -> int | None:
         return self.rows_by_name([name]).get(name)
@@ -110,6 +102,17 @@ class Identity:
             seen[digest] += 1
             keys.append(f"#{digest}.{seen[digest]}")
         return keys
+
+
+def shown_ids(ids: pa.ChunkedArray, door: Door) -> list[Cleared]:
+    if door.masks("id"):
+        return [Cleared(masked(each)) for each in ids.to_pylist()]
+    filters = door.policy.name_filters()
+    doubtful = np.any([to_mask(pc.match_substring_regex(ids, each)) for each in filters], axis=0)
+    return [
+        door.name(each) if doubt else Cleared(each)
+        for each, doubt in zip(ids.to_pylist(), doubtful, strict=True)
+    ]
 
 
 def _digests(columns: Sequence[Column]) -> list[str]:

@@ -10,6 +10,7 @@ import numpy as np
 
 from workbench.errors import Message, Notices, WorkbenchError
 from workbench.options import Options
+from workbench.privacy.door import PLACEHOLDER
 from workbench.progress import Progress
 from workbench.review.database import now
 from workbench.review.location import review_path
@@ -22,7 +23,6 @@ from workbench.workspace.examples import Example, examples
 from workbench.workspace.selection import Selection
 
 _SQLITE = b"SQLite format 3\0"
-_PLACEHOLDER = re.compile(r"\[[A-Z_]+_\d+\]")
 _FORMULA_GUARD = re.compile(r"^'(?=\s*[=+\-@＝＋－＠])")
 
 
@@ -165,5 +165,5 @@ def _tags_in(cell: str, is_list: bool) -> list[str]:
 
 def _restored(note: str, example: Example) -> str:
     """What the placeholders of the example's own note stood for is put back, so that redaction loses nothing."""
-    own = set(_PLACEHOLDER.findall(example.note))
-    return _PLACEHOLDER.sub(lambda m: example.text.placeholders.restore(m[0]) if m[0] in own else m[0], note)
+    own = set(PLACEHOLDER.findall(example.note))
+    return PLACEHOLDER.sub(lambda m: example.text.placeholders.restore(m[0]) if m[0] in own else m[0], note)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from itertools import product
 
 from rapidfuzz.distance import Levenshtein
 
@@ -16,6 +17,8 @@ _FIGURES = re.compile(r"\d(?:[\s.,()/-]{0,3}\d)*")
 _ECHO = 5
 _WORD = re.compile(r"\S+")
 _LETTERS = re.compile(r"[^\W\d_]{3,}")
+OTHER_OUTPUT = "b.hypothesis"
+OUTPUTS = ("hypothesis", OTHER_OUTPUT)
 
 Stretch = tuple[int, int]
 
@@ -26,20 +29,25 @@ class ExampleText:
     def __init__(self, raw: Mapping[str, str], door: Door) -> None:
         self.raw = raw
         self.placeholders = door.placeholders()
-        found = {name: [] if door.masks(name) else door.spans(text) for name, text in raw.items()}
+        found = {
+            name: [] if door.masks(name.removeprefix("b.")) else door.spans(text)
+            for name, text in raw.items()
+        }
         if any(found.values()):
             found = _with_names_again(raw, _with_echoes(raw, found))
         found |= {
-            name: [Span(0, len(text), MASKED)] for name, text in raw.items() if text and door.masks(name)
+            name: [Span(0, len(text), MASKED)]
+            for name, text in raw.items()
+            if text and door.masks(name.removeprefix("b."))
         }
         self.spans = dict(found)
-        for name in raw:
-            if name.startswith("reference") and "hypothesis" in raw and (found[name] or found["hypothesis"]):
-                self._mask_counterparts(name, found)
+        for name, output in product(raw, OUTPUTS):
+            if name.startswith("reference") and output in raw and (found[name] or found[output]):
+                self._mask_counterparts(name, output, found)
         self.cleared = {name: self.placeholders.text(text, self.spans[name]) for name, text in raw.items()}
 
-    def _mask_counterparts(self, reference: str, found: Mapping[str, list[Span]]) -> None:
-        sides = reference, "hypothesis"
+    def _mask_counterparts(self, reference: str, output: str, found: Mapping[str, list[Span]]) -> None:
+        sides = reference, output
         words = [[match.span() for match in _WORD.finditer(self.raw[name])] for name in sides]
         steps = align(*(self.raw[name].split() for name in sides))
         places = [[step.ref for step in steps], [step.hyp for step in steps]]

@@ -1,6 +1,7 @@
 """Results as plain data: what `--json` prints and the API returns."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import asdict
 from importlib.metadata import version
 
 from workbench.arrays import Ints, defined
@@ -17,6 +18,7 @@ from workbench.workspace import classes, confusions, details, reliability, sprea
 from workbench.workspace.baselines import baselines
 from workbench.workspace.checks import checks
 from workbench.workspace.correcting import corrections
+from workbench.workspace.details.training import beside
 from workbench.workspace.examples import Example, examples
 from workbench.workspace.links import Result
 from workbench.workspace.selection import Selection
@@ -63,11 +65,20 @@ def signature(selection: Selection, resamples: int = 0) -> Cleared:
     return workspace.door.line("|".join(f"{name}:{value}" for name, value in parts.items() if value))
 
 
-def report(selection: Selection, metrics: Sequence[str] | None, resamples: int, door: Door) -> Result:
+def report(
+    selection: Selection,
+    metrics: Sequence[str] | None,
+    resamples: int,
+    door: Door,
+    progress: Progress | None = None,
+) -> Result:
     """With `metrics`, only those are computed, and there are no checks."""
     workspace = selection.workspace
     run, task = workspace.run, workspace.task
     names = workspace.metric_names(metrics) if metrics else selection.metric_names
+    progress = progress or Progress()
+    for name in names:
+        selection.score_ahead(name, progress)
     resampled = [name for name in names if metrics or METRICS[name].resampled_unasked]
     body: Result = {
         "run": door.text(run.name),
@@ -76,8 +87,10 @@ def report(selection: Selection, metrics: Sequence[str] | None, resamples: int, 
         "n": selection.n,
         "unlabelled": run.unlabelled,
         "metrics": {name: _whole_if_count(name, selection.metric(name)) for name in names},
-        "intervals": {name: list(each) for name, each in selection.intervals(resampled, resamples).items()},
-        "baselines": baselines(selection, names),
+        "intervals": {
+            name: list(each) for name, each in selection.intervals(resampled, resamples, progress).items()
+        },
+        "baselines": baselines(selection, names, progress),
     }
     warnings = []
     if isinstance(task, Labelled):
@@ -91,7 +104,7 @@ def report(selection: Selection, metrics: Sequence[str] | None, resamples: int, 
     if workspace.validation:
         body["tuning"] = tuned(selection, door)
     if not metrics:
-        *_, body["checks"] = checks(selection, door, Progress())
+        *_, body["checks"] = checks(selection, door, progress)
     if isinstance(task, Generation):
         body["notes"] = task.notes_on(names)
     error_rows = selection.rows[selection.errors[selection.rows]]
@@ -161,6 +174,7 @@ def _bleu(selection: Selection) -> Result:
 
 
 def shown(selection: Selection, rows: Ints, door: Door) -> Result:
+    selection.workspace.prepare(Progress())
     return envelope(
         selection, {"examples": [_in_full(selection, each) for each in examples(selection, rows, door)]}
     )
@@ -171,6 +185,8 @@ def _in_full(selection: Selection, example: Example) -> Result:
     full = example.record() | {"is_error": example.is_error}
     if top := details.top_scores(selection, example):
         full["top"] = [{"label": label, "score": score} for label, score in top]
+    if near := beside(selection, example):
+        full["training"] = {key: each for key, each in asdict(near).items() if key != "unseen_spans"}
     if isinstance(outcome, Generated):
         full |= details.explained(outcome, example)
     return full

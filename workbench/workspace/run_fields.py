@@ -1,13 +1,11 @@
 """The fields of a run that no threshold or tag changes."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache, cached_property, partial
+from functools import cache, partial
 
 import numpy as np
 import pyarrow.compute as pc
 
-from workbench.analysis import leakage
-from workbench.arrays import Mask
 from workbench.privacy import Door
 from workbench.query.fields import Field, Ids, Numbers, Values
 from workbench.runs.column import Column
@@ -24,7 +22,7 @@ class RunFields:
         self.size = len(run)
         self._run = run
         self.texts = {name: Values(column, is_prose=True) for name, column in task.texts.items()}
-        taken = {"id", *self.texts, *computed, *review_names.NAMES}
+        taken = {"id", *self.texts, *computed, *review_names.NAMES, *["change"] * bool(run.options.against)}
         carried = [run.columns[role] for role in ("group", "split", "grade") if role in run.columns]
         # A file's own `wer` or `note` must not pass for the one worked out here.
         self.metadata: dict[str, Column] = {
@@ -53,15 +51,6 @@ class RunFields:
         rows = np.flatnonzero(~column.blank)
         sample = column.take(rows[:: max(1, len(rows) // 20)]).strings.to_pylist()
         return 4 * sum(bool(door.policy.cell_spans(name, each)) for each in sample) > len(sample)
-
-    @property
-    def has_training_texts(self) -> bool:
-        return self._run.train is not None and "text" in self._run.train
-
-    @cached_property
-    def leaked(self) -> Mask:
-        assert self._run.train is not None
-        return leakage.copies(self._run.columns["text"], self._run.train["text"])
 
 
 def _word_counts(column: Column) -> Field:

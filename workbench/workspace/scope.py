@@ -17,13 +17,19 @@ from workbench.tasks.generation import Generated
 from workbench.tasks.labelled import Labelled
 from workbench.tasks.multilabel import LabelDecisions
 from workbench.tasks.protocol import Outcome, Rule
+from workbench.workspace.pairing import Pairing
 from workbench.workspace.review_names import ReviewNames
 
 if TYPE_CHECKING:
     from workbench.workspace.selection import State
     from workbench.workspace.workspace import Workspace
 
-_ALIASES = column_names.ALIASES | {"tags": "tag", "label": "gold", "conf": "confidence"}
+_ALIASES = column_names.ALIASES | {
+    "tags": "tag",
+    "label": "gold",
+    "conf": "confidence",
+    "neighbor": "neighbour",
+}
 VERSUS = ".vs."
 T = TypeVar("T")
 
@@ -55,10 +61,20 @@ class Scope:
         # A column of the file keeps its name from the review's rarer fields.
         makers = {**early, "tag": review["tag"], "note": review["note"], **self._fields.makers}
         makers |= {name: make for name, make in review.items() if name not in makers}
+        more: dict[str, Callable[[], Field]] = {
+            **{name: partial(Lazy, make) for name, make in self._slow_fields().items()},
+            **self._workspace.searches.fields(),
+            **(self.rival.fields() if self.rival else {}),
+        }
+        return makers | {name: make for name, make in more.items() if name not in makers} | {**computed}
+
+    @cached_property
+    def rival(self) -> Pairing | None:
+        rivals = self._workspace.rivals
         return (
-            makers
-            | {name: partial(Lazy, make) for name, make in self._slow_fields().items() if name not in makers}
-            | {**computed}
+            Pairing(rivals[self._state.rival], self._state, self, self._outcome, self._errors)
+            if rivals
+            else None
         )
 
     def _slow_fields(self) -> dict[str, Callable[[], Field]]:
@@ -96,6 +112,8 @@ class Scope:
         proper = self.resolve(name)
         if proper is not None:
             return self._makers[proper]()
+        if self.rival and name.startswith("b.") and VERSUS not in name:
+            return self.rival.field(name[2:])
         sides = [self.numbers(side) for side in name.split(VERSUS)] if name.count(VERSUS) == 1 else [None]
         return None if sides[0] is None or sides[1] is None else Numbers(rank_gaps(sides[0], sides[1]))
 
@@ -116,6 +134,7 @@ class Scope:
             *(name for name in self._fields.makers if name != "id" and self.numbers(name) is not None),
             *["passed"] * bool(self._workspace.annotations.verdicts),
             *own,
+            *(name for name in self._makers if name.startswith("delta.")),
         ]
 
     @cached_property
@@ -132,9 +151,7 @@ class Scope:
             flags = partial(self._workspace.flags, self._state.rule.normalize)
             names = (name for name, flag in FLAGS.items() if "text" in task.texts or not flag.needs_source)
             states |= {name: partial(lambda each: flags().mask(each), name) for name in names}
-        if self._fields.has_training_texts:
-            states["leaked"] = lambda: self._fields.leaked
-        return states
+        return states | self._workspace.searches.states() | (self.rival.states() if self.rival else {})
 
     def _flipped(self) -> Mask:
         rule = self._state.rule

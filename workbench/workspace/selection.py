@@ -33,6 +33,9 @@ class State:
     opened: str = ""  # the cell, row or other set that is listed, within the filter
     sort: str = ""  # a field, after a minus for falling order; by default the worst come first
     previous: Rule | None = None  # what is:flipped compares with; by default the rule without thresholds
+    rival: int = 0  # which of the other runs is b
+    margin: tuple[str, float] | None = None  # the score, and the difference in it, that is:better means
+    weights: tuple[tuple[str, float], ...] = ()  # of the metrics that rank the runs
 
     @property
     def query(self) -> str:
@@ -57,6 +60,18 @@ class Selection:
         shared = ("errors", "scope", "mask", "n", "error_count")
         vars(other).update({name: value for name, value in vars(self).items() if name in shared})
         return other
+
+    def within(self, mask: Mask) -> "Selection":
+        """Just these examples, whatever query would find them."""
+        other = Selection(self.workspace, replace(self.state, opened=""))
+        other.mask = mask
+        vars(other).update({name: value for name, value in vars(self).items() if name in ("errors", "scope")})
+        return other
+
+    def matching(self, text: str) -> Mask:
+        """Those of these examples that a query matches."""
+        found = query.evaluate(query.parse(text), self.scope)
+        return found if self.mask is None else found & self.mask
 
     def narrowed(self, more: str) -> "Selection":
         query.evaluate(query.parse(more), self.scope)  # so that a mistake's position is within `more`

@@ -51,7 +51,7 @@ def tag_counts(selection: Selection, door: Door, with_unused: bool = False) -> R
         "errors": selection.error_count,
         "metrics": {name: selection.metric(name) for name in names},
         "tags": dict(sorted(tags.items(), key=lambda item: -item[1]["count"])),
-        "unreviewed": counted(query.evaluate(query.parse(UNREVIEWED), selection.scope), UNREVIEWED),
+        "unreviewed": counted(selection.matching(UNREVIEWED), UNREVIEWED),
     }
 
 

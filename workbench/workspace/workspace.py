@@ -31,9 +31,12 @@ from workbench.tasks.generation import Generation
 from workbench.workspace.annotations import Annotations
 from workbench.workspace.identity import Identity
 from workbench.workspace.redaction import door_of
+from workbench.workspace.rivals import Rival
 from workbench.workspace.run_fields import RunFields
+from workbench.workspace.searches import Searches
 from workbench.workspace.selection import Selection, State
 from workbench.workspace.test_log import TestLog
+from workbench.workspace.training import Training
 from workbench.workspace.validation import Validation
 
 if TYPE_CHECKING:
@@ -60,8 +63,16 @@ class Workspace:
         rule = self.task.rule
         if self.validation and isinstance(self.task, Tunable):
             rule = self.validation.applied_to(self.task)
-        self.start = State(replace(rule, error_when=options.error_when or ""), options.where or "")
+        self.start = State(
+            replace(rule, error_when=options.error_when or ""),
+            options.where or "",
+            margin=options.margin[-1] if options.margin else None,
+            weights=options.weights,
+        )
         self.fields = RunFields(run, self.task, self.identity, list(self.outcome(self.start.rule).fields))
+        self.training = None if run.train is None else Training(run, run.train, self.task)
+        self.searches = Searches(self)
+        self.rivals = [Rival(self, path, progress) for path in options.against]
         self.test_log = TestLog(run, self.task, Looks(*review), rule)
 
     @classmethod
@@ -82,6 +93,8 @@ class Workspace:
             _ = workspace.select().n  # A mistake in the query shows nothing, and is no look.
             tuned_on = workspace.validation.name if workspace.validation else ""
             workspace.test_log.opened(purpose, workspace.start.rule, tuned_on)
+            if workspace.rivals:
+                workspace.test_log.record("compared", ", ".join(rival.name for rival in workspace.rivals))
         return workspace
 
     def varied(self, progress: Progress, **changes: Any) -> "Workspace":
@@ -121,6 +134,11 @@ class Workspace:
                 "Choose another path.",
                 file=path,
             )
+
+    def prepare(self, progress: Progress) -> None:
+        """Do the slow work that an example's details can do without."""
+        if self.training:
+            self.training.prepare(progress)
 
     def digest(self) -> str:
         """The SHA-256 of the file of predictions. Without one that is as it was read, a hash of its examples."""
@@ -171,6 +189,7 @@ class Workspace:
         return [
             *self.run.notices.warnings,
             *(self.validation.warnings if self.validation else ()),
+            *(warning for rival in self.rivals for warning in rival.warnings),
             *filter(None, [self.test_log.failure]),
             *(Message(text, count=n) for text, n in about_review.items() if n),
         ]

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from workbench.present.figure import Figure
-from workbench.present.lenses import answer, bertscore, bleu, cer, meteor, perplexity, rouge, wer
+from workbench.present.lenses import answer, bertscore, bleu, both, cer, meteor, perplexity, rouge, wer
 from workbench.tasks.generation import Generated, Generation
 from workbench.workspace import Selection
 from workbench.workspace.examples import Example
@@ -21,6 +21,7 @@ class Lens:
 # A run opens with the first that suits it.
 LENSES: dict[str, Lens] = {
     "answer": Lens(answer.figure, lambda task: task.grades is not None or not task.is_parallel),
+    "both": Lens(both.figure, lambda task: task.is_parallel and task.is_compared),
     "WER": Lens(wer.figure),
     "BLEU": Lens(bleu.figure),
     "CER": Lens(cer.figure),

@@ -7,8 +7,8 @@ from workbench.present import palette
 from workbench.present.alignment import GAP, RIGHT_TO_LEFT, Cell, Column, Strip
 from workbench.present.figure import Figure, side_by_side, stops_at
 from workbench.present.lenses.parts import EDIT_MARKS, edit_counts, quiet, reference_label, title
-from workbench.present.lines import PLACEHOLDER
 from workbench.present.numbers import counted
+from workbench.privacy.door import PLACEHOLDER
 from workbench.tasks.generation import Generated
 from workbench.workspace.details.characters import continues
 from workbench.workspace.details.words import Pair, alignment
@@ -21,7 +21,7 @@ _ALIKE = 0.5
 def figure(outcome: Generated, example: Example) -> Figure:
     aligned = alignment(outcome, example)
     ops = [pair.op for pair in aligned.pairs]
-    columns = [_column(pair) for pair in aligned.pairs]
+    columns = [column_of(pair) for pair in aligned.pairs]
     heading = side_by_side(
         title("WER", "wer", example.scores["wer"]),
         edit_counts(ops, counted(len(ops) - ops.count("ins"), "word") + " split at spaces"),
@@ -31,7 +31,7 @@ def figure(outcome: Generated, example: Example) -> Figure:
     return Figure([heading, strip], stops_at([op != "match" for op in ops]), find=aligned.find)
 
 
-def _column(pair: Pair) -> Column:
+def column_of(pair: Pair) -> Column:
     ref, hyp, style = pair.ref, pair.hyp, palette.EDITS[pair.op]
     if ref is None or hyp is None or pair.op == "match" or not _are_alike(ref, hyp):
         return [

@@ -46,7 +46,7 @@ def whole_lines(source: Source, reading: Reading) -> Source:
     try:
         json.loads(last.strip() or b"0", strict=False)
     except (ValueError, RecursionError):
-        reading.notices.warn(
+        reading.notices.unfinished(
             "{file}, line {line}: skipped a half-written last line. The file may still be growing.",
             file=source.name,
             line=len(ends),

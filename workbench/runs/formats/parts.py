@@ -68,7 +68,7 @@ def read(folder: Path, paths: list[Path], reading: Reading) -> Sheet:
             files=[path.name for path in paths],
         )
     if (folder / "_temporary").exists():
-        reading.notices.warn(
+        reading.notices.unfinished(
             "{file} has unfinished parts, which were left out. Its job may still be running.", file=folder
         )
     try:

@@ -12,7 +12,8 @@ from workbench.metrics.normalizing import Normalizer
 from workbench.metrics.registry import METRICS
 from workbench.metrics.statistics import Statistics, Sums
 from workbench.progress import Progress
-from workbench.query.fields import Field, Numbers
+from workbench.query.fields import Field
+from workbench.query.occurrences import LazyNumbers
 from workbench.tasks.generation.parallel import FAMILIES, Parallel
 from workbench.tasks.protocol import Rule
 
@@ -107,15 +108,4 @@ class Generated:
 
     @cached_property
     def fields(self) -> Mapping[str, Callable[[], Field]]:
-        return {name: partial(_Score, partial(self.score, name)) for name in self.score_names}
-
-
-class _Score(Numbers):
-    """Scored when its values are read, since completing a query asks for the field on every keypress."""
-
-    def __init__(self, score: Callable[[], Floats | Ints]) -> None:
-        self._score = score
-
-    @cached_property
-    def values(self) -> Floats | Ints:
-        return self._score()
+        return {name: partial(LazyNumbers, partial(self.score, name)) for name in self.score_names}

@@ -41,6 +41,7 @@ class Generation:
         output = {"hypothesis": _single(columns["hypothesis"])} if "hypothesis" in columns else {}
         self.texts: Mapping[str, Column] = {**source, **self.references, **output}
         self.is_parallel = bool(references and output)
+        self.is_compared = bool(options.against)
         self.grades = columns["grade"].numbers() if "grade" in columns else None
         self.logprobs = read_logprobs(run) if "logprobs" in columns else None
         self._token_column = columns.get("tokens") or columns.get("logprobs")

@@ -24,6 +24,7 @@ from workbench.tui.lanes import Paint
 from workbench.tui.session import Session
 from workbench.tui.widgets.prompt import Question
 from workbench.workspace import spread
+from workbench.workspace.pairing import is_lower_better
 
 if TYPE_CHECKING:
     from workbench.tui.desk import Desk
@@ -31,7 +32,6 @@ if TYPE_CHECKING:
 _CUTOFF = re.compile(
     r"\s*(?P<field>[^\s<>=]+|\"[^\"]+\")\s*(?P<side>[<>]=?)\s*(?P<value>-?\d*\.?\d+(e[+-]?\d+)?)\s*"
 )
-_LOWER_IS_BETTER = ("edits", "abs_residual", "residual")
 
 
 def handlers(desk: "Desk") -> Handlers:
@@ -79,8 +79,7 @@ def _move(desk: "Desk", to: float | None, steps: int) -> None:
         if now and selection.scope.resolve(on) == name:
             side, value = now["side"], float(now["value"])
         else:
-            is_low_good = name in _LOWER_IS_BETTER or (name in METRICS and not METRICS[name].higher_is_better)
-            side = ">" if is_low_good else "<"
+            side = ">" if is_lower_better(name) else "<"
             finite = values[np.isfinite(values)]
             usual = {"wer": 0, "edits": 0, "grade": 0.5, "abs_residual": finite.mean() if len(finite) else 0}
             value = unit * round(usual.get(name, np.median(finite) if len(finite) else 0) / unit)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
+from workbench.arrays import Ints
 from workbench.present import palette
 from workbench.privacy import Cleared, one_line, own
 from workbench.query.completion import matching
@@ -92,7 +93,7 @@ def _ask_label(desk: "Desk") -> None:
     desk.foot.ask(
         Question(
             own(f"gold of {named(desk, rows)}"),
-            partial(correct, desk),
+            partial(correct, desk, rows),
             hint,
             suggested,
             complete if labels else None,
@@ -100,8 +101,8 @@ def _ask_label(desk: "Desk") -> None:
     )
 
 
-def correct(desk: "Desk", typed: str) -> None:
-    workspace, rows = desk.session.workspace, targets(desk)
+def correct(desk: "Desk", rows: Ints, typed: str) -> None:
+    workspace = desk.session.workspace
     workspace.annotations.annotate(
         rows, correction=correcting.as_stored(workspace, typed), seen=sampling.is_queued(workspace, rows)
     )

@@ -9,10 +9,10 @@ from workbench.privacy import Cleared, one_line, own
 from workbench.progress import Progress
 from workbench.query.completion import matching
 from workbench.tasks.classification.merging import JOINER
-from workbench.tui.carrying import Carry
 from workbench.tui.lanes import Paint
 from workbench.tui.session import Session
 from workbench.tui.widgets.prompt import Question
+from workbench.workspace.carrying import Carry
 from workbench.workspace.classes import labelled
 
 if TYPE_CHECKING:

@@ -13,12 +13,12 @@ from workbench.privacy import own
 from workbench.progress import Progress
 from workbench.query.completion import matching
 from workbench.tui.actions import Handlers
-from workbench.tui.carrying import Carry
 from workbench.tui.lanes import PATIENCE, Paint
 from workbench.tui.session import Session
 from workbench.tui.stage import app_of
 from workbench.tui.widgets.prompt import Question
 from workbench.workspace import Workspace, questions
+from workbench.workspace.carrying import Carry
 
 if TYPE_CHECKING:
     from workbench.tui.desk import Desk

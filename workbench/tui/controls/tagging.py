@@ -56,7 +56,7 @@ def show_change(desk: "Desk", message: str, advance: bool = False) -> None:
     if advance and shown is not None and not desk.session.marked:
         shown.scroll_by(1)
     desk.session.marked.clear()
-    if desk.view.READS_REVIEW or any(
+    if desk.view.reads_review() or any(
         each and each.scope.reads_review for each in (desk.session.selection, shown and shown.selection)
     ):
         desk.refresh_scene()

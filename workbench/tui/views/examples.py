@@ -8,13 +8,13 @@ from textual.app import ComposeResult
 
 from workbench.tasks.generation import Generation
 from workbench.tui.actions import Handlers
-from workbench.tui.carrying import Carry
 from workbench.tui.controls.judging import QUEUE
 from workbench.tui.lanes import Paint
 from workbench.tui.session import Scene
 from workbench.tui.views.view import WIDE, View
 from workbench.tui.widgets.canvas import Pane
 from workbench.tui.widgets.example_list import ExampleList
+from workbench.workspace.carrying import Carry
 
 if TYPE_CHECKING:
     from workbench.tui.desk import Desk

@@ -13,7 +13,6 @@ from workbench.privacy import one_line, own
 from workbench.query.completion import matching
 from workbench.tasks.classification.merging import JOINER
 from workbench.tui.actions import Handlers
-from workbench.tui.carrying import Carry
 from workbench.tui.controls import merging, pricing
 from workbench.tui.lanes import Paint
 from workbench.tui.session import Scene, Session
@@ -25,6 +24,7 @@ from workbench.tui.widgets.matrix_grid import MatrixGrid
 from workbench.tui.widgets.pair_list import PairList
 from workbench.tui.widgets.prompt import Question
 from workbench.workspace import State
+from workbench.workspace.carrying import Carry
 from workbench.workspace.matrix import ORDERS, Matrix
 
 if TYPE_CHECKING:

@@ -14,7 +14,6 @@ from workbench.present.tables import Table
 from workbench.privacy import Door
 from workbench.progress import Progress
 from workbench.tui.actions import Handlers
-from workbench.tui.carrying import Carry
 from workbench.tui.lanes import PATIENCE, Paint
 from workbench.tui.session import Scene
 from workbench.tui.views.view import WIDE, View
@@ -23,6 +22,7 @@ from workbench.tui.widgets.chart_pane import ChartPane
 from workbench.tui.widgets.example_list import ExampleList
 from workbench.tui.widgets.table_pane import BLANK, TablePane
 from workbench.workspace import Selection
+from workbench.workspace.carrying import Carry
 
 if TYPE_CHECKING:
     from workbench.tui.desk import Desk
@@ -183,7 +183,8 @@ class TableView(View):
         row, column = (
             (place.row, place.column) if place and place.section == self.pane.name_shown else table.start
         )
-        if key and self.pane.row == row:
+        # At the top the cursor stays there, as a ranked table fills in.
+        if key and self.pane.row == row != 0:
             row = next((i for i, each in enumerate(table.rows) if each.key == key), row)
         self.pane.show(table, row, column)
         self.fit(*self.app.size)
@@ -225,6 +226,9 @@ class TableView(View):
         self._built.clear()
         self.pane.progress = None
         self.list.forget(place.example)
+
+    def hints(self) -> Sequence[str]:
+        return self.HINTS or ("open", "next-table", "back", "filter", "lower", "tag", "export")
 
     def handlers(self) -> Handlers:
         handlers = dict(super().handlers())

@@ -20,7 +20,6 @@ from workbench.workspace.starter_tags import add_starters
 
 class TagsView(TableView):
     TITLE, ACTION = "Tags", "tags"
-    READS_REVIEW = True
     HINTS = ("open", "edit-tag", "starter-tags", "queue", "import", "undo")
 
     def sections(self) -> Sequence[Section]:
@@ -35,6 +34,9 @@ class TagsView(TableView):
             Section("agreement", lambda of, door, _: tables.agreement_table(tallies.agreement(of, door))),
             *[corrected] * (not isinstance(self.session.workspace.task, Generation)),
         )
+
+    def reads_review(self) -> bool:
+        return True
 
     def depends_on(self) -> object:
         return self.session.workspace.annotations.revision

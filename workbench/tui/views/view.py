@@ -8,11 +8,11 @@ from textual.widget import Widget
 
 from workbench.progress import Progress
 from workbench.tui.actions import Handlers
-from workbench.tui.carrying import Carry
 from workbench.tui.lanes import Paint
 from workbench.tui.session import Scene, Session
 from workbench.tui.widgets.canvas import Pane
 from workbench.workspace import Selection
+from workbench.workspace.carrying import Carry
 
 if TYPE_CHECKING:
     from workbench.tui.desk import Desk
@@ -27,7 +27,6 @@ class View(Widget):
     )
     TITLE = ""
     ACTION = ""  # that opens it
-    READS_REVIEW = False  # whether a tag changes what it shows
     HINTS: Sequence[str] = ()  # the actions for the footer, if not the usual ones
 
     def __init__(self, desk: "Desk") -> None:
@@ -85,6 +84,10 @@ class View(Widget):
             return partial(examples.show, selection, row, position)
 
         self.session.lanes.request("preview", work)
+
+    def reads_review(self) -> bool:
+        """Whether a tag or a correction changes what it shows."""
+        return False
 
     def hints(self) -> Sequence[str]:
         return self.HINTS

@@ -204,13 +204,18 @@ class ExampleList(Grid):
             s for s in _LEADING_SCORES if s in first.scores
         ]
         lead = ["grade"] if "grade" in first.scores and not first.labels else lead
+        lead += [
+            name for name in ("b.pred", "b.grade" if "grade" in lead else "b.wer") if name in first.other
+        ]
         sorted_by = self.selection.scope.resolve(state.sort.removeprefix("-")) if state.sort else None
         if state.sort and not sorted_by:
             lead = state.sort.removeprefix("-").split(VERSUS)
         texts = [name for name in ("hypothesis", "text", "reference") if name in first.texts]
         if sorted_by and sorted_by not in (*lead, *texts[:1], "id", "tag"):
             lead.append(sorted_by)
-        body = [column(key, max(10, width // 6)) for key in lead]
+        lead = [key for key in lead if key != "confidence" or "b.pred" not in lead or sorted_by == key]
+        labels = sum(key in first.labels or key == "b.pred" for key in lead)
+        body = [column(key, max(10, width // (6 if labels < 3 else 8))) for key in lead]
         if annotations.tagged or annotations.reviewed:
             body.append(column("tag", max(12, width // 6), least=8))
         longest_id = max(
@@ -253,6 +258,17 @@ class ExampleList(Grid):
                 example.note if key == "note" else self._review_of(example),
                 palette.TAG,
             )
+        if key in example.other:
+            value = example.other[key]
+            is_label = isinstance(value, str | list)
+            text = (
+                (", ".join(value) if isinstance(value, list) else value)
+                if is_label
+                else "n/a"
+                if value is None
+                else metric_value(key[2:], value, 2)
+            )
+            return Cell(shortened(own(text), width), palette.ACCENT)
         if key in example.metadata:
             return Cell(written(example.metadata[own(key)]))
         return self._computed_cell(example, key)

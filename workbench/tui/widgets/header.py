@@ -122,7 +122,8 @@ class Header(Canvas):
                 title.stylize(palette.SHORTCUT, at, at + 1)
             self.link(1, line.cell_len + 1, title.cell_len, partial(self._desk.switch_to, view))
             line.append(title).append(" " * (not pad))
-        return line.append(f"{pad}< >" * (line.cell_len + 4 <= width), palette.QUIET)
+        line.rstrip()
+        return line.append(" < >" * (line.cell_len + 4 <= width), palette.QUIET)
 
     def _metrics(self, scene: Scene, width: int) -> list[Text]:
         columns = [(*self._metric(scene, name), 17) for name in scene.metrics]

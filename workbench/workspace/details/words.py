@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate, groupby
 
-from workbench.metrics.edits import Op, align
+from workbench.metrics.edits import Op, Step, align
 from workbench.privacy import Cleared
 from workbench.tasks.generation import Generated
 from workbench.workspace.details.texts import words_of
@@ -67,18 +67,12 @@ def _occurrences(side: Sequence[str | None], phrase: list[str]) -> list[range]:
     ]
 
 
-def alignment(outcome: Generated, example: Example) -> Alignment:
+def alignment(outcome: Generated, example: Example, output: str = "hypothesis") -> Alignment:
     text, reference = example.text, outcome.closest_reference(example.row)
-    words = {name: words_of(outcome, example, name) for name in (reference, "hypothesis")}
+    words = {name: words_of(outcome, example, name) for name in (reference, output)}
     ref, hyp = (text.tokens(name, each) for name, each in words.items())
-    return Alignment(
-        reference,
-        [
-            Pair(
-                step.op,
-                None if step.ref is None else ref[step.ref],
-                None if step.hyp is None else hyp[step.hyp],
-            )
-            for step in align(*words.values())
-        ],
-    )
+    return Alignment(reference, pairs_of(align(*words.values()), ref, hyp))
+
+
+def pairs_of(steps: Sequence[Step], ref: Sequence[Cleared], hyp: Sequence[Cleared]) -> list[Pair]:
+    return [Pair(op, None if i is None else ref[i], None if j is None else hyp[j]) for op, i, j in steps]

@@ -25,7 +25,7 @@ def sheet_of(header: Record, samples: Sequence[Sample], file: str, reading: Read
             file=file,
         )
     if (status := header.get("status", str) or "started") != "success":
-        reading.notices.warn(
+        reading.notices.unfinished(
             "The evaluation did not finish (its status is {status}), so samples may be missing from {file}.",
             status=status,
             file=file,

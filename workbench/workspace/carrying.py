@@ -1,19 +1,22 @@
-"""From a run to the same run read again, where rows and classes may have other numbers."""
+"""From a run to another, or to itself read again, where rows and classes may have other numbers."""
 
 from dataclasses import dataclass, fields, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from workbench.metrics.costs import Costs
 from workbench.tasks.labelled import Labelled
 from workbench.tasks.protocol import Rule
-from workbench.workspace import Workspace
+
+if TYPE_CHECKING:
+    from workbench.workspace.workspace import Workspace
 
 
 @dataclass(frozen=True)
 class Carry:
-    old: Workspace
-    new: Workspace
+    old: "Workspace"
+    new: "Workspace"
 
     def rows(self, rows: list[int]) -> list[int]:
         """Those of these examples that are still there."""

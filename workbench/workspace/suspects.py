@@ -1,0 +1,46 @@
+"""Gold labels that the model's probabilities speak against."""
+
+import numpy as np
+
+from workbench import query
+from workbench.errors import WorkbenchError
+from workbench.privacy import Door
+from workbench.progress import Progress
+from workbench.workspace.classes import labelled
+from workbench.workspace.examples import examples
+from workbench.workspace.links import Link, Result
+from workbench.workspace.selection import Selection
+
+
+def suspects(selection: Selection, door: Door, top: int | None, progress: Progress) -> Result:
+    """The likeliest first. Those that are already corrected stay listed, with their correction."""
+    searches = selection.workspace.searches
+    if not searches.can_suspect:
+        raise WorkbenchError(
+            "Wrong labels are found from a probability for each class, which this run lacks.",
+            "Add prob_<label> columns.",
+        )
+    found, labels = searches.suspects(progress), [door.name(label) for label in labelled(selection)[0].labels]
+    kept = (
+        np.arange(len(found.rows)) if selection.mask is None else np.flatnonzero(selection.mask[found.rows])
+    )
+    listed = [
+        {
+            "id": each.id,
+            "gold": each.label_sets.get("gold", each.labels["gold"]),
+            "suggested": [labels[i] for i in np.flatnonzero(suggested)]
+            if suggested.ndim
+            else labels[suggested],
+            "score": float(found.scores[at]),
+            "text": each.texts.get("text"),
+            "corrected_gold": each.judged.get("corrected_gold") or None,
+            "query": Link(query.term("id", each.id), door),
+        }
+        for at, suggested, each in zip(
+            kept[:top],
+            found.suggested[kept[:top]],
+            examples(selection, found.rows[kept[:top]], door, every_score=False),
+            strict=True,
+        )
+    ]
+    return {"count": len(kept), "suspects": listed}

@@ -1,4 +1,4 @@
-"""Measures redaction: python -m tests.benchmarks.redaction DATA [--names] [--presidio]
+"""Measures redaction: python -m tests.benchmarks.redaction DATA [--faker] [--names] [--presidio]
 
 DATA is a folder with a subfolder for each data set named below. Those that are missing are skipped.
 """
@@ -10,7 +10,7 @@ import time
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from tests.privacy import generated
+from tests.privacy import faked, generated
 from workbench.privacy import Span, names
 from workbench.privacy.policy import Policy
 
@@ -27,6 +27,7 @@ SYNTH_KINDS = (
     *("US_SSN", "US_DRIVER_LICENSE", "STREET_ADDRESS", "ZIP_CODE", "PERSON"),
 )
 MODEL_SAMPLE = 500
+PER_LOCALE = 100
 
 
 def texts_of(path):
@@ -70,6 +71,25 @@ def generated_values(finders, count, seed):
             count,
             sum(bool(plain(each.text)) for each in generated.planted(maker, count, seed)),
         )
+
+
+def faker_values(find, title, locales, seed):
+    from faker import Faker
+
+    fakes = [Faker(locale) for locale in locales]
+    settings = [(cued, lower) for cued in (True, False) for lower in (False, True)]
+    columns = "Cue", "Cue, lower case", "No cue", "No cue, lower case"
+    heading(f"Faker's values that are fully hidden, {title}: {' '.join(locales)}", "Kind", *columns)
+    for maker in faked.MAKERS:
+        shares = []
+        for cued, lower in settings[: 2 if maker in faked.NEED_CUE else 4]:
+            verdicts = []
+            for locale, fake in zip(locales, fakes, strict=True):
+                fake.seed_instance(f"{maker.__name__} {locale} {seed}")
+                values = faked.planted(maker, fake, PER_LOCALE, cued=cued, lower=lower)
+                verdicts += [each.is_hidden(find(each.text)) for each in values]
+            shares.append(f"{sum(verdicts) / len(verdicts):.1%}")
+        row(maker.__name__, *shares, *[""] * (len(columns) - len(shares)))
 
 
 def ordinary_text(data, finders):
@@ -127,6 +147,7 @@ def presidio():
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
+    parser.add_argument("--faker", action="store_true", help="also measure on Faker's values; needs faker")
     parser.add_argument("--names", action="store_true", help="also measure the model; needs the models extra")
     parser.add_argument("--presidio", action="store_true", help="needs presidio-analyzer and en_core_web_lg")
     parser.add_argument("--count", type=int, default=2000, help="generated values of each kind")
@@ -138,6 +159,9 @@ def main():
     if args.presidio:
         finders["Presidio"] = presidio()
     generated_values(finders, args.count, args.seed)
+    if args.faker:
+        faker_values(finders["default"], "tuning locales", faked.TUNING, args.seed)
+        faker_values(finders["default"], "held-out locales", faked.HELD_OUT, args.seed)
     ordinary_text(args.data, finders)
     synth(args.data, finders)
 

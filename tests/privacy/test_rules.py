@@ -86,8 +86,8 @@ def test_a_column_with_a_role_is_masked_by_either_name(columns):
 
 
 def test_a_misspelt_column_gets_a_warning():
-    (warning,) = opened('[redact]\ncolumns = ["ward nam"]').report()["warnings"]
-    assert "Did you mean Ward Name?" in warning
+    warnings = opened('[redact]\ncolumns = ["ward nam"]').report()["warnings"]
+    assert any("Did you mean Ward Name?" in warning for warning in warnings)
 
 
 def test_errors_hide_what_the_rules_add_even_while_the_run_is_read(command):

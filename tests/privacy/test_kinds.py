@@ -44,6 +44,24 @@ def test_versions_prices_timestamps_and_decimals_are_left_alone(maker):
         ("the pin is four oh four one", "the pin is [DIGITS_1]"),
         ("my name is ada quinby and i am late", "my name is [NAME_1] and i am late"),
         ("Ask Prof. Dr. J. van der Quinby's aide", "Ask Prof. Dr. [NAME_1]'s aide"),
+        (
+            "you are speaking with ada quinby, how can i help",
+            "you are speaking with [NAME_1], how can i help",
+        ),
+        ("hello this is ada de la quinby from sales", "hello this is [NAME_1] from sales"),
+        ("Dear Dott. Ada Quinby, hello", "Dear Dott. [NAME_1], hello"),
+        ("try quinby42 at example.org.", "try [EMAIL_1]."),
+        ("Mob. 7000000123, or 7000000124 is my landline", "Mob. [PHONE_1], or [PHONE_2] is my landline"),
+        ("try 001-212-155-0148x12 or 11 5550-0148", "try [PHONE_1] or [PHONE_2]"),
+        ("with 6759 0000 0000 today", "with [CARD_1] today"),
+        ("tax number (QQ 12 34 56 T)", "tax number ([NATIONAL_ID_1])"),
+        ("219099999 is my SSN", "[NATIONAL_ID_1] is my SSN"),
+        ("it is 11144477735", "it is [NATIONAL_ID_1]"),
+        ("my username is quinby.", "my username is [HANDLE_1]."),
+        ("the password for the router is tulip42", "the password for the router is [SECRET_1]"),
+        ("pw: tulip, DB_PASS=tulip4242", "pw: [SECRET_1], DB_PASS=[SECRET_2]"),
+        ("born Monday, 3 maggio 1971.", "born [BIRTH_DATE_1]."),
+        ("five five five... oh one sorry four eight ok", "[DIGITS_1] ok"),
         ("Best wishes,\nAda Quinby\nSales", "Best wishes,\n[NAME_1]\nSales"),
     ],
 )
@@ -71,6 +89,12 @@ def test_a_value_is_hidden_and_its_surroundings_stay(text, shown):
         "my passport expires 2031-04-05",
         "we met at the dot com fair",
         "it cost 512 345 678 EUR",
+        "shop at example.com",
+        "first pass: 12ms, pass: test_add_1, pass=0.93333333",
+        "my username is wrong and my twitter is full of ads",
+        "name: bert base",
+        "parameters: 8190000360",
+        "one and two and three and four and five and six and seven",
     ],
 )
 def test_what_only_resembles_a_value_is_left_alone(text):
@@ -97,7 +121,8 @@ def test_a_columns_name_tells_what_its_values_are(column, value, shown):
 
 
 @pytest.mark.parametrize(
-    "unit", ["a", "Aa-", "1 Aa ", "eyJaaaaaaaaa-", "://a:", "a dot ", "Mr. A ", " ", "aB1"]
+    "unit",
+    ["a", "Aa-", "1 Aa ", "eyJaaaaaaaaa-", "://a:", "a dot ", "Mr. A ", " ", "aB1", "1 rue ", "a at a."],
 )
 def test_a_value_is_found_after_a_long_run_of_near_misses(unit):
     cues = "my name is, password at born ssn regards one 1234567890123 . "

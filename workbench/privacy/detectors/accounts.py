@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from stdnum import luhn
 from stdnum.iso7064 import mod_97_10
 
-from workbench.privacy.detectors.cues import LINK, START, values, vocabulary
+from workbench.privacy.detectors.cues import LINK, START, deferred, values, vocabulary
 
 _GROUPS = re.compile(r"(?<!\d)(?<!\d\.)\d{3,}+(?:(?:[ \u00a0\u202f.‑–-]|  | - )\d{1,}+)*")
 _DIGITS = re.compile(r"\d+")
@@ -14,6 +14,11 @@ _DECIMAL = re.compile(r"\d{1,12}\.\d+")
 _ISSUER = re.compile(r"2[2-7]|[3-6]")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _IBAN = re.compile(r"(?<![A-Za-z0-9])[A-Za-z]{2}\d\d(?:[ \u00a0-]?[A-Za-z0-9]){11,30}")
+# Maestro's twelve digits, and JCB's fifteen.
+_RARER_CARD = deferred(
+    r"(?<![\w$€£])(?<!\d[ .,-])(?:(?:5[06-8]|6[37])\d\d|0604|(?:1800|2131)(?:[ -]?\d){3})(?:[ -]?\d){8}"
+    r"(?!\w|[ .,-]\d)"
+)
 
 CARD_CUES = vocabulary("card cc visa mastercard maestro amex")
 _CUED_CARD = re.compile(
@@ -66,6 +71,13 @@ def ibans(text: str) -> Iterator[tuple[int, int]]:
             if plausible and mod_97_10.is_valid(compact[4:] + compact[:4]):
                 yield match.start(), end
                 break
+
+
+def rarer_cards(text: str) -> Iterator[tuple[int, int]]:
+    for match in _RARER_CARD.finditer(text):
+        groups = _DIGITS.findall(match[0])
+        if len(groups[0]) >= 4 and luhn.is_valid("".join(groups)):
+            yield match.span()
 
 
 def cards_after_cue(text: str) -> Iterator[tuple[int, int]]:

@@ -1,83 +1,48 @@
-"""Street addresses, with the flat, town and postcode that follow them."""
+"""Street addresses. A street, a postcode or a cue gives one away, and the rest is read from there."""
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
-from workbench.privacy.detectors.cues import (
-    CAPITALISED,
-    FUNCTION_WORDS,
-    LETTER,
-    UPPER,
-    WORD,
-    deferred,
-    values,
-    vocabulary,
-)
+from workbench.privacy.detectors import localities, runs
+from workbench.privacy.detectors.cues import LETTER, deferred, values, vocabulary
+from workbench.privacy.detectors.localities import LETTERED_POSTCODE, STATES, UNIT
+from workbench.privacy.detectors.runs import PARTICLES, Word
+from workbench.privacy.detectors.street_words import COMMON_FIRST, PLAIN_FIRST
+from workbench.privacy.detectors.streets import COUNTED, is_house, streets
 
-_HOUSE = r"(?<![\w$€£.:/])(?<!\d,)\d{1,5}[A-Za-z]?(?:[-/]\d{1,4})?"
-_HOUSE_AFTER = r",? (?:(?i:nr|no|nº|n°)\.? ?)?\d{1,4}(?:[a-zA-Z]|[-/]\d{1,4})?(?![\w%]|[.,:]\d)"
-_PLAIN_TYPES = "street|road|avenue|boulevard|lane|crescent|terrace|parkway|ave|blvd|rd"
-# These are ordinary words too, so they need their capitals or a cue.
-_OTHER_TYPES = (
-    "st|drive|dr|court|ct|place|pl|way|close|square|sq|circle|cir|highway|hwy|pkwy|ln|trail|gardens|grove|row|walk"
-    "|mews|plaza|alley|loop|pike|parade|quay|hill|broadway"
-)
-_STREET_WORD = rf"(?:\d{{1,3}}(?i:st|nd|rd|th)|(?i:[nsew]|st|mt|jr)\.|{WORD}(?:['’][sS])?)"
-_ENGLISH = deferred(
-    rf"{_HOUSE},? (?P<name>(?:{_STREET_WORD} ){{1,4}})"
-    rf"(?P<type>(?i:(?P<plain>{_PLAIN_TYPES})|{_OTHER_TYPES}))(?![\w'’-])"
-    r"(?:\.? (?:[NS][EW]?|[EW]|North|South|East|West)\b)?"
-)
-_NO_STREET = FUNCTION_WORDS | vocabulary(
-    "seconds minute minutes min mins hour hours day days week weeks month months year years mile miles km "
-    "kilometres kilometers metres meters feet foot blocks lanes people cars million billion percent gb tb am pm "
-    "supreme wheel killed dead injured straight consecutive"
+CUES = vocabulary(
+    "address live lives lived living reside resides adresse anschrift adres dirección indirizzo endereço"
 )
 _CUE = deferred(
-    r"\b(?:address(?: is)?|(?:live[sd]?|living|located|me) (?:at|on)"
-    r"|(?:ship(?:ped)?|deliver(?:ed)?|moved?|sen[dt]|it) to)"
-    r":?\s{1,3}$",
+    r"\b(?:(?<!mail )(?<!ip )(?<!mac )(?<!web )(?<!memory )(?<!wallet )(?<!server )"
+    r"(?:address|adresse|anschrift|adres|dirección|indirizzo|endereço)(?: (?:is|was|ist|est|es|è|é):?|:)"
+    r"|(?:i|we|they|he|she|who) (?:\w{3,9} )?(?:live[sd]?|resides?) at:?)\s{1,3}",
     re.IGNORECASE,
 )
-_YEAR = deferred(r"(?:19|20)\d\d\b")
-
-_ENDINGS = (
-    "stra(?:ß|ss)e|str\\.|weg|gasse|platz|allee|damm|ufer|straat|laan|gracht|plein"
-    "|gatan|vägen|gade|vej|veien|katu"
+_HINT = deferred(
+    r"\b(?:address(?: is)?|(?:live[sd]?|living|located|me) (?:at|on)"
+    r"|(?:ship(?:ped)?|deliver(?:ed)?|moved?|sen[dt]|it) to):?\s{1,3}$",
+    re.IGNORECASE,
 )
-_NAME = rf"(?:(?:de|del|della|dei|di|da|do|dos|das|du|des|la|las|los|le) |[dl]['’]){{0,2}}{CAPITALISED}"
-_CONTINENTAL = deferred(
-    rf"(?<![\w-])(?:(?:{LETTER}{{1,20}}+-){{0,3}}{LETTER}{{2,30}}?(?:{_ENDINGS})"
-    rf"|(?:(?:{LETTER}{{1,20}}+-){{1,3}}|{CAPITALISED} )(?:Stra(?:ß|ss)e|Str\.|Weg|Gasse|Platz|Allee|utca)"
-    r"|(?:Calle|Avenida|Avda\.|Av\.|Paseo|Plaza|Carrer|Rua|Travessa|Via|Viale|Piazza|Corso|[Uu]l\.|ulica|ул\.|улица)"
-    rf"(?: {_NAME}){{1,4}}){_HOUSE_AFTER}"
-    rf"|{_HOUSE}(?: bis| ter)?,? (?i:rue|avenue|boulevard|bd|place|chemin|impasse|allée|quai)(?: {_NAME}){{1,4}}"
-    rf"|{_HOUSE},? rue (?:(?:de|du|des|la) |[dl]['’]){{0,2}}{WORD}"
+_BOX = deferred(
+    r"\b(?:p\.? ?o\.? box|post office box|postfach|postbus|apartado|caixa postal|(?:psc|unit) \d{1,5},? box)"
+    r" #?\d{1,6}\b|\b(?:uss|usns|usnv|uscgc) \w{2,30}(?=,?\s[af]po\b)",
+    re.IGNORECASE,
 )
-_BOX = deferred(r"\b(?:p\.? ?o\.? box|post office box|postfach) #?\d{1,6}\b", re.IGNORECASE)
-_STATES = (
-    "A[KLRZ]|C[AOT]|D[CE]|FL|GA|HI|I[ADLN]|K[SY]|LA|M[ADEINOST]|N[CDEHJMVY]"
-    "|O[HKR]|PA|RI|S[CD]|T[NX]|UT|V[AT]|W[AIVY]"
+_HOUSE_NUMBER = deferred(r"\b(?:h\.? ?no|house no|plot no)\.? ?\d{1,5}(?:[/-]\d{1,4})?\b", re.IGNORECASE)
+_FLAT = deferred(rf"\b{UNIT}(?=[,\n])", re.IGNORECASE)
+# A house number, a postcode and a town, in any language. "Epoch 3, 10000 steps" has a round number.
+_NUMBER_AND_POSTCODE = deferred(
+    r"(?<=[^\W\d]),? \d{1,4}[A-Za-z]?(?:/\d{1,4})?(?=(?:, |,?\r?\n)"
+    r"(?:\d{5}(?:-\d{3})?|\d{4}-\d{3}|\d\d-\d{3}|\d{3} \d\d|(?!19|20)\d{4})(?<!000),? [^\W\d_a-z][a-zß-ž])"
 )
-_POSTCODE = r"[A-Z]{1,2}\d[A-Z\d]? \d[ABD-HJLNP-UW-Z]{2}|[A-Z]\d[A-Z] \d[A-Z]\d"
-_TOWN = rf"(?:St\.? )?{CAPITALISED}(?: {CAPITALISED}){{0,2}}"
-_ALONE = deferred(
-    rf"\b(?:{_POSTCODE})\b(?<![GMT]B)|, ((?:{_STATES}) \d{{5}}(?:-\d{{4}})?)\b"
+_POSTCODE = deferred(
+    rf"\b(?:{LETTERED_POSTCODE})\b(?<![GMT]B)|, ((?:{STATES}) \d{{5}}(?:-\d{{4}})?)\b"
     r"|(?i:\b(?:zip(?: ?code)?|post(?:al)? ?code)(?: is|:)? (\d{4,6}(?:-\d{3,4})?|[a-z]{1,2}\d[a-z\d]? ?\d[a-z]{2}))\b"
 )
-_AFTER_CUE = deferred(rf"(?i:\b(?:address(?: is|:)|i live at):?\s{{1,3}})({_HOUSE}(?: {CAPITALISED}){{1,4}})")
-
-_UNIT = r"(?i:(?:apt|apartment|suite|ste|unit|flat|floor|room)\.? ?#?|#)(?:\d{1,5}[A-Za-z]?|[A-Z]\d{0,4})\b"
-_BREAK = r"(?:,?[ \t]{0,2}\r?\n[ \t]{0,8}|, ?| {1,3})"
-_UNIT_BEFORE = deferred(rf"\b{_UNIT}{_BREAK}$")
-_REST = deferred(
-    rf"(?:\.?{_BREAK}{_UNIT})?(?:\.?"
-    rf"(?:(?:{_BREAK}{_TOWN}){{0,3}}{_BREAK}(?:{_POSTCODE}|\d{{5}}(?:-\d{{4}})?|(?<={UPPER}{UPPER} )\d{{4}})"
-    rf"\b(?! {UPPER}\w)"
-    rf"|{_BREAK}(?:\d{{4,5}}(?: [A-Z]{{2}})?|\d{{3}} \d\d|\d\d-\d{{3}}) {_TOWN}"
-    rf"|(?:{_BREAK}{_TOWN}){{1,3}}{_BREAK}(?:{_POSTCODE}|\d{{5}})\b"
-    rf"|, (?!I\b){_TOWN}(?:, (?:{_STATES})\b)?"
-    rf"|(?:,? {WORD}){{1,3}},? (?i:{_POSTCODE}|(?:{_STATES}) \d{{5}})\b))?"
+_NO_STREET = vocabulary(
+    "wrong incorrect invalid missing line page section chapter part table figure epoch step batch level version"
 )
 _WORDS = deferred(rf"{LETTER}{{2}}")
 
@@ -85,34 +50,63 @@ _WORDS = deferred(rf"{LETTER}{{2}}")
 def addresses(text: str) -> Iterator[tuple[int, int]]:
     if not _WORDS.search(text):
         return
-    yield from values(_ALONE, text)
-    streets = *_english(text), *values(_CONTINENTAL, text), *values(_BOX, text), *values(_AFTER_CUE, text)
-    for start, end in streets:
-        unit, rest = _UNIT_BEFORE.search(text, max(0, start - 30), start), _REST.match(text, end)
-        yield unit.start() if unit else start, rest.end() if rest else end
+    for start, end, is_evident in streets(text):
+        is_hinted = _HINT.search(text, max(0, start - 20), start) and re.search(r"\d", text[start:end])
+        yield from _whole(text, start, end, is_evident or bool(is_hinted))
+    for start, end in values(_BOX, text):
+        yield from _whole(text, start, end, True)
+    for start, end in values(_FLAT, text):
+        if last := localities.with_postcode(text, end, not text[start:end].islower(), words_between=2):
+            yield start, last
+    for start, end in values(_HOUSE_NUMBER, text):
+        yield from _whole(text, start, localities.town(text, end, not text[start:end].islower()), True)
+    for start, end in values(_NUMBER_AND_POSTCODE, text):
+        names = runs.before(text, start, 4)
+        if names and names[0].is_capitalised and names[0].key not in _NO_STREET:
+            names = list(takewhile(lambda word: not word.is_apart and _is_name(word), names[1:])) or names[:1]
+            yield from _whole(text, names[-1].start, end, True)
+    for start, end in values(_POSTCODE, text):
+        # Whatever its street is called, an address runs from the house number to the postcode.
+        houses = [word.start for word in runs.before(text, start, 10)[2:] if is_house(text, word)]
+        yield localities.unit_before(text, houses[-1]) if houses else start, end
 
 
-def _english(text: str) -> Iterator[tuple[int, int]]:
-    position = 0
-    while match := _ENGLISH.search(text, position):
-        words = match["name"].split()
-        # "12 Elm Street on the road" must be tried again without its last words.
-        stop = next((i for i, word in enumerate(words) if word.lower() in _NO_STREET), None)
-        if stop is not None:
-            limit = match.start("name") + len(" ".join(words[:stop]))
-            shorter = _ENGLISH.match(text, match.start(), limit)
-            if shorter and _is_street(shorter):
-                yield shorter.span()
-        elif _is_street(match):
-            yield match.span()
-        position = match.start("name")
+def after_cue(text: str) -> Iterator[tuple[int, int]]:
+    """The street needs no known word here."""
+    for cue in _CUE.finditer(text):
+        run = runs.after(text, cue.end(), 8)
+        words = _first_line(run)
+        has_house = any(is_house(text, word) for word in words)
+        if len(words) < 2 or words[0].key in _NO_STREET or words[0].key.startswith("0x"):
+            continue
+        if has_house or words[0].key in PLAIN_FIRST | COMMON_FIRST:
+            yield from _whole(text, words[0].start, words[-1].end, True)
 
 
-def _is_street(match: re.Match[str]) -> bool:
-    words = [*match["name"].split(), match["type"]]
-    if _CUE.search(match.string, max(0, match.start() - 20), match.start()):
-        return True
-    if not any(word[0].islower() for word in words):
-        return not (_YEAR.match(match[0]) and (words == ["Wall", "Street"] or "," in match[0]))
-    is_evident = match["plain"] or match["type"].lower() in ("st", "ln", "ct")
-    return bool(is_evident) and len(words) <= 4 and words[-2] != "wall"
+def _is_name(word: Word) -> bool:
+    return word.is_capitalised or word.key in PARTICLES
+
+
+def _first_line(run: list[Word]) -> list[Word]:
+    is_cased = any(word.is_capitalised for word in run[:3])
+    words = list(takewhile(lambda word: word.key not in COUNTED, run))
+    for i, word in enumerate(words[1:], 1):
+        # A comma may part the house number from its street.
+        is_by_number = word.text[0].isdigit() or (i <= 3 and words[i - 1].text[0].isdigit())
+        is_prose = is_cased and i > 1 and word.text[0].islower() and word.key not in PARTICLES
+        is_complete = i > 1 and any(each.text[0].isdigit() for each in words[:i])
+        if is_prose or (word.is_apart and (is_complete or not is_by_number)):
+            return words[:i]
+    return words
+
+
+def _whole(text: str, start: int, end: int, is_evident: bool) -> Iterator[tuple[int, int]]:
+    """The street with what belongs to it, unless nothing shows that it is an address."""
+    is_cased = not text[start:end].islower()
+    first, last = localities.unit_before(text, start), localities.units_after(text, end)
+    if coded := localities.with_postcode(text, last, is_cased):
+        if is_evident or re.search(r"[,\n]", text[end:coded]):
+            yield first, coded
+    elif is_evident or (first, last) != (start, end):
+        has_town = is_cased and text.startswith((", ", "., "), last)
+        yield first, localities.town(text, last, is_cased) if has_town else last

@@ -30,23 +30,29 @@ _IN_URL = deferred(
     re.IGNORECASE,
 )
 
-_PASSWORD = r"pass(?:word|wd|phrase|code|wort)|pwd|kennwort|contraseña|mot de passe"
+_PASSWORD = (
+    r"pass(?:word|wd|phrase|code|wort)|pwd?|pass(?=[=:])|kennwort|contraseña|mot de passe|wachtwoord|senha"
+)
 _KEY = r"(?:api|access|secret|private|licen[cs]e|auth)[ _-]?key|secret|(?:access|auth|refresh)?token|credentials?"
 CUES = vocabulary(
     "password passwd passphrase passcode passwort pwd kennwort contraseña passe key apikey accesskey secretkey "
     "privatekey authkey secret token accesstoken authtoken refreshtoken credential credentials bearer "
-    "authorization pin cvv cvc otp code"
+    "authorization pin cvv cvc otp code pw pass wachtwoord senha"
 )
 _ASSIGNED = deferred(
     rf"{START}(?:(?P<password>{_PASSWORD})|{_KEY}|bearer|authorization: ?basic)(?![a-z])"
-    r"(?P<link>[\"']?[ \t]{0,3}(?:=>|[:=])[ \t]{0,3}|(?: (?:is|was|to|now|ist|est|es)){0,2}:? )"
+    r"(?P<link>[\"']?[ \t]{0,3}(?:=>|[:=])[ \t]{0,3}|"
+    r"(?: (?:for|(?(password)(?:on|of|to)|(?!)))(?: [\w'’.-]{1,20}){1,3}?(?= is | was |:))?"
+    r"(?: (?:is|was|to|now|ist|est|es|é)){0,2}:? )"
     r"(?=\"(?P<double>[^\"\n]{1,200})\"|'(?P<single>[^'\n]{1,200})'|(?P<bare>[^\s\"']{1,500}+))",
     re.IGNORECASE,
 )
 _NOT_A_PASSWORD = FUNCTION_WORDS | vocabulary(
-    "none null true false str string required incorrect invalid wrong forgot forgotten reset expired password"
+    "none null true false str string required incorrect invalid wrong forgot forgotten reset expired password "
+    "fail failed passed"
 )
-_CODE = deferred(r"[A-Za-z_][\w.]*[(\[].*|\$\{?[A-Z_]+\}?|[<\[{].*[>\]}]|[*x•.]+")
+_CODE = deferred(r"[A-Za-z_][A-Za-z_.]{1,99}[(\[][\w.,=]*[)\]]*|\$\{?[A-Z_]+\}?|[<\[{].*[>\]}]|[*x•.]+")
+_RESULT = deferred(r"[\d.,/%-]+[a-z]{0,3}|test.*")
 _NEXT_PARAMETER = deferred(r"&\w{1,30}=")
 _SHORT_CODE = deferred(
     rf"{START}(?:pin|cvv2?|cvc2?|otp|passcode|(?:security|verification|one-time|access|login|2fa) code)"
@@ -79,7 +85,10 @@ def after_cue(text: str) -> Iterator[tuple[int, int]]:
         is_assigned = any(sign in match["link"] for sign in ":=")
         if _CODE.fullmatch(value) or value.lower() in _NOT_A_PASSWORD:
             continue
-        if match["password"]:
+        if (match["password"] or "").lower() == "pass":
+            # Also a verdict or a round: "pass: test_add_1", "first pass: 12ms".
+            is_secret = len(value) >= 8 and _is_no_word(value) and not _RESULT.fullmatch(value)
+        elif match["password"]:
             is_stated = is_assigned or (group != "bare" and match["link"] != " ")
             is_secret = len(value) >= 4 and (is_stated or _is_no_word(value))
         else:
@@ -90,7 +99,7 @@ def after_cue(text: str) -> Iterator[tuple[int, int]]:
 
 
 def _is_no_word(value: str) -> bool:
-    return bool(re.search(r"\d|\w[!@#$%^&*+=]+\w|[a-z][A-Z]|\w[@#$%^&*]", value))
+    return bool(re.search(r"\d|\w[!@#$%^&*+=]+\w|[a-z][A-Z]|\w[@#$%^&*]|[!@#%^&*+_()]\w", value))
 
 
 def random_strings(text: str) -> Iterator[tuple[int, int]]:

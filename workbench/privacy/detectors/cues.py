@@ -13,8 +13,9 @@ CAPITALISED = rf"(?={UPPER}){WORD}"
 START = r"(?<![^\W_])"
 # What stands between a cue and its value: `passport no. is: X`.
 LINK = (
-    r"(?i:(?:[\s\"'’:=#.,_()-]{0,4}+(?:number|num|nr|no|id|card|code|is|was|s|it|reads|would be)(?![a-z])){0,4}"
-    r"[\s\"':=#.,)?-]{0,6}+)"
+    r"(?i:(?:[\s\"'’:=#.,_()-]{0,4}+(?:number|num|nr|no|id|card|code|is|was|s|it|reads|would be"
+    r"|on it|on file)(?![a-z])){0,4}"
+    r"[\s\"':=#.,()<?-]{0,6}+)"
 )
 
 

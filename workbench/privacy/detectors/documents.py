@@ -7,7 +7,7 @@ from importlib import import_module
 from workbench.privacy.detectors.cues import LINK, START, deferred, vocabulary
 
 # Spellings that are evident with no cue, each with the python-stdnum module that checks it. Bare digits
-# are left out: one in ten or eleven of all numbers would pass any one check digit.
+# are not here: one in ten or eleven of all numbers would pass any one check digit.
 _SHAPES = {
     r"(?!000)\d{3}(?:-\d\d-| \d\d |\.\d\d\.|–\d\d–)\d{4}": "",  # United States
     r"[A-CEGHJ-PR-TW-Z]{2} ?\d\d ?\d\d ?\d\d ?[A-D]": "",  # United Kingdom
@@ -34,6 +34,9 @@ _ANY_SHAPE = deferred(
     + r")(?![0-9A-Za-z]|[.,-]\d)",
     re.IGNORECASE | re.ASCII,
 )
+# Bare digits with two check digits, which one number in a hundred passes by chance.
+_BARE = deferred(r"(?<![\w$€£])(?<!\d[.,-])(?:\d{11}|[12]\d\d[01]\d{11})(?!\w|[.,-]\d)", re.ASCII)
+_BARE_CHECKS = {11: "br.cpf", 15: "fr.nir"}
 _YEARS = deferred(r"(?:(?:19|20)\d\d\D?)+")
 
 _NAMES = vocabulary(
@@ -41,12 +44,20 @@ _NAMES = vocabulary(
     "steuernummer personalausweis reisepass passeport pasaporte sozialversicherungsnummer"
 )
 CUES = _NAMES | vocabulary("social national tax license licence identity id sin ni fiscale sociale steuer")
+_VALUE = (
+    r"(?:[A-Z]{1,2} |[a-z]{2} (?=\d\d ?\d\d ?\d\d ?[a-z]\b))?(?=[A-Za-z-]{0,7}\d)[A-Za-z0-9]{1,20}+"
+    r"(?:[./+-][A-Za-z0-9]{1,9}+| \d{1,9}+[A-Za-z]?){0,8}(?: [A-HJ-Zb-hj-z]\b(?!['’])| a\b(?! \w))?"
+)
 _CUED = deferred(
     rf"{START}(?:(?i:{'|'.join(sorted(_NAMES))}|social(?:[ _](?:security|insurance))?(?=[ _](?:n|is|#)|:)"
     r"|social[ _]security|national[ _](?:id|identity|insurance)|tax[ _](?:id|number|file)|steuer-?id|ni[ _]number"
-    r"|(?:driver['’]?s?|driving)[ _]licen[cs]e|identity[ _](?:card|number)|id[ _]card|my id number"
+    r"|(?:driver['’]?s?|driving)[ _]licen[cs]e|identity[ _](?:card|number)|id[ _](?:card|number)"
     rf"|codice fiscale|sécurité sociale)|SIN)(?![a-z]){LINK}"
-    r"((?:[A-Z]{1,2} )?(?=[A-Za-z-]{0,7}\d)[A-Za-z0-9]{1,20}+(?:[./-][A-Za-z0-9]{1,9}+| \d{1,9}+){0,8}(?: [A-D]\b)?)"
+    rf"({_VALUE})"
+)
+_CUE_FOLLOWS = deferred(
+    rf"(?<![\w./-])({_VALUE}),? (?i:(?:is|that['’]s) (?:my|his|her|their) "
+    rf"(?:{'|'.join(sorted(_NAMES))}|social|national i[dn]\w*|(?:tax|id|ni) (?:number|id)))\b"
 )
 _DATE = deferred(r"\d{4}[./-]\d\d?[./-]\d\d?|\d\d?[./-]\d\d?[./-]\d{4}|\d{4}-\d{4}")
 
@@ -62,9 +73,17 @@ def national_ids(text: str) -> Iterator[tuple[int, int]]:
             yield match.span()
 
 
+def bare_ids(text: str) -> Iterator[tuple[int, int]]:
+    for match in _BARE.finditer(text):
+        if len(set(match[0])) > 2 and import_module(f"stdnum.{_BARE_CHECKS[len(match[0])]}").is_valid(
+            match[0]
+        ):
+            yield match.span()
+
+
 def after_cue(text: str) -> Iterator[tuple[int, int]]:
     """No check digit is asked for, since a mistyped number still gives the rest away."""
-    for match in _CUED.finditer(text):
+    for match in (*_CUED.finditer(text), *_CUE_FOLLOWS.finditer(text)):
         digits = sum(map(str.isdigit, match[1]))
         if digits >= 5 and len(match[1]) >= 6 and not _DATE.fullmatch(match[1]):
             yield match.span(1)

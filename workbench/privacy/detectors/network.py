@@ -4,7 +4,7 @@ import ipaddress
 import re
 from collections.abc import Iterator
 
-from workbench.privacy.detectors.cues import FUNCTION_WORDS
+from workbench.privacy.detectors.cues import FUNCTION_WORDS, deferred
 
 _LETTER = r"\w\u0300-\u036f"
 _LOCAL = rf"[{_LETTER}.%+'’!#$&*~-]"
@@ -17,10 +17,22 @@ _PIECE = r"[\w+-]{1,40}+"
 _SPELLED_EMAIL = re.compile(
     rf"(?<![\w+-])(?P<local>{_PIECE}(?:(?:\.|{_DOT}| (?:dot|underscore|dash) ){_PIECE}){{0,4}})"
     rf"(?:{_AT}{_PIECE}(?:(?:\.|{_DOT}| dot ){_PIECE}){{1,4}}"
-    rf"| at (?!the )(?:{_PIECE}(?:{_DOT}| dot )){{1,3}}(?:com|org|net|edu|gov|info|[a-z]{{2}})\b)",
+    rf"| at (?!the )(?:{_PIECE}(?:{_DOT}| dot )){{1,3}}(?:com|org|net|edu|gov|info|biz|[a-z]{{2}})\b)",
     re.IGNORECASE,
 )
 _SPELLING = re.compile(r" dot |[\[({](?:at|dot)[\])}]", re.IGNORECASE)
+# "shop at example.com" is no address, so something else must show that this is one.
+_HALF_SPELLED = deferred(
+    r"(?<![\w.+-])(?P<local>[\w+-]{1,40}+(?:\.[\w+-]{1,40}+){0,4}) at (?!www\.)"
+    r"(?P<domain>(?:[\w-]{1,63}+\.){1,4}[a-z]{2,6})(?![\w/(])",
+    re.IGNORECASE,
+)
+_MAIL_HOST = deferred(
+    r"(?:g(?:oogle)?mail|hotmail|outlook|yahoo|icloud|aol|proton(?:mail)?|gmx|libero|laposte)\.",
+    re.IGNORECASE,
+)
+_MAIL_CUE = deferred(r"mail(?: address)?(?: is| me| us| to)?(?: at| on)?[:<( ]{1,3}$", re.IGNORECASE)
+_ACCOUNT_NAME = deferred(r"[^\W\d]{3}(?:\d\d|[._][^\W\d]{2})|^[^\W\d][._][^\W\d]{3}")
 
 _IPV4 = re.compile(r"(?<!\d)(?<!\d\.)\d{1,3}(?:\.\d{1,3}){3}(?!\.?\d)")
 _VERSION_CUE = re.compile(r"(?:\bv|\b(?:version|ver\.?|build|release|firmware)[ :=]{0,2}|==)$", re.IGNORECASE)
@@ -41,6 +53,12 @@ def spelled_emails(text: str) -> Iterator[tuple[int, int]]:
     if _SPELLING.search(text):
         for match in _SPELLED_EMAIL.finditer(text):
             if match["local"].lower() not in FUNCTION_WORDS:
+                yield match.span()
+    if "." in text.rstrip("."):
+        for match in _HALF_SPELLED.finditer(text):
+            is_cued = _MAIL_CUE.search(text, max(0, match.start() - 24), match.start())
+            is_evident = is_cued or _MAIL_HOST.match(match["domain"]) or _ACCOUNT_NAME.search(match["local"])
+            if is_evident and match["local"].lower() not in FUNCTION_WORDS:
                 yield match.span()
 
 

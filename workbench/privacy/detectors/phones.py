@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+from workbench.privacy.detectors.cues import deferred, values, vocabulary
+
 _GAP = r"[ \u00a0\u202f./‑–-]"
 _NUMBER = re.compile(
     rf"(?<![0-9A-Za-z$€£¥])(?<!\d\.)(?<!\d:(?=\d\d\b))(?:\(?\+ ?|\()?\d++(?:(?:{_GAP}?\(|\){_GAP}?|{_GAP}| - )\d++)*"
@@ -44,6 +46,23 @@ _GROUPED = re.compile(
     r"(?![ .,-]?\d|\w| ?(?:[$€£¥]|(?:[A-Z]{3}|zł|kr|euros?|dollars)\b))"
 )
 _EXTENDED = re.compile(r"(?<=\d{3})(?:x|,? (?:x|ext\.? ?|extension ))\d{1,6}\b", re.IGNORECASE)
+_EXTENSION = r"(?:(?:x|,? (?:x|ext\.? ?))\d{1,6})?"
+# Evident even where no such number is assigned: North America dialled from abroad, and Brazil.
+_SHAPED = deferred(
+    rf"(?<![\w$€£¥])(?<!\d[.,-])(?:001[ .-]\d{{3}}[ .-]\d{{3}}[ .-]\d{{4}}{_EXTENSION}"
+    r"|[1-9]\d (?:9 ?)?(?!(?:19|20)\d\d-(?:19|20)|\d\d00-\d\d00)\d{4}-\d{4})(?!\w|[.,-]\d)"
+)
+
+CUES = vocabulary("mob ph text number mobile cell phone landline cellulare celular")
+_ANY_NUMBER = rf"(?<![\w$€£¥])(?<!\d[ .,-])\(?\d(?:[ ./()-]{{0,2}}\d){{6,14}}{_EXTENSION}(?!\w|[.,:]\d)"
+_BESIDE_CUE = deferred(
+    r"\b(?:(?:mob|ph|landline|cellulare|celular)[.:]{0,2} ?|text (?:(?:us|him|her) (?:on|at) )?"
+    r"|(?:his|her|your|our|their|new|home|work|office) number(?: is|['’]s|:)? )"
+    rf"(?P<led>{_ANY_NUMBER})"
+    rf"|(?P<followed>{_ANY_NUMBER}),? (?:is|that['’]s) (?:my|his|her|our|their) (?:\w{{3,6}} )?"
+    r"(?:mobile|cell|phone|landline|number)\b",
+    re.IGNORECASE,
+)
 
 
 def phones(text: str) -> Iterator[tuple[int, int]]:
@@ -70,6 +89,7 @@ def phones(text: str) -> Iterator[tuple[int, int]]:
 
 
 def national_phones(text: str) -> Iterator[tuple[int, int]]:
+    yield from values(_SHAPED, text)
     for match in _GROUPED.finditer(text):
         groups = re.findall(r"\d+", match[0])
         is_series = len(groups) > 2 and sorted(groups, key=int) == groups and len(set(map(len, groups))) == 1
@@ -77,6 +97,14 @@ def national_phones(text: str) -> Iterator[tuple[int, int]]:
         regions = () if is_series or is_round else _GROUPINGS.get(tuple(map(len, groups)), ())
         if any(_is_assigned("".join(groups), region) for region in regions):
             yield match.span()
+
+
+def beside_cue(text: str) -> Iterator[tuple[int, int]]:
+    """The cues that `phones` does not know, and those that follow the number."""
+    for match in _BESIDE_CUE.finditer(text):
+        group = "led" if match["led"] else "followed"
+        if not _DATE.match(match[group]) and not _DECIMAL.fullmatch(match[group]):
+            yield match.span(group)
 
 
 def extended_phones(text: str) -> Iterator[tuple[int, int]]:

@@ -21,9 +21,8 @@ _WORTH = {
     ),
 }
 _PIECE = rf"(?:{'|'.join(sorted(_WORTH))}|\d{{1,4}})\b"
-_RUN = deferred(
-    rf"\b{_PIECE}(?:[ ,.–-]{{1,3}}+(?:(?:uh|um|er|dash|and then),? )?{_PIECE}){{2,}}+", re.IGNORECASE
-)
+_PAUSE = "uh|um|er|erm|dash|hyphen|and|then|sorry|okay|yeah"
+_RUN = deferred(rf"\b{_PIECE}(?:[ ,.…–-]{{1,5}}+(?:(?:{_PAUSE}),? ){{0,2}}{_PIECE}){{2,}}+", re.IGNORECASE)
 _CUE = deferred(
     rf"\b(?:pin|cvv|cvc|passcode|code|ending(?: in| with)?|digits(?: are)?){LINK}$", re.IGNORECASE
 )
@@ -40,7 +39,10 @@ def spoken_digits(text: str) -> Iterator[tuple[int, int]]:
         digits = sum(len(piece) if piece.isdigit() else _WORTH.get(piece, 0) for piece in pieces)
         # Years and prices are said in tens and hundreds, and a chant repeats one word.
         is_long = digits >= _FEWEST and singles >= 4 and 2 * singles > len(pieces) and len(set(pieces)) > 1
-        if (is_long and not _DECIMAL_POINT.search(before)) or (singles and _CUE.search(before)):
+        is_list = 3 * pieces.count("and") > len(pieces)
+        if (is_long and not is_list and not _DECIMAL_POINT.search(before)) or (
+            singles and _CUE.search(before)
+        ):
             yield run.span()
 
 

@@ -97,11 +97,28 @@ def _model(name: str, file: Path) -> str:
     return str(folder.absolute()) if os.path.isdir(folder) else name  # noqa: PTH112 (is_dir fails on a long name)
 
 
+def _read_keys(value: object, file: Path) -> dict[str, tuple[str, ...]]:
+    """The screen checks the names, as only it knows its actions."""
+    keys = table(value, "keys", [each.lower() for each in value] if isinstance(value, dict) else (), file)
+    return {action: _texts(each, action, file) for action, each in keys.items()}
+
+
+def _read_theme(value: object, file: Path) -> str:
+    return _texts([value], "theme", file)[0].lower()
+
+
+def _read_ascii(value: object, file: Path) -> bool:
+    return bool(Options.parse({"ascii": value}, file).ascii)
+
+
 @dataclass(frozen=True)
 class Config:
     """A field is a top-level key, with its default and the function that checks and converts its value."""
 
     redact: Rules = field(default_factory=Rules, metadata={"read": read_rules})
+    keys: dict[str, tuple[str, ...]] = field(default_factory=dict, metadata={"read": _read_keys})
+    theme: str = field(default="", metadata={"read": _read_theme})
+    ascii: bool = field(default=False, metadata={"read": _read_ascii})
 
 
 def config_path() -> Path:

@@ -208,6 +208,7 @@ class Options:
     follow: bool | None = _option(_flag, "", "Keep up with files that are still being written.")
     raw: bool | None = _option(_flag, "", "Turn redaction off.")
     names: bool | None = _option(_flag, "", "Also find people's names, with a model.")
+    ascii: bool | None = _option(_flag, "", "Draw with ASCII alone, for terminals without Unicode.")
     review: Path | None = _option(typed_path, "FILE", "Where tags and notes are kept.")
 
     @classmethod

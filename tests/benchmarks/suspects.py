@@ -108,9 +108,11 @@ def crowd(folder):
     print(
         f"{folder.name}: {len(ids)} checked, {wrong.sum()} wrong, {corrected.sum()} with an agreed correction"
     )
-    for name, rows in zip(
-        ("workbench", *(f"cleanlab, {by}" for by in RANKINGS)), flagged(gold, probs), strict=True
-    ):
+    lists = dict(
+        zip(("workbench", *(f"cleanlab, {by}" for by in RANKINGS)), flagged(gold, probs), strict=True)
+    )
+    lists["workbench, as many"] = find_suspects(gold, probs, Progress(), max(map(len, lists.values()))).rows
+    for name, rows in lists.items():
         places = np.full(len(gold), len(gold))
         places[rows] = np.arange(len(rows))
         is_flagged, is_early = places[ids] < len(rows), places[ids] < 50

@@ -1,4 +1,6 @@
 import json
+import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -7,7 +9,7 @@ import pytest
 
 import workbench
 from tests.files import SAMPLES, write
-from workbench import samples
+from workbench import cli, samples
 from workbench.workspace import results
 
 RUN = "id,text,gold,pred\na,[/INST] mail jo@example.com,x,y\nb,fine \x1b[31m,x,x\nc,[noise] odd,y,x\n"
@@ -118,3 +120,33 @@ def test_a_report_imports_neither_scikit_learn_nor_textual():
     script = "import sys, workbench; workbench.load('run.csv').report(); "
     script += "print(*{'sklearn', 'nltk', 'textual'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == ""
+
+
+@pytest.mark.parametrize(
+    ("words", "offer"),
+    [
+        ("workbench rep", "plain,report"),
+        ("workbench report --thr", "plain,--threshold"),
+        ("workbench pred", "file,pred"),
+    ],
+)
+def test_the_shell_completes_commands_options_and_files(command, words, offer):
+    assert "_WORKBENCH_COMPLETE=zsh_complete" in command("completion", "zsh").out
+    env = os.environ | {
+        "_WORKBENCH_COMPLETE": "bash_complete",
+        "COMP_WORDS": words,
+        "COMP_CWORD": str(words.count(" ")),
+    }
+    assert subprocess.run(
+        [sys.executable, "-m", "workbench"], env=env, capture_output=True, text=True
+    ).stdout.split() == [offer]
+
+
+def test_every_command_has_an_example_in_its_help(command):
+    for name in cli.workbench.commands:
+        assert command(name, "--help").out.count("workbench ") > 1, name
+    assert re.search(r"\d+\.\d+", command("--version").out)
+
+
+def test_a_report_can_be_ascii(command):
+    assert command("report", SAMPLES / "six-items", "--ascii").out.isascii()

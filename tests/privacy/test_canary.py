@@ -86,8 +86,8 @@ def options(request, command):
 
 
 def leaks(output):
-    # A long float may hold four digits by chance.
-    text = re.sub(r"\d\.\d{7,}|[0-9a-f]{64}", "", output.lower())
+    # A score or a hash may hold four digits by chance.
+    text = re.sub(r"\d?\.\d{4,}|[0-9a-f]{64}", "", output.lower())
     return [text[max(0, text.index(each) - 60) : text.index(each) + 30] for each in FRAGMENTS if each in text]
 
 

@@ -96,3 +96,7 @@ def test_the_quick_filter_misses_no_id_that_gets_a_pseudonym(maker):
     values = [each.text[each.start : each.end] for each in generated.planted(maker, 200, 0)]
     hidden = pa.array([value for value in values if pseudonym(value) != value], pa.string())
     assert hidden.filter(pc.invert(pc.match_substring_regex(hidden, MAY_BE_SENSITIVE_NAME))).to_pylist() == []
+
+
+def test_an_address_that_ends_in_zero_is_not_taken_for_a_number():
+    assert Door().placeholders().cell("host", "198.51.100.0") == "[IP_1]"

@@ -48,9 +48,13 @@ class Terminal:
 
 
 @contextmanager
-def started(*args, program=(sys.executable, "-m", "workbench")):
-    env = {name: value for name, value in os.environ.items() if name not in ("COLUMNS", "LINES")}
-    env |= {"TERM": "xterm-256color", "PYTHONUTF8": "1"}
+def started(*args, program=(sys.executable, "-m", "workbench"), env=None):
+    inherited = {
+        name: value
+        for name, value in os.environ.items()
+        if name not in ("COLUMNS", "LINES", "COLORTERM", "COLORFGBG")
+    }
+    env = inherited | {"TERM": "xterm-256color", "PYTHONUTF8": "1"} | (env or {})
     process = pexpect.spawn(program[0], [*program[1:], *map(str, args)], env=env, dimensions=(24, 80))
     try:
         yield Terminal(process)

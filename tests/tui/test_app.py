@@ -8,6 +8,7 @@ import pytest
 
 from tests.files import SAMPLES, write
 from tests.tui.driving import Screen, opened
+from workbench import WorkbenchError
 from workbench.options import Options
 from workbench.tui.actions import ACTIONS
 from workbench.tui.app import WorkbenchApp
@@ -87,3 +88,33 @@ def test_a_stale_result_never_paints():
     while lanes.is_busy():
         posted.get(timeout=60)()
     assert painted == ["new"]
+
+
+async def test_a_small_terminal_is_told_so_until_it_grows():
+    async with opened(SAMPLES / "six-items", size=(40, 10)) as screen:
+        assert "too small" in screen.text
+        await screen.pilot.resize_terminal(80, 24)
+        await screen.until("predicted →")
+
+
+async def test_keys_are_set_in_the_config_and_show_in_the_help(monkeypatch):
+    monkeypatch.setenv("WORKBENCH_CONFIG", str(write("config.toml", '[keys]\nfilter = ["f", "f3"]\n')))
+    async with opened(SAMPLES / "six-items", size=(100, 150)) as screen:
+        await screen.answer("f", "length<4")
+        assert "2 of 6" in screen.lines[0] and "f filter" in screen.lines[-1]
+        await screen.press("?")
+        assert "Filter" in screen.line("f f3") and "Jump to a label" in screen.line(":find")
+
+
+@pytest.mark.parametrize(
+    ("config", "words"),
+    [
+        ('[keys]\nfiltre = "f"', "Did you mean filter"),
+        ('[keys]\nfilter = "ctl-f"', "no key"),
+        ('theme = "lite"', "light"),
+    ],
+)
+def test_a_mistake_in_the_config_is_named(monkeypatch, config, words):
+    monkeypatch.setenv("WORKBENCH_CONFIG", str(write("config.toml", config)))
+    with pytest.raises(WorkbenchError, match=words):
+        WorkbenchApp(Options())

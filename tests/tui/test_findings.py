@@ -12,7 +12,7 @@ TICKETS = SAMPLES / "tickets"
 async def test_a_found_slice_opens_and_any_field_can_be_sliced_by():
     async with opened(TICKETS) as screen:
         await screen.press("L")
-        assert "language=de" in screen.lines[7]
+        assert "length<=15" in screen.lines[7]
         await screen.answer("f", "chann")
         assert "channel=" in screen.lines[8]
         await screen.press("enter")
@@ -45,7 +45,7 @@ async def test_one_key_accepts_a_suggested_label():
 
 async def test_the_detail_pane_shows_the_leaked_pair_and_the_neighbours():
     async with opened(write("run.csv", RUN), size=(80, 40), train=write("train.csv", TRAIN)) as screen:
-        assert "copy a training example" in screen.lines[4]
+        assert "leaks" in [each.kind for each in screen.desk.session.advice]
         await screen.answer("/", "leak=near")
         await screen.press("E")
         assert all(

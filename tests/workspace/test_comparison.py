@@ -27,7 +27,7 @@ def ids(run, query):
 
 def texts(*outputs, references=("the phantom limb hurts", "a cat sat down", "it is raining now")):
     write("ref.txt", "\n".join(references))
-    first, *others = (write(f"sys{i}.txt", "\n".join(each)) for i, each in enumerate(outputs))
+    first, *others = (write(f"sys{i}.txt", "\n".join(each) + "\n") for i, each in enumerate(outputs))
     return {"ref": "ref.txt", "hyp": first, "against": others}
 
 

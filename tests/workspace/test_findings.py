@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -54,7 +56,7 @@ def test_discovery_names_the_weak_slice_and_not_the_column_that_defines_the_erro
     run = workbench.load(planted())
     assert [each["query"] for each in run.slices()["slices"]] == ["shop=c"]
     assert run.where("shop!=c").slices()["slices"] == []
-    assert "shop=c is 13% of the run" in " ".join(each["text"] for each in run.report(resamples=0)["checks"])
+    assert "shop=c is 12% of the run" in " ".join(each["text"] for each in run.report(resamples=0)["checks"])
 
 
 def test_slices_found_on_a_test_split_are_exploratory_and_logged(command):
@@ -157,13 +159,18 @@ def test_suspects_are_the_labels_that_the_probabilities_speak_against(command):
     (found,) = command.json("suspects", "run.csv")["suspects"]
     assert (found["id"], found["gold"], found["suggested"]) == ("41", "a", "b")
     assert len(workbench.load("run.csv").where("is:suspect")) == 1
+    write("run.csv", Path("run.csv").read_text() + "b,.55,.45\n")
+    assert [
+        [each["id"] for each in command.json("suspects", "run.csv", *top)["suspects"]]
+        for top in ([], ["--top", 5])
+    ] == [["41"], ["41", "42"]]
     assert "probability" in command.refusal("suspects", SAMPLES / "three-class")
 
 
 def test_the_checks_of_the_tickets_sample_find_what_was_planted_in_it():
     checks = workbench.load(TICKETS).report(resamples=0)["checks"]
     assert {"leaks", "group", "slice", "suspects"} <= {each["kind"] for each in checks}
-    assert any("language=de" in each["query"] for each in checks)
+    assert any(each["query"] == "length<=15" for each in checks)
 
 
 @pytest.mark.parametrize(

@@ -35,8 +35,11 @@ class MultilabelSuspects:
     scores: Floats  # that label's
 
 
-def find_suspects(gold: Ints, probs: Floats, progress: Progress) -> Suspects:
-    """`probs` is (examples, classes). A row with a negative gold code or a missing probability is left out."""
+def find_suspects(gold: Ints, probs: Floats, progress: Progress, at_least: int = 0) -> Suspects:
+    """`probs` is (examples, classes). A row with a negative gold code or a missing probability is left out.
+
+    With `at_least`, the next likeliest follow the estimated number of wrong labels.
+    """
     usable = (gold >= 0) & np.isfinite(probs.sum(axis=1))
     rows = np.flatnonzero(usable)
     if not len(rows) or probs.shape[1] < 2:
@@ -47,7 +50,7 @@ def find_suspects(gold: Ints, probs: Floats, progress: Progress) -> Suspects:
     confident = _confident_classes(gold, own, probs, part, progress)
     scores, suggested, is_outvoted = _doubts(gold, own, confident, probs, part, progress)
     doubted = np.flatnonzero(is_outvoted)
-    count = _wrong_count(gold, confident, is_outvoted)
+    count = max(at_least, _wrong_count(gold, confident, is_outvoted))
     best = doubted[np.argsort(-scores[doubted], kind="stable")[:count]]
     return Suspects(rows[best], suggested[best], scores[best])
 

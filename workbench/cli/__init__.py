@@ -5,8 +5,9 @@ import sys
 from typing import NoReturn
 
 import click
+from click.shell_completion import CompletionItem, shell_complete
 
-from workbench.cli import exporting, inspecting, judging, opening, redacting, reviewing, searching
+from workbench.cli import completion, exporting, inspecting, judging, opening, redacting, reviewing, searching
 from workbench.cli.printing import complain
 from workbench.config import door_for
 from workbench.errors import WorkbenchError, crash_report
@@ -20,9 +21,14 @@ class Commands(click.Group):
     """`workbench RUN` is short for `workbench open RUN`."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        if not args or args[0] not in (*self.commands, "-h", "--help", "--version"):
+        if (args or not ctx.resilient_parsing) and (
+            not args or args[0] not in (*self.commands, "-h", "--help", "--version")
+        ):
             args = ["open", *args]
         return super().parse_args(ctx, args)
+
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
+        return super().shell_complete(ctx, incomplete) or [CompletionItem(incomplete, type="file")]
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)
@@ -38,6 +44,7 @@ class Commands(click.Group):
         *reviewing.COMMANDS,
         *exporting.COMMANDS,
         *redacting.COMMANDS,
+        *completion.COMMANDS,
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
@@ -55,6 +62,8 @@ def workbench() -> None:
 
 
 def main() -> NoReturn:
+    if request := os.environ.get(completion.VARIABLE):
+        sys.exit(shell_complete(workbench, {}, "workbench", completion.VARIABLE, request))
     sys.exit(run(sys.argv[1:]))
 
 

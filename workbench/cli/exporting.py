@@ -4,15 +4,30 @@ from pathlib import Path
 
 import click
 
-from workbench.cli.naming import RunCommand, json_option, run_options, select, sort_option, with_run
+from workbench.cli.completion import files
+from workbench.cli.naming import (
+    RunCommand,
+    json_option,
+    run_argument,
+    run_options,
+    select,
+    sort_option,
+    with_run,
+)
 from workbench.cli.printing import emit
 from workbench.options import Options
 
 
 @click.command(cls=RunCommand)
-@click.argument("run", required=False)
+@run_argument
 @click.option(
-    "-o", "--output", required=True, type=Path, metavar="FILE", help="The extension sets the format."
+    "-o",
+    "--output",
+    required=True,
+    type=Path,
+    metavar="FILE",
+    help="The extension sets the format.",
+    shell_complete=files,
 )
 @click.option("--all", "everything", is_flag=True, help="Add the correct examples.")
 @click.option("--no-text", is_flag=True, help="Leave the texts out.")

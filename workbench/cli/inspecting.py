@@ -11,6 +11,7 @@ from workbench.cli.naming import (
     json_option,
     metrics_option,
     resamples_option,
+    run_argument,
     run_options,
     select,
     sort_option,
@@ -32,7 +33,7 @@ _SHOWN_UNASKED = 20
 
 
 @click.command(cls=RunCommand)
-@click.argument("run", required=False)
+@run_argument
 @metrics_option
 @resamples_option
 @json_option
@@ -98,7 +99,7 @@ def _example_lines(selection: "Selection", rows: "Ints") -> Iterator["Text"]:
 
 
 @click.command(cls=RunCommand)
-@click.argument("run", required=False)
+@run_argument
 @top_option
 @json_option
 @run_options
@@ -117,7 +118,7 @@ def confusions(run: str | None, top: int, as_json: bool, options: Options) -> No
 
 
 @click.command(cls=RunCommand)
-@click.argument("run", required=False)
+@run_argument
 @json_option
 @run_options
 def log(run: str | None, as_json: bool, options: Options) -> None:
@@ -155,7 +156,7 @@ def explain(metric: str, as_json: bool) -> None:
 
 
 @click.command(cls=RunCommand)
-@click.argument("run", required=False)
+@run_argument
 @click.option("--of", "field", default="", metavar="FIELD", help="Any number that each example has.")
 @json_option
 @run_options

@@ -7,6 +7,7 @@ from workbench.cli.naming import (
     json_option,
     metrics_option,
     resamples_option,
+    run_argument,
     run_options,
     select,
     with_run,
@@ -18,7 +19,7 @@ FAILED = 1
 
 
 @click.command(cls=RunCommand)
-@click.argument("run", required=False)
+@run_argument
 @metrics_option
 @resamples_option
 @json_option
@@ -40,7 +41,7 @@ def compare(run: str | None, metrics: list[str], resamples: int, as_json: bool, 
 
 
 @click.command(cls=RunCommand)
-@click.argument("run", required=False)
+@run_argument
 @click.option("--require", "required", multiple=True, metavar="METRIC>=X", help="A bound to meet. Repeats.")
 @click.option("--by", default="", metavar="FIELD", help="Hold every group of this field to it too.")
 @metrics_option

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from workbench.cli.completion import files
 from workbench.cli.printing import shown_progress
 from workbench.options import SPECS, Options, flag_name
 
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 
 Command = Callable[..., None]
 
+run_argument = click.argument("run", required=False, shell_complete=files)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 top_option = click.option(
     "--top", type=click.IntRange(0), default=20, metavar="N", help="Only the first N; 20 by default."
@@ -63,7 +65,14 @@ def run_options(command: Command) -> Command:
             option = click.option(f"{flag}/--no-{flag[2:]}", name, default=None, help=spec.help)
         else:
             help = spec.help + " Repeats." * spec.repeats
-            option = click.option(flag, name, metavar=spec.metavar, multiple=spec.repeats, help=help)
+            option = click.option(
+                flag,
+                name,
+                metavar=spec.metavar,
+                multiple=spec.repeats,
+                help=help,
+                shell_complete=files if spec.metavar in ("FILE", "RUN", "OTHER") else None,
+            )
         option(gathering)
     return gathering
 
@@ -71,7 +80,7 @@ def run_options(command: Command) -> Command:
 def with_ids(command: Command) -> Command:
     """For the commands that take `[RUN] [ID...]`. They get `options` with its run, and `ids`."""
 
-    @click.argument("words", nargs=-1, metavar="[RUN] [ID]...")
+    @click.argument("words", nargs=-1, metavar="[RUN] [ID]...", shell_complete=files)
     @click.option(
         "--id", "named", multiple=True, metavar="ID", help="An example's ID, even if a file has that name."
     )

@@ -7,16 +7,22 @@ import sys
 import click
 
 from workbench import samples
+from workbench.cli.completion import files
 from workbench.cli.naming import RunCommand, run_options, with_run
 from workbench.errors import WorkbenchError
 from workbench.options import Options
 
 
 @click.command("open", cls=RunCommand)
-@click.argument("words", nargs=-1, metavar="[RUN]")
+@click.argument("words", nargs=-1, metavar="[RUN]", shell_complete=files)
 @run_options
 def open_run(words: tuple[str, ...], options: Options) -> None:
-    """Open a run on screen. This is the default command."""
+    """Open a run on screen. This is the default command.
+
+    \b
+    workbench predictions.csv --train train.csv
+    workbench old.csv --against new.csv
+    """
     if len(words) > 1:
         commands = click.get_current_context().find_root().command
         close = difflib.get_close_matches(
@@ -38,7 +44,11 @@ def open_run(words: tuple[str, ...], options: Options) -> None:
 @click.argument("name", default=samples.DEFAULT)
 @run_options
 def demo(name: str, options: Options) -> None:
-    """Open a sample: tickets, speech, translation, three-class or six-items."""
+    """Open a sample: tickets, speech, translation, three-class or six-items.
+
+    \b
+    workbench demo speech
+    """
     folder = str(samples.folder(name))
     _start(with_run(options, folder), f"workbench report {folder}")
 

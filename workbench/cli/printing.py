@@ -7,6 +7,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
+import click
+
+from workbench.config import read_config
 from workbench.privacy import Cleared, Door
 from workbench.privacy.controls import as_json
 from workbench.progress import Progress
@@ -20,6 +23,11 @@ if TYPE_CHECKING:
 
 def width() -> int:
     return shutil.get_terminal_size((100, 24)).columns
+
+
+def _wants_ascii() -> bool:
+    asked = click.get_current_context().params.get("ascii")
+    return read_config().ascii if asked is None else bool(asked)
 
 
 def complain(message: Cleared, kind: str = "error") -> None:
@@ -75,6 +83,10 @@ def emit(result: Mapping[str, Any], lines: Iterable["Text"] | None) -> None:
         complain(warning, "warning")
     if lines is None:
         sys.stdout.buffer.write(as_json(result).encode() + b"\n")
+    elif _wants_ascii():
+        from workbench.present.plain import as_ascii
+
+        sys.stdout.writelines(f"{as_ascii(line.plain)}\n" for line in lines)
     elif sys.stdout.isatty():
         from rich.console import Console
 

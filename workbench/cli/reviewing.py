@@ -4,7 +4,15 @@ from pathlib import Path
 
 import click
 
-from workbench.cli.naming import RunCommand, json_option, run_options, select, with_ids, with_run
+from workbench.cli.naming import (
+    RunCommand,
+    json_option,
+    run_argument,
+    run_options,
+    select,
+    with_ids,
+    with_run,
+)
 from workbench.cli.printing import complain, door_for, emit, emit_tables
 from workbench.errors import WorkbenchError
 from workbench.options import Options
@@ -77,7 +85,7 @@ def _pair(text: str, form: str) -> tuple[str, str]:
 
 
 @click.command(cls=RunCommand)
-@click.argument("run", required=False)
+@run_argument
 @click.option(
     "--import",
     "sources",
@@ -145,7 +153,7 @@ def tags(
 
 
 @click.command(cls=RunCommand)
-@click.argument("run", required=False)
+@run_argument
 @click.option("--size", type=click.IntRange(1), default=100, metavar="N", help="100 by default.")
 @click.option("--seed", type=click.IntRange(0), default=0, metavar="N", help="0 by default.")
 @json_option

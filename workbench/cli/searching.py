@@ -7,6 +7,7 @@ from workbench.cli.naming import (
     json_option,
     metrics_option,
     resamples_option,
+    run_argument,
     run_options,
     select,
     with_run,
@@ -16,7 +17,7 @@ from workbench.options import Options
 
 
 @click.command(cls=RunCommand)
-@click.argument("run", required=False)
+@run_argument
 @click.option(
     "--by", default="", metavar="FIELD", help="A column, label or number. Without it, weak slices are found."
 )
@@ -56,7 +57,7 @@ def slices(
 
 
 @click.command(cls=RunCommand)
-@click.argument("run", required=False)
+@run_argument
 @json_option
 @run_options
 def leaks(run: str | None, as_json: bool, options: Options) -> None:
@@ -75,7 +76,7 @@ def leaks(run: str | None, as_json: bool, options: Options) -> None:
 
 
 @click.command(cls=RunCommand)
-@click.argument("run", required=False)
+@run_argument
 @click.option("--top", type=click.IntRange(0), metavar="N", help="Only the first N.")
 @json_option
 @run_options

@@ -168,9 +168,7 @@ def suspects_table(result: Result) -> Table:
         )
         for each in result["suspects"]
     ]
-    said = note(
-        f"{counted(result['count'], 'gold label')} that the probabilities speak against, likeliest first."
-    )
+    said = note(f"About {counted(result['count'], 'gold label')} may be wrong. The likeliest come first.")
     return Table(
         ["", "id", "gold", "suggested", "text"],
         rows,

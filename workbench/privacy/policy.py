@@ -39,7 +39,10 @@ class Policy:
         if self.rules.masks(column):
             return [Span(0, len(value), MASKED)] if value else []
         # pandas ends each number of a column with .0 once one of them is missing.
-        lead, written = columns.plain(column).replace("_", " ") + ": ", value.removesuffix(".0")
+        lead, written = (
+            columns.plain(column).replace("_", " ") + ": ",
+            re.sub(r"^([-+]?\d+)\.0$", r"\1", value),
+        )
         cued = [
             Span(max(0, span.start - len(lead)), span.end - len(lead), span.kind)
             for span in detect(lead + written)

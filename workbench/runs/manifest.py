@@ -25,7 +25,7 @@ CARD_KEYS = {
     "made": False,
 }
 _CARD_ALIASES = {"data_set": "dataset", "target_population": "population", "unit_of_splitting": "split_unit"}
-_NOT_SAVED = ("where", "raw", "review", "follow", "why")
+_NOT_SAVED = ("where", "raw", "review", "follow", "why", "ascii")
 
 
 def resolve(options: Options, notices: Notices) -> tuple[Options, Path | None]:

@@ -1,10 +1,13 @@
 """Every action, with its keys. The footer, the help page and the command prompt all come from this table."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 from rich.text import Text
+from textual.keys import Keys
 
+from workbench.errors import WorkbenchError, nearest
 from workbench.present import palette
 
 Handlers = Mapping[str, Callable[[], object]]
@@ -21,7 +24,7 @@ class Action:
 
     @property
     def shown_keys(self) -> str:
-        return " ".join(_KEY_NAMES.get(key, key) for key in self.keys)
+        return " ".join(_KEY_NAMES.get(key, key) for key in self.keys) or f":{self.name}"
 
     def as_hint(self) -> Text:
         return Text.assemble((self.hint_keys or self.shown_keys.split()[0], palette.KEY), f" {self.hint}")
@@ -211,7 +214,30 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("quit", ("q", "ctrl+c"), "Quit; tags and notes are already saved", "quit"),
     ),
 }
-ACTIONS = {action.name: action for group in GROUPS.values() for action in group}
+_USUAL = {action.name: action for group in GROUPS.values() for action in group}
+ACTIONS = dict(_USUAL)
+
+
+def bind(chosen: Mapping[str, Sequence[str]], file: Path) -> None:
+    """Give these actions the user's keys. An action that had such a key loses it, and is still there by name."""
+    spelt = {shown: key for key, shown in _KEY_NAMES.items()}
+    wanted = {name: tuple(spelt.get(key, key) for key in keys) for name, keys in chosen.items()}
+    for name, keys in wanted.items():
+        if name not in _USUAL:
+            raise WorkbenchError(
+                "There is no action {name}.", "{hint}", file=file, name=name, hint=nearest(name, _USUAL)
+            )
+        if unknown := [key for key in keys if len(key) > 1 and key not in set(Keys)]:
+            raise WorkbenchError(
+                "There is no key {key}.",
+                "Give one character, or a name such as f2 or ctrl+t.",
+                file=file,
+                key=unknown[0],
+            )
+    taken = {key for keys in wanted.values() for key in keys}
+    for name, action in _USUAL.items():
+        keys = wanted.get(name, tuple(key for key in action.keys if key not in taken))
+        ACTIONS[name] = action if keys == action.keys else replace(action, keys=keys, hint_keys="")
 
 
 def action_for(key: str, handlers: Handlers) -> str | None:

@@ -3,19 +3,24 @@
 import asyncio
 import signal
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, ClassVar
 
 from textual import events
 from textual.app import App, ComposeResult
+from textual.filter import LineFilter
 from textual.message import Message
+from textual.widgets import Static
 
-from workbench.errors import Empty, Unsettled, WorkbenchError
+from workbench.config import Config, config_path, read_config
+from workbench.errors import Empty, Unsettled, WorkbenchError, nearest
 from workbench.options import Options
 from workbench.privacy import own
 from workbench.progress import Progress
+from workbench.tui.actions import bind
+from workbench.tui.filters import THEMES, Ascii, Recoloured, usual_theme
 from workbench.tui.lanes import Lanes, Paint
 from workbench.tui.stage import Stage
 from workbench.tui.views.loading import Loading
@@ -23,6 +28,9 @@ from workbench.tui.views.picker import Picker
 
 if TYPE_CHECKING:
     from workbench.workspace import Selection
+
+
+SMALLEST = 60, 18
 
 
 class Finished(Message):
@@ -44,9 +52,21 @@ def _opened(options: Options, progress: Progress) -> "Selection":
             progress.pause(0.5)
 
 
+def _filters_for(options: Options, config: Config) -> list[LineFilter]:
+    if (theme := config.theme or usual_theme()) not in THEMES:
+        raise WorkbenchError(
+            "There is no theme {name}.", "{hint}", file=config_path(), name=theme, hint=nearest(theme, THEMES)
+        )
+    is_ascii = config.ascii if options.ascii is None else options.ascii
+    return [*[Recoloured(theme)] * bool(THEMES[theme]), *[Ascii()] * is_ascii]
+
+
 class WorkbenchApp(App[None], inherit_bindings=False):
     TITLE = "workbench"
-    CSS = "Screen { overflow: hidden; }"
+    CSS = """
+    Screen { overflow: hidden; layers: stage notice; }
+    #small { layer: notice; display: none; width: 100%; height: 100%; background: ansi_default; }
+    """
     ENABLE_COMMAND_PALETTE: ClassVar[bool] = False
     ALLOW_SELECT: ClassVar[bool] = False
     AUTO_FOCUS: ClassVar[str | None] = None
@@ -55,13 +75,20 @@ class WorkbenchApp(App[None], inherit_bindings=False):
         super().__init__()
         self.theme = "ansi-dark"
         self.animation_level = "none"
+        config = read_config()
+        bind(config.keys, config_path())
+        self._own_filters = _filters_for(
+            run if isinstance(run, Options) else run.workspace.run.options, config
+        )
+        self._too_small = Static(id="small")
         self.lanes = Lanes(lambda paint: self.post_message(Finished(paint)))
         self.failure: BaseException | None = None
         self._run = run
         self._question: tuple[Unsettled, Options] | None = None  # the last one that was asked, and about what
         self._next_stage: Callable[[], Stage] | None = None
-        is_unnamed = isinstance(run, Options) and run == replace(
-            Options(), raw=run.raw, names=run.names, follow=run.follow
+        is_unnamed = (
+            isinstance(run, Options)
+            and replace(run, raw=None, names=None, follow=None, ascii=None) == Options()
         )
         self.stage: Stage = (
             Picker(run, self.open_run)
@@ -70,7 +97,17 @@ class WorkbenchApp(App[None], inherit_bindings=False):
         )
 
     def compose(self) -> ComposeResult:
-        yield self.stage
+        yield from (self.stage, self._too_small)
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        return [*self._own_filters, *super().get_line_filters()]
+
+    def on_resize(self, event: events.Resize) -> None:
+        width, height = event.size
+        self._too_small.display = width < SMALLEST[0] or height < SMALLEST[1]
+        self._too_small.update(
+            f"This terminal is too small: {width}x{height}. Make it at least {SMALLEST[0]}x{SMALLEST[1]}, or press q."
+        )
 
     def on_mount(self) -> None:
         if threading.current_thread() is threading.main_thread() and not self.is_headless:

@@ -13,6 +13,7 @@ from workbench.progress import Progress
 from workbench.tasks.protocol import Rule
 from workbench.tui.actions import Handlers, action_for
 from workbench.tui.controls import CONTROLS, reloading
+from workbench.tui.controls.resuming import Bookmarker
 from workbench.tui.lanes import Paint
 from workbench.tui.session import Scene, Session
 from workbench.tui.stage import Stage
@@ -80,6 +81,7 @@ class Desk(Stage):
         self._tried: list[Rule] = []  # on a test split, and not yet in its log
         self._history: list[Step] = []
         self._was_asked_about = was_asked_about
+        self._bookmarker = Bookmarker(self)
         self.follower = reloading.Follower(self)
 
     def compose(self) -> ComposeResult:
@@ -89,6 +91,7 @@ class Desk(Stage):
         self.on_resize()
         self.view.display = True
         self.refresh_scene()
+        self._bookmarker.resume()
         self._read_training()
         run = self.session.workspace.run
         if run.options.follow and run.can_be_read_again:
@@ -143,7 +146,7 @@ class Desk(Stage):
             "help": self.back
             if self.view is self._help
             else partial(self.go, self.session.wanted, self._help, True),
-            "quit": self.app.exit,
+            "quit": self._bookmarker.quit,
             **{view.ACTION: partial(self.switch_to, view) for view in self.tabs},
         }
         if self._history or self.session.marked:
@@ -170,6 +173,7 @@ class Desk(Stage):
         self.foot.type(text)
 
     def settle(self) -> None:
+        self._bookmarker.note()
         self.header.paint()
         self.foot.paint()
 
@@ -236,6 +240,7 @@ class Desk(Stage):
         self.session.workspace.test_log.tried(list(dict.fromkeys(tried)))
 
     def on_unmount(self) -> None:
+        self._bookmarker.keep()
         self._log_thresholds()
 
     def open(

@@ -8,7 +8,7 @@ from workbench.privacy import Door
 from workbench.progress import Progress
 from workbench.tasks.classification import Classification
 from workbench.tui.lanes import Lanes
-from workbench.workspace import Selection, State
+from workbench.workspace import Selection, State, bookmark
 from workbench.workspace.advice import Finding, advice
 from workbench.workspace.carrying import Carry
 from workbench.workspace.matrix import Matrix
@@ -43,6 +43,7 @@ class Session:
             str, tuple[str | None, str | None]
         ] = {}  # by query, the words to mark in its examples
         progress.step("Indexing")
+        self.bookmark = bookmark.kept(self.workspace)
         self.advice: list[Finding] = advice(selection)
         self.workspace.identity.keys(np.zeros(1, np.int64))
 

@@ -15,7 +15,7 @@ def app_of(widget: Widget) -> "WorkbenchApp":
 
 
 class Stage(Widget):
-    DEFAULT_CSS = "Stage { width: 100%; height: 100%; }"
+    DEFAULT_CSS = "Stage { layer: stage; width: 100%; height: 100%; }"
 
     def __init__(self) -> None:
         super().__init__()

@@ -51,8 +51,8 @@ def _of_labels(selection: Selection) -> Iterator[Finding]:
 
     macro, weighted = selection.metric("macro_f1") or 0, selection.metric("weighted_f1") or 0
     f1 = hard_labels.f1(margins)
-    if weighted - macro >= _WIDE_GAP and len(
-        weak := np.flatnonzero(in_gold & (f1 <= max(macro, f1[in_gold].min())))
+    if weighted - f1[in_gold].mean() >= _WIDE_GAP and len(
+        weak := np.flatnonzero(in_gold & (f1 <= f1[in_gold].mean()))
     ):
         text = "Macro F1 is {macro:.2f} but weighted F1 is {weighted:.2f}. Large classes hide weak ones: {labels}."
         yield about(

@@ -15,6 +15,8 @@ from workbench.workspace.comparison import LEVEL, sides_of
 from workbench.workspace.links import Link, Result, any_of
 from workbench.workspace.selection import Selection
 
+_CLEARLY = 3  # standard errors
+
 
 def cells(selection: Selection, door: Door) -> list[Result]:
     """Those of the confusion matrix that any example has entered or left, the most changed first."""
@@ -128,7 +130,9 @@ def slices(selection: Selection, door: Door, progress: Progress) -> tuple[list[R
             a, discovering.Burden(ours.unit, sign * gap, ours.weights), door, [name], progress, LEVEL / 2
         )
         # The rest of the run always holds less than its share. That is no finding unless it goes the other way.
-        found += [each for each in part if sign * gap[a.matching(each["query"].raw)].sum() > 0]
+        for each in part:
+            inside = sign * gap[a.matching(each["query"].raw)]
+            found += [each] * bool(inside.sum() > _CLEARLY * np.linalg.norm(inside))
         remarks |= {each.template: each for each in said}
     compared = [
         {

@@ -3,9 +3,12 @@
 import numpy as np
 
 from workbench import query
+from workbench.analysis.suspects import find_suspects
+from workbench.arrays import Ints
 from workbench.errors import WorkbenchError
 from workbench.privacy import Door
 from workbench.progress import Progress
+from workbench.tasks.classification import Classification
 from workbench.workspace.classes import labelled
 from workbench.workspace.examples import examples
 from workbench.workspace.links import Link, Result
@@ -13,7 +16,7 @@ from workbench.workspace.selection import Selection
 
 
 def suspects(selection: Selection, door: Door, top: int | None, progress: Progress) -> Result:
-    """The likeliest first. Those that are already corrected stay listed, with their correction."""
+    """The likeliest first. A `top` beyond their estimated `count` goes on to the next likeliest."""
     searches = selection.workspace.searches
     if not searches.can_suspect:
         raise WorkbenchError(
@@ -21,9 +24,11 @@ def suspects(selection: Selection, door: Door, top: int | None, progress: Progre
             "Add prob_<label> columns.",
         )
     found, labels = searches.suspects(progress), [door.name(label) for label in labelled(selection)[0].labels]
-    kept = (
-        np.arange(len(found.rows)) if selection.mask is None else np.flatnonzero(selection.mask[found.rows])
-    )
+    kept = _selected(selection, found.rows)
+    count, task = len(kept), selection.workspace.task
+    if top is not None and top > count and isinstance(task, Classification) and task.probs is not None:
+        found = find_suspects(task.outputs.gold, task.probs, progress, at_least=len(task.probs))
+        kept = _selected(selection, found.rows)
     listed = [
         {
             "id": each.id,
@@ -43,4 +48,8 @@ def suspects(selection: Selection, door: Door, top: int | None, progress: Progre
             strict=True,
         )
     ]
-    return {"count": len(kept), "suspects": listed}
+    return {"count": count, "suspects": listed}
+
+
+def _selected(selection: Selection, rows: Ints) -> Ints:
+    return np.arange(len(rows)) if selection.mask is None else np.flatnonzero(selection.mask[rows])

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from textual.app import ComposeResult
 
@@ -67,6 +67,9 @@ class ExamplesView(View):
     def return_to(self, place: tuple[int | None, int]) -> None:
         self._place = place
         self.activate(self.examples)
+
+    def resumed(self, within: list[Any], row: int | None) -> tuple[int | None, int]:
+        return row, 0
 
     def carried(self, place: tuple[int | None, int], carry: Carry) -> tuple[int | None, int]:
         return carry.row(place[0]), place[1]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache, partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from textual.app import ComposeResult
 from textual.containers import Vertical
@@ -137,6 +137,12 @@ class MatrixView(View):
         self._place, self.pairs.row = place, place.pair_row
         self.grid.point_at(*place.cell)
         self.activate(place.active)
+
+    def within(self) -> list[str | int | None]:
+        return [*self.grid.cell]
+
+    def resumed(self, within: list[Any], row: int | None) -> Place:
+        return Place((within[0], within[1]), 0, row, self.active)
 
     def carried(self, place: Place, carry: Carry) -> Place:
         gold, pred = map(carry.label, place.cell)

@@ -13,7 +13,7 @@ from workbench.present.report import card_entries
 from workbench.present.scores import card, card_lines
 from workbench.privacy import Cleared, own
 from workbench.tasks.labelled import Labelled
-from workbench.tui.actions import GROUPS, Action
+from workbench.tui.actions import ACTIONS, GROUPS, Action
 from workbench.tui.lanes import Paint
 from workbench.tui.session import Scene
 from workbench.tui.views.view import View
@@ -133,7 +133,7 @@ class HelpView(Page):
 def _described(actions: Iterable[Action]) -> list[tuple[str, Cleared]]:
     """One line for each description. Actions that share one are listed together, by their first keys first."""
     sharing: dict[str, list[list[str]]] = {}
-    for action in actions:
+    for action in (ACTIONS[each.name] for each in actions):
         sharing.setdefault(action.help, []).append(action.shown_keys.split())
     keys = {
         text: [key for rank in zip_longest(*each) for key in rank if key] for text, each in sharing.items()

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from textual.app import ComposeResult
 from textual.containers import Vertical
@@ -218,6 +218,12 @@ class TableView(View):
 
     def return_to(self, place: Place) -> None:
         self._place, self._section = place, place.section
+
+    def within(self) -> list[str | int | None]:
+        return [*self.place()[:3]]
+
+    def resumed(self, within: list[Any], row: int | None) -> Place:
+        return Place(within[0], within[1], within[2], row)
 
     def carried(self, place: Place, carry: Carry) -> Place:
         return place._replace(example=carry.row(place.example))

@@ -54,6 +54,13 @@ class View(Widget):
     def return_to(self, place: Any) -> None:
         """Put the cursors back. Called just before the view is painted."""
 
+    def within(self) -> list[str | int | None]:
+        """The place in plain values, without its example, for `resumed` in another process."""
+        return []
+
+    def resumed(self, within: list[Any], row: int | None) -> Any:
+        """The place that `return_to` takes."""
+
     def carried(self, place: Any, carry: Carry) -> Any:
         """The same place in the run as it was read again."""
 

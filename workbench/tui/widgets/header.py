@@ -118,7 +118,7 @@ class Header(Canvas):
                     palette.CURSOR + palette.ACCENT if view is self._desk.view else palette.PLAIN,
                 )
             )
-            if (at := title.plain.upper().find(ACTIONS[view.ACTION].keys[0])) >= 0:
+            if (at := title.plain.upper().find(ACTIONS[view.ACTION].shown_keys.split()[0])) >= 0:
                 title.stylize(palette.SHORTCUT, at, at + 1)
             self.link(1, line.cell_len + 1, title.cell_len, partial(self._desk.switch_to, view))
             line.append(title).append(" " * (not pad))

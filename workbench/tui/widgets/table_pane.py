@@ -99,7 +99,7 @@ class TablePane(Grid):
         names = list(self.others)
         while sum(len(name) + 3 for name in names) + 4 > width and len(names) > 1:
             names.pop(0 if names.index(self.name_shown) > len(names) // 2 else -1)
-        line = Text.assemble(" ", (ACTIONS["next-table"].keys[0], palette.KEY), " ")
+        line = Text.assemble(" ", (ACTIONS["next-table"].shown_keys.split()[0], palette.KEY), " ")
         for i, name in enumerate(names):
             line.append(" · " * bool(i), palette.QUIET)
             self.link(0, line.cell_len + 1, len(name), self.others[name])

@@ -1,0 +1,81 @@
+"""The generated runs that the speed benchmarks share. Each is written once into the folder that is given."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import csv
+
+_CHUNK = 500_000
+_PAIRS = 100_000
+
+
+def _vocabulary(random):
+    letters = np.array([*"etaoinshrdlucmfwyp"])
+    return pa.array(["".join(random.choice(letters, random.integers(2, 9))) for _ in range(20_000)])
+
+
+def _words(random, count):
+    return (random.zipf(1.2, count) - 1) % 20_000
+
+
+def _sentences(vocabulary, codes, lengths):
+    lists = pa.ListArray.from_arrays(np.append(0, np.cumsum(lengths)), vocabulary.take(codes))
+    return pc.binary_join(lists, " ")
+
+
+def _chunk(random, vocabulary, start, rows, classes):
+    gold, lengths = random.integers(classes, size=rows), random.integers(6, 18, rows)
+    logits = random.normal(size=(rows, classes))
+    logits[np.arange(rows), gold] += 3 if classes > 2 else 1.5
+    probs = np.round(np.exp(logits) / np.exp(logits).sum(axis=1, keepdims=True), 5)
+    labels = pa.array([f"class_{i}" for i in range(classes)] if classes > 2 else ["0", "1"])
+    scores = {f"prob_{label}": probs[:, i] for i, label in enumerate(labels.to_pylist())}
+    return pa.table(
+        {
+            "id": pc.binary_join_element_wise(
+                "e", pa.array(np.arange(start, start + rows)).cast(pa.string()), ""
+            ),
+            "text": _sentences(vocabulary, _words(random, lengths.sum()), lengths),
+            "lang": pa.array(["en", "de", "fr", "es"]).take(random.integers(4, size=rows)),
+            "gold": labels.take(gold),
+            **(scores if classes > 2 else {"score": probs[:, 1]}),
+        }
+    )
+
+
+def classifier(folder, rows, classes):
+    """A CSV with an ID, a text of about 12 words, a language, gold and probabilities."""
+    path = folder / f"{rows}x{classes}.csv"
+    if not path.exists():
+        random = np.random.default_rng(0)
+        vocabulary = _vocabulary(random)
+        with path.open("wb") as file:
+            for start in range(0, rows, _CHUNK):
+                chunk = _chunk(random, vocabulary, start, min(_CHUNK, rows - start), classes)
+                csv.write_csv(chunk, file, csv.WriteOptions(include_header=not start, quoting_style="none"))
+    return path
+
+
+def labels(folder, rows, classes):
+    """Gold and predicted labels alone, a fifth of them wrong."""
+    path, random = folder / f"{rows}x{classes}-labels.csv", np.random.default_rng(0)
+    gold = random.integers(classes, size=rows)
+    pred = np.where(random.random(rows) < 0.2, random.integers(classes, size=rows), gold)
+    csv.write_csv(pa.table({"id": np.arange(rows), "gold": gold, "pred": pred}), path)
+    return path
+
+
+def pairs(folder):
+    """References and outputs of about 20 words, with about a fifth of the words changed, dropped or doubled."""
+    paths, random = (folder / "ref.txt", folder / "hyp.txt"), np.random.default_rng(0)
+    vocabulary, lengths = _vocabulary(random), random.integers(10, 31, _PAIRS)
+    reference = _words(random, lengths.sum())
+    changed = np.where(random.random(len(reference)) < 0.12, _words(random, len(reference)), reference)
+    copies = random.choice(3, len(reference), p=[0.04, 0.92, 0.04])
+    sides = (
+        (reference, lengths),
+        (np.repeat(changed, copies), np.add.reduceat(copies, np.cumsum(lengths) - lengths)),
+    )
+    for path, side in zip(paths, sides, strict=True):
+        path.write_text("".join(f"{line}.\n" for line in _sentences(vocabulary, *side).to_pylist()))
+    return paths

@@ -1,0 +1,115 @@
+"""Reading and scoring, beside pandas, jiwer, sacrebleu, rouge-score, werx and bleuscore.
+
+    python -m tests.benchmarks.scoring FOLDER [reading] [ten-million] [texts] [in-process]
+
+FOLDER takes the generated files, which come to 2.6 GB with ten-million. Each time is the median of --repeats.
+"""
+
+import argparse
+import os
+import statistics
+import subprocess
+import sys
+import time
+import timeit
+from pathlib import Path
+
+from tests.benchmarks import data
+
+_READ = "import sys; ref, hyp = (open(path).read().splitlines() for path in sys.argv[1:]); "
+PEERS = {
+    "wer": ("jiwer", "import jiwer; jiwer.wer(ref, hyp)"),
+    "bleu": ("sacrebleu", "import sacrebleu; sacrebleu.corpus_bleu(hyp, [ref])"),
+    "chrf": ("sacrebleu", "import sacrebleu; sacrebleu.corpus_chrf(hyp, [ref])"),
+    "rouge1,rouge2,rougeL,rougeLsum": (
+        "rouge-score",
+        "from rouge_score.rouge_scorer import RougeScorer as R; "
+        "scorer = R(['rouge1', 'rouge2', 'rougeL', 'rougeLsum']); [scorer.score(*pair) for pair in zip(ref, hyp)]",
+    ),
+}
+
+
+def process(repeats, *words):
+    """Seconds, and peak memory in MB, of a whole Python process."""
+    runs = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        child = subprocess.Popen([sys.executable, *map(str, words)], stdout=subprocess.DEVNULL)
+        _, status, usage = os.wait4(child.pid, 0)
+        child.returncode = os.waitstatus_to_exitcode(status)
+        assert child.returncode == 0, words
+        runs.append((time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e6))
+    return tuple(map(statistics.median, zip(*runs, strict=True)))
+
+
+def report(repeats, metrics, *run):
+    return process(repeats, "-m", "workbench", "report", *run, "--metrics", metrics, "--resamples", 0)
+
+
+def reading(folder, repeats, rows=1_000_000):
+    path = data.classifier(folder, rows, 20)
+    (seconds, memory), size = report(repeats, "accuracy,macro_f1", path), path.stat().st_size / 1e6
+    print(
+        f"{rows:,} rows, {size:,.0f} MB: {seconds:.2f} s, {memory:,.0f} MB ({memory / size:.1f} times the file)"
+    )
+    if rows == 1_000_000:
+        peer, _ = process(repeats, "-c", f"import pandas; pandas.read_csv({str(path)!r})")
+        print(f"  pandas.read_csv {peer:.2f} s; ours is {seconds / peer:.2f} times that")
+
+
+def texts(folder, repeats):
+    ref, hyp = data.pairs(folder)
+    for metrics, (name, code) in PEERS.items():
+        (ours, _), (theirs, _) = (
+            report(repeats, metrics, "--ref", ref, "--hyp", hyp),
+            process(1, "-c", _READ + code, ref, hyp),
+        )
+        print(f"{metrics}: {ours:.2f} s, {name} {theirs:.1f} s: {theirs / ours:.1f} times faster")
+
+
+def in_process(folder, repeats):
+    """From two lists of strings to the corpus score."""
+    import bleuscore
+    import numpy as np
+    import pyarrow as pa
+    import werx
+
+    from workbench.metrics.encoder import Encoder
+    from workbench.metrics.registry import METRICS
+    from workbench.metrics.tokenizers import Tokenizer
+    from workbench.tasks.generation.parallel import Parallel
+
+    ref, hyp = (path.read_text().splitlines() for path in data.pairs(folder))
+
+    def ours(name):
+        sides = [pa.chunked_array([side]) for side in (ref, hyp)]
+        scored = Parallel(sides[:1], sides[1], np.ones((1, len(ref)), bool), Tokenizer(), Encoder(None, None))
+        return float(METRICS[name].compute(scored.scored(METRICS[name].statistics).sum(axis=0)))
+
+    contenders = {
+        "workbench WER": lambda: ours("wer"),
+        "werx": lambda: werx.wer(ref, hyp),
+        "workbench BLEU": lambda: ours("bleu"),
+        "bleuscore": lambda: bleuscore.compute([[each] for each in ref], hyp)["bleu"],
+    }
+    for name, score in contenders.items():
+        value, seconds = score(), statistics.median(timeit.repeat(score, number=1, repeat=repeats))
+        print(f"{name}: {seconds:.2f} s ({value:.6f})")
+
+
+PARTS = {
+    "reading": reading,
+    "ten-million": lambda folder, repeats: reading(folder, repeats, 10_000_000),
+    "texts": texts,
+    "in-process": in_process,
+}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("parts", nargs="*", default=list(PARTS))
+    parser.add_argument("--repeats", type=int, default=5)
+    arguments = parser.parse_args()
+    arguments.folder.mkdir(exist_ok=True)
+    for part in arguments.parts:
+        PARTS[part](arguments.folder, arguments.repeats)

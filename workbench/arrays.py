@@ -20,3 +20,18 @@ def ratio(numerator: Any, denominator: Any) -> Floats:
 def defined(value: Any) -> float | None:
     """A number as JSON and the screen take it: None when it is undefined."""
     return float(value) if np.isfinite(value) else None
+
+
+def factorize(values: Floats | Ints | Mask) -> tuple[Ints, Any]:
+    """A code for each value, and the distinct values in order of first appearance."""
+    import pandas as pd  # Its hash tables are the quickest, but it takes a quarter of a second to load.
+
+    return pd.factorize(values, use_na_sentinel=False)
+
+
+def occurrence_numbers(codes: Ints) -> Ints:
+    """For each code, how many times it has come before."""
+    order = np.argsort(codes, kind="stable")
+    numbers = np.empty(len(codes), np.int64)
+    numbers[order] = np.arange(len(codes)) - np.searchsorted(codes[order], codes[order])
+    return numbers

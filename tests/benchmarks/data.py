@@ -1,12 +1,22 @@
 """The generated runs that the speed benchmarks share. Each is written once into the folder that is given."""
 
+import compileall
+from pathlib import Path
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
+import workbench
+
 _CHUNK = 500_000
 _PAIRS = 100_000
+
+
+def compile_as_installed():
+    """A checkout may lack the bytecode that an installed package, and each peer, has."""
+    compileall.compile_dir(Path(workbench.__file__).parent, quiet=1)
 
 
 def _vocabulary(random):

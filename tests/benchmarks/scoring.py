@@ -2,7 +2,8 @@
 
     python -m tests.benchmarks.scoring FOLDER [reading] [ten-million] [texts] [in-process]
 
-FOLDER takes the generated files, which come to 2.6 GB with ten-million. Each time is the median of --repeats.
+FOLDER takes the generated files, which come to 2.6 GB with ten-million. Times are medians of --repeats,
+but the peers that take tens of seconds run once.
 """
 
 import argparse
@@ -29,41 +30,48 @@ PEERS = {
 }
 
 
-def process(repeats, *words):
+def process(*words):
     """Seconds, and peak memory in MB, of a whole Python process."""
-    runs = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        child = subprocess.Popen([sys.executable, *map(str, words)], stdout=subprocess.DEVNULL)
-        _, status, usage = os.wait4(child.pid, 0)
-        child.returncode = os.waitstatus_to_exitcode(status)
-        assert child.returncode == 0, words
-        runs.append((time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e6))
-    return tuple(map(statistics.median, zip(*runs, strict=True)))
+    start = time.perf_counter()
+    child = subprocess.Popen([sys.executable, *map(str, words)], stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(child.pid, 0)
+    child.returncode = os.waitstatus_to_exitcode(status)
+    assert child.returncode == 0, words
+    return time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e6
 
 
-def report(repeats, metrics, *run):
-    return process(repeats, "-m", "workbench", "report", *run, "--metrics", metrics, "--resamples", 0)
+def in_turn(repeats, *commands):
+    """The medians of each. They take turns, so that a slow spell of the machine falls on all alike."""
+    runs = [[process(*each) for each in commands] for _ in range(repeats)]
+    return [tuple(map(statistics.median, zip(*each, strict=True))) for each in zip(*runs, strict=True)]
 
 
-def reading(folder, repeats, rows=1_000_000):
-    path = data.classifier(folder, rows, 20)
-    (seconds, memory), size = report(repeats, "accuracy,macro_f1", path), path.stat().st_size / 1e6
-    print(
-        f"{rows:,} rows, {size:,.0f} MB: {seconds:.2f} s, {memory:,.0f} MB ({memory / size:.1f} times the file)"
+def report(metrics, *run):
+    return "-m", "workbench", "report", *run, "--metrics", metrics, "--resamples", 0
+
+
+def reading(folder, repeats):
+    path = data.classifier(folder, 1_000_000, 20)
+    peer = "-c", f"import pandas; pandas.read_csv({str(path)!r})"
+    ((ours, memory), (theirs, _)), size = (
+        in_turn(repeats, report("accuracy,macro_f1", path), peer),
+        path.stat().st_size / 1e6,
     )
-    if rows == 1_000_000:
-        peer, _ = process(repeats, "-c", f"import pandas; pandas.read_csv({str(path)!r})")
-        print(f"  pandas.read_csv {peer:.2f} s; ours is {seconds / peer:.2f} times that")
+    print(f"1M rows: {ours:.2f} s, pandas.read_csv {theirs:.2f} s: {ours / theirs:.2f} times")
+    print(f"  {memory:,.0f} MB for a file of {size:,.0f} MB: {memory / size:.1f} times")
+
+
+def ten_million(folder, repeats):
+    commands = (report("accuracy,macro_f1", data.classifier(folder, rows, 20)) for rows in (10**6, 10**7))
+    for unit, small, large in zip(("s", "MB"), *in_turn(repeats, *commands), strict=True):
+        print(f"10M rows: {large:,.1f} {unit}, against {small:,.1f}: {large / small:.1f} times")
 
 
 def texts(folder, repeats):
     ref, hyp = data.pairs(folder)
     for metrics, (name, code) in PEERS.items():
-        (ours, _), (theirs, _) = (
-            report(repeats, metrics, "--ref", ref, "--hyp", hyp),
-            process(1, "-c", _READ + code, ref, hyp),
-        )
+        commands = report(metrics, "--ref", ref, "--hyp", hyp), ("-c", _READ + code, ref, hyp)
+        (ours, _), (theirs, _) = in_turn(repeats if name == "jiwer" else 1, *commands)
         print(f"{metrics}: {ours:.2f} s, {name} {theirs:.1f} s: {theirs / ours:.1f} times faster")
 
 
@@ -99,7 +107,7 @@ def in_process(folder, repeats):
 
 PARTS = {
     "reading": reading,
-    "ten-million": lambda folder, repeats: reading(folder, repeats, 10_000_000),
+    "ten-million": ten_million,
     "texts": texts,
     "in-process": in_process,
 }
@@ -111,5 +119,6 @@ if __name__ == "__main__":
     parser.add_argument("--repeats", type=int, default=5)
     arguments = parser.parse_args()
     arguments.folder.mkdir(exist_ok=True)
+    data.compile_as_installed()
     for part in arguments.parts:
         PARTS[part](arguments.folder, arguments.repeats)

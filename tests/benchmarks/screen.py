@@ -91,13 +91,13 @@ def opened(path):
 
 
 def start(folder):
-    medians = []
-    for words, ready in (([*WORKBENCH, "demo", "three-class"], "errors first"), (["-c", BARE_APP], "ready")):
-        runs = []
-        for _ in range(7):
-            with closing(Program(words, ready)) as program:
-                runs.append(program.start_seconds)
-        medians.append(statistics.median(runs))
+    def seconds(words, ready):
+        with closing(Program(words, ready)) as program:
+            return program.start_seconds
+
+    programs = ([*WORKBENCH, "demo", "three-class"], "errors first"), (["-c", BARE_APP], "ready")
+    runs = [[seconds(*each) for each in programs] for _ in range(9)]
+    medians = list(map(statistics.median, zip(*runs, strict=True)))
     print(f"start: {medians[0]:.2f} s, bare app {medians[1]:.2f} s: {medians[0] / medians[1]:.2f} times")
 
 
@@ -109,7 +109,8 @@ def _compared(folder, classes, measure):
     for name, (small, sent) in results[0].items():
         large = results[1][name][0]
         print(
-            f"{classes} classes, {name}: {small:.0f} ms, at 1M rows {large:.0f} ms ({large / small:.1f} times); {sent:,.0f} bytes"
+            f"{classes} classes, {name}: {small:.0f} ms, at 1M rows {large:.0f} ms "
+            f"({large / small:.1f} times); {sent:,.0f} bytes"
         )
 
 
@@ -147,7 +148,7 @@ def matrix(folder):
             program.press("\t" * (count > 15) + "g")
             times.append(program.median("k", "j")[0])
     print(
-        f"moving in the matrix: 3 classes {times[0]:.0f} ms, 1,000 classes {times[1]:.0f} ms ({times[1] / times[0]:.1f} times)"
+        f"matrix: 3 classes {times[0]:.0f} ms, 1,000 classes {times[1]:.0f} ms ({times[1] / times[0]:.1f} times)"
     )
 
 
@@ -159,6 +160,7 @@ if __name__ == "__main__":
     parser.add_argument("parts", nargs="*", default=list(PARTS))
     arguments = parser.parse_args()
     arguments.folder.mkdir(exist_ok=True)
+    data.compile_as_installed()
     with tempfile.TemporaryDirectory() as os.environ["WORKBENCH_REVIEW_DIR"]:
         for part in arguments.parts:
             PARTS[part](arguments.folder)

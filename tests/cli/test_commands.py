@@ -150,3 +150,23 @@ def test_every_command_has_an_example_in_its_help(command):
 
 def test_a_report_can_be_ascii(command):
     assert command("report", SAMPLES / "six-items", "--ascii").out.isascii()
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["leaks", SAMPLES / "tickets"],
+        ["compare", SAMPLES / "speech", "--against", "other.jsonl", "--resamples", 10],
+    ],
+)
+def test_a_process_of_its_own_in_which_arrow_does_without_pandas_gives_the_same(command, words):
+    write(
+        "other.jsonl",
+        (SAMPLES / "speech" / "predictions.jsonl")
+        .read_text("utf-8")
+        .replace('"hypothesis": "', '"hypothesis": "um '),
+    )
+    printed = subprocess.run(
+        [sys.executable, "-m", "workbench", *map(str, words), "--json"], capture_output=True, text=True
+    )
+    assert json.loads(printed.stdout) == command.json(*words)

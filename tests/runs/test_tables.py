@@ -1,11 +1,17 @@
+import subprocess
+import sys
 from pathlib import Path
 
+import numpy as np
 import openpyxl
 import pandas as pd
+import pyarrow as pa
 import pytest
+from pyarrow import parquet
 
 import workbench
 from tests.files import refusal, report, said, write
+from workbench.runs.column import take
 
 
 def texts(content, name="run.csv", **options):
@@ -153,3 +159,24 @@ def test_two_models_in_one_folder_are_not_parts_of_one_run():
         pd.DataFrame({"gold": ["a"], "pred": "a"}).to_parquet(f"runs/{name}.parquet")
     with pytest.raises(workbench.WorkbenchError, match="Name one file"):
         workbench.load("runs")
+
+
+def test_a_few_rows_of_a_column_in_many_chunks_are_taken_in_order():
+    values = pa.chunked_array(
+        [[], *([str(10 * i + j) for j in range(10)] for i in range(20)), []], pa.string()
+    )
+    rows = np.array([199, 0, 57, 50, 57, 10])
+    assert take(values, rows).to_pylist() == [str(row) for row in rows]
+
+
+def test_a_command_reads_nanosecond_times_without_importing_pandas():
+    moment = pa.array([1_700_000_000_123_456_789], pa.timestamp("ns"))
+    parquet.write_table(
+        pa.table(
+            {"gold": ["a"], "pred": ["b"], "at": moment, "spans": pa.ListArray.from_arrays([0, 1], moment)}
+        ),
+        "run.parquet",
+    )
+    script = "import sys; from workbench import cli; print(cli.run(['show', 'run.parquet']), 'pandas' in sys.modules)"
+    printed = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout
+    assert printed.count("20.123456789") == 2 and printed.endswith("0 False\n")

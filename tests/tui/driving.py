@@ -83,5 +83,6 @@ async def opened(run=None, size=(80, 24), **options):
     async with app.run_test(size=size) as pilot:
         screen = Screen(pilot)
         await screen.settle()
+        await screen.settle()  # for the work that the desk starts as it begins
         yield screen
     app.lanes.close()

@@ -50,7 +50,7 @@ async def test_with_no_run_it_offers_the_samples_and_the_folders_files():
 
 
 async def test_help_lists_every_action_and_a_command_runs_by_name():
-    async with opened(SAMPLES / "three-class", (120, 90)) as screen:
+    async with opened(SAMPLES / "three-class", (120, 130)) as screen:
         await screen.press("?")
         assert [action.name for action in ACTIONS.values() if action.help not in screen.text] == []
         await screen.press("escape")

@@ -1,7 +1,6 @@
 """Whether two numbers put the examples in the same order."""
 
 import numpy as np
-import pandas as pd
 
 from workbench.arrays import Floats, defined
 from workbench.metrics.regression import Ranks, pearson
@@ -15,6 +14,8 @@ def spearman(first: Floats, second: Floats) -> tuple[float | None, int]:
 
 def rank_gaps(first: Floats, second: Floats) -> Floats:
     """How far apart each example's two ranks are, from 0 to 1. A number that runs the other way is reversed."""
+    import pandas as pd
+
     missing = np.isnan(first) | np.isnan(second)
     sign = -1 if (spearman(first, second)[0] or 0) < 0 else 1
     ranks = [

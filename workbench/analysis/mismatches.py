@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from rapidfuzz.distance import Levenshtein
 
-from workbench.arrays import Floats, Ints, Mask
+from workbench.arrays import Floats, Ints, Mask, factorize
 from workbench.metrics.edits import SUBSTITUTIONS, sequences
 from workbench.metrics.tokens import Corpus, Tokens
 from workbench.query.occurrences import Occurrences
@@ -139,8 +138,8 @@ class Words:
         for order in range(1, ORDERS + 1):
             fits = starts + order <= ends[starts]
             starts = starts[fits]
-            grams = pd.factorize(grams[fits] * len(vocabulary) + codes[starts + order - 1])[0]
-            pairs, distinct = pd.factorize(grams * self.size + owner[starts])
+            grams = factorize(grams[fits] * len(vocabulary) + codes[starts + order - 1])[0]
+            pairs, distinct = factorize(grams * self.size + owner[starts])
             surplus = np.bincount(pairs, np.where(starts < len(reference.codes), -1, 1)).astype(np.int64)
             differs = np.flatnonzero(surplus)
             used, gram = np.unique(distinct[differs] // self.size, return_inverse=True)

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
 from workbench.arrays import Floats, Ints, Mask, ratio
 from workbench.errors import WorkbenchError
@@ -153,6 +152,8 @@ def total_costs(sweep: Sweep, rule: Rule, gold: Ints, label: int, otherwise: Int
 
 def _macro_f1(sweep: Sweep, without: Cells, label: int) -> Floats:
     """At each step. An example that goes over to `label` changes the F1 of only one other class."""
+    import pandas as pd
+
     hits, gold, predicted = np.split(without.total(None), 3)
     left = without.pred[sweep.order]
     was_hit = without.gold[sweep.order] == left

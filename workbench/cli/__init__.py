@@ -13,6 +13,7 @@ from workbench.config import door_for
 from workbench.errors import WorkbenchError, crash_report
 from workbench.options import Options
 from workbench.privacy import Door, own
+from workbench.startup import tune_memory
 
 BAD_INPUT, BUG, INTERRUPTED, CLOSED_PIPE = 2, 70, 130, 141
 
@@ -62,6 +63,7 @@ def workbench() -> None:
 
 
 def main() -> NoReturn:
+    tune_memory()
     if request := os.environ.get(completion.VARIABLE):
         sys.exit(shell_complete(workbench, {}, "workbench", completion.VARIABLE, request))
     sys.exit(run(sys.argv[1:]))

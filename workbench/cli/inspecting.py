@@ -50,7 +50,7 @@ def report(run: str | None, metrics: list[str], resamples: int, as_json: bool, o
     selection = select(with_run(options, run))
     with printing.shown_progress() as progress:
         result = results.report(
-            selection, metrics, resamples, printing.door_for(selection, as_json), progress
+            selection, metrics, resamples, printing.door_for(selection, as_json), progress, with_ids=as_json
         )
     printing.emit(result, None if as_json else report_lines(result, printing.width()))
 

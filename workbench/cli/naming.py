@@ -12,6 +12,7 @@ import click
 from workbench.cli.completion import files
 from workbench.cli.printing import shown_progress
 from workbench.options import SPECS, Options, flag_name
+from workbench.startup import load_arrow
 
 if TYPE_CHECKING:
     from workbench.workspace import Selection
@@ -99,6 +100,7 @@ def with_run(options: Options, run: str | None) -> Options:
 
 def select(options: Options, is_look: bool = True) -> "Selection":
     """Opening a test split is logged under the command's name."""
+    load_arrow()
     from workbench.workspace import Workspace
 
     purpose = click.get_current_context().info_name or ""

@@ -31,7 +31,7 @@ def write(path: Path, document: Document) -> None:
     from jinja2 import Environment, StrictUndefined
 
     selection, door = document.selection, document.door
-    report = results.report(selection, None, RESAMPLES, door)
+    report = results.report(selection, None, RESAMPLES, door, with_ids=False)
     has_confusions = report["task"] != "generation" or (document.with_texts and _is_aligned(document))
     confused = results.confused(selection, door, _TOP) if has_confusions else None
     sections: dict[str, list[Table]] = {

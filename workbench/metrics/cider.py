@@ -3,9 +3,8 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
-import pandas as pd
 
-from workbench.arrays import Floats, Mask, ratio
+from workbench.arrays import Floats, Mask, factorize, ratio
 from workbench.metrics import marks
 from workbench.metrics.metric import Card, Metric
 from workbench.metrics.tokens import Tokens
@@ -39,9 +38,9 @@ def statistics(
         advance(order / ORDERS)
         fits = starts + order < segment_end[starts]
         starts = starts[fits]
-        grams, distinct = pd.factorize(grams[fits] * width + codes[starts + order])
+        grams, distinct = factorize(grams[fits] * width + codes[starts + order])
         # A term is one n-gram in one example.
-        terms, keys = pd.factorize(grams * size + example[starts])
+        terms, keys = factorize(grams * size + example[starts])
         gram_of, example_of = np.divmod(keys, size)
         produced, *wanted = np.split(terms, np.searchsorted(starts, side_ends[:-1]))
         in_references = np.bincount(terms[len(produced) :], minlength=len(keys)) > 0

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 import numpy as np
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import LCSseq, Levenshtein
 from rapidfuzz.process import cpdist
 
 from workbench.arrays import Floats, Ints, Mask, ratio
@@ -49,12 +49,17 @@ def sequences(tokens: Tokens) -> Sequence[str | list[int]]:
 
 def count_edits(reference: Tokens, hypothesis: Tokens) -> Ints:
     """(examples, 4): hits, substitutions, deletions, insertions."""
-    distances, hits = [], []
-    for ref, hyp in zip(sequences(reference), sequences(hypothesis), strict=True):
-        operations = Levenshtein.editops(ref, hyp)
-        distances.append(len(operations))
-        hits.append(sum([block.size for block in operations.as_matching_blocks()]))
-    distance, hit = np.array(distances, np.int64), np.array(hits, np.int64)
+    refs, hyps = sequences(reference), sequences(hypothesis)
+    distance, common = (
+        cpdist(refs, hyps, scorer=scorer, dtype=np.int64, workers=-1)
+        for scorer in (Levenshtein.distance, LCSseq.similarity)
+    )
+    # The hits lie between these two bounds, and only where they differ is the alignment itself needed.
+    hit = np.maximum(reference.lengths, hypothesis.lengths) - distance
+    for row in np.flatnonzero(hit < common).tolist():
+        hit[row] = sum(
+            [block.size for block in Levenshtein.editops(refs[row], hyps[row]).as_matching_blocks()]
+        )
     # The other three follow from the distance and the two lengths.
     inserted, deleted = distance - (reference.lengths - hit), distance - (hypothesis.lengths - hit)
     return np.stack([hit, distance - inserted - deleted, deleted, inserted], axis=1)

@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
-from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -12,6 +11,7 @@ import numpy as np
 
 from workbench.arrays import Floats, Mask
 from workbench.errors import WorkbenchError
+from workbench.startup import version_of
 
 DEFAULT_MODEL = "roberta-large"
 # The layers that the bert-score package uses, which its authors tuned on WMT16.
@@ -70,7 +70,7 @@ class Encoder:
     @property
     def signature(self) -> str:
         layer = "last" if self.layer is None else self.layer
-        return f"{self.name},layer={layer},transformers={version('transformers')}"
+        return f"{self.name},layer={layer},transformers={version_of('transformers')}"
 
     def check(self) -> None:
         """Refuse what can be seen to fail without loading anything."""
@@ -127,7 +127,7 @@ class Encoder:
         with self._turn:
             self._loaded = tokenizer, model = self._loaded or self._load()
             wants_space = type(tokenizer).__name__.startswith(_WANT_A_SPACE)
-            lead = " " * (wants_space and version("transformers").startswith("4."))
+            lead = " " * (wants_space and version_of("transformers").startswith("4."))
             window = tokenizer.model_max_length if tokenizer.model_max_length < 10**6 else _USUAL_WINDOW
             cut = tokenizer(
                 [text and lead + text for text in texts],

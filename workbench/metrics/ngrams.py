@@ -7,9 +7,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
-import pandas as pd
 
-from workbench.arrays import Ints
+from workbench.arrays import Ints, factorize
 from workbench.metrics.tokens import Tokens
 
 # Small enough for the hash tables to stay in the processor's cache.
@@ -41,7 +40,7 @@ def _matches(sides: list[Tokens], orders: int) -> Ints:
     starts, prefix = np.arange(len(codes)), segment
     for order in range(orders):
         # An n-gram's key is that of its first n - 1 tokens, which already tells its segment, and its last token.
-        grams, distinct = pd.factorize(prefix * width + codes[starts + order])
+        grams, distinct = factorize(prefix * width + codes[starts + order])
         by_side = np.split(grams, np.searchsorted(starts, side_ends[:-1]))
         produced, *allowed = (np.bincount(each, minlength=len(distinct)) for each in by_side)
         clipped = np.minimum(produced, np.maximum.reduce(allowed))

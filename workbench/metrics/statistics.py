@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 import numpy as np
-import pandas as pd
 
-from workbench.arrays import Floats, Ints, Mask
+from workbench.arrays import Floats, Ints, Mask, factorize
 
 Reweigh = Callable[[Floats], Floats]
 
@@ -27,10 +26,14 @@ class Statistics(Protocol):
 class Sums:
     """Statistics held as an (examples, d) array."""
 
-    values: Floats | Ints
+    values: Floats | Ints | Mask
     few_kinds: bool = False
 
     def total(self, mask: Mask | None) -> Floats:
+        if self.values.dtype == bool:
+            return np.array(
+                [np.count_nonzero(each if mask is None else each & mask) for each in self.values.T], float
+            )
         selected = self.values if mask is None else self.values[mask]
         return np.asarray(selected.sum(axis=0), np.float64)
 
@@ -48,12 +51,12 @@ class Sums:
         return lambda weights: weights @ by_unit
 
 
-def joint_kinds(columns: Iterable[Floats | Ints]) -> Ints:
+def joint_kinds(columns: Iterable[Floats | Ints | Mask]) -> Ints:
     """A code for each distinct combination of these columns' values."""
     codes: Any = 0
     for column in columns:
-        inverse, distinct = pd.factorize(column, use_na_sentinel=False)
-        codes = pd.factorize(codes * len(distinct) + inverse)[0]
+        inverse, distinct = factorize(column)
+        codes = factorize(codes * len(distinct) + inverse)[0]
     return np.asarray(codes)
 
 

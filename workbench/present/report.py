@@ -24,7 +24,7 @@ def report_lines(report: Result, width: int) -> Iterator[Text]:
         report["split"],
         report["task"],
         counted(report["n"], "example"),
-        counted(len(report["error_ids"]), "error"),
+        counted(report["errors"], "error"),
         report["test_looks"] and f"look {report['test_looks']} at a test split",
         "EXPLORATORY" * report["exploratory"],
     ]

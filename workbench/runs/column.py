@@ -30,7 +30,11 @@ class Column:
 
     def take(self, rows: Ints) -> "Column":
         """The values at `rows`. A row of -1 is missing."""
-        values = self.values.take(pa.array(rows, mask=rows < 0))
+        values = (
+            take(self.values, rows)
+            if rows.min(initial=0) >= 0
+            else self.values.take(pa.array(rows, mask=rows < 0))
+        )
         return replace(self, values=values, lines=None if self.lines is None else self.lines[rows])
 
     def fault(self, row: int, cause: str, remedy: str = "", /, **values: object) -> WorkbenchError:
@@ -67,7 +71,7 @@ class Column:
             try:
                 values = values.cast(pa.large_string())
             except pa.ArrowException:
-                values = pa.chunked_array([[as_text(v) for v in values.to_pylist()]], pa.large_string())
+                values = pa.chunked_array([_as_texts(values)], pa.large_string())
         return values.fill_null("") if values.null_count else values
 
     @cached_property
@@ -96,6 +100,13 @@ class Column:
             raise self.fault(unreadable, "Column {column} holds something that is not a number.")
         return numbers
 
+    def numbers_into(self, out: Floats) -> None:
+        """`numbers`, without the copies that a clean column does not need."""
+        if pa.types.is_float64(self.values.type) and len(self) and not self.values.null_count:
+            np.concatenate([chunk.to_numpy() for chunk in self.values.chunks], out=out)
+        else:
+            out[:] = self.numbers()
+
     def numbers_if_any(self) -> Floats | None:
         """The values as float64, unless the column holds anything but numbers and gaps."""
         if len(self) > 256 and Column(self.name, self.values[:256], self.file)._parsed()[1] is not None:
@@ -120,6 +131,23 @@ class Column:
         return (_floats(text), None) if unreadable < 0 else (np.empty(0), unreadable)
 
 
+def take(values: pa.ChunkedArray, rows: Ints) -> pa.ChunkedArray:
+    """Arrow's own `take` first joins all the chunks, which for a screenful of rows is nearly all of its work."""
+    if not len(rows):
+        return values[:0]
+    if values.num_chunks < 2 or len(rows) >= len(values) // 16:
+        return values.take(rows)
+    ends = np.cumsum([len(chunk) for chunk in values.chunks])
+    owners = np.searchsorted(ends, rows, "right")
+    order = np.argsort(owners, kind="stable")
+    used, starts = np.unique(owners[order], return_index=True)
+    parts = [
+        values.chunk(owner).take(places - ends[owner] + len(values.chunk(owner)))
+        for owner, places in zip(used.tolist(), np.split(rows[order], starts[1:]), strict=True)
+    ]
+    return pa.chunked_array(parts).take(np.argsort(order))
+
+
 def _floats(values: pa.ChunkedArray) -> Floats:
     wide = np.asarray(values.cast(pa.float64(), safe=False).to_numpy(), np.float64)
     if not pa.types.is_float32(values.type):
@@ -127,6 +155,14 @@ def _floats(values: pa.ChunkedArray) -> Floats:
     # A float32 0.7 is 0.699999988, which would fall under a threshold of 0.7.
     rounded = np.round(wide, 6)
     return np.where(rounded.astype(np.float32) == wide, rounded, wide)
+
+
+def _as_texts(values: pa.ChunkedArray) -> list[str | None]:
+    try:
+        return [as_text(each) for each in values.to_pylist()]
+    except (ValueError, OverflowError):
+        # Python's own types cannot hold a time in nanoseconds, or one past the year 9999.
+        return [" ".join(values[i : i + 1].combine_chunks().to_string().split()) for i in range(len(values))]
 
 
 def to_mask(flags: pa.Array | pa.ChunkedArray) -> Mask:

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from workbench.arrays import Ints
 from workbench.errors import Notices, WorkbenchError
-from workbench.runs.column import Column, encode
+from workbench.runs.column import Column, encode, to_mask
 from workbench.runs.run import Columns
 
 
@@ -19,6 +19,8 @@ def checked_ids(column: Column) -> Column:
     remedy = "Each example needs its own ID: mend the file, or name another column with --col id=COLUMN."
     if (row := pc.index(ids.values, "").as_py()) >= 0:
         raise column.fault(row, "The ID in column {column} is empty.", remedy)
+    if _keep_rising(ids.values):
+        return ids
     codes, distinct = encode(ids.values)
     if len(distinct) < len(ids):
         row = int(np.flatnonzero(codes != np.arange(len(codes)))[0])
@@ -31,6 +33,12 @@ def checked_ids(column: Column) -> Column:
             ids=distinct.take(repeated[:5]).to_pylist(),
         )
     return ids
+
+
+def _keep_rising(ids: pa.ChunkedArray) -> bool:
+    """IDs that count up are distinct, which is far quicker to see than by hashing them."""
+    growth = np.diff(pc.binary_length(ids).to_numpy())
+    return bool((growth >= 0).all() and ((growth > 0) | to_mask(pc.less(ids[:-1], ids[1:]))).all())
 
 
 class Slack(NamedTuple):

@@ -39,9 +39,10 @@ def read_scores(columns: Sequence[Column]) -> ScoreTable:
             return _from_maps(first)
         if first.is_list:
             return _from_lists(first)
-    values = np.empty((len(first), len(columns)), order="F")
+    # From Arrow's pool, which still holds the memory that the file was read into.
+    values = np.frombuffer(pa.allocate_buffer(8 * len(first) * len(columns))).reshape(len(columns), -1).T
     for i, column in enumerate(columns):
-        values[:, i] = column.numbers()
+        column.numbers_into(values[:, i])
     unnamed = all(re.fullmatch(r"column_\d+", column.name) for column in columns)
     lone = len(columns) == 1 and not names.is_probability(first.name)
     return ScoreTable(None if unnamed or lone else [names.label_in(c.name) for c in columns], values, first)

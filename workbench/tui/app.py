@@ -1,6 +1,7 @@
 """The app: it reads keys in order, opens the run, and hands over to the desk."""
 
 import asyncio
+import os
 import signal
 import threading
 from collections.abc import Callable, Sequence
@@ -10,7 +11,7 @@ from typing import TYPE_CHECKING, ClassVar
 
 from textual import events
 from textual.app import App, ComposeResult
-from textual.filter import LineFilter
+from textual.filter import LineFilter, Monochrome
 from textual.message import Message
 from textual.widgets import Static
 
@@ -19,6 +20,7 @@ from workbench.errors import Empty, Unsettled, WorkbenchError, nearest
 from workbench.options import Options
 from workbench.privacy import own
 from workbench.progress import Progress
+from workbench.startup import load_arrow
 from workbench.tui.actions import bind
 from workbench.tui.filters import THEMES, Ascii, Recoloured, usual_theme
 from workbench.tui.lanes import Lanes, Paint
@@ -53,7 +55,7 @@ def _opened(options: Options, progress: Progress) -> "Selection":
 
 
 def _filters_for(options: Options, config: Config) -> list[LineFilter]:
-    if (theme := config.theme or usual_theme()) not in THEMES:
+    if (theme := "mono" if os.environ.get("NO_COLOR") else config.theme or usual_theme()) not in THEMES:
         raise WorkbenchError(
             "There is no theme {name}.", "{hint}", file=config_path(), name=theme, hint=nearest(theme, THEMES)
         )
@@ -100,7 +102,11 @@ class WorkbenchApp(App[None], inherit_bindings=False):
         yield from (self.stage, self._too_small)
 
     def get_line_filters(self) -> Sequence[LineFilter]:
-        return [*self._own_filters, *super().get_line_filters()]
+        # Textual's own answer to NO_COLOR is shades of grey, some of which a light background hides.
+        return [
+            *self._own_filters,
+            *(each for each in super().get_line_filters() if not isinstance(each, Monochrome)),
+        ]
 
     def on_resize(self, event: events.Resize) -> None:
         width, height = event.size
@@ -125,6 +131,7 @@ class WorkbenchApp(App[None], inherit_bindings=False):
 
     def _load(self, loading: Loading, run: "Options | Selection") -> None:
         def work(progress: Progress) -> Paint:
+            load_arrow()
             from workbench.tui.desk import Desk
             from workbench.tui.session import Session
 

@@ -85,7 +85,7 @@ class Desk(Stage):
         self.follower = reloading.Follower(self)
 
     def compose(self) -> ComposeResult:
-        yield from (self.header, *self.tabs, self._help, self.cards, self.foot)
+        yield from (self.header, self.view, self.foot)  # Each other view is mounted when it is first shown.
 
     def begin(self) -> None:
         self.on_resize()
@@ -206,6 +206,8 @@ class Desk(Stage):
             if self.view.examples is not None:
                 self.view.examples.redraw()
             self.view.display, view.display, self.view = False, True, view
+            if view.parent is None:
+                self.mount(view, before=self.foot)
         if place is not None:
             view.return_to(place)
         paint()

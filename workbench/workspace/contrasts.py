@@ -3,7 +3,6 @@
 from collections import Counter
 
 import numpy as np
-import pandas as pd
 
 from workbench import query
 from workbench.errors import Message
@@ -63,17 +62,20 @@ def cells(selection: Selection, door: Door) -> list[Result]:
 
 def words(selection: Selection, door: Door, top: int, field: str) -> list[Result]:
     """The n-grams that are `missed`, or `extra`, in one run and not the other, by how far beyond chance the gap is."""
+    import pandas as pd
+
     sides, found = sides_of(selection), []
     held = [getattr(wording.words_of(side), field) for side in sides]
     totals = [each.totals(sides[0].mask) for each in held]
     codes = [np.flatnonzero(each) for each in totals]
     series = [
-        pd.DataFrame({"count": n[at], "code": at}, each.names.take(at).to_pandas())
+        pd.DataFrame({"count": n[at], "code": at}, each.names.take(at).to_pylist())
         for each, n, at in zip(held, totals, codes, strict=True)
     ]
     both = (
         series[0]
-        .join(series[1], how="outer", lsuffix="_a", rsuffix="_b")
+        .add_suffix("_a")
+        .join(series[1].add_suffix("_b"), how="outer")
         .fillna({"count_a": 0, "count_b": 0})
     )
     both["surprise"] = (both.count_b - both.count_a).abs() / np.sqrt(both.count_a + both.count_b + 1)

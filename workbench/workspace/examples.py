@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from workbench.arrays import Ints, defined
 from workbench.privacy import Cleared, Door, Placeholders, own
-from workbench.runs.column import Column
+from workbench.runs.column import Column, take
 from workbench.workspace.masking import OTHER_OUTPUT, ExampleText
 from workbench.workspace.pairing import CHANGES
 from workbench.workspace.selection import Selection
@@ -146,9 +146,9 @@ def _values(column: Column, rows: Ints) -> list[tuple[str, Any]]:
     """Each value as text, and as a number where the whole column is written as plain numbers."""
     strings = column.take(rows).strings.to_pylist()
     typed = column.typed
-    if pa.types.is_string(typed.type) or pa.types.is_large_string(typed.type):
-        return [(each, each) for each in strings]
-    return list(zip(strings, typed.take(rows).to_pylist(), strict=True))
+    if pa.types.is_integer(typed.type) or pa.types.is_floating(typed.type) or pa.types.is_boolean(typed.type):
+        return list(zip(strings, take(typed, rows).to_pylist(), strict=True))
+    return [(each, each if each or column.is_text else None) for each in strings]
 
 
 def _cell(placeholders: Placeholders, name: str, written: str, value: Any) -> Scalar:

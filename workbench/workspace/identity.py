@@ -13,8 +13,10 @@ from workbench.arrays import Ints
 from workbench.errors import WorkbenchError
 from workbench.privacy import Cleared, Door
 from workbench.privacy.pseudonyms import MASKED_PREFIX, MAY_BE_SENSITIVE_NAME, masked, review_key
-from workbench.runs.column import Column, to_mask
+from workbench.runs.column import Column, take, to_mask
 from workbench.runs.run import Run
+
+_WORTH_FILTERING = 300  # Arrow compiles a pattern anew at each call.
 
 
 class Identity:
@@ -23,7 +25,7 @@ class Identity:
         self._ids = run.columns["id"].strings
 
     def shown(self, rows: Ints, door: Door) -> list[Cleared]:
-        return shown_ids(self._ids.take(rows), door)
+        return shown_ids(take(self._ids, rows), door)
 
     def find(self, name: str) -> int | None:
         return self.rows_by_name([name]).get(name)
@@ -41,7 +43,7 @@ class Identity:
             name for name in names if name.isprintable() or name == name.encode(errors="ignore").decode()
         }
         rows = np.flatnonzero(to_mask(pc.is_in(self._ids, pa.array(wanted, self._ids.type))))
-        found = dict(zip(self._ids.take(rows).to_pylist(), rows.tolist(), strict=True))
+        found = dict(zip(take(self._ids, rows).to_pylist(), rows.tolist(), strict=True))
         for name in wanted - set(found):
             stand_ins = self._masked if name.startswith(MASKED_PREFIX) else self._pseudonyms
             if name in stand_ins:
@@ -56,12 +58,12 @@ class Identity:
     @cached_property
     def _pseudonyms(self) -> dict[str, int]:
         rows = np.flatnonzero(to_mask(pc.match_substring_regex(self._ids, MAY_BE_SENSITIVE_NAME)))
-        return dict(zip(map(review_key, self._ids.take(rows).to_pylist()), rows.tolist(), strict=True))
+        return dict(zip(map(review_key, take(self._ids, rows).to_pylist()), rows.tolist(), strict=True))
 
     def keys(self, rows: Ints) -> list[str]:
         """What the review file calls these examples. Stored reviews depend on every detail of this."""
         if self._run.has_ids:
-            return [review_key(each) for each in self._ids.take(rows).to_pylist()]
+            return [review_key(each) for each in take(self._ids, rows).to_pylist()]
         return [self._content_keys[row] for row in rows]
 
     def rows_by_key(self, keys: Iterable[str]) -> dict[str, int]:
@@ -107,6 +109,8 @@ class Identity:
 def shown_ids(ids: pa.ChunkedArray, door: Door) -> list[Cleared]:
     if door.masks("id"):
         return [Cleared(masked(each)) for each in ids.to_pylist()]
+    if len(ids) < _WORTH_FILTERING:
+        return list(map(door.name, ids.to_pylist()))
     filters = door.policy.name_filters()
     doubtful = np.any([to_mask(pc.match_substring_regex(ids, each)) for each in filters], axis=0)
     return [

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
-from importlib.metadata import version
 
 from workbench.arrays import Ints, defined
 from workbench.errors import Message
@@ -11,6 +10,7 @@ from workbench.metrics.registry import METRICS
 from workbench.privacy import Cleared, Door
 from workbench.progress import Progress
 from workbench.review.looks import OPENED
+from workbench.startup import version_of
 from workbench.tasks.classification import Classification
 from workbench.tasks.generation import Generated, Generation
 from workbench.tasks.labelled import Labelled
@@ -60,7 +60,7 @@ def signature(selection: Selection, resamples: int = 0) -> Cleared:
         "error-when": selection.state.rule.error_when,
         "bootstrap": resamples and f"{resamples},seed={intervals.SEED}",
         "group": resamples and "group" in run.columns and run.columns["group"].name,
-        "version": version("error-workbench"),
+        "version": version_of("error-workbench"),
     }
     return workspace.door.line("|".join(f"{name}:{value}" for name, value in parts.items() if value))
 
@@ -71,6 +71,7 @@ def report(
     resamples: int,
     door: Door,
     progress: Progress | None = None,
+    with_ids: bool = True,
 ) -> Result:
     """With `metrics`, only those are computed, and there are no checks."""
     workspace = selection.workspace
@@ -85,6 +86,7 @@ def report(
         "task": run.task,
         "split": run.split and door.text(run.split),
         "n": selection.n,
+        "errors": selection.error_count,
         "unlabelled": run.unlabelled,
         "metrics": {name: _whole_if_count(name, selection.metric(name)) for name in names},
         "intervals": {
@@ -107,13 +109,13 @@ def report(
         *_, body["checks"] = checks(selection, door, progress)
     if isinstance(task, Generation):
         body["notes"] = task.notes_on(names)
-    error_rows = selection.rows[selection.errors[selection.rows]]
     body |= {
         "test_looks": workspace.test_log.count,
         "card": {key: text and door.text(text) for key, text in run.card.items()},
         "signature": signature(selection, resamples),
-        "error_ids": workspace.identity.shown(error_rows, door),
     }
+    if with_ids:
+        body["error_ids"] = workspace.identity.shown(selection.rows[selection.errors[selection.rows]], door)
     return envelope(selection, body, warnings)
 
 

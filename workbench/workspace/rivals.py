@@ -6,11 +6,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from workbench.arrays import Ints, Mask
+from workbench.arrays import Ints, Mask, occurrence_numbers
 from workbench.errors import Message, Notices, Unsettled, WorkbenchError
 from workbench.options import Options
 from workbench.progress import Progress
@@ -138,8 +137,7 @@ def _matching_rows(main: Run, other: Run) -> Ints:
 def _numbered(texts: Column) -> Column:
     """Each text with the number of its occurrence, so that repeats pair in order."""
     strings = pc.utf8_trim_whitespace(texts.strings).cast(pa.large_string())
-    codes = pd.Series(encode(strings)[0])
-    counts = pa.array(codes.groupby(codes).cumcount()).cast(pa.large_string())
+    counts = pa.array(occurrence_numbers(encode(strings)[0])).cast(pa.large_string())
     return replace(
         texts, values=pc.binary_join_element_wise(counts, strings, pa.scalar(":", pa.large_string()))
     )

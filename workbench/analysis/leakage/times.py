@@ -55,7 +55,9 @@ def _moments(column: Column) -> tuple[Floats, bool]:
     texts = pc.utf8_trim_whitespace(column.strings)
     # pandas would also read "now", and a number of four digits.
     dates = pc.if_else(pc.match_substring_regex(texts, r"^\d{4}-\d\d"), texts, None)
-    parsed = pd.to_datetime(dates.to_pandas(), format="ISO8601", utc=True, errors="coerce")
+    parsed = pd.to_datetime(
+        pd.Series(dates.to_pylist(), dtype=object), format="ISO8601", utc=True, errors="coerce"
+    )
     seconds = (parsed - pd.Timestamp(0, unit="s", tz="UTC")).dt.total_seconds().to_numpy(np.float64)
     unreadable = np.isnan(seconds) & ~to_mask(pc.match_substring_regex(texts, _NO_TIME))
     if unreadable.any():
@@ -63,4 +65,4 @@ def _moments(column: Column) -> tuple[Floats, bool]:
         raise column.fault(
             row, "Column {column} holds {value}, which is not a time.", _REMEDY, value=texts[row].as_py()
         )
-    return seconds, False
+    return np.asarray(seconds, np.float64), False

@@ -3,9 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from stdnum import luhn
-from stdnum.iso7064 import mod_97_10
-
+from workbench.privacy.detectors.checks import passes
 from workbench.privacy.detectors.cues import LINK, START, deferred, values, vocabulary
 
 _GROUPS = re.compile(r"(?<!\d)(?<!\d\.)\d{3,}+(?:(?:[ \u00a0\u202f.‑–-]|  | - )\d{1,}+)*")
@@ -55,7 +53,7 @@ def _is_card(written: str) -> bool:
     is_decimal = written.count(".") == 1
     if is_decimal or not 13 <= len(digits) <= 19 or min(sizes[:-1], default=4) < 4:
         return False
-    return bool(_ISSUER.match(digits)) and luhn.is_valid(digits)
+    return bool(_ISSUER.match(digits)) and passes("luhn", digits)
 
 
 def ibans(text: str) -> Iterator[tuple[int, int]]:
@@ -68,7 +66,7 @@ def ibans(text: str) -> Iterator[tuple[int, int]]:
                 continue
             compact = re.sub(r"\W", "", text[match.start() : end]).upper()
             plausible = len(compact) >= 15 and sum(map(str.isdigit, compact)) >= 10
-            if plausible and mod_97_10.is_valid(compact[4:] + compact[:4]):
+            if plausible and passes("iso7064.mod_97_10", compact[4:] + compact[:4]):
                 yield match.start(), end
                 break
 
@@ -76,7 +74,7 @@ def ibans(text: str) -> Iterator[tuple[int, int]]:
 def rarer_cards(text: str) -> Iterator[tuple[int, int]]:
     for match in _RARER_CARD.finditer(text):
         groups = _DIGITS.findall(match[0])
-        if len(groups[0]) >= 4 and luhn.is_valid("".join(groups)):
+        if len(groups[0]) >= 4 and passes("luhn", "".join(groups)):
             yield match.span()
 
 

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from importlib import import_module
 
+from workbench.privacy.detectors.checks import passes
 from workbench.privacy.detectors.cues import LINK, START, deferred, vocabulary
 
 # Spellings that are evident with no cue, each with the python-stdnum module that checks it. Bare digits
@@ -67,17 +67,13 @@ def national_ids(text: str) -> Iterator[tuple[int, int]]:
         check = _CHECKS[(match.lastindex or 0) - 1]
         if not check and match[0] != match[0].upper() and " " in match[0]:
             continue  # "at 10 20 30 a"
-        if not check or (
-            not _YEARS.fullmatch(match[0]) and import_module(f"stdnum.{check}").is_valid(match[0].upper())
-        ):
+        if not check or (not _YEARS.fullmatch(match[0]) and passes(check, match[0].upper())):
             yield match.span()
 
 
 def bare_ids(text: str) -> Iterator[tuple[int, int]]:
     for match in _BARE.finditer(text):
-        if len(set(match[0])) > 2 and import_module(f"stdnum.{_BARE_CHECKS[len(match[0])]}").is_valid(
-            match[0]
-        ):
+        if len(set(match[0])) > 2 and passes(_BARE_CHECKS[len(match[0])], match[0]):
             yield match.span()
 
 

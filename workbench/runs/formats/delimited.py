@@ -62,7 +62,7 @@ def _parse(body: Source, layout: Layout, quoting: Quoting, quoted: bool) -> Shee
             table = arrow_csv.read_csv(
                 pa.BufferReader(body.buffer),
                 arrow_csv.ReadOptions(
-                    column_names=layout.names, block_size=min(max(2**22, 2 * records.longest), 2**30)
+                    column_names=layout.names, block_size=min(max(2**20, 2 * records.longest), 2**30)
                 ),
                 arrow_csv.ParseOptions(
                     delimiter=layout.separator,

@@ -9,14 +9,19 @@ from workbench.arrays import Floats, Ints, Mask
 from workbench.tasks.classification.outputs import Outputs
 from workbench.tasks.protocol import Rule
 
+_ROWS_IN_CACHE = 2**14
+
 
 def best_of(probs: Floats, classes: Iterable[int]) -> tuple[Ints, Floats]:
     """Each row's top class among these, the first on ties, and its score. Column by column, to copy nothing."""
     best, top = np.full(len(probs), -1, np.int16), np.full(len(probs), -np.inf)
-    for label in classes:
-        column = probs[:, label]
-        np.copyto(best, label, where=(column > top) | (best < 0))
-        np.maximum(top, column, out=top)
+    labels = list(classes)
+    for start in range(0, len(probs), _ROWS_IN_CACHE):
+        rows = slice(start, start + _ROWS_IN_CACHE)
+        for label in labels:
+            np.maximum(top[rows], probs[rows, label], out=top[rows])
+        for label in reversed(labels):
+            np.copyto(best[rows], label, where=probs[rows, label] == top[rows])
     return best, top
 
 

@@ -44,7 +44,7 @@ class Decisions:
             if self.rule.threshold is not None:
                 answered &= task.decider.top[1] >= self.rule.threshold
             return Sums(
-                np.stack([answered & ~self.errors, answered, np.ones(len(answered))]).T, few_kinds=True
+                np.stack([answered & ~self.errors, answered, np.ones(len(answered), bool)]).T, few_kinds=True
             )
         return task.scoring.statistics(family, self.rule.bins * (family == "reliability"))
 

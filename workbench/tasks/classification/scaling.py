@@ -14,9 +14,9 @@ ROUNDING = 1e-3
 def usable(table: ScoreTable, run: Run) -> ScoreTable | None:
     """The table, unless a score is missing. Predicted labels can then stand alone."""
     # A logit of minus infinity is a probability of 0, and is sound.
-    missing = np.isnan(table.values) | np.isposinf(table.values)
-    if not missing.any():
+    if table.values.max() < np.inf:
         return table
+    missing = np.isnan(table.values) | np.isposinf(table.values)
     rows = np.flatnonzero(missing.any(axis=1))
     if "pred" in run.columns and run.columns["pred"].blank[rows].all() and len(rows) < len(run):
         # An example with no prediction has no scores either. It stays unanswered at any threshold.

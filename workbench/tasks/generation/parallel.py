@@ -15,7 +15,7 @@ from workbench.metrics.encoder import Encoder
 from workbench.metrics.tokenizers import Tokenizer
 from workbench.metrics.tokens import Corpus, characters, split_further, split_words
 from workbench.progress import Progress
-from workbench.runs.column import to_mask
+from workbench.runs.column import take, to_mask
 
 
 class Parallel:
@@ -81,7 +81,7 @@ class Parallel:
         return self.take(rows).scored(family)
 
     def take(self, rows: Ints) -> "Parallel":
-        *references, hypothesis = (column.take(rows) for column in self.columns)
+        *references, hypothesis = (take(column, rows) for column in self.columns)
         return Parallel(references, hypothesis, self.present[:, rows], self.tokenizer, self.encoder)
 
     def part(self, start: int, size: int) -> "Parallel":

@@ -1,0 +1,41 @@
+"""Making the program start sooner."""
+
+import gc
+import os
+import sys
+from importlib.machinery import ModuleSpec
+
+
+def tune_memory() -> None:
+    """For a process that is only this program, before Arrow is imported."""
+    # Huge pages make Arrow's allocator clear, and fault in, far more memory than a parse uses.
+    os.environ.setdefault("MIMALLOC_ALLOW_THP", "0")
+    gc.set_threshold(50_000)  # Imports and runs make many objects and few cycles.
+
+
+class _WithoutPandas:
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        if name == "pandas":
+            raise ModuleNotFoundError(name=name)
+        return None
+
+
+def load_arrow() -> None:
+    """Arrow imports pandas at its first array, only to ask whether the values are a pandas object.
+
+    That takes a quarter of a second, and a process that has not imported pandas has none. Arrow asks once, and
+    works without pandas, but for `to_pandas`. pandas can still be imported afterwards.
+    """
+    import pyarrow as pa
+
+    sys.meta_path.insert(0, finder := _WithoutPandas())
+    try:
+        pa.scalar(0)
+    finally:
+        sys.meta_path.remove(finder)
+
+
+def version_of(distribution: str) -> str:
+    from importlib.metadata import version  # It brings the e-mail parser with it.
+
+    return version(distribution)

@@ -101,7 +101,7 @@ def test_bad_usage_exits_2_with_a_remedy(command, args, words):
 
 
 def test_a_bug_exits_70_and_shows_no_text(command, monkeypatch):
-    def broken(*args):
+    def broken(*args, **options):
         raise KeyError("a private sentence")
 
     monkeypatch.setattr(results, "report", broken)

@@ -1,8 +1,9 @@
 """Messages for the user, with the user's own values kept apart so that they can pass the door."""
 
 import difflib
+import re
 import traceback
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
@@ -13,10 +14,14 @@ from workbench.privacy.pseudonyms import masked
 
 _FEW = 5
 _LONGEST_VALUE = 120
+_NUMBERED = re.compile(r"\{(?P<gap>\w+)[^}]*\}|\((?P<ending>e?s)\)|\((?P<one>[\w ]+)\|(?P<many>[\w ]+)\)")
 
 
 class Message:
-    """A sentence of the program's with `{name}` gaps. A list value shows its first few items."""
+    """A sentence of the program's with `{name}` gaps. A list value shows its first few items.
+
+    In `{count} row(s) (is|are)`, the noun and the choices after it agree with the number before the noun.
+    """
 
     def __init__(self, template: str, /, **values: object) -> None:
         self.template = template
@@ -27,7 +32,30 @@ class Message:
         if door.policy.rules.columns and not door.raw and isinstance(ids := values.get("ids"), list | tuple):
             # IDs are quoted before it is known whether their column is a masked one.
             values = values | {"ids": [*(masked(str(each)) for each in ids[:_FEW]), *ids[_FEW:]]}
-        return own(self.template.format_map({k: _shown(v, door) for k, v in values.items()}))
+        return own(
+            _agreeing(self.template, values).format_map({k: _shown(v, door) for k, v in values.items()})
+        )
+
+
+def _agreeing(template: str, values: Mapping[str, object]) -> str:
+    latest: object = None
+    is_one = False
+
+    def choose(match: re.Match[str]) -> str:
+        nonlocal latest, is_one
+        if match["gap"]:
+            latest = values[match["gap"]]
+            return match[0]
+        if match["ending"]:
+            is_one = latest == 1
+            return "" if is_one else match["ending"]
+        return match["one" if is_one else "many"]
+
+    return _NUMBERED.sub(choose, template)
+
+
+def in_plural(phrase: str) -> str:
+    return _agreeing(phrase, {})
 
 
 @dataclass(frozen=True)

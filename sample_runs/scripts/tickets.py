@@ -16,6 +16,10 @@ from ticket_texts import SHARES, SIZES, Ticket, make_split
 LABELS = list(SHARES)
 CHANNELS = {"email": 5, "web": 3, "chat": 2}
 
+# Each split follows the one before in time.
+STARTS = {"train": date(2025, 1, 1), "validation": date(2025, 8, 1), "test": date(2025, 10, 16)}
+DAYS = {"train": 212, "validation": 76, "test": 77}
+
 
 def predict(tickets: list[Ticket]) -> NDArray[np.float64]:
     texts = np.array([t.text for t in tickets], dtype=object)
@@ -52,7 +56,7 @@ def main() -> None:
             "author": authors[i],
             "language": ticket.language,
             "channel": rng.choices(list(CHANNELS), list(CHANNELS.values()))[0],
-            "time": date(2025, 1, 1) + timedelta(days=i * 365 // len(tickets)),
+            "time": STARTS[ticket.split] + timedelta(days=i * DAYS[ticket.split] // len(tickets)),
         }
         for i, (ticket, probs) in enumerate(zip(tickets, predict(tickets), strict=True))
     ]

@@ -109,7 +109,7 @@ def test_the_card_says_what_is_not_stated(command):
 
 def test_the_train_rows_serve_the_leakage_check():
     content = "split,text,gold,pred\ntrain,Lost  my CARD,a,\ntest,lost my card,a,a\ntest,new card,a,b\n"
-    assert "1 example(s) copy or nearly copy" in report(content)["checks"][0]["text"]
+    assert "1 example copies or nearly copies" in report(content)["checks"][0]["text"]
     assert [each["id"] for each in workbench.load("run.csv").where("is:leaked").show()] == ["2"]
 
 

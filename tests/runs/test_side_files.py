@@ -43,7 +43,7 @@ def test_probabilities_come_in_any_shape(name, content):
 
 
 def test_ids_on_one_side_only_and_unequal_lengths_are_refused():
-    assert "1 ID(s) in run.csv are not in p.csv: k3" in refusal(
+    assert "1 ID in run.csv is not in p.csv: k3" in refusal(
         TABLE, pred=write("p.csv", "id,pred\nk1,a\nk2,a\n")
     )
     assert "p.txt has 2" in refusal(TABLE, pred=write("p.txt", "a\nb\n"))

@@ -141,21 +141,25 @@ def _only_formatting(flags: Flags) -> Mask:
 
 FLAGS = {
     "empty": Flag(
-        "are empty", lambda flags: flags.against_all(flags.lengths(), lambda a, b: (a == 0) & (b > 0))
+        "(is|are) empty", lambda flags: flags.against_all(flags.lengths(), lambda a, b: (a == 0) & (b > 0))
     ),
-    "looping": Flag("repeat themselves in a loop", _looping),
+    "looping": Flag("(repeats itself|repeat themselves) in a loop", _looping),
     "too-short": Flag(
-        "are under half the reference's length",
+        "(is|are) under half the reference's length",
         lambda flags: flags.against_all(flags.lengths(), lambda a, b: _far_longer(b, a) & (a > 0)),
     ),
     "too-long": Flag(
-        "are over twice the reference's length", lambda flags: flags.against_all(flags.lengths(), _far_longer)
+        "(is|are) over twice the reference's length",
+        lambda flags: flags.against_all(flags.lengths(), _far_longer),
     ),
-    "copy": Flag("copy the source", _copies, needs_source=True),
-    "number-changed": Flag("change, add or drop a number", _changed_number),
-    "negation-added": Flag("add a negation", lambda flags: flags.against_all(_negations(flags), np.greater)),
+    "copy": Flag("(copies|copy) the source", _copies, needs_source=True),
+    "number-changed": Flag("(changes|change), (adds or drops|add or drop) a number", _changed_number),
+    "negation-added": Flag(
+        "(adds|add) a negation", lambda flags: flags.against_all(_negations(flags), np.greater)
+    ),
     "negation-lost": Flag(
-        "lose a negation", lambda flags: flags.against_all(_negations(flags), np.less) & ~flags.mask("empty")
+        "(loses|lose) a negation",
+        lambda flags: flags.against_all(_negations(flags), np.less) & ~flags.mask("empty"),
     ),
-    "formatting": Flag("differ only in case, punctuation or spacing", _only_formatting),
+    "formatting": Flag("(differs|differ) only in case, punctuation or spacing", _only_formatting),
 }

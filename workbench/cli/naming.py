@@ -48,7 +48,11 @@ class RunCommand(click.Command):
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, shared in (("Options", False), ("Naming the run", True)):
-            params = (param for param in self.get_params(ctx) if (param.name in SPECS) == shared)
+            params = (
+                param
+                for param in self.get_params(ctx)
+                if isinstance(param, click.Option) and (param.name in SPECS) == shared
+            )
             with formatter.section(title):
                 formatter.write_dl([record for param in params if (record := param.get_help_record(ctx))])
 

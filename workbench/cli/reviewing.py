@@ -16,6 +16,7 @@ from workbench.cli.naming import (
 from workbench.cli.printing import complain, door_for, emit, emit_tables
 from workbench.errors import WorkbenchError
 from workbench.options import Options
+from workbench.present.numbers import counted
 
 
 @click.command(cls=RunCommand)
@@ -139,7 +140,7 @@ def tags(
     for source in sources:
         imported = importing.merge_in(selection, source, author)
         warnings += imported.warnings
-        complain(own(f"Added {imported.added:,} tag(s), note(s) or other entries."), "note")
+        complain(own(f"Added {counted(imported.added, 'change')} to the review."), "note")
     for old, new in (_pair(each, "OLD=NEW") for each in rename):
         workspace.annotations.rename(editing.existing(workspace, old), new)
     for each in describe:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from rich.style import Style
 
+from workbench.errors import in_plural
 from workbench.metrics.registry import METRICS
 from workbench.present import palette
 from workbench.present.numbers import counted, interval, metric_value, percent
@@ -107,7 +108,7 @@ def leaks_table(leaks: Result) -> Table:
             each.get("query", ""),
         )
 
-    rows = [row(MEANINGS[kind], each, palette.WORST) for kind, each in leaks["kinds"].items()]
+    rows = [row(in_plural(MEANINGS[kind]), each, palette.WORST) for kind, each in leaks["kinds"].items()]
     if "clean" in leaks:
         rows += [row("in all", leaks), row("without the copies", leaks["clean"])]
     if leaks["train_n"] is None:

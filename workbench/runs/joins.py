@@ -27,7 +27,7 @@ def checked_ids(column: Column) -> Column:
         repeated = np.flatnonzero(np.bincount(codes) > 1)
         raise column.fault(
             row,
-            "{count:,} ID(s) in column {column} are repeated: {ids}.",
+            "{count:,} ID(s) in column {column} (is|are) repeated: {ids}.",
             remedy,
             count=len(repeated),
             ids=distinct.take(repeated[:5]).to_pylist(),
@@ -95,7 +95,7 @@ def _check_covered(here: Column, there: Column, found: Ints, allowed: bool, noti
         "there": there.file,
         "ids": here.values.take(missing[:5]).to_pylist(),
     }
-    uncovered = "{count:,} ID(s) in {here} are not in {there}: {ids}."
+    uncovered = "{count:,} ID(s) in {here} (is|are) not in {there}: {ids}."
     if not allowed or len(missing) == len(here):
         raise WorkbenchError(
             uncovered, "Both files must hold the same examples.", file=None, line=None, **values

@@ -122,7 +122,7 @@ def _scorable(columns: Columns, role: str, notices: Notices) -> Columns:
         )
     rows = np.flatnonzero(truth.blank)
     notices.warn(
-        "{count:,} row(s) have no {what} and are left out of the scores: {ids}.",
+        "{count:,} row(s) (has|have) no {what} and (is|are) left out of the scores: {ids}.",
         count=len(rows),
         what="gold label" if role == "gold" else role,
         ids=columns["id"].strings.take(rows[:5]).to_pylist(),

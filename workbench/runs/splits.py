@@ -59,7 +59,9 @@ def select_split(columns: Columns, wanted: str | None, notices: Notices) -> Spli
         tell("Showing the {name} split. Others, for --split: {others}.", name=chosen, others=others)
         notices.choices["split"] = [chosen, *others]
     if "" in found:
-        notices.warn("{count:,} row(s) name no split, and are left out.", count=int(column.blank.sum()))
+        notices.warn(
+            "{count:,} row(s) (names|name) no split, and (is|are) left out.", count=int(column.blank.sum())
+        )
     train = np.isin(
         codes, [i for i, name in enumerate(found) if standard_name(name) == "train" and name != chosen]
     )

@@ -62,7 +62,7 @@ def _of_labels(selection: Selection) -> Iterator[Finding]:
         text = "Never predicted, though gold in {examples:,} example(s): {labels}."
         yield about("never-predicted", 0.75, never, text, examples=int(margins.gold[never].sum()))
     if len(small := np.flatnonzero(in_gold & (margins.gold < FEW_EXAMPLES))):
-        text = "{count:,} class(es) have under {few} examples, too few to judge their scores: {labels}."
+        text = "{count:,} class(es) (has|have) under {few} examples, too few to judge (its|their) scores: {labels}."
         yield about("small-support", 0.2, small[np.argsort(margins.gold[small])], text, few=FEW_EXAMPLES)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from workbench.analysis.flags import FLAGS
 from workbench.errors import Message
 from workbench.privacy import Door
 from workbench.progress import Progress
@@ -47,15 +48,13 @@ def leak_findings(selection: Selection, progress: Progress) -> list[Finding]:
         scores = {
             side: each["metrics"][name] for side, each in (("all", summary), ("clean", summary["clean"]))
         }
-        text = "{count:,} example(s) copy or nearly copy a training example."
-        text += " Without them, {title} is {clean:.3f}, not {all:.3f}." * (None not in scores.values())
+        text = "{count:,} example(s) (copies or nearly copies|copy or nearly copy) a training example."
+        text += " Without (it|them), {title} is {clean:.3f}, not {all:.3f}." * (None not in scores.values())
         message = Message(text, count=leaked["n"], title=selection.definition(name).title, **scores)
         found.append(Finding("leaks", 0.55 + 0.45 * leaked["n"] / selection.n, message, "is:leaked"))
     for kind, weight in (("group", 0.5), ("time", 0.4), ("conflict", 0.3)):
         if (each := summary["kinds"].get(kind)) and each["n"]:
-            message = Message(
-                "{count:,} example(s) {meaning}.", count=each["n"], meaning=leaks.MEANINGS[kind]
-            )
+            message = Message("{count:,} example(s) " + leaks.MEANINGS[kind] + ".", count=each["n"])
             found.append(Finding(kind, weight + 0.3 * each["n"] / selection.n, message, each["query"].raw))
     return found
 
@@ -64,7 +63,9 @@ def _suspects(selection: Selection, progress: Progress) -> list[Finding]:
     if not selection.workspace.searches.can_suspect:
         return []
     count = suspects(selection, selection.workspace.door, 0, progress)["count"]
-    message = Message("{count:,} gold label(s) look wrong, going by the model's probabilities.", count=count)
+    message = Message(
+        "{count:,} gold label(s) (looks|look) wrong, going by the model's probabilities.", count=count
+    )
     weight = 0.3 + 0.3 * min(1, count / max(1, selection.error_count))
     return [Finding("suspects", weight, message, "is:suspect", "-suspicion")] if count else []
 
@@ -94,7 +95,7 @@ def _outputs(selection: Selection, progress: Progress) -> list[Finding]:
         Finding(
             each["flag"],
             0.3 + 0.3 * each["count"] / selection.n,
-            Message("{count:,} output(s) {meaning}.", count=each["count"], meaning=each["meaning"]),
+            Message("{count:,} output(s) " + FLAGS[each["flag"]].meaning + ".", count=each["count"]),
             each["query"],
         )
         for each in wording.flags(selection, door, progress)

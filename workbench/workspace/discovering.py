@@ -113,7 +113,7 @@ def search(
         for each in shown
     ]
     hidden = Message(
-        "{count:,} slice(s) are about a word that redaction hides. --raw shows them.",
+        "{count:,} slice(s) (is|are) about a word that redaction hides. --raw shows (it|them).",
         count=len(found) - len(shown),
     )
     remarks = [hidden] * (len(shown) < len(found))

@@ -68,7 +68,8 @@ def merge_in(selection: Selection, path: Path, author: str = "") -> Imported:
     if conflicts:
         warnings.append(
             Message(
-                "{count:,} correction(s) or verdict(s) differ from yours, which were kept.", count=conflicts
+                "{count:,} correction(s) or verdict(s) (differs|differ) from yours, which were kept.",
+                count=conflicts,
             )
         )
     if theirs.entries and source is None:
@@ -133,7 +134,7 @@ def _of_export(
     if lost:
         warnings.append(
             Message(
-                "{count:,} row(s) are not examples of this run, and were not imported: {ids}.",
+                "{count:,} row(s) (is|are) not in this run, and (was|were) not imported: {ids}.",
                 count=len(lost),
                 ids=lost,
             )

@@ -12,13 +12,13 @@ from workbench.workspace.selection import Selection
 
 NOT_CHECKED = "Paraphrases were not checked."
 MEANINGS = {
-    "exact": "are in training, as written",
-    "normalized": "are in training, but for case and spacing",
-    "near": "nearly match a training text",
-    "template": "match one but for numbers or personal details",
-    "group": "are of a group that training has too",
-    "time": "are older than some training rows",
-    "conflict": "repeat one in this run with another gold label",
+    "exact": "(is|are) in training, as written",
+    "normalized": "(is|are) in training, but for case and spacing",
+    "near": "nearly (matches|match) a training text",
+    "template": "(matches|match) one but for numbers or personal details",
+    "group": "(is|are) of a group that training has too",
+    "time": "(is|are) older than some training rows",
+    "conflict": "(repeats|repeat) one in this run with another gold label",
 }
 
 

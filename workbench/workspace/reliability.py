@@ -47,7 +47,7 @@ def reliability(selection: Selection, door: Door) -> Result:
 def warnings(selection: Selection) -> list[Message]:
     counts = np.split(selection.totals("reliability"), 3)[0]
     thin = (counts > 0) & (counts < calibration.THIN)
-    text = "{thin} calibration bin(s) hold under {least} examples, too few to tell."
+    text = "{thin} calibration bin(s) (holds|hold) under {least} examples, too few to tell."
     return [Message(text, thin=int(thin.sum()), least=calibration.THIN)] if thin.any() else []
 
 

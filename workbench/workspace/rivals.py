@@ -84,7 +84,7 @@ class Rival:
             yield Message(text + " {shared:,} are compared.", **values)
         if disagrees.any():
             yield Message(
-                "{name} disagrees on gold in {gold_differs:,} example(s), which are not compared: {ids}.",
+                "{name} disagrees on gold in {gold_differs:,} example(s), which (is|are) not compared: {ids}.",
                 ids=ids(disagrees),
                 **values,
             )

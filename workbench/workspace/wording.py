@@ -8,7 +8,7 @@ from workbench import query
 from workbench.analysis.flags import FLAGS
 from workbench.analysis.mismatches import ARROW, FIFTHS, FREQUENCIES, Words
 from workbench.arrays import Ints, defined, ratio
-from workbench.errors import WorkbenchError
+from workbench.errors import WorkbenchError, in_plural
 from workbench.metrics.normalizing import Normalizer
 from workbench.privacy import Cleared, Door, own
 from workbench.privacy.pseudonyms import masked
@@ -90,9 +90,10 @@ def ngrams(
     net = 2 * counts[field] - counts["extra"] - counts["missed"]
     codes = largest(net * np.isin(words.orders, orders) if orders else net, top)
     names = words.extra.names.take(codes).to_pylist()
-    shown = cleared(
-        selection, door, names, (words.extra if field == "extra" else words.missed).holders(codes)
-    )
+    holders = (words.extra if field == "extra" else words.missed).holders(codes)
+    shown = cleared(selection, door, names, holders)
+    # The pieces of one hidden value would fill the table with rows that all open the same examples.
+    firsts: dict[bytes, int] = {}
     return [
         {
             "ngram": HIDDEN if text is None else text,
@@ -100,7 +101,8 @@ def ngrams(
             **{side: int(each[code]) for side, each in counts.items()},
             "query": link_to(field, name, text is not None, door),
         }
-        for code, name, text in zip(codes, names, shown, strict=True)
+        for code, name, text, rows in zip(codes, names, shown, holders, strict=True)
+        if text is not None or firsts.setdefault(rows.tobytes(), code) == code
     ]
 
 
@@ -144,7 +146,12 @@ def flags(selection: Selection, door: Door, progress: Progress) -> list[Result]:
         progress.step("Checking the outputs", done / len(found.names))
         count = int(found.mask(name)[selection.rows].sum())
         counted.append(
-            {"flag": name, "meaning": FLAGS[name].meaning, "count": count, "query": Link(f"is:{name}", door)}
+            {
+                "flag": name,
+                "meaning": in_plural(FLAGS[name].meaning),
+                "count": count,
+                "query": Link(f"is:{name}", door),
+            }
         )
     return counted
 

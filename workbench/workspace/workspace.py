@@ -183,8 +183,10 @@ class Workspace:
     def warnings(self) -> list[Message]:
         absent, stale = self.annotations.absent, len(self.annotations.stale)
         about_review = {
-            "{count:,} example(s) with tags or notes are not in this run. They stay in the review file.": absent,
-            "{count:,} example(s) have changed since they were tagged: see is:stale. Tag again to confirm.": stale,
+            "{count:,} example(s) with tags or notes (is|are) not in this run. "
+            "(It stays|They stay) in the review file.": absent,
+            "{count:,} example(s) (has|have) changed since (it was|they were) tagged: see is:stale. "
+            "Tag again to confirm.": stale,
         }
         return [
             *self.run.notices.warnings,

@@ -56,8 +56,8 @@ def test_plain_references_pair_in_id_order_and_replace_the_logs(format):
 
 def test_a_gap_is_named_and_never_paired_by_position():
     log, ref = entry(0, "dog") + entry(2, "cat"), write("ref.txt", "the dog\nthe hen\n")
-    assert "skips 1 ID(s): 1" in said(report(log, "log.txt"))
-    assert "skips 1 ID(s): 1" in refusal(log, "log.txt", ref=ref)
+    assert "skips 1 ID: 1" in said(report(log, "log.txt"))
+    assert "skips 1 ID: 1" in refusal(log, "log.txt", ref=ref)
     with pytest.raises(workbench.WorkbenchError, match="skips 1"):
         workbench.load(ref=ref, hyp="log.txt")
 
@@ -65,7 +65,7 @@ def test_a_gap_is_named_and_never_paired_by_position():
 @pytest.mark.parametrize(
     ("tail", "cause"),
     [
-        ("S-1\tsecret\n", "line 6: 1 ID(s) have no T line"),
+        ("S-1\tsecret\n", "line 6: 1 ID has no T line"),
         (entry(1, "secret")[:-3], "line 10: The log stops"),
         (entry(0, "secret"), "line 6: S-0 is repeated"),
         (entry(1, "secret").replace("D-1\t-0.5", "D-1"), "line 9: This D line has no score"),

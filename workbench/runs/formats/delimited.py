@@ -110,7 +110,7 @@ def _parse_slowly(body: Source, layout: Layout, quoted: bool) -> Sheet:
         first, *others = list(ragged)[:_RAGGED_ROWS_NAMED]
         raise WorkbenchError(
             "This row has {count} field(s) but the table has {width}."
-            + (" Also ragged: line(s) {others}." if others else ""),
+            + (" Other ragged lines: {others}." if others else ""),
             "Look for an unquoted separator, or a row that was cut short.",
             file=body.name,
             line=first,

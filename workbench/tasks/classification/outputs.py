@@ -128,7 +128,8 @@ def _check_overlap(outputs: Outputs, run: Run) -> None:
     )
     if in_pred[-1]:
         run.notices.warn(
-            "{count:,} example(s) have no prediction, and count as wrong.", count=int(in_pred[-1])
+            "{count:,} example(s) (has|have) no prediction, and (counts|count) as wrong.",
+            count=int(in_pred[-1]),
         )
     if len(outputs) > 1 and in_pred[:-1].any() and not (in_gold * in_pred).any():
         only = np.count_nonzero(in_gold) == 1

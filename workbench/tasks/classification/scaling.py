@@ -29,7 +29,7 @@ def usable(table: ScoreTable, run: Run) -> ScoreTable | None:
             count=len(rows),
         )
     run.notices.warn(
-        "The scores are not used, as {count:,} row(s) lack one: {ids}.",
+        "The scores are not used, as {count:,} row(s) (lacks|lack) one: {ids}.",
         count=len(rows),
         ids=run.columns["id"].strings.take(rows[:5]).to_pylist(),
     )

@@ -107,7 +107,9 @@ def _add_generation(draft: Draft, samples: Sequence[Sample], reading: Reading) -
     if unfiltered != filtered:
         draft.add_if_any("response", unfiltered)
     if count := sum(map(_has_several_responses, samples)):
-        reading.notices.warn("{count:,} example(s) have several responses; the first is shown.", count=count)
+        reading.notices.warn(
+            "{count:,} example(s) (has|have) several responses; the first is shown.", count=count
+        )
 
 
 def _has_several_responses(sample: Sample) -> bool:

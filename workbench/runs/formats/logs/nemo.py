@@ -55,7 +55,7 @@ def _check_transcripts(column: Column, reading: Reading) -> None:
         raise column.fault(row, "The field {column} must be text on every line.")
     if column.values.null_count and column.lines is not None:
         reading.notices.warn(
-            "{count:,} line(s) of {file} have no {name}, which is read as empty. The first is line {line}.",
+            "{count:,} line(s) of {file} (has|have) no {name}, which is read as empty. The first is line {line}.",
             count=column.values.null_count,
             file=column.file,
             name=column.name,

@@ -64,9 +64,14 @@ def read(source: Source, reading: Reading) -> Sheet:
         has_own = any(names.plain(name) in _OWN_HYPOTHESIS for name in found)
         draft.add("model_message" if has_own else "hypothesis", messages)
         if not has_own and reading.role != "logprobs":
-            _warn("have no message, which is read as empty", [m is None for m in messages], records, reading)
+            _warn(
+                "(has|have) no message, which is read as empty",
+                [m is None for m in messages],
+                records,
+                reading,
+            )
     _warn(
-        "have several choices, of which the first is read",
+        "(has|have) several choices, of which the first is read",
         [c.choices > 1 for c in completions],
         records,
         reading,
@@ -134,10 +139,15 @@ def _message(choice: Record, entries: Sequence[Record]) -> str | None:
 
 
 def _warn_of_gaps(completions: Sequence[Completion], records: Sequence[Record], reading: Reading) -> None:
-    _warn("have no log-probabilities", [each.logprobs is None for each in completions], records, reading)
+    _warn(
+        "(has|have) no log-probabilities", [each.logprobs is None for each in completions], records, reading
+    )
     unmeasured = [None in (each.logprobs or ()) for each in completions]
     _warn(
-        "have tokens whose log-probability is -9999 or null, which are left out", unmeasured, records, reading
+        "(has|have) tokens whose log-probability is -9999 or null, which are left out",
+        unmeasured,
+        records,
+        reading,
     )
 
 

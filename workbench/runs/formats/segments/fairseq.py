@@ -127,7 +127,7 @@ def _complete_ids(records: _Records, output: str, file: str) -> list[int]:
     for letter, found in records.items():
         if found and (missing := [each for each in ids if each not in found]):
             raise WorkbenchError(
-                "{count:,} ID(s) have no {letter} line: {ids}.",
+                "{count:,} ID(s) (has|have) no {letter} line: {ids}.",
                 "The log is cut short or damaged.",
                 file=file,
                 line=min(each[missing[0]].line for each in records.values() if missing[0] in each),

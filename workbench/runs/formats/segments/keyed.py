@@ -92,7 +92,7 @@ class Keyed:
             _, firsts, counts = np.unique(self.codes, return_index=True, return_counts=True)
             raise self.ids.fault(
                 int((self.codes != np.arange(len(self))).argmax()),
-                "{count:,} ID(s) are repeated: {ids}.",
+                "{count:,} ID(s) (is|are) repeated: {ids}.",
                 f"Each utterance needs its own. {way_out}",
                 count=int((counts > 1).sum()),
                 ids=self.named(firsts[counts > 1]),

@@ -54,7 +54,7 @@ def paired(
 def _in_order(keyed: Keyed, anchor: Keyed, role: str, is_needed: bool, notices: Notices) -> Column:
     rows = anchor.rows_in(keyed)
     missing, surplus = np.flatnonzero(rows < 0), np.flatnonzero(keyed.rows_in(anchor) < 0)
-    absent = "{count:,} ID(s) in {here} are not in {there}: {ids}."
+    absent = "{count:,} ID(s) in {here} (is|are) not in {there}: {ids}."
     for here, there, alone, refused, outcome in (
         (keyed, anchor, surplus, role in _FOR_THE_MISSING, "They are left out."),
         (anchor, keyed, missing, is_needed, _FOR_THE_MISSING.get(role, "They are left blank.")),

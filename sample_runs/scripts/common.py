@@ -37,8 +37,8 @@ def expand(template: str, slots: Bank, rng: random.Random) -> str:
     return re.sub("%", lambda _: str(rng.randint(1, 9)), text)
 
 
-def write_csv(run: str, rows: Sequence[Mapping[str, object]]) -> None:
-    with (RUNS / run / "predictions.csv").open("w", encoding="utf-8", newline="") as file:
+def write_csv(run: str, rows: Sequence[Mapping[str, object]], name: str = "predictions.csv") -> None:
+    with (RUNS / run / name).open("w", encoding="utf-8", newline="") as file:
         writer = csv.DictWriter(file, list(rows[0]), lineterminator="\n")
         writer.writeheader()
         writer.writerows(rows)

@@ -21,15 +21,12 @@ STARTS = {"train": date(2025, 1, 1), "validation": date(2025, 8, 1), "test": dat
 DAYS = {"train": 212, "validation": 76, "test": 77}
 
 
-def predict(tickets: list[Ticket]) -> NDArray[np.float64]:
+def predict(tickets: list[Ticket], features: TfidfVectorizer) -> NDArray[np.float64]:
     texts = np.array([t.text for t in tickets], dtype=object)
     gold = np.array([LABELS.index(t.gold) for t in tickets])
     cores = np.array([t.core for t in tickets])
     train = np.array([t.split == "train" for t in tickets])
-    model = make_pipeline(
-        TfidfVectorizer(analyzer="char_wb", ngram_range=(3, 5), sublinear_tf=True),
-        LogisticRegression(C=10, max_iter=1000),
-    )
+    model = make_pipeline(features, LogisticRegression(C=10, max_iter=1000))
     probs: NDArray[np.float64] = model.fit(texts[train], gold[train]).predict_proba(texts)
     # Folds keep a core sentence together, as the splits do, or training rows would look too easy.
     probs[train] = cross_val_predict(
@@ -45,6 +42,10 @@ def main() -> None:
     plant_wrong_labels(tickets, rng)
     rng.shuffle(tickets)
     authors = assign_authors(tickets, rng)
+    by_characters = predict(
+        tickets, TfidfVectorizer(analyzer="char_wb", ngram_range=(3, 5), sublinear_tf=True)
+    )
+    by_words = predict(tickets, TfidfVectorizer(sublinear_tf=True))
     rows = [
         {
             "id": f"t{i + 1:04}",
@@ -58,9 +59,13 @@ def main() -> None:
             "channel": rng.choices(list(CHANNELS), list(CHANNELS.values()))[0],
             "time": STARTS[ticket.split] + timedelta(days=i * DAYS[ticket.split] // len(tickets)),
         }
-        for i, (ticket, probs) in enumerate(zip(tickets, predict(tickets), strict=True))
+        for i, (ticket, probs) in enumerate(zip(tickets, by_characters, strict=True))
     ]
     write_csv("tickets", rows)
+    rival = [
+        {"id": row["id"], "pred": LABELS[probs.argmax()]} for row, probs in zip(rows, by_words, strict=True)
+    ]
+    write_csv("tickets", rival, "word-model.csv")
 
 
 if __name__ == "__main__":

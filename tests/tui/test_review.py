@@ -72,3 +72,11 @@ async def test_unredacted_output_needs_a_confirmation():
         await screen.answer("y", "raw.csv")
         await screen.answer("e", "safe.csv")
     assert ["ann@" in Path(name).read_text() for name in ("raw.csv", "safe.csv")] == [True, False]
+
+
+async def test_the_queues_order_does_not_follow_into_other_views():
+    async with opened(THREE) as screen:
+        await screen.answer("Q", "5 is:error")
+        assert "by queue" in screen.text
+        await screen.press("M")
+        assert "by queue" not in screen.text

@@ -224,3 +224,12 @@ def test_every_task_compares(gold, old, new, task, metric):
     run = workbench.load("old.jsonl", against="new.jsonl", task=task)
     assert run.compare()["comparisons"][0]["metrics"][metric]["b"] == (task == "multilabel")
     assert (ids(run, "is:fixed is:better"), ids(run, "is:same-answer")) == (["1"], ["2"])
+
+
+@pytest.mark.parametrize(
+    "new",
+    ["id,pred\n2,y\n1,x\n", "id,gold,pred\n2,y,y\n1,x,x\n", "id,prob_x,prob_y\n2,0.1,0.9\n1,0.8,0.2\n"],
+)
+def test_the_other_file_need_not_have_the_columns_that_col_names(new):
+    run = against(new, "id,who,human,mine\n1,a,x,x\n2,b,y,x\n", col=["group=who", "gold=human", "pred=mine"])
+    assert (ids(run, "is:fixed"), ids(run, "is:broken")) == (["2"], [])

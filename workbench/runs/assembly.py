@@ -20,6 +20,14 @@ from workbench.runs.splits import Split, select_split
 _OUTPUTS = ("pred", "probs", "logits", "score", "confidence", "grade")
 
 
+class NoSuchColumn(WorkbenchError):
+    """`--col` names a column that no file has."""
+
+    @property
+    def role(self) -> str:
+        return str(self.message.values["role"])
+
+
 @dataclass(frozen=True)
 class Joined:
     columns: Columns  # always has an `id`
@@ -88,7 +96,7 @@ def _with_ids(columns: Columns) -> Columns:
 def _check_declared(declared: Sequence[tuple[str, str]], sheets: Sequence[Sheet]) -> None:
     for role, name in declared:
         if not any(find_column(sheet.columns, name) for sheet in sheets):
-            raise WorkbenchError(
+            raise NoSuchColumn(
                 "There is no column {name} for --col {role}.",
                 "The columns are: {found}.",
                 file=sheets[0].file,

@@ -80,6 +80,7 @@ class Desk(Stage):
         self.cards = CardsView(self)
         self._tried: list[Rule] = []  # on a test split, and not yet in its log
         self._history: list[Step] = []
+        self._link_sort: str | None = None  # The order that came with the opened examples leaves with them.
         self._was_asked_about = was_asked_about
         self._bookmarker = Bookmarker(self)
         self.follower = reloading.Follower(self)
@@ -250,16 +251,19 @@ class Desk(Stage):
     ) -> None:
         """List the examples behind a number, with the cursor on `row` if given."""
         view, state = next(view for view in self.tabs if isinstance(view, ExamplesView)), self.session.wanted
+        self._link_sort = sort or self._link_sort
         state = replace(state, opened=query, sort=sort or state.sort, filter=state.filter * (not unfiltered))
         self.go(state, view, remember=True, place=(row, 0))
 
     def sort_by(self, sort: str) -> None:
+        self._link_sort = None
         self.go(replace(self.session.wanted, sort=sort))
 
     def switch_to(self, view: View) -> None:
         state = self.session.wanted
         if view is not self.view:
-            self.go(replace(state, opened=""), view, remember=True)
+            sort = "" if state.sort == self._link_sort else state.sort
+            self.go(replace(state, opened="", sort=sort), view, remember=True)
 
     def back(self) -> None:
         """Clear the marks if there are any. Otherwise undo the last step, but leave the thresholds."""

@@ -13,10 +13,13 @@ from workbench.arrays import Ints, Mask, occurrence_numbers
 from workbench.errors import Message, Notices, Unsettled, WorkbenchError
 from workbench.options import Options
 from workbench.progress import Progress
+from workbench.runs.assembly import NoSuchColumn
 from workbench.runs.column import Column, encode, to_mask
+from workbench.runs.formats.side_tables import KINDRED
 from workbench.runs.joins import rows_of
 from workbench.runs.loading import load_run
-from workbench.runs.run import Run
+from workbench.runs.roles import declared_roles
+from workbench.runs.run import Columns, Run
 from workbench.tasks.classification import Classification
 from workbench.tasks.labelled import Labelled
 from workbench.tasks.multilabel import Multilabel
@@ -102,14 +105,26 @@ def _read(main: Run, path: Path, progress: Progress) -> Run:
     if side:
         return load_run(Options.parse({side: path}).over(without), progress)
     try:
-        return load_run(replace(without, run=path), progress)
+        return _alone(replace(without, run=path), progress)
     except Unsettled as question:
         if is_whole_run or not {"gold", "reference"} & set(question.roles) or base.run is None:
             raise
         # It holds only predictions.
-        return load_run(
-            Options.parse({"hyp" if main.task == "generation" else "pred": path}).over(base), progress
-        )
+        roles = set(question.columns.roles) if isinstance(question.columns, Columns) else set()
+        has_only_scores = "pred" not in roles and roles & set(KINDRED["probs"])
+        side = "hyp" if main.task == "generation" else "probs" if has_only_scores else "pred"
+        return load_run(Options.parse({side: path}).over(base), progress)
+
+
+def _alone(options: Options, progress: Progress) -> Run:
+    """`--col` speaks of this run's file. Where the other has no such column, its usual names apply."""
+    try:
+        return load_run(options, progress)
+    except NoSuchColumn as error:
+        others = tuple(pair for pair in declared_roles(options.col) if pair[0] != error.role)
+        if len(others) == len(options.col):
+            raise
+        return _alone(replace(options, col=others), progress)
 
 
 def _matching_rows(main: Run, other: Run) -> Ints:

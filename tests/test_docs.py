@@ -1,15 +1,31 @@
 import re
+import shlex
+import shutil
 from pathlib import Path
 
+import pandas as pd
+import pytest
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 
 import workbench
 from tests.files import SAMPLES, write
+from tests.runs.logs import logs
+from tests.tui.driving import opened
+from tests.tui.tour import SHOTS, toured
+from workbench import cli
+from workbench.progress import Progress
 from workbench.runs.formats import FORMATS
+from workbench.tui.actions import ACTIONS
+from workbench.workspace import Workspace
 
 DOCS = Path(__file__).parent.parent / "docs"
+
+
+PAGES = ["../README.md", *sorted(page.name for page in DOCS.glob("*.md"))]
+# The models have a test step of their own.
+NEEDS_MORE = ("bertscore", "--names")
 
 
 def blocks(page, language):
@@ -42,3 +58,75 @@ def test_the_run_toml_example_opens_with_a_full_card():
 def test_every_format_has_its_command_in_the_manual():
     page = (DOCS / "sources.md").read_text("utf-8")
     assert [name for name in FORMATS if f"`{name}`" not in page] == []
+
+
+def commands(page):
+    lines = (line for block in blocks(page, "sh") for line in block.splitlines())
+    shown = (line for line in lines if line.startswith("workbench ") and not any(map(line.count, NEEDS_MORE)))
+    return [shlex.split(line.partition(" > ")[0], comments=True)[1:] for line in shown]
+
+
+@pytest.fixture
+def readers_files():
+    """What the manual's commands take the reader to have."""
+    Path("sample_runs").symlink_to(SAMPLES)
+    tickets = (
+        pd.read_csv(SAMPLES / "tickets/predictions.csv").query("split == 'validation'").drop(columns="split")
+    )
+    tickets.assign(lang=tickets.language).to_csv("predictions.csv", index=False)
+    tickets.to_csv("new.csv", index=False)
+    write("samples_gsm8k.jsonl", logs.lines(logs.generated(0, "4", "5", exact_match=0.0)))
+    tickets.assign(pred="bug")[["id", "gold", "pred"]].to_csv("old.csv", index=False)
+    for name, source in {
+        "ref": "reference.de",
+        "hyp": "hypothesis.de",
+        "hyp2": "source.en",
+        "notes": "source.en",
+    }.items():
+        shutil.copy(SAMPLES / "translation" / source, f"{name}.txt")
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if commands(page)])
+def test_the_commands_that_a_page_shows_run(page, command, readers_files, monkeypatch):
+    # Without a terminal, opening goes as far as reading the run.
+    monkeypatch.setattr(
+        "workbench.cli.opening._start", lambda options, instead: Workspace.open(options, Progress())
+    )
+    for words in commands(page):
+        done = command(*words)
+        assert done.status == 0, (words, done.out, done.err)
+
+
+def test_the_table_of_sources_uses_only_options_that_exist():
+    shown = re.findall(r"`workbench (\S[^`]*)`", (DOCS / "sources.md").read_text("utf-8"))
+    parsed = [cli.workbench.commands["open"].make_context("open", shlex.split(each)) for each in shown]
+    assert len(parsed) > 20
+
+
+@pytest.mark.parametrize("name", SHOTS)
+async def test_the_screen_shows_what_the_tutorial_says(name):
+    Path("sample_runs").symlink_to(SAMPLES)
+    async with toured(name) as screen:
+        assert all(words in screen.text for words in SHOTS[name][2])
+
+
+async def test_the_config_example_is_accepted(monkeypatch):
+    monkeypatch.setenv("WORKBENCH_CONFIG", str(write("config.toml", blocks("screen.md", "toml")[0])))
+    monkeypatch.setattr("workbench.tui.actions.ACTIONS", chosen := dict(ACTIONS))
+    async with opened(SAMPLES / "six-items") as screen:
+        assert screen.text.isascii() and chosen["tag"].keys == ("t", "f2")
+
+
+def test_every_command_is_in_the_manual():
+    page = (DOCS / "commands.md").read_text("utf-8").replace("[open]", "open")
+    assert [name for name in cli.workbench.commands if f"`workbench {name} " not in page] == []
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", (DOCS / page).read_text("utf-8")):
+        path = (DOCS / page).parent / target if target else DOCS / page
+        assert path.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", path.read_text("utf-8"), re.MULTILINE)
+            assert anchor in [each.lower().replace(" ", "-") for each in headings]

@@ -1,0 +1,37 @@
+"""The steps of the tutorial, which a test follows and the manual's screenshots show."""
+
+from contextlib import asynccontextmanager
+
+from tests.tui.driving import opened
+
+TICKETS = {"run": "sample_runs/tickets"}
+TAG = ("t", "two intents")
+
+# Each picture's options, its keys (a pair answers a prompt), and what the tutorial says of it.
+SHOTS = {
+    "matrix": (TICKETS, [TAG, "tab", "j", "j", "1", "j", "W"], ["0.884", "0.809", "11 examples"]),
+    "examples": (
+        TICKETS,
+        ["enter", TAG, "j", "1"],
+        ["gold=refund pred=billing", "tags two intents", "train "],
+    ),
+    "threshold": (TICKETS, ["j", "j", "c", ("=", "0.15")], ["threshold for feature 0.15", "14 +4"]),
+    "checks": (TICKETS, ["C"], ["length<=15", "19 gold labels"]),
+    "alignment": ({"run": "sample_runs/speech"}, [("/", "snr_db=10 edits>2")], ["ref ", "hyp "]),
+    "compare": (
+        {**TICKETS, "against": "sample_runs/tickets/word-model.csv"},
+        [],
+        ["fixes 14 and breaks 29", ".022"],
+    ),
+}
+
+
+@asynccontextmanager
+async def toured(name):
+    options, steps, said = SHOTS[name]
+    async with opened(size=(100, 27), **options) as screen:
+        for step in steps:
+            await (screen.press(step) if isinstance(step, str) else screen.answer(*step))
+        for words in said:
+            await screen.until(words)
+        yield screen

@@ -17,6 +17,7 @@ from workbench.privacy import Door
 from workbench.progress import Progress
 from workbench.workspace import Selection, Workspace, findings, results
 from workbench.workspace.examples import examples, field_names
+from workbench.workspace.sampling import touches_queue
 
 __all__ = ["Evaluation", "WorkbenchError", "load"]
 
@@ -120,7 +121,8 @@ class Evaluation:
             raise WorkbenchError("No example was named.", "Give IDs, or choose examples with where.")
         rows = self._rows(ids) if ids else self._select().rows
         added, removed = ([tags] if isinstance(tags, str) else tags for tags in (add, remove))
-        return self._workspace.annotations.annotate(rows, added, removed, note)
+        seen = bool(ids) and touches_queue(self._workspace, rows)
+        return self._workspace.annotations.annotate(rows, added, removed, note, seen=seen)
 
     def tags(self) -> dict[str, Any]:
         """What `workbench tags --json` prints."""

@@ -187,3 +187,59 @@ def test_tags_and_rules_are_carried_to_the_next_run_and_flagged_where_it_differs
 def test_a_file_with_nothing_to_import_is_refused(command):
     assert "not a review file" in command.refusal("tags", "run.csv", "--import", write("other.csv", RUN))
     assert not Path("reviews").exists()
+
+
+@pytest.mark.parametrize(
+    "edited", ["id,text,tags\na,something else,noise\n", "id,split,tags\na,test,noise\n"]
+)
+def test_an_id_that_means_another_example_is_not_imported(command, edited):
+    found = command.json("tags", "run.csv", "--split", "val", "--import", write("out.csv", edited))
+    assert "not imported: a" in found["warnings"][-1] and tagged() == {}
+
+
+def test_an_export_is_matched_whatever_it_was_redacted_under(command):
+    command("tags", "run.csv", "--import", write("out.csv", "id,text,tags\nb,[TERM_1] hum,noise\n"))
+    assert tagged() == {"b": ["noise"]}
+
+
+def test_bare_row_numbers_earn_a_warning(command):
+    write("bare.csv", "text,gold,pred\nfirst,x,y\n")
+    found = command.json("tags", "bare.csv", "--import", write("out.csv", "id,tags\n1,noise\n"))
+    assert "numbers alone" in found["warnings"][-1]
+
+
+def test_an_export_that_was_opened_as_a_run_still_imports(command):
+    command("report", write("test-errors.csv", "id,gold,pred,tags\na,x,y,noise\n"))
+    command("tags", "run.csv", "--import", "test-errors.csv")
+    assert tagged() == {"a": ["noise"]}
+
+
+def test_an_unedited_export_changes_no_tag_and_starts_no_dispute(command):
+    command("tag", "run.csv", "a", "--add", "ask ann@example.org")
+    command("tag", "run.csv", "b", "--add", "ask bo@example.org")
+    command("tags", "run.csv", "--rule", "lid=lid")
+    before = tagged(raw=True)
+    command("export", "run.csv", "-o", "out.csv")
+    command("tags", "run.csv", "--import", "out.csv")
+    assert tagged(raw=True) == before and len(workbench.load("run.csv").where("is:disputed")) == 0
+
+
+def test_an_export_brings_verdicts_corrections_and_notes_that_mine_only_quotes(command):
+    command("tag", "run.csv", "a", "--note", "not a label error")
+    command("tag", "run.csv", "b", "--note", "ring bo@example.org now")
+    edited = "id,note,verdict,corrected_gold\na,label error,Fail,y\nb,ask [EMAIL_1],,\n"
+    command("tags", "run.csv", "--import", write("out.csv", edited))
+    a, b = workbench.load("run.csv", raw=True).show("a", "b")
+    assert (a["note"], a["verdict"], a["corrected_gold"]) == (
+        "not a label error\nout: label error",
+        "fail",
+        "y",
+    )
+    assert b["note"] == "ring bo@example.org now\nout: ask [EMAIL_1]"
+
+
+def test_naming_a_queued_example_in_python_reviews_it(command):
+    first = command.json("sample", "run.csv", "--size", 2)["ids"][0]
+    run = workbench.load("run.csv")
+    run.tag(first, "f", add="noise")
+    assert run.tags()["sample"]["reviewed"] == 1

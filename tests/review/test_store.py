@@ -133,3 +133,39 @@ def test_no_ids_never_means_every_example():
     assert run.tag([], add="noise") == 0
     with pytest.raises(workbench.WorkbenchError, match="No example"):
         run.tag(add="noise")
+
+
+def test_in_files_of_lines_a_tag_stays_on_its_line_when_the_predictions_change():
+    sides = {"gold": write("gold.txt", "a\na\na\nb\n"), "text": write("texts.txt", "one\ntwo\nthree\nfour\n")}
+    workbench.load(pred=write("pred.txt", "a\nb\nb\nb\n"), **sides).tag("2", add="noise")
+    run = workbench.load(pred=write("pred.txt", "b\nb\nb\nb\n"), **sides)
+    assert [each["text"] for each in run.where("tag=noise not is:stale").show()] == ["two"]
+    assert len(workbench.load(pred="pred.txt", gold="gold.txt").where("tag=noise not is:stale")) == 1
+    write("texts.txt", "two\none\nthree\nfour\n")
+    assert len(workbench.load(pred="pred.txt", **sides).where("is:stale")) == 1
+
+
+def test_a_tag_that_may_have_gone_to_a_twin_is_flagged():
+    head, ann, bob, other = "text,gold,pred,who\n", "yes,x,y,ann\n", "yes,x,y,bob\n", "no,x,y,cy\n"
+    workbench.load(write("run.csv", head + ann + bob + other)).tag("1", "3", add="noise")
+    assert len(workbench.load(write("run.csv", head + ann + bob + other + ann)).where("is:stale")) == 0
+    run = workbench.load(write("run.csv", head + other + bob + ann))
+    assert [each["text"] for each in run.where("is:stale").show()] == ["yes"]
+
+
+def test_tags_made_before_the_file_had_splits_are_reported_and_can_be_brought_over(command):
+    workbench.load(write("run.csv", "id,gold,pred\na,x,y\n"), review="r.db").tag("a", add="noise")
+    write("run.csv", "id,gold,pred,split\na,x,y,val\n")
+    assert "tags --import r.db" in command("tags", "run.csv", "--review", "r.db").err
+    found = command.json("tags", "run.csv", "--review", "r.db", "--import", "r.db")
+    assert found["tags"]["noise"]["count"] == 1 and not found["warnings"]
+
+
+def test_val_and_dev_in_one_file_do_not_share_tags():
+    workbench.load(write("run.csv", "id,gold,pred,split\na,x,y,val\na,y,x,dev\n"), split="val").tag(
+        "a", add="noise"
+    )
+    assert [len(workbench.load("run.csv", split=each).where("is:tagged")) for each in ("val", "dev")] == [
+        1,
+        0,
+    ]

@@ -233,3 +233,82 @@ def test_every_task_compares(gold, old, new, task, metric):
 def test_the_other_file_need_not_have_the_columns_that_col_names(new):
     run = against(new, "id,who,human,mine\n1,a,x,x\n2,b,y,x\n", col=["group=who", "gold=human", "pred=mine"])
     assert (ids(run, "is:fixed"), ids(run, "is:broken")) == (["2"], [])
+
+
+def comparison(run, *metrics):
+    return run.compare(metrics, resamples=50)["comparisons"][0]
+
+
+def test_a_regression_error_means_the_same_in_both_runs():
+    old, new = (
+        pd.DataFrame({"id": range(4), "gold": 0.0, "pred": pred}).to_csv(index=False)
+        for pred in ([1, 1, 1, 9], [0.1, 0.1, 0.9, 0.1])
+    )
+    run = against(new, old, task="regression")
+    assert (ids(run, "is:fixed"), ids(run, "is:broken")) == (["3"], [])
+
+
+def test_a_part_of_the_same_run_scores_the_same():
+    rows = [
+        "id,ref,hyp",
+        "1,a red cat,a red cat",
+        "2,a blue dog,a dog",
+        "3,the red fox,the fox",
+        "4,one owl,an owl",
+    ]
+    found = comparison(against("\n".join(rows[:4]), "\n".join(rows)), "cider")
+    assert found["metrics"]["cider"]["delta"] == 0 and found["only_a"] == 1
+
+
+def test_merged_classes_match_whatever_the_order_of_the_labels():
+    old = "id,gold,prob_x,prob_y,prob_z\n1,x,0.6,0.3,0.1\n2,y,0.1,0.8,0.1\n3,z,0.1,0.7,0.2\n"
+    new = pd.read_csv(write("old.csv", old))[["id", "gold", "prob_z", "prob_y", "prob_x"]].to_csv(index=False)
+    assert comparison(against(new, old, merge="x+z"), "accuracy")["n"] == 3
+
+
+def test_a_threshold_means_the_same_class_whichever_the_other_file_scores():
+    old = "id,gold,pred,score\n1,spam,spam,0.9\n2,spam,spam,0.7\n3,ham,ham,0.3\n4,ham,ham,0.1\n"
+    flipped = "id,gold,pred,score\n1,spam,spam,0.1\n2,spam,spam,0.3\n3,ham,ham,0.7\n4,ham,ham,0.9\n"
+    found = comparison(against(flipped, old, threshold=0.8), "accuracy")
+    assert (found["fixed"], found["broken"], found["metrics"]["accuracy"]["b"]) == (0, 0, 0.75)
+    tuned = workbench.load("old.csv", tune_on="new.csv", objective="recall>=1").report(["accuracy"], 0)
+    assert 0.3 < tuned["threshold"] <= 0.7 + 1e-9
+
+
+def test_inventing_labels_does_not_lower_hamming_loss():
+    write_jsonl("old.jsonl", [{"id": i, "gold": ["x"], "pred": ["x", "y"]} for i in range(3)])
+    write_jsonl("new.jsonl", [{"id": i, "gold": ["x"], "pred": ["x", f"junk{i}"]} for i in range(3)])
+    run = workbench.load("old.jsonl", against="new.jsonl")
+    assert comparison(run, "hamming_loss")["metrics"]["hamming_loss"]["delta"] == 0
+
+
+def test_other_texts_under_the_same_ids_are_reported():
+    run = against("id,text,gold,pred\n1,hum,x,x\n2,new,y,y\n", "id,text,gold,pred\n1,hum,x,x\n2,old,y,x\n")
+    assert any("1 example has another text in new.csv" in each for each in run.compare()["warnings"])
+
+
+def test_joined_grades_are_not_lent_to_the_other_run():
+    options = texts(["a", "b", "c"], ["d", "e", "f"])
+    found = workbench.load(with_=write("marks.csv", "grade\n1\n0\n1\n"), **options).compare(resamples=0)
+    assert "grade" not in found["comparisons"][0]["metrics"] and "Only one run is graded" in str(
+        found["warnings"]
+    )
+
+
+def test_the_other_runs_redaction_rules_apply_too():
+    Path("new").mkdir()
+    write("new/run.toml", 'predictions = "p.csv"\n[redact]\nterms = ["Larkspur"]\n')
+    write("new/p.csv", "id,ref,hyp\n1,the plan,the Larkspur plan\n")
+    run = workbench.load(write("old.csv", "id,ref,hyp\n1,the plan,a plan\n"), against="new")
+    assert run.show()[0]["b.hypothesis"] == "the [TERM_1] plan"
+
+
+def test_a_look_at_the_other_run_is_logged_if_that_is_a_test_split(command):
+    done = command("compare", write("old.csv", OLD), "--against", write("new-test.csv", NEW))
+    assert "Choose between models on validation" in done.err
+    assert command.json("log", "new-test.csv")["looks"] == 1
+
+
+def test_the_html_report_holds_both_runs():
+    against().export("out.html")
+    assert all(each in Path("out.html").read_text("utf-8") for each in ("new.csv", "b.pred", "both-wrong"))

@@ -196,3 +196,13 @@ def test_check_fails_on_a_half_written_file(command):
     write("run.jsonl", '{"gold": "a", "pred": "a"}\n{"gold": "b", "pred": "b"}\n{"gold": "a", "pr')
     done = command("check", "run.jsonl", "--require", "accuracy>=0.5")
     assert done.status == 1 and "FAIL  the files are whole" in done.out
+
+
+def test_a_test_example_that_validation_has_too_is_found():
+    rows = "text,gold,pred,split\nthe lid sticks,x,y,val\nThe lid sticks,x,y,test\nit hums,x,x,test\n"
+    assert workbench.load(write("run.csv", rows), split="test").leaks()["counts"]["split"] == 1
+
+
+def test_a_gate_on_no_examples_fails(command):
+    run = write("run.csv", "ref,hyp\na b,a c\n")
+    assert command("check", run, "--where", "length>9", "--require", "substitutions<5").status == 1

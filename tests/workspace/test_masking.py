@@ -58,3 +58,19 @@ def test_digits_hidden_in_one_text_are_hidden_wherever_they_come_again():
 def test_a_name_is_hidden_where_it_comes_again_without_its_cue():
     (shown,) = pairs(("Mr Quinby left. Quinby was late.", "Quinby")).show()
     assert "Quinby" not in json.dumps(shown)
+
+
+def test_notes_and_metadata_do_not_repeat_what_the_text_hides():
+    run = workbench.load(
+        write("run.csv", 'id,text,gold,pred,code\n1,"my name is Ada Quill, on +1 415 555 2600",x,y,5552600\n')
+    )
+    run.tag("1", note="Quill at 555 2600 called")
+    (shown,) = run.show()
+    assert (shown["note"], shown["code"]) == ("[NAME_2] at [MASKED_1] called", "[MASKED_1]")
+
+
+def test_a_masked_column_has_no_histogram_under_the_name_of_its_role():
+    write("run.csv", "gold,pred,pay\nx,y,5552610\nx,x,5552620\n")
+    write("run.toml", 'predictions = "run.csv"\n[redact]\ncolumns = ["pay"]\n')
+    with pytest.raises(workbench.WorkbenchError):
+        workbench.load(".", col="group=pay").scores("group")

@@ -68,7 +68,7 @@ def check(
 
     selection = select(with_run(options, run))
     judged = gate.judged(selection, door_for(selection, as_json), required, by, metrics, resamples)
-    on_test = [comparison.ON_TEST] * bool(selection.workspace.rivals and selection.workspace.test_log.applies)
+    on_test = [comparison.ON_TEST] * selection.workspace.compares_on_test
     emit_tables(results.envelope(selection, judged, on_test), lambda: [gate_table(judged)], as_json)
     if not judged["passed"]:
         click.get_current_context().exit(FAILED)

@@ -16,7 +16,6 @@ from workbench.cli.naming import (
 from workbench.cli.printing import complain, door_for, emit, emit_tables
 from workbench.errors import WorkbenchError
 from workbench.options import Options
-from workbench.present.numbers import counted
 
 
 @click.command(cls=RunCommand)
@@ -66,7 +65,7 @@ def tag(
     if ids and options.where and selection.mask is not None:
         rows = rows[selection.mask[rows]]
     correction = None if correct is None else correcting.as_stored(workspace, correct)
-    seen = seen or (bool(ids) and sampling.is_queued(workspace, rows))
+    seen = seen or (bool(ids) and sampling.touches_queue(workspace, rows))
     changed = workspace.annotations.annotate(
         rows, add, remove, note, correction=correction, verdict=verdict, seen=seen
     )
@@ -128,6 +127,7 @@ def tags(
     workbench tags predictions.csv --rule 'too-short=length<4'
     workbench tags predictions.csv --import colleague.review.sqlite
     """
+    from workbench.present.numbers import counted
     from workbench.present.review import tables_of
     from workbench.privacy import own
     from workbench.workspace import editing, importing, results

@@ -55,6 +55,7 @@ class Document:
         return {
             "run": door.line(workspace.run.name),
             "sha256": workspace.digest(),
+            **({"b": door.line(rival.rival.name)} if (rival := self.selection.scope.rival) else {}),
             "query": door.line(state.query),
             "threshold": door.line(", ".join(decided)),
             "signature": results.signature(self.selection),

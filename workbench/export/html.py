@@ -5,7 +5,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from workbench.export.document import Document
+from workbench.export.document import Document, as_cell
 from workbench.metrics.intervals import RESAMPLES
 from workbench.present import confusions, palette, review, scores
 from workbench.present.example import written
@@ -93,6 +93,13 @@ def _examples(document: Document) -> Iterator[dict[str, Any]]:
                 if document.with_texts and name not in shown_above
             },
             "facts": facts
+            | {name: _of_other_run(name, value) for name, value in example.other.items()}
             | {name: written(value) for name, value in example.metadata.items()}
             | dict(example.judged),
         }
+
+
+def _of_other_run(name: str, value: Any) -> str:
+    if isinstance(value, int | float):
+        return metric_value(name.removeprefix("b."), value)
+    return str(as_cell(value) or "")

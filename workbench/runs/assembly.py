@@ -33,6 +33,7 @@ class Joined:
     columns: Columns  # always has an `id`
     split: str | None
     train: Columns | None
+    other_texts: Column | None
 
 
 def join(table: Sheet | None, sides: Sequence[Side], reading: Reading) -> Joined:
@@ -56,6 +57,7 @@ def join(table: Sheet | None, sides: Sequence[Side], reading: Reading) -> Joined
             *(_OUTPUTS if options.pred or options.probs else ()),
             *["reference"] * bool(options.ref),
             *["grade"] * bool(options.hyp),
+            *["logprobs", "tokens"] * bool(options.hyp and "hypothesis" in whole),
         ]
         whole = Columns(
             {role: each for role, each in whole.roles.items() if role not in replaced}, whole.metadata
@@ -84,7 +86,9 @@ def join(table: Sheet | None, sides: Sequence[Side], reading: Reading) -> Joined
         whole, split = base, select_split(base, wanted_split, notices)
         base = whole if split.rows is None else whole.take(split.rows)
     train = None if split.train is None else _with_ids(whole.take(split.train))
-    return Joined(_with_ids(base), split.name, train)
+    texts = whole.get("text") or whole.get("reference")
+    other_texts = None if texts is None or split.others is None else texts.take(split.others)
+    return Joined(_with_ids(base), split.name, train, other_texts)
 
 
 def _with_ids(columns: Columns) -> Columns:

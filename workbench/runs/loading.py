@@ -76,6 +76,7 @@ def load_run(given: Options, progress: Progress, data: "pd.DataFrame | None" = N
         unlabelled=len(columns) - len(scorable),
         card=_card(sheets, options, joined.split),
         train=joined.train,
+        other_texts=joined.other_texts,
         manifest=manifest_path,
     )
     return replace(run, train=read_training(options.train, run, progress)) if options.train else run

@@ -69,14 +69,16 @@ class Run:
     unlabelled: int = 0  # rows left out for want of a gold label
     card: Mapping[str, str | None] = field(default_factory=dict)
     train: Columns | None = None  # from --train, or the training rows of a file with several splits
+    other_texts: Column | None = None  # of the file's splits that are neither this one nor train
     manifest: Path | None = None
     given: Options = field(default_factory=Options)  # without those of `run.toml`
     stamp: tuple[object, ...] = ()  # of the inputs, when they were read
     can_be_read_again: bool = False
 
-    corrections: Mapping[int, str] = field(
-        default_factory=dict
-    )  # by row, gold labels that replace the file's
+    # By row, gold labels that replace the file's.
+    corrections: Mapping[int, str] = field(default_factory=dict)
+    # The positive label of the run that this one is set beside, or "" if that has none.
+    shared_positive: str | None = None
 
     def __len__(self) -> int:
         return len(self.columns)

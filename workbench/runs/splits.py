@@ -22,6 +22,7 @@ class Split:
     name: str | None
     rows: Ints | None = None  # None when it is the whole file
     train: Ints | None = None  # the file's training rows, if they are not the ones chosen
+    others: Ints | None = None  # the rows of its remaining splits
 
 
 def standard_name(split: str) -> str:
@@ -65,6 +66,10 @@ def select_split(columns: Columns, wanted: str | None, notices: Notices) -> Spli
     train = np.isin(
         codes, [i for i, name in enumerate(found) if standard_name(name) == "train" and name != chosen]
     )
+    here = codes == found.index(chosen)
+    rest = ~(here | train | column.blank)
     return Split(
-        chosen, np.flatnonzero(codes == found.index(chosen)), np.flatnonzero(train) if train.any() else None
+        chosen,
+        np.flatnonzero(here),
+        *(np.flatnonzero(each) if each.any() else None for each in (train, rest)),
     )

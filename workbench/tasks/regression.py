@@ -38,14 +38,17 @@ class Regression:
             self.gold[list(run.corrections)] = [float(each) for each in run.corrections.values()]
         residuals = self.pred - self.gold
         self._sizes = np.abs(residuals)
-        self.mae = float(self._sizes.mean())
-        # Residuals that are all the same differ from their mean only by rounding.
-        self.errors: Mask = self._sizes > self.mae * (1 + 1e-12)
+        self.cut_at(float(self._sizes.mean()))
         self._scores = {"gold": self.gold, "pred": self.pred, "residual": residuals}
         self.fields: Mapping[str, Callable[[], Field]] = {
             name: partial(Numbers, values)
             for name, values in (self._scores | {"abs_residual": self._sizes}).items()
         }
+
+    def cut_at(self, mae: float) -> None:
+        self.mae = mae
+        # Residuals that are all the same differ from their mean only by rounding.
+        self.errors: Mask = self._sizes > mae * (1 + 1e-12)
 
     def apply(self, rule: Rule) -> "Regression":
         return self

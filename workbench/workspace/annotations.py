@@ -46,8 +46,13 @@ class Annotations:
         self.stale = frozenset(
             self._rows[entry.example]
             for _, entry in contents.entries
-            if now.get(entry.example, entry.fingerprint) != entry.fingerprint
+            if entry.example in now
+            and self._identity.has_changed(self._rows[entry.example], entry.fingerprint, now[entry.example])
         )
+        # A file that gains or loses its split column files its examples under another name.
+        others = [] if examples else self.store.read(every_split=True).entries
+        stranded = (entry.example for _, entry in others if "" in (entry.split, self.store.split))
+        self.stranded = len(self._identity.rows_by_key(stranded))
 
     def continue_from(self, earlier: "Annotations") -> None:
         """Take over the undo history of the same run, as it was before a reload."""

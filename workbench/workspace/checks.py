@@ -52,7 +52,7 @@ def leak_findings(selection: Selection, progress: Progress) -> list[Finding]:
         text += " Without (it|them), {title} is {clean:.3f}, not {all:.3f}." * (None not in scores.values())
         message = Message(text, count=leaked["n"], title=selection.definition(name).title, **scores)
         found.append(Finding("leaks", 0.55 + 0.45 * leaked["n"] / selection.n, message, "is:leaked"))
-    for kind, weight in (("group", 0.5), ("time", 0.4), ("conflict", 0.3)):
+    for kind, weight in (("group", 0.5), ("time", 0.4), ("split", 0.35), ("conflict", 0.3)):
         if (each := summary["kinds"].get(kind)) and each["n"]:
             message = Message("{count:,} example(s) " + leaks.MEANINGS[kind] + ".", count=each["n"])
             found.append(Finding(kind, weight + 0.3 * each["n"] / selection.n, message, each["query"].raw))

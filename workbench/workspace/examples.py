@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from workbench.arrays import Ints, defined
-from workbench.privacy import Cleared, Door, Placeholders, own
+from workbench.privacy import Cleared, Door, own
 from workbench.runs.column import Column, take
 from workbench.workspace.masking import OTHER_OUTPUT, ExampleText
 from workbench.workspace.pairing import CHANGES
@@ -103,7 +103,7 @@ def _batch(selection: Selection, rows: Ints, door: Door, every_score: bool) -> I
                 name: each[i] if isinstance(each[i], int) else defined(each[i])
                 for name, each in scores.items()
             },
-            metadata={name: _cell(text.placeholders, name, *values[i]) for name, values in metadata.items()},
+            metadata={name: _cell(text, name, *values[i]) for name, values in metadata.items()},
             tags=tuple(
                 door.text(tag)
                 for tag, held in annotations.tagged.items()
@@ -111,7 +111,7 @@ def _batch(selection: Selection, rows: Ints, door: Door, every_score: bool) -> I
             ),
             other=others[i],
             judged={name: door.name(each.get(row, "")) for name, each in judged.items() if each},
-            note=text.placeholders.text(annotations.notes.get(row, "")),
+            note=text.beside(annotations.notes.get(row, "")),
             is_stale=row in annotations.stale if annotations.stale else None,
             text=text,
         )
@@ -151,8 +151,8 @@ def _values(column: Column, rows: Ints) -> list[tuple[str, Any]]:
     return [(each, each if each or column.is_text else None) for each in strings]
 
 
-def _cell(placeholders: Placeholders, name: str, written: str, value: Any) -> Scalar:
-    cleared = placeholders.cell(name, written)
+def _cell(text: ExampleText, name: str, written: str, value: Any) -> Scalar:
+    cleared = text.beside(written, name)
     if cleared != written or not (value is None or isinstance(value, int | float)):
         return cleared
     return defined(value) if isinstance(value, float) else value

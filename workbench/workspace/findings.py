@@ -60,7 +60,7 @@ def compared(
     """With `wanted`, only those metrics, and nothing on where the runs differ."""
     comparison.pairing_of(selection)
     workspace, task = selection.workspace, selection.workspace.task
-    comparisons, remarks = [], [comparison.ON_TEST] * workspace.test_log.applies
+    comparisons, remarks = [], [comparison.ON_TEST] * workspace.compares_on_test
     for side in comparison.against_each(selection):
         found = comparison.compared(side, door, wanted, resamples, progress)
         if not wanted:

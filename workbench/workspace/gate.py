@@ -80,6 +80,8 @@ def judged(
     results += _drops(
         parts, door, watched or [each.metric for each in requirements] or selection.headline[:2], resamples
     )
+    if not selection.n:
+        results.append(_failure("there are examples to judge", selection))
     if workspace.run.notices.is_unfinished or any(each.is_unfinished for each in workspace.rivals):
         results.append(_failure("the files are whole", selection))
     results += [

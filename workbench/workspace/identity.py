@@ -74,13 +74,38 @@ class Identity:
         return {key: row for row, key in enumerate(self._content_keys) if key in wanted}
 
     def fingerprints(self, rows: Ints) -> list[str]:
+        """Hashes with colons between: of the example, of a side file's text, and of what tells twins apart."""
+        text = [column.take(rows) for column in self._present("text") if not self._is_content(column)]
+        place = (
+            []
+            if self._run.has_ids
+            else [column.take(rows) for column in (self._run.columns["id"], *self._beside)]
+        )
+        parts = self._cores(rows), *(_digests(each) if each else [""] * len(rows) for each in (text, place))
+        return [":".join(each).rstrip(":") for each in zip(*parts, strict=True)]
+
+    def has_changed(self, row: int, before: str, now: str) -> bool:
+        """A part that either fingerprint lacks says nothing. Nor does the place of an example without a twin."""
+        differs = [bool(a and b and a != b) for a, b in zip(before.split(":"), now.split(":"), strict=False)]
+        return any(differs[:2]) or (
+            any(differs[2:]) and self._content_keys[row].rpartition(".")[0] in self._twins
+        )
+
+    @cached_property
+    def _twins(self) -> set[str]:
+        return {key.removesuffix(".2") for key in self._content_keys if key.endswith(".2")}
+
+    def _is_content(self, column: Column) -> bool:
+        return any(column is each for each in self._content)
+
+    def _cores(self, rows: Ints) -> list[str]:
         roles = self._present("gold", "reference", "pred", "hypothesis")
         return _digests([column.take(rows) for column in [*self._content, *roles]])
 
     def content_hash(self) -> str:
         """Stands in for the path of a run that has none."""
         sample = np.unique(np.linspace(0, len(self._run) - 1, 1000).astype(np.int64))
-        return f"{len(self._run)}:" + "".join(self.keys(sample) + self.fingerprints(sample))
+        return f"{len(self._run)}:" + "".join(self.keys(sample) + self._cores(sample))
 
     def _present(self, *roles: str) -> list[Column]:
         return [self._run.columns[role] for role in roles if role in self._run.columns]
@@ -88,13 +113,22 @@ class Identity:
     @cached_property
     def _content(self) -> list[Column]:
         """What makes an example the one it is. A text from a side file is left out, as it may come and go."""
-        truth = self._present("gold", "reference", "text", "grade", "id")[0]
+        truth = self._truth
         text = [column for column in self._present("text") if column.file == truth.file]
         is_prose = text or "reference" in self._run.columns
         if is_prose or self._run.has_ids:
             return [truth, *text]
-        beside = [column for column in self._run.columns.metadata if column.file == truth.file]
-        return [truth, *self._present("pred", "score", "confidence", "probs", "logits"), *beside]
+        # Predictions in a file of their own go by the line of the gold file, and may be made again.
+        outputs = self._present("pred", "score", "confidence", "probs", "logits")
+        return [truth, *(column for column in outputs if column.file == truth.file), *self._beside]
+
+    @property
+    def _truth(self) -> Column:
+        return self._present("gold", "reference", "text", "grade", "id")[0]
+
+    @property
+    def _beside(self) -> list[Column]:
+        return [column for column in self._run.columns.metadata if column.file == self._truth.file]
 
     @cached_property
     def _content_keys(self) -> list[str]:

@@ -18,6 +18,7 @@ MEANINGS = {
     "template": "(matches|match) one but for numbers or personal details",
     "group": "(is|are) of a group that training has too",
     "time": "(is|are) older than some training rows",
+    "split": "(is|are) also in another held-out split, or nearly",
     "conflict": "(repeats|repeat) one in this run with another gold label",
 }
 
@@ -25,7 +26,12 @@ MEANINGS = {
 def queries_of(selection: Selection) -> dict[str, str]:
     """For each check that the run allows."""
     states = selection.scope.state_names()
-    others = {"group": "shared-group", "time": "before-training", "conflict": "conflicting"}
+    others = {
+        "group": "shared-group",
+        "time": "before-training",
+        "split": "in-other-split",
+        "conflict": "conflicting",
+    }
     return {
         **{kind: f"leak={kind}" for kind in KINDS if "leaked" in states},
         **{kind: f"is:{state}" for kind, state in others.items() if state in states},
@@ -36,6 +42,8 @@ def summary(selection: Selection, door: Door, progress: Progress) -> Result:
     workspace, queries = selection.workspace, queries_of(selection)
     if workspace.training and workspace.training.has_texts:
         workspace.training.leaks(progress)
+    if "split" in queries:
+        workspace.searches.in_other_splits(progress)
     if "conflict" in queries:
         workspace.searches.conflicts(progress)
     names = selection.headline[:2]
@@ -64,9 +72,9 @@ def summary(selection: Selection, door: Door, progress: Progress) -> Result:
 def pairs(selection: Selection, door: Door, progress: Progress) -> list[Result]:
     """One for each leaked example, in file order."""
     workspace, training = selection.workspace, selection.workspace.training
-    if training is None:
+    if training is None and not workspace.searches.has_other_splits:
         raise WorkbenchError("There are no training examples to check against.", "Pass --train FILE.")
-    if not training.has_texts:
+    if training is None or not training.has_texts:
         return []
     leaks = training.leaks(progress)
     kept = (

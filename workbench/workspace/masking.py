@@ -33,9 +33,10 @@ class ExampleText:
             name: [] if door.masks(name.removeprefix("b.")) else door.spans(text)
             for name, text in raw.items()
         }
-        if any(found.values()):
+        self._detected = found if any(found.values()) else None
+        if self._detected:
             found = _with_names_again(raw, _with_echoes(raw, found))
-        found |= {
+        found = found | {
             name: [Span(0, len(text), MASKED)]
             for name, text in raw.items()
             if text and door.masks(name.removeprefix("b."))
@@ -69,6 +70,15 @@ class ExampleText:
                 if at is not None and exposed[i] and not sensitive[side][i]
             ]
             self.spans[name] = merge([*self.spans[name], *_runs(masked, words[side])])
+
+    def beside(self, text: str, column: str | None = None) -> Cleared:
+        """A note, or a cell of `column`. It may repeat part of a value that the texts hide."""
+        door = self.placeholders.door
+        spans = door.spans(text) if column is None or door.raw else door.policy.cell_spans(column, text)
+        if self._detected and text:
+            raw = {**self.raw, "": text}
+            spans = _with_names_again(raw, _with_echoes(raw, {**self._detected, "": spans}))[""]
+        return self.placeholders.text(text, spans)
 
     def tokens(self, name: str, tokens: Sequence[str]) -> list[Cleared]:
         """Tokens cut from the text `name`, with their sensitive parts replaced."""

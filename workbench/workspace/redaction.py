@@ -1,7 +1,10 @@
 """A run's door, which knows each masked column by every name that it is shown under."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import reduce
+from operator import or_
 
 from workbench.config import door_for
 from workbench.errors import nearest
@@ -14,8 +17,9 @@ from workbench.tasks.labelled import Labelled
 from workbench.tasks.protocol import Task
 
 
-def door_of(run: Run, task: Task) -> Door:
-    door = door_for(run.options)
+def door_of(run: Run, task: Task, others: Sequence[Rules] = ()) -> Door:
+    """`others` are the rules of the runs that are shown beside this one."""
+    door = door_for(replace(run.options, redact=reduce(or_, others, run.options.redact or Rules())))
     rules = door.policy.rules
     if not rules.columns:
         return door
@@ -24,7 +28,8 @@ def door_of(run: Run, task: Task) -> Door:
         *((role, column) for role, columns in run.columns.roles.items() for column in columns),
         *task.texts.items(),
     ]
-    _warn_of_absent(run, [name for name, _ in named])
+    if not others:
+        _warn_of_absent(run, [name for name, _ in named])
     hidden = {column.name for name, column in named if rules.masks(name)}
     aliases = [name for name, column in named if column.name in hidden]
     aliases += [f"meta.{name}" for name in hidden]

@@ -3,53 +3,45 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from workbench.arrays import Ints, Mask, occurrence_numbers
-from workbench.errors import Message, Notices, Unsettled, WorkbenchError
-from workbench.options import Options
+from workbench.arrays import Ints, Mask
+from workbench.errors import Message, Notices, WorkbenchError
 from workbench.progress import Progress
-from workbench.runs.assembly import NoSuchColumn
-from workbench.runs.column import Column, encode, to_mask
-from workbench.runs.formats.side_tables import KINDRED
-from workbench.runs.joins import rows_of
-from workbench.runs.loading import load_run
-from workbench.runs.roles import declared_roles
-from workbench.runs.run import Columns, Run
+from workbench.runs.column import Column, to_mask
+from workbench.runs.other_run import NOT_SHARED, matching_rows, read_rival
+from workbench.runs.splits import standard_name
 from workbench.tasks.classification import Classification
 from workbench.tasks.labelled import Labelled
 from workbench.tasks.multilabel import Multilabel
+from workbench.tasks.protocol import Task
 from workbench.tasks.regression import Regression
 from workbench.workspace.carrying import Carry
 
 if TYPE_CHECKING:
     from workbench.workspace.workspace import Workspace
 
-_HOLDS_PREDICTIONS = ("hyp", "pred", "probs", "logprobs")
-# These speak of this run alone.
-_NOT_SHARED: dict[str, Any] = dict.fromkeys(("train", "tune_on", "objective", "where", "review", "corrected"))
-
 
 class Rival:
     """Its rows are in this run's order. Those outside `shared` only fill the place, and are never compared."""
 
     def __init__(self, main: "Workspace", path: Path, progress: Progress) -> None:
-        run = _read(main.run, path, progress)
+        run = read_rival(main.run, path, progress)
         self.name = run.name if run.name != main.run.name else str(path)
-        rows = _matching_rows(main.run, run)
+        rows = matching_rows(main.run, run)
         aligned = replace(
             run,
             columns=run.columns.take(np.maximum(rows, 0)),
-            options=replace(run.options, against=(), **_NOT_SHARED),
-            notices=Notices(),
+            options=replace(run.options, against=(), **NOT_SHARED),
+            notices=Notices(choices=run.notices.choices),
             train=None,
+            shared_positive=main.task.positive_label if isinstance(main.task, Classification) else None,
         )
         self.workspace = type(main)(aligned, progress)
-        self.carry = Carry(main, self.workspace)
         disagrees = (rows >= 0) & ~_same_gold(main, self.workspace)
         self.shared: Mask = (rows >= 0) & ~disagrees
         self.uncompared = {
@@ -63,6 +55,12 @@ class Rival:
                 "Compare runs on one data set.",
                 file=path,
             )
+        if not self.shared.all() and "reference" in main.run.columns:
+            # CIDEr weighs words by all the references, so the places that are only filled must not differ.
+            columns = aligned.columns.with_role("reference", *main.run.columns.roles["reference"])
+            self.workspace = type(main)(replace(aligned, columns=columns, notices=Notices()), progress)
+        _measure_alike(main.task, self.workspace.task)
+        self.carry = Carry(main, self.workspace)
         self.is_unfinished = run.notices.is_unfinished
         self.warnings = [
             *self._mismatches(main, rows < 0, disagrees),
@@ -91,71 +89,31 @@ class Rival:
                 ids=ids(disagrees),
                 **values,
             )
+        ours, theirs = main.run, self.workspace.run
+        if "text" in ours.columns and "text" in theirs.columns:
+            reworded = self.shared & ~_same_text(ours.columns["text"], theirs.columns["text"])
+            if reworded.any():
+                text = "{count:,} example(s) (has|have) another text in {name}, and (is|are) still compared: {ids}."
+                yield Message(text, count=int(reworded.sum()), name=self.name, ids=ids(reworded))
+        if ours.split and theirs.split and standard_name(ours.split) != standard_name(theirs.split):
+            yield Message(
+                "This is the {a} split, and {name} is the {b} split.",
+                a=ours.split,
+                b=theirs.split,
+                name=self.name,
+            )
+        if ("grade" in ours.columns) != ("grade" in theirs.columns) and ours.task == "generation":
+            yield Message(
+                "Only one run is graded, so fixed and broken set grades against word edits. See --error-when."
+            )
 
 
-def _read(main: Run, path: Path, progress: Progress) -> Run:
-    """The other file stands in for the one that holds this run's predictions."""
-    is_whole_run = path.suffix.lower() == ".toml" or (path / "run.toml").is_file()
-    base = replace(
-        main.given if is_whole_run else main.options, against=(), card=(), task=main.task, **_NOT_SHARED
-    )
-    base = replace(base, split=main.split) if "split" in main.columns else base
-    side = None if is_whole_run else next((name for name in _HOLDS_PREDICTIONS if getattr(base, name)), None)
-    without = base if side == "hyp" else replace(base, hyp=None, pred=None, probs=None, logprobs=None)
-    if side:
-        return load_run(Options.parse({side: path}).over(without), progress)
-    try:
-        return _alone(replace(without, run=path), progress)
-    except Unsettled as question:
-        if is_whole_run or not {"gold", "reference"} & set(question.roles) or base.run is None:
-            raise
-        # It holds only predictions.
-        roles = set(question.columns.roles) if isinstance(question.columns, Columns) else set()
-        has_only_scores = "pred" not in roles and roles & set(KINDRED["probs"])
-        side = "hyp" if main.task == "generation" else "probs" if has_only_scores else "pred"
-        return load_run(Options.parse({side: path}).over(base), progress)
-
-
-def _alone(options: Options, progress: Progress) -> Run:
-    """`--col` speaks of this run's file. Where the other has no such column, its usual names apply."""
-    try:
-        return load_run(options, progress)
-    except NoSuchColumn as error:
-        others = tuple(pair for pair in declared_roles(options.col) if pair[0] != error.role)
-        if len(others) == len(options.col):
-            raise
-        return _alone(replace(options, col=others), progress)
-
-
-def _matching_rows(main: Run, other: Run) -> Ints:
-    """For each example, its row in the other run, or -1. By ID, else by text, else by position at equal length."""
-    if main.has_ids and other.has_ids:
-        return rows_of(main.columns["id"], other.columns["id"])
-    role = next(
-        (role for role in ("text", "reference") if role in main.columns and role in other.columns), None
-    )
-    if role is not None:
-        return rows_of(*(_numbered(run.columns[role]) for run in (main, other)))
-    if main.has_ids == other.has_ids and len(main) + main.unlabelled == len(other) + other.unlabelled:
-        return rows_of(main.columns["id"], other.columns["id"])
-    if len(main) != len(other):
-        raise WorkbenchError(
-            "It has {theirs:,} examples and this run {ours:,}, with no IDs or texts to pair them by.",
-            "Give both runs an id column.",
-            file=other.path,
-            theirs=len(other),
-            ours=len(main),
-        )
-    return np.arange(len(main))
-
-
-def _numbered(texts: Column) -> Column:
-    """Each text with the number of its occurrence, so that repeats pair in order."""
-    strings = pc.utf8_trim_whitespace(texts.strings).cast(pa.large_string())
-    counts = pa.array(occurrence_numbers(encode(strings)[0])).cast(pa.large_string())
-    return replace(
-        texts, values=pc.binary_join_element_wise(counts, strings, pa.scalar(":", pa.large_string()))
-    )
+def _measure_alike(ours: Task, theirs: Task) -> None:
+    """Where a measure depends on the whole run, the first run's holds for both."""
+    if isinstance(ours, Regression) and isinstance(theirs, Regression):
+        theirs.cut_at(ours.mae)
+    if isinstance(ours, Multilabel) and isinstance(theirs, Multilabel):
+        theirs.width = ours.width
 
 
 def _same_gold(main: "Workspace", other: "Workspace") -> Mask:
@@ -175,14 +133,13 @@ def _same_gold(main: "Workspace", other: "Workspace") -> Mask:
     else:
         same = np.ones(len(main.run), bool)
         for name in {name for task in (ours, theirs) for name in task.texts if name.startswith("reference")}:
-            sides = [
-                pc.utf8_trim_whitespace(task.texts[name].strings).cast(pa.large_string())
-                if name in task.texts
-                else pa.scalar("", pa.large_string())
-                for task in (ours, theirs)
-            ]
-            same &= to_mask(pc.equal(*sides))
+            same &= _same_text(ours.texts.get(name), theirs.texts.get(name))
     return same
+
+
+def _same_text(*sides: Column | None) -> Mask:
+    trimmed = (pa.scalar("") if each is None else pc.utf8_trim_whitespace(each.strings) for each in sides)
+    return to_mask(pc.equal(*(each.cast(pa.large_string()) for each in trimmed)))
 
 
 def places_in(ours: Labelled, theirs: Labelled) -> Ints:

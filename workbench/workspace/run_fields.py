@@ -46,11 +46,14 @@ class RunFields:
 
     def is_hidden(self, name: str, door: Door) -> bool:
         """Whether redaction hides most of a metadata column, going by some of its values."""
-        if door.raw or (column := self.metadata.get(name)) is None:
+        column = self.metadata.get(name) or (
+            self._run.columns.get(name) if name in ("group", "split") else None
+        )
+        if door.raw or column is None:
             return False
         rows = np.flatnonzero(~column.blank)
         sample = column.take(rows[:: max(1, len(rows) // 20)]).strings.to_pylist()
-        return 4 * sum(bool(door.policy.cell_spans(name, each)) for each in sample) > len(sample)
+        return 4 * sum(bool(door.policy.cell_spans(column.name, each)) for each in sample) > len(sample)
 
 
 def _word_counts(column: Column) -> Field:

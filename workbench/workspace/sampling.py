@@ -61,3 +61,8 @@ def sample_of(workspace: "Workspace") -> Sample | None:
 def is_queued(workspace: "Workspace", rows: Ints) -> bool:
     """Whether these examples are all in the queue, so that to annotate them is to have reviewed them."""
     return (sample := sample_of(workspace)) is not None and set(sample.rows).issuperset(rows.tolist())
+
+
+def touches_queue(workspace: "Workspace", rows: Ints) -> bool:
+    """For examples that were named one by one, and so were each looked at."""
+    return (sample := sample_of(workspace)) is not None and not set(sample.rows).isdisjoint(rows.tolist())

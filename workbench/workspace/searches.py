@@ -16,6 +16,7 @@ from workbench.query.occurrences import Lazy, LazyNumbers
 from workbench.tasks.classification import Classification
 from workbench.tasks.labelled import Labelled
 from workbench.tasks.multilabel import Multilabel
+from workbench.workspace.training import NEAR
 
 if TYPE_CHECKING:
     from workbench.workspace.workspace import Workspace
@@ -33,6 +34,13 @@ class Searches:
         self.suspects = Once(self._suspects)
         self.conflicts = Once(lambda progress: leakage.conflicts(task.texts["text"], self._gold, progress))
         self.clusters = Once(self._clusters)
+        self.has_other_splits = bool(self.text_role) and workspace.run.other_texts is not None
+        self.in_other_splits = Once(self._in_other_splits)
+
+    def _in_other_splits(self, progress: Progress) -> Ints:
+        run, texts = self._workspace.run, self._workspace.task.texts[self.text_role]
+        assert run.other_texts is not None
+        return leakage.find_leaks(texts, run.other_texts, progress, run.options.similarity or NEAR).rows
 
     @property
     def _gold(self) -> Ints | Mask:
@@ -111,6 +119,8 @@ class Searches:
             states["suspect"] = lambda: self._mask(self.suspects().rows)
         if self.can_conflict:
             states["conflicting"] = lambda: self._mask(self.conflicts().rows)
+        if self.has_other_splits:
+            states["in-other-split"] = lambda: self._mask(self.in_other_splits())
         if training is None:
             return states
         if training.has_texts:

@@ -15,7 +15,7 @@ from workbench.runs.loading import load_run
 from workbench.runs.run import Run
 from workbench.tasks import task_of
 from workbench.tasks.classification import Classification
-from workbench.tasks.protocol import Rule
+from workbench.tasks.protocol import Rule, Task
 
 # What says how to read and judge a run, as against which files it is.
 _SHARED = ("labels", "col", "header", "positive", "threshold", "fallback", "cost", "beta", "bins", "merge")
@@ -24,10 +24,11 @@ _SHARED = ("labels", "col", "header", "positive", "threshold", "fallback", "cost
 class Validation:
     """Nothing here reads the gold labels of the run that the thresholds are for."""
 
-    def __init__(self, main: Run, progress: Progress) -> None:
+    def __init__(self, main: Run, main_task: Task, progress: Progress) -> None:
         self.goal = Goal.parse(main.options.objective or "macro_f1")
         self.run = run = _read(main, progress)
-        task = task_of(run)
+        positive = main_task.positive_label if isinstance(main_task, Classification) else ""
+        task = task_of(replace(run, shared_positive=positive or None))
         assert isinstance(task, Tunable)
         self.task: Tunable = task
         self.tuned = tune(task, task.rule, None, self.goal, progress)

@@ -43,13 +43,22 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
+def _split_in_review(run: Run) -> str:
+    """Its usual name, so that renaming val to dev loses nothing, unless the file has both."""
+    if "split" not in run.columns or not run.split:
+        return ""
+    usual = standard_name(run.split)
+    alike = [each for each in run.notices.choices.get("split", ()) if standard_name(each) == usual]
+    return run.split if len(alike) > 1 else usual
+
+
 class Workspace:
     def __init__(self, run: Run, progress: Progress | None = None) -> None:
         options, progress = run.options, progress or Progress()
         self.run = run
         self.identity = Identity(run)
         self.rows_by_key = lru_cache(2)(self.identity.rows_by_key)
-        review = self._review_path(), standard_name(run.split or "") if "split" in run.columns else ""
+        review = self._review_path(), _split_in_review(run)
         self.annotations = Annotations(Store(*review), self.identity)
         self.corrections = self.annotations.corrections if options.corrected else {}
         self.task = task_of(replace(run, corrections=self.corrections))
@@ -59,7 +68,7 @@ class Workspace:
         self.words, self.flags = lru_cache(4)(self._words), lru_cache(2)(self._flags)
         if options.objective and not options.tune_on:
             raise WorkbenchError("--objective needs a run to tune on.", "Pass --tune-on RUN.")
-        self.validation = Validation(run, progress) if options.tune_on else None
+        self.validation = Validation(run, self.task, progress) if options.tune_on else None
         rule = self.task.rule
         if self.validation and isinstance(self.task, Tunable):
             rule = self.validation.applied_to(self.task)
@@ -73,6 +82,8 @@ class Workspace:
         self.training = None if run.train is None else Training(run, run.train, self.task)
         self.searches = Searches(self)
         self.rivals = [Rival(self, path, progress) for path in options.against]
+        if theirs := [rules for rival in self.rivals if (rules := rival.workspace.run.options.redact)]:
+            self.door = door_of(run, self.task, theirs)
         self.test_log = TestLog(run, self.task, Looks(*review), rule)
 
     @classmethod
@@ -95,13 +106,21 @@ class Workspace:
             workspace.test_log.opened(purpose, workspace.start.rule, tuned_on)
             if workspace.rivals:
                 workspace.test_log.record("compared", ", ".join(rival.name for rival in workspace.rivals))
+        for other in (rival.workspace for rival in workspace.rivals if purpose):
+            other.test_log.opened(f"{purpose}, against {run.name}", other.start.rule)
         return workspace
+
+    @property
+    def compares_on_test(self) -> bool:
+        return any(self.test_log.applies or rival.workspace.test_log.applies for rival in self.rivals)
 
     def varied(self, progress: Progress, **changes: Any) -> "Workspace":
         """The same run under other options, such as `merge` or `corrected`. Its files are not read again."""
         run = self.run
         options, given = replace(run.options, **changes), replace(run.given, **changes)
-        other = Workspace(replace(run, options=options, given=given, notices=Notices()), progress)
+        other = Workspace(
+            replace(run, options=options, given=given, notices=Notices(choices=run.notices.choices)), progress
+        )
         other.run = replace(other.run, notices=run.notices)
         return other
 
@@ -187,11 +206,13 @@ class Workspace:
             "(It stays|They stay) in the review file.": absent,
             "{count:,} example(s) (has|have) changed since (it was|they were) tagged: see is:stale. "
             "Tag again to confirm.": stale,
+            "{count:,} example(s) (was|were) reviewed when the file had other splits. "
+            "To bring that here, use tags --import {file}": self.annotations.stranded,
         }
         return [
             *self.run.notices.warnings,
             *(self.validation.warnings if self.validation else ()),
             *(warning for rival in self.rivals for warning in rival.warnings),
             *filter(None, [self.test_log.failure]),
-            *(Message(text, count=n) for text, n in about_review.items() if n),
+            *(Message(text, count=n, file=self.annotations.path) for text, n in about_review.items() if n),
         ]

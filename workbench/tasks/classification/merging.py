@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
@@ -21,12 +22,15 @@ def merged(outputs: Outputs, groups: Sequence[str]) -> Outputs:
         return outputs
     old = outputs.classes
     leader = np.arange(len(old.labels) + 1)
-    for group in groups:
-        members = np.isin(leader, leader[_members(group, old)])
+    named = [_members(group, old) for group in groups]
+    for group in named:
+        members = np.isin(leader, leader[group])
         leader[members] = leader[members].min()
     new: Ints = np.unique(leader, return_inverse=True)[1].astype(np.int16)
     parts = [np.flatnonzero(new == each) for each in range(new[-1])]
-    labels = tuple(JOINER.join(old.labels[i] for i in part) for part in parts)
+    # In the order given, so that runs whose labels come in other orders agree on the name.
+    order = list(dict.fromkeys([*chain.from_iterable(named), *range(len(old.labels))]))
+    labels = tuple(JOINER.join(old.labels[i] for i in sorted(part, key=order.index)) for part in parts)
     index = {spelling: int(new[i]) for spelling, i in old.index.items()} | {
         each: i for i, each in enumerate(labels)
     }

@@ -29,8 +29,8 @@ class Classification(Labelled):
 
     def __init__(self, run: Run) -> None:
         self.merged = run.options.merge
-        self.outputs = outputs = merged(
-            _corrected(with_soft_labels(read_outputs(run), run), run), self.merged
+        self.outputs = outputs = _oriented(
+            merged(_corrected(with_soft_labels(read_outputs(run), run), run), self.merged), run
         )
         super().__init__(run, outputs.classes, outputs.probs, outputs.are_probabilities)
         self.is_binary = len(self.labels) == 2
@@ -57,6 +57,10 @@ class Classification(Labelled):
             if not (self.merged and gold == pred and sides[0] != sides[1]):
                 self.rule = self.with_cost(self.rule, gold, pred, cost)
         self._check_scores(run)
+
+    @property
+    def positive_label(self) -> str:
+        return "" if self.outputs.positive is None else self.labels[self.outputs.positive]
 
     def is_gold(self, label: int) -> Mask:
         return np.asarray(self.outputs.gold == label)
@@ -163,3 +167,10 @@ def _corrected(outputs: Outputs, run: Run) -> Outputs:
     for row, label in run.corrections.items():
         (gold[row],) = corrected_labels(outputs.classes, [label])
     return replace(outputs, gold=gold)
+
+
+def _oriented(outputs: Outputs, run: Run) -> Outputs:
+    """Whichever class its file gave the score of, a threshold must mean the same as in the other run."""
+    if run.shared_positive is None or len(outputs.classes.labels) != 2:
+        return outputs
+    return replace(outputs, positive=outputs.classes.find(run.shared_positive))

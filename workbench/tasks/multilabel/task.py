@@ -26,6 +26,7 @@ class Multilabel(Labelled):
         self.sets = sets = read_sets(run)
         super().__init__(run, sets.classes, sets.probs, sets.are_probabilities)
         self.rule = self.rule_of(run)
+        self.width = len(self.labels)  # what Hamming loss divides by
         self.metric_names = [
             "accuracy",
             *(metric.name for metric in hard_labels.AVERAGED),
@@ -88,7 +89,7 @@ class LabelDecisions:
         task = self.task
         if family == "ranking" and task.probs is not None:
             return Ranking(task.probs, task.is_gold, range(len(task.labels)))
-        return self.sets if family == "cells" else Sums(set_marks(self._mistakes, len(task.labels)), True)
+        return self.sets if family == "cells" else Sums(set_marks(self._mistakes, task.width), True)
 
     def severity(self, rows: Ints) -> Floats:
         return self._mistakes[rows].astype(np.float64)

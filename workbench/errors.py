@@ -27,6 +27,11 @@ class Message:
         self.template = template
         self.values = values
 
+    def briefly(self) -> "Message":
+        """With its file's name in place of the path, for where there is one line."""
+        file = self.values.get("file")
+        return Message(self.template, **self.values | ({"file": Path(str(file)).name} if file else {}))
+
     def render(self, door: Door) -> Cleared:
         values = self.values
         if door.policy.rules.columns and not door.raw and isinstance(ids := values.get("ids"), list | tuple):

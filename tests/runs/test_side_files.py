@@ -105,3 +105,24 @@ def test_under_follow_only_what_both_files_have_finished_is_scored():
         ref=write("ref.txt", "a\nb\nc d\n"), hyp=write("hyp.txt", "a\nb\nc"), follow=True
     ).report()
     assert (result["n"], result["error_ids"]) == (2, []) and "Only the lines that both have" in said(result)
+
+
+SENTENCES = ["a warm and witty film", "two hours I want back", "flat as a wet road"]
+
+
+@pytest.mark.parametrize(
+    ("form", "options"), [("{0}\t{1}", {}), ("{1}\t{0}", {}), ("{0}\t{1}", {"col": "text=1"})]
+)
+def test_sentences_beside_gold_labels_are_texts_and_not_ids(form, options):
+    gold = write(
+        "gold.tsv", "".join(form.format(*each) + "\n" for each in zip(SENTENCES, "100", strict=True))
+    )
+    run = workbench.load(gold=gold, pred=write("pred.txt", "1\n1\n0\n"), **options)
+    assert run.errors()[["id", "text"]].to_numpy().tolist() == [["2", SENTENCES[1]]]
+
+
+def test_the_same_texts_in_another_order_do_not_pair_by_line():
+    gold = write("gold.tsv", "".join(f"{each}\t1\n" for each in SENTENCES))
+    pred = write("pred.tsv", "".join(f"{each}\t1\n" for each in reversed(SENTENCES)))
+    with pytest.raises(workbench.WorkbenchError, match="another order"):
+        workbench.load(gold=gold, pred=pred)

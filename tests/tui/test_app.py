@@ -13,6 +13,7 @@ from workbench.options import Options
 from workbench.tui.actions import ACTIONS
 from workbench.tui.app import WorkbenchApp
 from workbench.tui.lanes import Lanes
+from workbench.tui.widgets.canvas import Canvas
 from workbench.workspace import workspace
 
 
@@ -118,3 +119,11 @@ def test_a_mistake_in_the_config_is_named(monkeypatch, config, words):
     monkeypatch.setenv("WORKBENCH_CONFIG", str(write("config.toml", config)))
     with pytest.raises(WorkbenchError, match=words):
         WorkbenchApp(Options())
+
+
+async def test_a_view_is_drawn_even_if_it_hears_of_no_resize(monkeypatch):
+    async with opened(SAMPLES / "six-items") as screen:
+        for handler in ("on_resize", "on_show"):
+            monkeypatch.setattr(Canvas, handler, lambda self: None)
+        await screen.press("N")
+        assert "Run card" in screen.text

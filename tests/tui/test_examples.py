@@ -114,3 +114,13 @@ async def test_a_mark_is_dropped_when_its_row_leaves_the_list():
         await screen.press("enter", "G", "space", "}")
         await screen.answer("t", "odd")
         assert saved() == {"a": (["odd"], "")}
+
+
+async def test_the_list_leaves_out_the_start_that_all_ids_and_prompts_share():
+    preamble = "Answer with one word. Think of nothing else. The question is: "
+    rows = "".join(
+        f"corpus/audio/{i}0417-long-name.wav,{preamble}{why},x,y\n" for i, why in ((7, "who?"), (8, "why?"))
+    )
+    async with opened(write("run.csv", "id,text,gold,pred\n" + rows)) as screen:
+        await screen.press("E")
+        assert "…why?" in screen.line("…80417")

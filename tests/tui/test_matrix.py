@@ -140,3 +140,9 @@ async def test_jump_to_a_label_and_bring_confused_classes_together():
         assert grid.cell == (41, None) and "42 a_rather" in screen.text
         await screen.press("o")
         assert abs(list(grid.order).index(2) - list(grid.order).index(5)) == 1 and grid.cell == (41, None)
+
+
+async def test_numbers_as_labels_head_their_own_columns():
+    rows = "".join(f"{i},{i}\n" for i in range(60)) + "0,3\n"
+    async with opened(write("run.csv", "gold,pred\n" + rows), size=(100, 50)) as screen:
+        assert screen.line(" 0  1  2  3  4 ").split()[1:4] == ["0", "1", "2"]

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import workbench
-from tests.files import SAMPLES, write, write_jsonl
+from tests.files import SAMPLES, pairs, write, write_jsonl
 
 TICKETS = SAMPLES / "tickets"
 RUN = """id,text,gold,pred,author,time
@@ -56,7 +56,9 @@ def test_discovery_names_the_weak_slice_and_not_the_column_that_defines_the_erro
     run = workbench.load(planted())
     assert [each["query"] for each in run.slices()["slices"]] == ["shop=c"]
     assert run.where("shop!=c").slices()["slices"] == []
-    assert "shop=c is 12% of the run" in " ".join(each["text"] for each in run.report(resamples=0)["checks"])
+    assert "shop=c has 12% of the examples" in " ".join(
+        each["text"] for each in run.report(resamples=0)["checks"]
+    )
 
 
 def test_slices_found_on_a_test_split_are_exploratory_and_logged(command):
@@ -206,3 +208,21 @@ def test_a_test_example_that_validation_has_too_is_found():
 def test_a_gate_on_no_examples_fails(command):
     run = write("run.csv", "ref,hyp\na b,a c\n")
     assert command("check", run, "--where", "length>9", "--require", "substitutions<5").status == 1
+
+
+def test_the_advice_on_formatting_names_what_would_help_and_opens_every_example_that_has_some():
+    run = pairs(("One two three", "one two tree"), ("for ever on", "for ever on"), ("so far", "so fat"))
+    (found,) = (each for each in run.report(resamples=0)["checks"] if each["kind"] == "formatting")
+    assert found["text"] == "33% of the word edits are only case. Try --normalize lower."
+    assert [each["id"] for each in run.where(found["query"]).show()] == ["1"]
+
+
+def test_a_graded_output_that_loops_is_a_finding():
+    run = workbench.load(write("run.csv", "ref,hyp,grade\n4,no no no no no no,0\n5,5,1\n"))
+    assert [each["kind"] for each in run.report(resamples=0)["checks"]] == ["looping"]
+
+
+def test_skewed_numbers_get_rising_bins():
+    rows = "".join(f"a,b,{10 ** (i**2 / 2000):.3f}\n" for i in range(100))
+    bins = workbench.load(write("run.csv", "ref,hyp,size\n" + rows)).scores("size")["bins"]
+    assert sum(each["n"] for each in bins) == 100 and max(each["n"] for each in bins) < 40

@@ -16,7 +16,7 @@ _TRACK = 31
 
 
 def calibration_table(
-    calibration: Result, metrics: Mapping[str, float | None], warnings: Sequence[str] = ()
+    calibration: Result, metrics: Mapping[str, float | None], warnings: Sequence[str] = (), width: int = 80
 ) -> Table:
     def listed(values: Mapping[str, float | None]) -> str:
         return "   ".join(
@@ -30,25 +30,29 @@ def calibration_table(
         notes.append(
             note(f"{listed(scaled['metrics'])}   if scaled by temperature {scaled['temperature']:.2f}")
         )
-    bins = calibration["bins"]
+    bins, size = calibration["bins"], max(_TRACK, min(101, width - 50))
     worst = max(
         range(len(bins)),
         key=lambda i: bins[i]["n"] and bins[i]["n"] * abs(bins[i]["observed"] - bins[i]["stated"]),
     )
-    header = ["bin", "n", "stated", "true", "gap", "0" + "○ stated  ● came true".center(_TRACK - 2) + "1"]
+    header = ["bin", "n", "stated", "true", "gap", "0" + "○ stated  ● came true".center(size - 2) + "1"]
     return Table(
-        header, list(map(_row, bins)), [*notes, *map(warning, warnings)], left=(0, 5), start=(worst, 0)
+        header,
+        [_row(each, size) for each in bins],
+        [*notes, *map(warning, warnings)],
+        left=(0, 5),
+        start=(worst, 0),
     )
 
 
-def _row(each: Result) -> Row:
+def _row(each: Result, size: int) -> Row:
     span, stated, observed = f"{each['low']:.3g}–{each['high']:.3g}", each["stated"], each["observed"]
     if not each["n"]:
         return Row([span, Cell("0", palette.QUIET), "", "", "", ""], each["query"], key=span)
     is_thin, is_clear = each["n"] < THIN, not each["interval"][0] <= stated <= each["interval"][1]
     style = palette.QUIET if is_thin else palette.BAD if is_clear else palette.PLAIN
-    at_stated, at_true = (round(value * (_TRACK - 1)) for value in (stated, observed))
-    track = ["─" if min(at_stated, at_true) < x < max(at_stated, at_true) else " " for x in range(_TRACK)]
+    at_stated, at_true = (round(value * (size - 1)) for value in (stated, observed))
+    track = ["─" if min(at_stated, at_true) < x < max(at_stated, at_true) else " " for x in range(size)]
     track[at_stated], track[at_true] = "○", "●"
     cells: list[Cell | str] = [
         span,

@@ -57,24 +57,33 @@ def metrics_table(found: Result, remarks: Sequence[str] = ()) -> Table:
         ]
         link = found["queries"]["worse" if each["verdict"] == A_BETTER else "better"]
         rows.append(Row([*cells, Cell(ends, palette.QUIET), p, _VERDICTS[each["verdict"]]], link, key=name))
-    counts = f"b is {found['name']}. Of {found['n']:,}, it fixes {found['fixed']:,} and breaks {found['broken']:,}."
     notes = [
-        note(counts),
+        note(f"b is {found['name']}. Of {found['n']:,}, {_changed(found)}."),
         *[note(found["summary"], palette.STRONG)] * bool(found["summary"]),
         *map(warning, remarks),
     ]
     return Table(["metric", "a", "b", "b − a", "95% interval", "p", "verdict"], rows, notes, left=(0, 6))
 
 
+def _by(margin: Result) -> str:
+    return f"by over {margin['size']:g} " * bool(margin["size"]) + f"in {margin['score']}"
+
+
+def _changed(found: Result) -> str:
+    """Few outputs are wholly right, so where there is a margin that says more."""
+    if (margin := found["margin"]) and margin["score"] != "grade":
+        return f"{found['better']:,} got better and {found['worse']:,} worse, {_by(margin)}"
+    return f"it fixes {found['fixed']:,} and breaks {found['broken']:,}"
+
+
 def changes_table(found: Result) -> Table:
-    meanings = dict(_MEANINGS)
+    meanings = dict(_MEANINGS) if any(found[name] for name in _MEANINGS) or not found["margin"] else {}
+    if found["same_wrong"] == found["both_wrong"]:
+        meanings.pop("same_wrong", None)  # With two classes there is only one wrong answer.
     sort = ""
     if margin := found["margin"]:
         sort = f"delta.{margin['score']}"
-        meanings = {
-            side: f"{side} in b, by over {margin['size']:g} in {margin['score']}"
-            for side in ("better", "worse")
-        } | meanings
+        meanings = {side: f"{side} in b, {_by(margin)}" for side in ("better", "worse")} | meanings
     rising = "better" if margin and is_lower_better(margin["score"]) else "worse"
     rows = [
         Row(
@@ -133,6 +142,7 @@ def matrix_table(cells: Sequence[Result], labels: Sequence[str]) -> Table:
     return Table(
         ["b − a: gold ↓ pred →", *(shortened(own(label), 9) for label in columns)],
         rows,
+        [note("Net changes. A cell opens the examples that came or went.", palette.QUIET)],
         by_cell=True,
         start=start,
         tight=True,
@@ -194,10 +204,10 @@ def slices_table(slices: Sequence[Result], remarks: Sequence[str] = ()) -> Table
         )
         for each in slices
     ]
-    title = METRICS[slices[0]["metric"]].title if slices else ""
+    title, unit = (METRICS[slices[0]["metric"]].title, slices[0]["size_unit"]) if slices else ("", "")
     empty = "Nothing stands out: the difference is spread as chance would spread it."
     return Table(
-        ["slice", "n", f"a's {title}", "b's", "b − a", "of run", "of gap"],
+        ["slice", "n", f"a's {title}", "b's", "b − a", f"of {unit}", "of gap"],
         rows,
         list(map(warning, remarks)),
         empty,

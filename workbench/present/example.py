@@ -72,9 +72,11 @@ def _classified(selection: Selection, example: Example, near: Beside | None, wid
     text = wrapped(marked, width) if "text" in example.texts else []
     verdict, top = _verdict(example, width), [] if near else _top_scores(selection, example, width)
     metadata = _metadata(example, width)
-    rest = [*verdict, *_review(example, width), *(metadata + top if len(metadata) <= 3 else top + metadata)]
+    verdict += _review(example, width)
+    if len(text) <= _LEADING_LINES:
+        return [*text, *verdict, *(metadata + top if len(metadata) <= 3 else top + metadata)]
     # A prompt of several pages would push the verdict out of sight.
-    return [*text, *rest] if len(text) <= _LEADING_LINES else [*rest, Text(), *text]
+    return [*verdict, *top, Text(), *text, Text(), *metadata]
 
 
 def _named(name: str, value: Text) -> Text:

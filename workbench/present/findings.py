@@ -59,7 +59,8 @@ def found_table(
         Row(
             [each["query"], *_scores(each, first), Cell(f"+{each['excess']:,.0f}", palette.BAD)],
             each["query"],
-            f"{percent(each['size_share'])} of the run, {percent(each['share'] or 0)} of the {each['unit']}; "
+            f"{percent(each['size_share'])} of the {each['size_unit']}, "
+            f"{percent(each['share'] or 0)} of the {each['unit']}; "
             f"corrected p {each['p']:.1g}.",
             key=each["query"],
         )
@@ -169,7 +170,12 @@ def suspects_table(result: Result) -> Table:
         )
         for each in result["suspects"]
     ]
-    said = note(f"About {counted(result['count'], 'gold label')} may be wrong. The likeliest come first.")
+    listed = (
+        "The likeliest come first"
+        if len(rows) == result["count"]
+        else f"These are the likeliest {len(rows):,}"
+    )
+    said = note(f"About {counted(result['count'], 'gold label')} may be wrong. {listed}.")
     return Table(
         ["", "id", "gold", "suggested", "text"],
         rows,

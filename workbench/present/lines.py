@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterable, Sequence
+from os.path import commonprefix
 
 from rich.cells import cell_len, set_cell_size
 from rich.console import Console
@@ -39,6 +40,21 @@ def shortened(label: Cleared, width: int) -> Cleared:
         return clipped(label, width)
     tail = (width - 1) // 2
     return own(f"{label[: width - 1 - tail]}…{label[-tail:]}")
+
+
+def few_of(labels: Sequence[Cleared], width: int) -> Cleared:
+    """All of them if they fit. Otherwise the first and a count, since a cut would splice two into one word."""
+    if len(labels) < 2 or cell_len(", ".join(labels)) <= width:
+        return shortened(own(", ".join(labels)), width)
+    more = f" +{len(labels) - 1}"
+    return own(clipped(labels[0], width - len(more)) + more)
+
+
+def shared_start(texts: Sequence[str], least: int) -> str:
+    """Of texts that differ, up to the end of a word or folder. Prompts and paths differ only after it."""
+    start = commonprefix(texts)  # noqa: RUF071 (of texts, and not of paths)
+    start = start[: max(map(start.rfind, " \n/")) + 1]
+    return start if len(start) >= least and len(set(texts)) > 1 else ""
 
 
 def padded(text: str, width: int, right: bool = False) -> str:

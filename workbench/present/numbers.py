@@ -18,7 +18,8 @@ def metric_value(name: str, value: float | None, digits: int = 3) -> Cleared:
         METRICS[name].shown_as if name in METRICS else "count" if isinstance(value, int) else "fraction"
     )
     if shown_as == "amount":
-        return own(f"{value:,.{max(1, digits - 1)}f}" if value < 1e6 else f"{value:.2e}")
+        places = max(1, digits - 1) if value < 10_000 else 0
+        return own(f"{value:,.{places}f}" if value < 1e6 else f"{value:.2e}")
     if shown_as == "count":
         return own(f"{value:,.0f}")
     if shown_as == "fraction" and (abs(value) >= 1000 or (name in _ANY_SCALE and 0 < abs(value) < 0.01)):
@@ -29,7 +30,7 @@ def metric_value(name: str, value: float | None, digits: int = 3) -> Cleared:
 def difference(name: str, change: float) -> Cleared:
     written = metric_value(name, abs(change))
     written = written if written.strip("0.") else metric_value(name, abs(change), 4)
-    return own(("−" if change < 0 else "+") + _without_zero(written))
+    return own(("−" if change < 0 else "+" * bool(change)) + _without_zero(written))
 
 
 def margin(name: str, interval: Interval) -> Cleared:

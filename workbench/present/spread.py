@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 
+from workbench.analysis.binning import is_skewed
 from workbench.arrays import Floats
 from workbench.present import palette
 from workbench.present.charts import Axes, Chart, Series, plot
@@ -69,7 +70,14 @@ def agreement_table(
     )
 
 
+def _unskewed(name: str, values: Floats) -> tuple[str, Floats]:
+    if not is_skewed(values):
+        return name, values
+    return f"log10 {name}", np.log10(np.where(values > 0, values, np.nan))
+
+
 def scatter_chart(x_name: str, x: Floats, y_name: str, y: Floats) -> Chart:
+    (x_name, x), (y_name, y) = _unskewed(x_name, x), _unskewed(y_name, y)
     both = np.flatnonzero(np.isfinite(x) & np.isfinite(y))
     kept = both[:: max(1, len(both) // _MOST_DOTS)]
     x_span, y_span = (

@@ -26,7 +26,7 @@ def blocks(beside: Beside | None, example: Example) -> list[Block]:
             f"! {leak.kind} copy of training example {source.id} ({source.similarity:.0%})", palette.WARNING
         )
         labels = (
-            [named("gold there", source.gold), named("here", example.labels.get("gold", "?"))]
+            [named("gold there", source.gold), named("gold here", example.labels.get("gold", "?"))]
             if source.gold
             else []
         )

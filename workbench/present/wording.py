@@ -95,7 +95,7 @@ def formatting_sentence(formatting: Result) -> str:
         f"{part} {percent(max(0, formatting[part]) / formatting['edits'])}"
         for part in ("case", "punctuation", "spacing")
     )
-    return f"{percent(max(0, formatting['share']))} of the edits are only formatting: {parts}."
+    return f"{percent(max(0, formatting['share']))} of the edits, as written, are formatting: {parts}."
 
 
 def flags_table(flags: Sequence[Result], formatting: Result) -> Table:

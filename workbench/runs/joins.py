@@ -58,6 +58,8 @@ def pair_rows(base: Columns, side: Columns, slack: Slack, notices: Notices) -> t
         _check_covered(ids[1], ids[0], rows_of(*ids[::-1]), slack.side, notices)
         return base if (rows >= 0).all() else base.take(np.flatnonzero(rows >= 0)), side.take(rows[rows >= 0])
     if len(base) == len(side):
+        if "text" in base and "text" in side:
+            _check_order(base["text"], side["text"])
         return base, side
     counts = {
         "side": side.all[0].file,
@@ -73,6 +75,22 @@ def pair_rows(base: Columns, side: Columns, slack: Slack, notices: Notices) -> t
     notices.unfinished(f"{unequal} Only the lines that both have are scored.", **counts)
     shared = np.arange(min(len(base), len(side)))
     return base.take(shared), side.take(shared)
+
+
+def _check_order(ours: Column, theirs: Column) -> None:
+    """Texts may be written differently in two files. The same texts in another order cannot pair by line."""
+    moved = rows_of(theirs, ours) != rows_of(ours, ours)
+    if (
+        moved.any()
+        and (rows_of(theirs, ours)[moved] >= 0).all()
+        and (rows_of(ours, theirs)[moved] >= 0).all()
+    ):
+        raise WorkbenchError(
+            "It has the texts of {other} in another order, so the two cannot pair line by line.",
+            "Give both files IDs, or sort them alike.",
+            file=theirs.file,
+            other=ours.file,
+        )
 
 
 def _in_index_order(base: Columns, side: Columns) -> Columns:

@@ -7,6 +7,7 @@ from pathlib import Path
 from workbench.errors import Listed, Notices, WorkbenchError
 from workbench.options import Options
 from workbench.runs import names
+from workbench.runs.column import Column
 from workbench.runs.formats import read_sheet
 from workbench.runs.formats.side_tables import KINDRED
 from workbench.runs.roles import assign_roles
@@ -46,6 +47,9 @@ def read_side_files(reading: Reading) -> list[tuple[str | None, Sheet]]:
 
 def for_role(sheet: Sheet, role: str, declared: Sequence[tuple[str, str]]) -> Columns:
     """The side file's columns, with the one that fills `role` found."""
+    if sheet.table.num_columns == 1:
+        # A position given for a wider file does not take the one column of this one.
+        declared = [(each, name) for each, name in declared if each == role or not name.isdecimal()]
     found = assign_roles(sheet, declared, Notices())
     kin = next((each for each in KINDRED[role] if each in found), None)
     if kin is not None:
@@ -56,7 +60,11 @@ def for_role(sheet: Sheet, role: str, declared: Sequence[tuple[str, str]]) -> Co
         ("id", "key", "name", "file", "path")
     )
     if len(found.metadata) == sheet.table.num_columns == 2 and is_keyed:
-        return Columns({"id": found.metadata[:1], role: found.metadata[1:]})
+        first, second = found.metadata
+        if role in ("gold", "pred") and not sheet.named and _is_prose(first) != _is_prose(second):
+            text, labels = (first, second) if _is_prose(first) else (second, first)
+            return Columns({"text": (text,), role: (labels,)})
+        return Columns({"id": (first,), role: (second,)})
     raise WorkbenchError(
         "No column was recognised as {role}. The columns are: {found}.",
         "Name it with --col {role}=COLUMN.",
@@ -64,3 +72,9 @@ def for_role(sheet: Sheet, role: str, declared: Sequence[tuple[str, str]]) -> Co
         role=role,
         found=Listed(sheet.table.column_names),
     )
+
+
+def _is_prose(column: Column) -> bool:
+    """Mostly several words, and mostly distinct, as IDs and labels are not."""
+    sample = column.strings[:200].to_pylist()
+    return 2 * len({each for each in sample if len(each.split()) > 3}) > len(sample)

@@ -39,6 +39,10 @@ class Regression:
         residuals = self.pred - self.gold
         self._sizes = np.abs(residuals)
         self.cut_at(float(self._sizes.mean()))
+        if not run.options.error_when:
+            run.notices.guess(
+                "An error is a residual over the MAE, {mae:.3g} (--error-when if not).", mae=self.mae
+            )
         self._scores = {"gold": self.gold, "pred": self.pred, "residual": residuals}
         self.fields: Mapping[str, Callable[[], Field]] = {
             name: partial(Numbers, values)

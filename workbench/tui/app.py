@@ -198,6 +198,9 @@ class WorkbenchApp(App[None], inherit_bindings=False):
         self.post_message(Finished(action))
 
     async def _change_stage(self) -> None:
+        while self.stage.mounting:
+            with self.batch_update():
+                await self.stage.mounting.pop()
         if self._next_stage is None:
             return
         previous, self.stage, self._next_stage = self.stage, self._next_stage(), None

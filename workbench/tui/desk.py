@@ -10,6 +10,7 @@ from textual.app import ComposeResult
 from workbench.errors import WorkbenchError
 from workbench.privacy import own
 from workbench.progress import Progress
+from workbench.tasks.generation import Generated
 from workbench.tasks.protocol import Rule
 from workbench.tui.actions import Handlers, action_for
 from workbench.tui.controls import CONTROLS, reloading
@@ -36,7 +37,7 @@ from workbench.tui.widgets.prompt import Foot, Question
 from workbench.workspace import State
 from workbench.workspace.advice import Finding
 from workbench.workspace.carrying import Carry
-from workbench.workspace.checks import leak_findings
+from workbench.workspace.checks import formatting_findings, leak_findings
 
 VIEWS: tuple[type[View], ...] = (
     MatrixView,
@@ -56,6 +57,8 @@ VIEWS: tuple[type[View], ...] = (
 )
 
 _LOG_SECONDS = 1.0
+_QUICK_TO_CHECK = 20_000
+_REPLIES = ("y", "n", "enter", "escape")
 
 
 class Step(NamedTuple):
@@ -93,28 +96,32 @@ class Desk(Stage):
         self.view.display = True
         self.refresh_scene()
         self._bookmarker.resume()
-        self._read_training()
+        self._look_further()
         run = self.session.workspace.run
         if run.options.follow and run.can_be_read_again:
             self.set_interval(reloading.POLL_SECONDS, self.follower.poll)
         if self._was_asked_about:
             reloading.offer_to_save(self)
 
-    def _read_training(self) -> None:
-        """In the background. Neighbours and leaks show once they are ready."""
+    def _look_further(self) -> None:
+        """In the background. Neighbours, leaks and errors of formatting show once they are ready."""
         session, selection = self.session, self.session.selection
 
         def work(progress: Progress) -> Paint:
             progress.pause(0.1)
             selection.workspace.prepare(progress)
-            return partial(arrive, leak_findings(selection, progress))
+            return partial(
+                arrive, [*leak_findings(selection, progress), *formatting_findings(selection, progress)]
+            )
 
         def arrive(found: list[Finding]) -> None:
             session.advice = sorted([*session.advice, *found], key=lambda each: -each.weight)
             if self.view.examples is not None:
                 self.view.examples.redraw()
 
-        if selection.workspace.training:
+        if selection.workspace.training or (
+            isinstance(selection.outcome, Generated) and selection.n <= _QUICK_TO_CHECK
+        ):
             session.lanes.request("training", work, patience=0)
 
     def adopt(self, fresh: Session, carry: Carry) -> None:
@@ -127,7 +134,7 @@ class Desk(Stage):
         for view, place in places:
             view.start_again(place)
         self.on_resize()
-        self._read_training()
+        self._look_further()
         try:
             self.go(state)
         except WorkbenchError:
@@ -158,15 +165,21 @@ class Desk(Stage):
 
     async def press(self, key: str) -> None:
         self.foot.forget()
+        if self.foot.question is not None and self.foot.question.is_offer and key.lower() not in _REPLIES:
+            await self.foot.press("escape")
         if self.foot.question is not None:
             await self.foot.press(key)
         elif name := action_for(key, handlers := self.handlers()):
             handlers[name]()
 
-    def confirm(self, question: str, hint: str, then: Callable[[], object]) -> None:
+    def confirm(self, question: str, hint: str, then: Callable[[], object], is_offer: bool = False) -> None:
         self.foot.ask(
             Question(
-                own(f"{question} y/n"), lambda key: key.lower() == "y" and then(), own(hint), one_key=True
+                own(f"{question} y/n"),
+                lambda key: key.lower() == "y" and then(),
+                own(hint),
+                one_key=True,
+                is_offer=is_offer,
             )
         )
 
@@ -208,7 +221,7 @@ class Desk(Stage):
                 self.view.examples.redraw()
             self.view.display, view.display, self.view = False, True, view
             if view.parent is None:
-                self.mount(view, before=self.foot)
+                self.mounting.append(self.mount(view, before=self.foot))
         if place is not None:
             view.return_to(place)
         paint()

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, cast
 
-from textual.widget import Widget
+from textual.widget import AwaitMount, Widget
 
 from workbench.errors import WorkbenchError
 
@@ -20,6 +20,7 @@ class Stage(Widget):
     def __init__(self) -> None:
         super().__init__()
         self.typed_ahead: list[str] = []  # for the stage that follows
+        self.mounting: list[AwaitMount] = []  # which the app waits for, so that no half-built frame shows
 
     def begin(self) -> None:
         """Called once all the stage's widgets are mounted."""

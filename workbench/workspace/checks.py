@@ -14,7 +14,11 @@ from workbench.workspace.selection import Selection
 from workbench.workspace.suspects import suspects
 
 _MUCH_FORMATTING = 0.05
+_STEPS = {"case": "lower", "punctuation": "punct", "spacing": ""}
 _MOST_SLICES = 3
+_WORTH_SAYING = 0.01  # a slice's excess, as a share of all errors
+_TOO_MANY_SUSPECTS = 0.2
+_EVEN_IF_GRADED = ("empty", "looping")
 
 
 def checks(selection: Selection, door: Door, progress: Progress) -> Iterator[list[Result]]:
@@ -23,6 +27,7 @@ def checks(selection: Selection, door: Door, progress: Progress) -> Iterator[lis
     for search in (
         lambda selection, progress: advice(selection),
         _outputs,
+        formatting_findings,
         leak_findings,
         _suspects,
         _weak_slices,
@@ -63,6 +68,11 @@ def _suspects(selection: Selection, progress: Progress) -> list[Finding]:
     if not selection.workspace.searches.can_suspect:
         return []
     count = suspects(selection, selection.workspace.door, 0, progress)["count"]
+    if count >= _TOO_MANY_SUSPECTS * selection.n > 0:
+        message = Message(
+            "The model doubts {count:,} gold label(s). With so many, doubt the model first.", count=count
+        )
+        return [Finding("suspects", 0.2, message, "is:suspect", "-suspicion")]
     message = Message(
         "{count:,} gold label(s) (looks|look) wrong, going by the model's probabilities.", count=count
     )
@@ -72,26 +82,32 @@ def _suspects(selection: Selection, progress: Progress) -> list[Finding]:
 
 def _weak_slices(selection: Selection, progress: Progress) -> list[Finding]:
     burden, door = discovering.burden_of(selection), selection.workspace.door
-    text = "{query} is {size:.0%} of the run, and has {share:.0%} of the {unit}."
+    text = "{query} has {size} of the {size_unit}, and {share:.0%} of the {unit}."
     text += " This is exploratory, on a test split." * selection.workspace.test_log.applies
     return [
         Finding(
             "slice",
             0.4 + 0.5 * ((each["share"] or 0) - each["size_share"]),
             Message(
-                text, query=each["query"], size=each["size_share"], share=each["share"] or 0, unit=burden.unit
+                text,
+                query=each["query"],
+                size=f"{each['size_share']:.{0 if each['size_share'] >= 0.01 else 1}%}",
+                size_unit=burden.size_unit,
+                share=each["share"] or 0,
+                unit=burden.unit,
             ),
             each["query"].raw,
         )
         for each in discovering.search(selection, burden, door, [], progress)[0][:_MOST_SLICES]
+        if (each["share"] or 0) - each["size_share"] >= _WORTH_SAYING
     ]
 
 
 def _outputs(selection: Selection, progress: Progress) -> list[Finding]:
     outcome, door = selection.outcome, selection.workspace.door
-    if not (isinstance(outcome, Generated) and outcome.task.is_parallel and outcome.task.grades is None):
+    if not (isinstance(outcome, Generated) and outcome.task.is_parallel):
         return []
-    found = [
+    return [
         Finding(
             each["flag"],
             0.3 + 0.3 * each["count"] / selection.n,
@@ -100,9 +116,20 @@ def _outputs(selection: Selection, progress: Progress) -> list[Finding]:
         )
         for each in wording.flags(selection, door, progress)
         if each["count"] and each["flag"] != "formatting"
+        if outcome.task.grades is None or each["flag"] in _EVEN_IF_GRADED
     ]
-    share = wording.formatting(selection, progress)["share"] or 0
-    if share >= _MUCH_FORMATTING and not selection.state.rule.normalize:
-        text = "{share:.0%} of the word edits are only case, punctuation or spacing. Try --normalize lower,punct."
-        found.append(Finding("formatting", 0.3 + share / 2, Message(text, share=share), "is:formatting"))
-    return found
+
+
+def formatting_findings(selection: Selection, progress: Progress) -> list[Finding]:
+    outcome = selection.outcome
+    is_aligned = isinstance(outcome, Generated) and outcome.task.is_parallel and outcome.task.grades is None
+    if not is_aligned or selection.state.rule.normalize:
+        return []
+    found = wording.formatting(selection, progress)
+    if (share := found["share"] or 0) < _MUCH_FORMATTING:
+        return []
+    parts = [part for part in _STEPS if 10 * found[part] >= share * found["edits"]]
+    steps = ",".join(filter(None, map(_STEPS.get, parts)))
+    text = "{share:.0%} of the word edits are only " + " or ".join(parts) + ". "
+    text += f"Try --normalize {steps}." if steps else "CER and chrF mind that less."
+    return [Finding("formatting", 0.3 + share / 2, Message(text, share=share), "is:partly-formatting")]

@@ -1,6 +1,7 @@
 """Where two runs differ: in which cells, words, slices and tagged kinds of error."""
 
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 
@@ -129,7 +130,7 @@ def slices(selection: Selection, door: Door, progress: Progress) -> tuple[list[R
     found, remarks = [], dict[str, Message]()
     for sign in (1, -1):
         part, said = discovering.search(
-            a, discovering.Burden(ours.unit, sign * gap, ours.weights), door, [name], progress, LEVEL / 2
+            a, replace(ours, values=sign * gap), door, [name], progress, LEVEL / 2
         )
         # The rest of the run always holds less than its share. That is no finding unless it goes the other way.
         for each in part:
@@ -138,7 +139,7 @@ def slices(selection: Selection, door: Door, progress: Progress) -> tuple[list[R
         remarks |= {each.template: each for each in said}
     compared = [
         {
-            **{key: each[key] for key in ("query", "n", "share", "size_share", "p")},
+            **{key: each[key] for key in ("query", "n", "share", "size_share", "size_unit", "p")},
             "metric": name,
             "a": each["metrics"][name],
             "b": b.within(a.matching(each["query"].raw)).metric(name),

@@ -38,6 +38,7 @@ class Burden:
     unit: str
     values: Floats | Ints | Mask
     weights: Floats | Ints | None = None
+    size_unit: str = "examples"  # what the weights count
 
 
 def burden_of(selection: Selection) -> Burden:
@@ -46,9 +47,12 @@ def burden_of(selection: Selection) -> Burden:
     if isinstance(outcome, Generated) and outcome.task.grades is None and not selection.state.rule.error_when:
         if not outcome.task.is_parallel:
             counts = outcome.counts("logprobs")
-            return Burden("nats", counts[:, 0], counts[:, 1])
+            return Burden("nats", counts[:, 0], counts[:, 1], "tokens")
         return Burden(
-            "edits", outcome.score("edits"), outcome.counts("words")[:, : edits.INSERTIONS].sum(axis=1)
+            "edits",
+            outcome.score("edits"),
+            outcome.counts("words")[:, : edits.INSERTIONS].sum(axis=1),
+            "words",
         )
     return Burden("errors", selection.errors)
 
@@ -105,6 +109,7 @@ def search(
         )
         | {
             "unit": burden.unit,
+            "size_unit": burden.size_unit,
             "excess": each.excess,
             "share": defined(each.share),
             "size_share": each.weight_share,
@@ -118,7 +123,7 @@ def search(
     )
     remarks = [hidden] * (len(shown) < len(found))
     if results and workspace.test_log.applies:
-        workspace.test_log.record("slices", f"{len(results)} found by search")
+        workspace.test_log.record_once("slices", f"{len(results)} found by search")
         remarks.append(EXPLORATORY)
     return results, remarks
 

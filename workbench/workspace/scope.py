@@ -9,6 +9,7 @@ import numpy as np
 from workbench.analysis.agreement import rank_gaps
 from workbench.analysis.flags import FLAGS
 from workbench.arrays import Floats, Mask
+from workbench.metrics.normalizing import Normalizer
 from workbench.query.fields import Field, Numbers, Values
 from workbench.query.occurrences import Lazy
 from workbench.runs import names as column_names
@@ -151,7 +152,12 @@ class Scope:
             flags = partial(self._workspace.flags, self._state.rule.normalize)
             names = (name for name, flag in FLAGS.items() if "text" in task.texts or not flag.needs_source)
             states |= {name: partial(lambda each: flags().mask(each), name) for name in names}
+            states["partly-formatting"] = self._partly_formatting
         return states | self._workspace.searches.states() | (self.rival.states() if self.rival else {})
+
+    def _partly_formatting(self) -> Mask:
+        written, bare = (self._workspace.words(steps) for steps in ((), Normalizer(["lower", "punct"]).steps))
+        return np.asarray(bare.edit_totals - bare.spacing_edits < written.edit_totals)
 
     def _flipped(self) -> Mask:
         rule = self._state.rule

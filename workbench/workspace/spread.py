@@ -67,6 +67,7 @@ def histogram(selection: Selection, door: Door, name: str) -> Result:
         }
         for (low, high), n, bad in zip(pairwise([None, *edges.tolist(), None]), counts, wrong, strict=True)
     ]
+    bins = bins if (everything < edges[0]).any() else bins[1:]
     undefined = Link(f"not ({between(name, 0, None)} or {between(name, None, 0)})", door)
     missing = {
         "low": None,

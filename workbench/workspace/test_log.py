@@ -24,6 +24,7 @@ class TestLog:
         self.failure: Message | None = None
         self._task = task
         self._looks = looks
+        self._recorded: set[tuple[str, str]] = set()
         self._why = as_text(run.options.why) or ""
         # Thresholds that were not picked by looking: none, those of run.toml or --tune-on, and the deployed one.
         self._fixed = {Rule()} if run.given.threshold else {Rule(), start.thresholds}
@@ -51,6 +52,12 @@ class TestLog:
             self.count = sum(look.kind == OPENED for look in self.entries())
         except WorkbenchError as error:
             self.failure = Message("This look at a test split is not logged. {why}", why=error.message)
+
+    def record_once(self, kind: str, detail: str) -> None:
+        """For what several views show."""
+        if (kind, detail) not in self._recorded:
+            self._recorded.add((kind, detail))
+            self.record(kind, detail)
 
     def opened(self, purpose: str, rule: Rule, tuned_on: str = "") -> None:
         self.record(OPENED, purpose)

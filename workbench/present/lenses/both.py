@@ -15,6 +15,8 @@ from workbench.workspace.details.words import Pair, alignment
 from workbench.workspace.examples import Example
 from workbench.workspace.masking import OUTPUTS
 
+_LEGEND = Text("a/b gives the edit of each: Substituted, Deleted, Inserted, or · for none.", palette.QUIET)
+
 
 def figure(outcome: Generated, example: Example) -> Figure:
     if example.other.get("change") is None:
@@ -43,7 +45,7 @@ def figure(outcome: Generated, example: Example) -> Figure:
         for name, side in zip("ab", sides, strict=True)
     ]
     strip = Strip((reference_label(sides[0].reference, example), "a", "b", "a/b"), columns, cursor_row=3)
-    return Figure([side_by_side(*heading), strip], stops_at(differs), "difference")
+    return Figure([side_by_side(*heading), strip, side_by_side(_LEGEND)], stops_at(differs), "difference")
 
 
 def _by_place(pairs: Sequence[Pair]) -> list[list[Pair]]:

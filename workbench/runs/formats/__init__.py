@@ -7,7 +7,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from workbench.errors import Empty, Listed, WorkbenchError
-from workbench.options import SUFFIXES
 from workbench.runs import limits
 from workbench.runs.compression import unpacked
 from workbench.runs.encoding import as_utf8
@@ -58,10 +57,13 @@ def read_sheet(path: Path, reading: Reading, forced: str | None = None) -> Sheet
 def _read_folder(folder: Path, reading: Reading) -> Sheet:
     if paths := parts.part_files(folder):
         return parts.read(folder, paths, reading)
-    files = sorted(path.name for path in folder.iterdir() if SUFFIXES & set(path.suffixes))
-    remedy = "Name one of its files: {files}." if files else "Name a file of predictions."
+    files = sorted(path.name for path in folder.iterdir() if path.is_file() and not path.name.startswith("."))
     raise WorkbenchError(
-        "This folder has no run.toml and no Parquet parts.", remedy, file=folder, files=files
+        "This folder has no run.toml and no Parquet parts.",
+        "Name a table or log of predictions, or files with --ref and --hyp, or with --gold and --pred or --probs."
+        + " It holds: {files}." * bool(files),
+        file=folder,
+        files=Listed(files, 12),
     )
 
 

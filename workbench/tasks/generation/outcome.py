@@ -63,7 +63,7 @@ class Generated:
         """Score every example, from any thread. Cancelled work raises `Cancelled`, and keeps nothing."""
         if family in FAMILIES:
             self.parallel.scored(family, progress)
-        progress.step(f"Scoring {family}", 1.0)
+        progress.step(f"Scoring {family.removesuffix('_stem')}", 1.0)
 
     def closest_reference(self, row: int) -> str:
         return list(self.task.references)[int(self.parallel.closest[1][row])]

@@ -62,7 +62,10 @@ class Parallel:
         """(examples, d). If another thread is scoring the family, this one waits for its result."""
         if family in self._scored:
             return self._scored[family]
-        advance, turn = partial((progress or Progress()).step, f"Scoring {family}"), self._turns[family]
+        advance, turn = (
+            partial((progress or Progress()).step, f"Scoring {family.removesuffix('_stem')}"),
+            self._turns[family],
+        )
         while not turn.acquire(timeout=0.05):
             advance(None)
         try:

@@ -144,5 +144,5 @@ def offer_to_save(desk: "Desk") -> None:
         desk.foot.say(own(f"Saved {door.line(str(path))}. The run will now open without questions."))
 
     desk.confirm(
-        "save these answers?", f"They would go in {door.line(str(path))}, which commands read too.", save
+        "save these answers?", f"Commands read them too, from {door.line(str(path))}", save, is_offer=True
     )

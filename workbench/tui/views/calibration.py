@@ -15,7 +15,7 @@ from workbench.tui.views.tables import Section, TableView
 from workbench.workspace import Selection, reliability
 
 
-def _bins(selection: Selection, door: Door, progress: Progress) -> Table:
+def _bins(width: int, selection: Selection, door: Door, progress: Progress) -> Table:
     if "ece" not in selection.metric_names:
         return Table(
             [],
@@ -24,7 +24,7 @@ def _bins(selection: Selection, door: Door, progress: Progress) -> Table:
         )
     metrics = {name: selection.metric(name) for name in reliability.SCORES if name in selection.metric_names}
     warnings = [each.render(door) for each in reliability.warnings(selection)]
-    return calibration_table(reliability.reliability(selection, door), metrics, warnings)
+    return calibration_table(reliability.reliability(selection, door), metrics, warnings, width)
 
 
 class CalibrationView(TableView):
@@ -35,7 +35,12 @@ class CalibrationView(TableView):
         return session.scene.matrix is not None
 
     def sections(self) -> Sequence[Section]:
-        return (Section("reliability", _bins, ("more-bins", "explain"), whole=True),)
+        return (
+            Section("reliability", partial(_bins, self.table_width), ("more-bins", "explain"), whole=True),
+        )
+
+    def depends_on(self) -> object:
+        return self.table_width
 
     def current_metric(self) -> str:
         return "ece"

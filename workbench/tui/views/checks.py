@@ -4,11 +4,14 @@ from collections.abc import Sequence
 
 from workbench.present import findings as tables
 from workbench.present.scores import checks_table, log_table
+from workbench.present.tables import Table
+from workbench.privacy import Door
+from workbench.progress import Progress
 from workbench.tasks.labelled import Labelled
 from workbench.tui.actions import Handlers
 from workbench.tui.controls import judging
 from workbench.tui.views.tables import Section, TableView
-from workbench.workspace import leaks, results
+from workbench.workspace import Selection, leaks, results
 from workbench.workspace.checks import checks
 from workbench.workspace.suspects import suspects
 
@@ -16,17 +19,17 @@ _MOST_SUSPECTS = 300
 _SUGGESTED = 3  # the column
 
 
+def _suspects(selection: Selection, door: Door, progress: Progress) -> Table:
+    count = suspects(selection, door, 0, progress)["count"]
+    return tables.suspects_table(suspects(selection, door, min(count, _MOST_SUSPECTS), progress))
+
+
 class ChecksView(TableView):
     TITLE, ACTION = "Checks", "checks"
 
     def sections(self) -> Sequence[Section]:
         workspace = self.session.workspace
-        doubted = Section(
-            "wrong labels",
-            lambda of, door, progress: tables.suspects_table(suspects(of, door, _MOST_SUSPECTS, progress)),
-            ("accept",),
-            whole=True,
-        )
+        doubted = Section("wrong labels", _suspects, ("accept",), whole=True)
         log = Section("test log", lambda of, door, _: log_table(results.test_log(of, door)))
         return (
             Section("findings", lambda *given: map(checks_table, checks(*given))),

@@ -22,11 +22,14 @@ from workbench.workspace.links import Result
 
 _MATRIX_CLASSES = 15
 _WORDS = 100
+_SAME_AS_ACCURACY = ("micro_f1", "micro_precision", "micro_recall", "micro_fbeta", "weighted_recall")
 
 
 def _metrics(selection: Selection, door: Door, progress: Progress) -> Iterator[Table]:
     found, names = comparison.changes(selection, door), comparison.shared_metrics(selection)
-    remarks = ["A test split: choose between models on validation."] * selection.workspace.test_log.applies
+    if isinstance(selection.workspace.task, Classification):
+        names = [name for name in names if name not in _SAME_AS_ACCURACY]
+    remarks = ["A test split: choose between models on validation."] * selection.workspace.compares_on_test
     metrics: Result = {}
     for part in comparison.differences(selection, names, RESAMPLES, progress):
         metrics |= part

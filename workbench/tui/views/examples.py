@@ -28,7 +28,7 @@ class ExamplesView(View):
     ExamplesView ExampleList { min-height: 6; }
     ExamplesView.wide { layout: horizontal; }
     ExamplesView.wide Pane { height: 100% !important; }
-    ExamplesView.wide ExampleList { width: 1.5fr; }
+    ExamplesView.wide ExampleList { width: 2fr; }
     ExamplesView.wide.aligned ExampleList { width: 1fr; }
     """
 

@@ -88,7 +88,9 @@ class MatrixView(View):
         self.set_class(is_wide, "wide")
         self.pairs.display = self._is_large or is_wide if self._pairs_wanted is None else self._pairs_wanted
         self.examples.detail.display = is_wide or height >= _TALL
-        self.examples.has_header = is_wide or height >= _TALL or not self._is_large
+        workspace = self.session.workspace
+        is_evident = bool(workspace.task.texts) and not workspace.rivals  # an ID, a confidence and a text
+        self.examples.has_header = is_wide or height >= _TALL or not (self._is_large and is_evident)
         fitted = self.grid.row_count() + 3
         fits = not self._is_large and fitted <= height - (10 if is_wide else 11 + 5 * self.pairs.display)
         self.grid.styles.height = fitted if fits else None

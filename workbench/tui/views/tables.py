@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 
 _AROUND = 6  # the lines of the header and the foot
 _LEAST_LIST = 5
+_TALL = 40
 _ROOM_FOR_DETAIL = 16
 
 
@@ -53,6 +54,7 @@ class TableView(View):
     DEFAULT_CSS = """
     TableView.wide { layout: horizontal; }
     TableView > Vertical { height: 1fr; width: 1fr; }
+    TableView.roomy > Vertical { layout: horizontal; }
     TableView.wide > TablePane { height: 100% !important; }
     """
 
@@ -79,6 +81,11 @@ class TableView(View):
         return next((each for each in sections if each.name == self._section), sections[0])
 
     @property
+    def table_width(self) -> int:
+        width, height = self.app.size
+        return width // 2 if width >= WIDE and height < _TALL else width
+
+    @property
     def key_here(self) -> str:
         return self.pane.current.key if self.pane.current else ""
 
@@ -89,21 +96,25 @@ class TableView(View):
         return self.pane, self.list, self.list.detail
 
     def fit(self, width: int, height: int) -> None:
-        table, is_wide, room = self.pane.table, width >= WIDE, height - _AROUND
+        # With room both ways, the table takes the whole width, over a list and a detail pane side by side.
+        is_roomy = width >= WIDE and height >= _TALL
+        table, is_wide, room = self.pane.table, width >= WIDE and not is_roomy, height - _AROUND
         has_chart = any(row.chart for row in table.rows[:1])
         most = (
             room // 3 + 1
             if has_chart
             else max(room // 2, room - 2 * _LEAST_LIST, min(12, room - _LEAST_LIST))
         )
-        lines = min(self.pane.lines_wanted(width), 10**6 if self.section.whole else most)
+        most = room * 3 // 5 if is_roomy else 10**6 if self.section.whole else most
+        lines = min(self.pane.lines_wanted(width), most)
         opens = any(row.query is not None or table.by_cell for row in table.rows[:1])
         has_room = opens and (is_wide or room - lines >= _LEAST_LIST)
         self.set_class(is_wide, "wide")
+        self.set_class(is_roomy, "roomy")
         self.pane.styles.height = lines if has_room and not is_wide else "1fr"
         self._beside.display, self._chart.display = has_room, has_chart
         self.list.display = has_room and not has_chart
-        self.list.detail.display = self.list.display and (is_wide or room - lines >= _ROOM_FOR_DETAIL)
+        self.list.detail.display = self.list.display and (width >= WIDE or room - lines >= _ROOM_FOR_DETAIL)
         self.examples = self.list if self.list.display else None
         self.activate(self.active)
 

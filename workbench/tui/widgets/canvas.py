@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from rich.text import Text
 from textual import events
-from textual.geometry import Region
+from textual.geometry import Region, Size
 from textual.strip import Strip
 from textual.widget import Widget
 
@@ -19,6 +19,7 @@ class Canvas(Widget):
     def __init__(self, classes: str = "") -> None:
         super().__init__(classes=classes)
         self._lines: list[Text] = []
+        self._drawn_at = Size(0, 0)
         self._links: list[tuple[int, range, Callable[[], object]]] = []
 
     def draw(self, width: int, height: int) -> Sequence[Text]:
@@ -28,7 +29,7 @@ class Canvas(Widget):
         width, height = self.size
         if not (width and height):
             return
-        self._links = []
+        self._links, self._drawn_at = [], self.size
         before, self._lines = self._lines, list(self.draw(width, height))[:height]
         for y in range(max(len(before), len(self._lines))):
             if before[y : y + 1] != self._lines[y : y + 1]:
@@ -41,6 +42,8 @@ class Canvas(Widget):
         self.paint()
 
     def render_line(self, y: int) -> Strip:
+        if self._drawn_at != self.size:
+            self.paint()  # A widget that is laid out while it is being mounted hears of no resize.
         line = Text.assemble(*self._lines[y : y + 1])
         return (
             Strip(line.render(self.app.console))

@@ -10,7 +10,7 @@ from workbench.arrays import Ints
 from workbench.present import palette
 from workbench.present.example import written
 from workbench.present.lenses import lenses_for
-from workbench.present.lines import shortened
+from workbench.present.lines import few_of, shared_start, shortened
 from workbench.present.numbers import counted, metric_value
 from workbench.privacy import Cleared, one_line, own
 from workbench.tui.actions import Handlers
@@ -24,8 +24,10 @@ from workbench.workspace.scope import VERSUS
 _MARK = "mark"
 _SAMPLED_ROWS = 40
 _LEADING_SCORES = ("gold", "pred", "residual", "confidence", "edits", "wer", "bleu", "perplexity")
-_TITLES = {"confidence": "conf", "tag": "tags", "wer": "WER", "bleu": "BLEU"}
+_TITLES = {"confidence": "conf", "tag": "tags", "wer": "WER", "bleu": "BLEU", "b.wer": "b.WER"}
 _REMEMBERED = 1000
+_LONG_PREAMBLE = 40
+_BESIDE_LABELS = 62
 
 
 class ExampleList(Grid):
@@ -40,6 +42,7 @@ class ExampleList(Grid):
         self._examples: dict[int, Example] = {}
         self._columns: tuple[int, Columns] | None = None
         self._detailed: int | None = None
+        self._shared: dict[str, str] = {}  # by column, the start that the listed values have in common
 
     def show(self, selection: Selection, row: int | None = None, position: int = 0) -> None:
         """The cursor goes to the example `row` if it is listed, and otherwise to `position`."""
@@ -181,6 +184,10 @@ class ExampleList(Grid):
         assert self.selection is not None
         sample = self._at(self._rows(0, _SAMPLED_ROWS))
         first, state = sample[0], self.selection.state
+        self._shared = {
+            name: shared_start([each.texts[name] for each in sample], _LONG_PREAMBLE) for name in first.texts
+        }
+        self._shared["id"] = shared_start([each.id for each in sample], 4)
         door, annotations = self._session.workspace.door, self._session.workspace.annotations
 
         def column(key: str, most: int, least: int = 0) -> Column:
@@ -215,7 +222,8 @@ class ExampleList(Grid):
             lead.append(sorted_by)
         lead = [key for key in lead if key != "confidence" or "b.pred" not in lead or sorted_by == key]
         labels = sum(key in first.labels or key == "b.pred" for key in lead)
-        body = [column(key, max(10, width // (6 if labels < 3 else 8))) for key in lead]
+        most = max(10, width // (6 if labels < 3 else 8), (width - _BESIDE_LABELS) // max(1, labels))
+        body = [column(key, most) for key in lead]
         if annotations.tagged or annotations.reviewed:
             body.append(column("tag", max(12, width // 6), least=8))
         longest_id = max(
@@ -244,12 +252,18 @@ class ExampleList(Grid):
                 Cell(own("●"), palette.KEY) if is_marked else Cell(own("✗" * example.is_error), palette.BAD)
             )
         if key == "id":
-            return Cell(shortened(example.id, width), palette.QUIET)
+            is_cut = cell_len(example.id) > width and self._shared.get(key)
+            return Cell(
+                self._unshared(key, example.id) if is_cut else shortened(example.id, width), palette.QUIET
+            )
         if key in example.texts:
-            return Cell(own(example.texts[key][:2000].strip()))
+            return Cell(own(self._unshared(key, example.texts[key])[:2000].strip()))
         if key in example.labels:
             is_wrong = key == "pred" and example.is_error
-            return Cell(shortened(example.labels[key], width), palette.BAD if is_wrong else palette.PLAIN)
+            return Cell(
+                few_of(example.label_sets.get(key) or [example.labels[key]], width),
+                palette.BAD if is_wrong else palette.PLAIN,
+            )
         if key in example.scores:
             value = example.scores[key]
             return Cell(own(("n/a" if value is None else metric_value(key, value, 2)) + " "))
@@ -260,18 +274,17 @@ class ExampleList(Grid):
             )
         if key in example.other:
             value = example.other[key]
-            is_label = isinstance(value, str | list)
-            text = (
-                (", ".join(value) if isinstance(value, list) else value)
-                if is_label
-                else "n/a"
-                if value is None
-                else metric_value(key[2:], value, 2)
-            )
-            return Cell(shortened(own(text), width), palette.ACCENT)
+            if isinstance(value, str | list):
+                return Cell(few_of(value if isinstance(value, list) else [own(value)], width), palette.ACCENT)
+            return Cell(own("n/a") if value is None else metric_value(key[2:], value, 2), palette.ACCENT)
         if key in example.metadata:
-            return Cell(written(example.metadata[own(key)]))
+            held = example.metadata[own(key)]
+            return Cell(own(f"{held:.6g}") if isinstance(held, float) and abs(held) < 1e6 else written(held))
         return self._computed_cell(example, key)
+
+    def _unshared(self, key: str, text: Cleared) -> Cleared:
+        start = self._shared.get(key, "")
+        return own("…" + text.removeprefix(start)) if start and text.startswith(start) else text
 
     def _review_of(self, example: Example) -> Cleared:
         judged = [

@@ -71,6 +71,8 @@ class Header(Canvas):
         errors = counted(selection.error_count, "error")
         if scene.before and (change := selection.error_count - scene.before.selection.error_count):
             errors = own(f"{errors} ({change:+,})".replace("-", "−"))
+        if list(scene.metrics) == ["perplexity"] and not selection.state.rule.error_when:
+            errors = own("")  # Without references or grades, nothing is an error until a cut-off says so.
         looks = self._session.workspace.test_log.count
         split = f"test, look {looks:,}" if looks else door.line(run.split or "")
         if len(split + size + errors) > self.size.width - 40:
@@ -172,7 +174,9 @@ class Header(Canvas):
         where = "checks" if advice and not workspace.warnings else "run"
         others = len(advice) - 1 if where == "checks" else len(notices) - len(advice) - 1
         more = Text(f" +{others} in {where.title()}" * bool(others), palette.QUIET)
-        notice = clipped(own("! " * is_warning + notices[0].render(workspace.door)), width - more.cell_len)
+        notice = clipped(
+            own("! " * is_warning + notices[0].briefly().render(workspace.door)), width - more.cell_len
+        )
         self.link(4, 0, width, lambda: self._desk.handlers()[where]())
         return Text.assemble((notice, palette.WARNING if is_warning else palette.QUIET), more)
 

@@ -18,6 +18,7 @@ MODES = ("counts", "share of the row", "share of the column", "cost of one")
 _LABELS = HEADER  # the cursor's column when it is on a whole row
 _MOST_NAMED = 40
 _ROOMY = 110
+_SHORT_LABEL = 4
 _LEVELS = "▁▂▃▄▅▆▇█"
 
 
@@ -168,13 +169,21 @@ class MatrixGrid(Grid):
                 ):
                     self._numbered = False
                     return Columns([head], body, tail)
-        self._numbered, self._spells_changes = True, width > _ROOMY
+        # Short labels head their own columns. They are often numbers, which other numbers would pass for.
+        self._numbered, self._spells_changes = longest > _SHORT_LABEL, width > _ROOMY
         digits, sizes = len(str(len(labels))), self._number_widths()
-        head = Column("label", own(""), min(longest + digits + 1, width // 3))
+        head = Column("label", own(""), min(longest + (digits + 1) * self._numbered, width // 3))
         titles = [
-            own(str(self._class_at(i) + 1) if i < self.matrix.classes else "none") for i in range(len(labels))
+            own("none")
+            if i >= self.matrix.classes
+            else own(str(self._class_at(i) + 1))
+            if self._numbered
+            else label
+            for i, label in enumerate(labels)
         ]
-        body = [Column(i, title, max(sizes[i], digits, len(title)), True) for i, title in enumerate(titles)]
+        body = [
+            Column(i, title, max(sizes[i], digits, cell_len(title)), True) for i, title in enumerate(titles)
+        ]
         return Columns([head], body, _tail(width > _ROOMY, support))
 
     def _number_widths(self) -> list[int]:

@@ -34,6 +34,7 @@ class Question:
     complete: Complete | None = None
     keep_initial: bool = False  # typing adds to it
     one_key: bool = False
+    is_offer: bool = False  # nobody asked for it, so any other key does its usual job
 
 
 class Line(Canvas):

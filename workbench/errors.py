@@ -28,9 +28,13 @@ class Message:
         self.values = values
 
     def briefly(self) -> "Message":
-        """With its file's name in place of the path, for where there is one line."""
-        file = self.values.get("file")
-        return Message(self.template, **self.values | ({"file": Path(str(file)).name} if file else {}))
+        """With files' names in place of their paths, for where there is one line."""
+        values = dict(self.values)
+        if file := values.get("file"):
+            values["file"] = Path(str(file)).name
+        if isinstance(files := values.get("files"), list):
+            values["files"] = [Path(each).name for each in files]
+        return Message(self.template, **values)
 
     def render(self, door: Door) -> Cleared:
         values = self.values

@@ -39,7 +39,7 @@ METRICS = (
     ),
     Metric(
         "perplexity_by_sequence",
-        "by sequence",
+        "sequence perplexity",
         "logprobs",
         lambda totals: _exponential(totals, 2),
         Card(

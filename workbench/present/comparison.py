@@ -56,13 +56,13 @@ def metrics_table(found: Result, remarks: Sequence[str] = ()) -> Table:
             change_cell(name, each["a"], each["b"]),
         ]
         link = found["queries"]["worse" if each["verdict"] == A_BETTER else "better"]
-        rows.append(Row([*cells, Cell(ends, palette.QUIET), p, _VERDICTS[each["verdict"]]], link, key=name))
+        rows.append(Row([*cells, _VERDICTS[each["verdict"]], Cell(ends, palette.QUIET), p], link, key=name))
     notes = [
         note(f"b is {found['name']}. Of {found['n']:,}, {_changed(found)}."),
         *[note(found["summary"], palette.STRONG)] * bool(found["summary"]),
         *map(warning, remarks),
     ]
-    return Table(["metric", "a", "b", "b − a", "95% interval", "p", "verdict"], rows, notes, left=(0, 6))
+    return Table(["metric", "a", "b", "b − a", "verdict", "95% interval", "p"], rows, notes, left=(0, 4))
 
 
 def _by(margin: Result) -> str:

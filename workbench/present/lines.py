@@ -53,7 +53,7 @@ def few_of(labels: Sequence[Cleared], width: int) -> Cleared:
 def shared_start(texts: Sequence[str], least: int) -> str:
     """Of texts that differ, up to the end of a word or folder. Prompts and paths differ only after it."""
     start = commonprefix(texts)  # noqa: RUF071 (of texts, and not of paths)
-    start = start[: max(map(start.rfind, " \n/")) + 1]
+    start = start[: max(map(start.rfind, " \n/_-")) + 1]
     return start if len(start) >= least and len(set(texts)) > 1 else ""
 
 

@@ -55,6 +55,7 @@ class TableView(View):
     TableView.wide { layout: horizontal; }
     TableView > Vertical { height: 1fr; width: 1fr; }
     TableView.roomy > Vertical { layout: horizontal; }
+    TableView.roomy ExampleList { width: 1.5fr; }
     TableView.wide > TablePane { height: 100% !important; }
     """
 

@@ -6,6 +6,7 @@ from hypothesis import HealthCheck, settings
 
 from workbench import cli
 from workbench.privacy import policy
+from workbench.startup import tune_memory
 
 settings.register_profile(
     "quick",
@@ -16,6 +17,15 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("quick")
+tune_memory()
+
+
+@pytest.fixture(autouse=True, scope="session")
+def compiled_once():
+    """Where Python is told to write no bytecode, each process that a test starts would compile the package again."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
+        yield
 
 
 @pytest.fixture(autouse=True)

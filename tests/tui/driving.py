@@ -49,7 +49,7 @@ class Screen:
         ):
             await asyncio.sleep(0.005)
         if self.app.is_running:
-            await self.pilot.pause()
+            await self.pilot.pause(0)
             await self.pilot.pause()
 
     async def until(self, words, settle=True):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from workbench.privacy.detectors import (
@@ -72,11 +73,26 @@ _ESCAPED_SPACE = re.compile(r"\\[nrt]")
 _DIGIT = re.compile(r"\d")
 _WORD = re.compile(r"[a-zß-ÿ]+")
 _PLENTY = 16
+_SHORT = 2000
 
 
 def detect(text: str, detectors: Sequence[Detector] = DETECTORS) -> list[Span]:
     if len(text) < 3:
         return []
+    return (
+        list(_remembered(text))
+        if detectors is DETECTORS and len(text) <= _SHORT
+        else _detect(text, detectors)
+    )
+
+
+@lru_cache(8192)
+def _remembered(text: str) -> Sequence[Span]:
+    """The same labels, metadata and rows are asked about at each repaint."""
+    return _detect(text, DETECTORS)
+
+
+def _detect(text: str, detectors: Sequence[Detector]) -> list[Span]:
     if "\\" in text:
         # In JSON, the letter of an escaped line break would pass for the start of the value's word.
         text = _ESCAPED_SPACE.sub("  ", text)

@@ -1,6 +1,9 @@
-"""Names for the NumPy arrays that pass between layers."""
+"""Names for the NumPy arrays that pass between layers, and small helpers for them."""
 
-from typing import Any
+import os
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,6 +11,9 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Ints = NDArray[np.signedinteger[Any]]
 Mask = NDArray[np.bool_]
+T = TypeVar("T")
+
+_MOST_THREADS = 8
 
 
 def ratio(numerator: Any, denominator: Any) -> Floats:
@@ -35,3 +41,13 @@ def occurrence_numbers(codes: Ints) -> Ints:
     numbers = np.empty(len(codes), np.int64)
     numbers[order] = np.arange(len(codes)) - np.searchsorted(codes[order], codes[order])
     return numbers
+
+
+def in_threads(work: Callable[[int, int], T], size: int, least: int) -> list[T]:
+    """`work(start, end)` on a stretch of `size` for each core. NumPy and Arrow release the GIL."""
+    count = max(1, min(os.cpu_count() or 1, _MOST_THREADS, size // least))
+    if count == 1:
+        return [work(0, size)]
+    edges = [size * i // count for i in range(count + 1)]
+    with ThreadPoolExecutor(count) as pool:
+        return list(pool.map(work, edges, edges[1:]))

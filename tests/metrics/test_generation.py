@@ -122,3 +122,12 @@ def test_wer_is_of_the_corpus_and_is_not_clamped():
         pairs(("no", "not at all really"), ("one two three", "one two three")).report()["metrics"]["wer"] == 1
     )
     assert pairs(("no", "not at all")).report()["metrics"]["wer"] == 3
+
+
+def test_words_split_in_several_threads_share_one_vocabulary(monkeypatch):
+    monkeypatch.setattr("workbench.metrics.tokens._WORTH_A_THREAD", 1)
+    monkeypatch.setattr("os.cpu_count", lambda: 3)
+    sides = ["a b", "", "c a"], ["b  d", "a", " "]
+    assert split_words([pa.chunked_array([side]) for side in sides]).segments() == [
+        [text.split() for text in side] for side in sides
+    ]

@@ -180,3 +180,11 @@ def test_a_command_reads_nanosecond_times_without_importing_pandas():
     script = "import sys; from workbench import cli; print(cli.run(['show', 'run.parquet']), 'pandas' in sys.modules)"
     printed = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout
     assert printed.count("20.123456789") == 2 and printed.endswith("0 False\n")
+
+
+def test_a_file_read_in_several_threads_is_read_whole(monkeypatch):
+    monkeypatch.setattr("workbench.runs.source._CHUNK", 7)
+    monkeypatch.setattr("os.cpu_count", lambda: 3)
+    texts = [f"line {i},\nand more" for i in range(20)]
+    path = write("run.csv", "text,gold,pred\n" + "".join(f'"{text}",x,y\n' for text in texts))
+    assert workbench.load(path).errors().text.tolist() == texts

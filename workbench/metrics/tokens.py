@@ -9,7 +9,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from workbench.arrays import Ints
+from workbench.arrays import Ints, in_threads
+
+_WORTH_A_THREAD = 5000
 
 
 @dataclass(frozen=True)
@@ -59,9 +61,13 @@ def split_words(columns: Sequence[pa.ChunkedArray]) -> Corpus:
 
 
 def _split(texts: pa.Array) -> tuple[Tokens, pa.Array]:
-    lists = pc.utf8_split_whitespace(pc.utf8_trim_whitespace(texts))
-    encoded = pc.dictionary_encode(lists.flatten())
-    codes, offsets = encoded.indices.to_numpy(), lists.offsets.to_numpy().astype(np.int64)
+    def part(start: int, end: int) -> tuple[pa.Array, Ints]:
+        lists = pc.utf8_split_whitespace(pc.utf8_trim_whitespace(texts[start:end]))
+        return pc.dictionary_encode(lists.flatten()), np.diff(lists.offsets.to_numpy())
+
+    parts, lengths = zip(*in_threads(part, len(texts), _WORTH_A_THREAD), strict=True)
+    encoded = pa.chunked_array(parts).unify_dictionaries().combine_chunks()
+    codes, offsets = encoded.indices.to_numpy(), np.cumsum(np.concatenate([[0], *lengths]), dtype=np.int64)
     # Arrow splits an empty text into one empty word.
     if (empty := pc.index(encoded.dictionary, "").as_py()) >= 0:
         offsets = offsets - np.searchsorted(np.flatnonzero(codes == empty), offsets)

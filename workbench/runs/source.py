@@ -14,7 +14,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from workbench.arrays import Ints
+from workbench.arrays import Ints, in_threads
 from workbench.errors import WorkbenchError
 from workbench.progress import Progress
 from workbench.runs import limits
@@ -66,7 +66,13 @@ class Source:
 
     def positions(self, byte: bytes) -> Ints:
         octets, step = self.octets, 2**19
-        found = [np.flatnonzero(octets[i : i + step] == byte[0]) + i for i in range(0, len(octets), step)]
+
+        def search(start: int, end: int) -> list[Ints]:
+            return [
+                np.flatnonzero(octets[i : min(i + step, end)] == byte[0]) + i for i in range(start, end, step)
+            ]
+
+        found = [each for part in in_threads(search, len(octets), _CHUNK) for each in part]
         return np.concatenate(found) if found else np.empty(0, np.int64)
 
     def line_at(self, position: int) -> int:
@@ -88,7 +94,8 @@ def read_source(path: Path, progress: Progress) -> Source:
         if path == STDIN:
             return _piped(sys.stdin, progress)
         with path.open("rb") as file:
-            return _read(str(path), file, os.fstat(file.fileno()).st_size, progress)
+            size = os.fstat(file.fileno()).st_size
+            return _read_in_parts(str(path), file, size, progress) or _read(str(path), file, size, progress)
     except FileNotFoundError:
         raise WorkbenchError("There is no such file.", "Check the path.", file=path) from None
     except OSError as error:
@@ -105,6 +112,24 @@ def _piped(stdin: TextIO, progress: Progress) -> Source:
     if stdin not in _PIPED:
         _PIPED[stdin] = _read("standard input", stdin.buffer, 0, progress)
     return _PIPED[stdin]
+
+
+def _read_in_parts(name: str, file: BinaryIO, size: int, progress: Progress) -> Source | None:
+    """None for a small file, and for one that is cut short meanwhile."""
+    if size < 4 * _CHUNK:
+        return None
+    limits.check_memory(size, name)
+    buffer = pa.allocate_buffer(size)
+
+    def fill(start: int, end: int) -> bool:
+        with memoryview(buffer).cast("B") as view:
+            for at in range(start, end, _CHUNK):
+                progress.step(f"Reading {Path(name).name}", (at - start) / (end - start))
+                if os.preadv(file.fileno(), [view[at : min(at + _CHUNK, end)]], at) < min(_CHUNK, end - at):
+                    return False
+        return True
+
+    return Source(name, buffer) if all(in_threads(fill, size, _CHUNK)) else None
 
 
 def _read(name: str, file: BinaryIO, size: int, progress: Progress) -> Source:

@@ -66,7 +66,7 @@ def _filled(row: Row) -> int:
 
 def _known(row: Row, wanted: set[str]) -> int:
     # A row of data may say "true" or "answer" twice; a header does not repeat itself.
-    cells = {cell.strip() for cell in row if len(cell) < 200}
+    cells = {cell.strip() for cell in row if len(cell) < 200 and not _NUMBER.fullmatch(cell)}
     return sum(names.is_known(cell) or (cell.casefold() in wanted and not cell.isdigit()) for cell in cells)
 
 

@@ -95,10 +95,15 @@ def start(folder):
         with closing(Program(words, ready)) as program:
             return program.start_seconds
 
-    programs = ([*WORKBENCH, "demo", "three-class"], "errors first"), (["-c", BARE_APP], "ready")
+    samples = "three-class", "tickets"
+    programs = (
+        (["-c", BARE_APP], "ready"),
+        *(([*WORKBENCH, "demo", name], "errors first") for name in samples),
+    )
     runs = [[seconds(*each) for each in programs] for _ in range(9)]
-    medians = list(map(statistics.median, zip(*runs, strict=True)))
-    print(f"start: {medians[0]:.2f} s, bare app {medians[1]:.2f} s: {medians[0] / medians[1]:.2f} times")
+    bare, *ours = map(statistics.median, zip(*runs, strict=True))
+    for name, each in zip(samples, ours, strict=True):
+        print(f"start, {name}: {each:.2f} s, bare app {bare:.2f} s: {each / bare:.2f} times")
 
 
 def _compared(folder, classes, measure):

@@ -28,9 +28,23 @@ class _Deferred:
         return found
 
 
+class _ByAlphabet:
+    """The class of all capitals is slow to compile, and ASCII text has no use for it."""
+
+    def __init__(self, source: str, flags: int) -> None:
+        self._patterns = _Deferred(source, flags), _Deferred(source.replace(UPPER, "[A-Z]"), flags)
+
+    def __getattr__(self, name: str) -> object:
+        def method(text: str, *bounds: int) -> object:
+            return getattr(self._patterns[text.isascii()], name)(text, *bounds)
+
+        setattr(self, name, method)
+        return method
+
+
 def deferred(source: str, flags: int = 0) -> re.Pattern[str]:
     """A pattern that is compiled at its first use. Together they would hold up the first frame."""
-    return cast("re.Pattern[str]", _Deferred(source, flags))
+    return cast("re.Pattern[str]", (_ByAlphabet if UPPER in source else _Deferred)(source, flags))
 
 
 def vocabulary(words: str) -> frozenset[str]:

@@ -1,5 +1,6 @@
 """The commands. Only this layer knows of exit codes and stderr."""
 
+import gc
 import os
 import sys
 from typing import NoReturn
@@ -66,7 +67,9 @@ def main() -> NoReturn:
     tune_memory()
     if request := os.environ.get(completion.VARIABLE):
         sys.exit(shell_complete(workbench, {}, "workbench", completion.VARIABLE, request))
-    sys.exit(run(sys.argv[1:]))
+    status = run(sys.argv[1:])
+    gc.freeze()  # A last search for cycles would hold up the exit by a tenth of a second.
+    sys.exit(status)
 
 
 def run(args: list[str]) -> int:

@@ -41,7 +41,7 @@ def scan(source: Source, separator: str) -> Quoting:
     outside = np.searchsorted(quotes, ends) % 2 == 0
     outside[-1] = True
     line = None if malformed is None else source.line_at(malformed)
-    return Quoting(plain, _records(source, np.flatnonzero(outside)), True, line)
+    return Quoting(plain, plain if outside.all() else _records(source, np.flatnonzero(outside)), True, line)
 
 
 def _records(source: Source, last_lines: Ints) -> Records:

@@ -6,6 +6,7 @@ from tests.files import write
 from tests.test_docs import blocks
 from workbench.config import Config, read_config
 from workbench.errors import WorkbenchError
+from workbench.options import Options
 
 USUAL = "config/workbench/config.toml"
 
@@ -64,3 +65,11 @@ def test_names_without_the_extra_is_refused_and_prints_no_text(command, monkeypa
 def test_the_manuals_example_is_a_valid_config():
     write(USUAL, blocks("redaction.md", "toml")[0])
     assert read_config().redact.patterns[0].kind == "STAFF"
+
+
+def test_a_models_folder_in_run_toml_is_relative_to_it_and_a_hub_name_is_not(tmp_path):
+    (tmp_path / "run" / "model").mkdir(parents=True)
+    named = [
+        Options(bertscore=each).relative_to(tmp_path / "run").bertscore for each in ("model", "org/model")
+    ]
+    assert named == [str(tmp_path / "run" / "model"), "org/model"]

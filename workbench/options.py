@@ -250,7 +250,10 @@ class Options:
                 return tuple(map(resolved, value))
             return folder / value if isinstance(value, Path) else value
 
-        return replace(self, **{each.name: resolved(getattr(self, each.name)) for each in fields(self)})
+        values = {each.name: resolved(getattr(self, each.name)) for each in fields(self)}
+        if self.bertscore and os.path.isdir(model := folder / self.bertscore):  # noqa: PTH112 (is_dir fails on a long name)
+            values["bertscore"] = str(model)
+        return replace(self, **values)
 
     @property
     def stands_without_run(self) -> bool:

@@ -33,9 +33,3 @@ def load_arrow() -> None:
         pa.scalar(0)
     finally:
         sys.meta_path.remove(finder)
-
-
-def version_of(distribution: str) -> str:
-    from importlib.metadata import version  # It brings the e-mail parser with it.
-
-    return version(distribution)

@@ -170,3 +170,8 @@ def test_a_process_of_its_own_in_which_arrow_does_without_pandas_gives_the_same(
         [sys.executable, "-m", "workbench", *map(str, words), "--json"], capture_output=True, text=True
     )
     assert json.loads(printed.stdout) == command.json(*words)
+
+
+def test_a_metric_that_needs_scores_says_why_they_are_not_used(command):
+    run = write("gaps.csv", "gold,pred,prob_x,prob_y\nx,x,,0.2\ny,y,0.1,0.9\n")
+    assert "1 row lacks one" in command.refusal("report", run, "--metrics", "log_loss")

@@ -1,3 +1,4 @@
+import math
 import subprocess
 import sys
 from pathlib import Path
@@ -188,3 +189,10 @@ def test_a_file_read_in_several_threads_is_read_whole(monkeypatch):
     texts = [f"line {i},\nand more" for i in range(20)]
     path = write("run.csv", "text,gold,pred\n" + "".join(f'"{text}",x,y\n' for text in texts))
     assert workbench.load(path).errors().text.tolist() == texts
+
+
+def test_one_record_with_tokens_and_log_probabilities_is_one_example():
+    run = workbench.load(write("one.jsonl", '{"tokens": ["a", "b"], "logprobs": [-1.0, -3.0]}\n'))
+    assert len(run) == 1 and run.report(["perplexity"], 0)["metrics"]["perplexity"] == pytest.approx(
+        math.exp(2)
+    )

@@ -15,6 +15,7 @@ from workbench.errors import WorkbenchError, crash_report
 from workbench.options import Options
 from workbench.privacy import Door, own
 from workbench.startup import tune_memory
+from workbench.version import VERSION
 
 BAD_INPUT, BUG, INTERRUPTED, CLOSED_PIPE = 2, 70, 130, 141
 
@@ -50,7 +51,7 @@ class Commands(click.Group):
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-@click.version_option(package_name="error-workbench", prog_name="workbench")
+@click.version_option(VERSION, prog_name="workbench")
 def workbench() -> None:
     """Find out what a model gets wrong, and whether it matters.
 

@@ -11,7 +11,6 @@ import numpy as np
 
 from workbench.arrays import Floats, Mask
 from workbench.errors import WorkbenchError
-from workbench.startup import version_of
 
 DEFAULT_MODEL = "roberta-large"
 # The layers that the bert-score package uses, which its authors tuned on WMT16.
@@ -70,7 +69,7 @@ class Encoder:
     @property
     def signature(self) -> str:
         layer = "last" if self.layer is None else self.layer
-        return f"{self.name},layer={layer},transformers={version_of('transformers')}"
+        return f"{self.name},layer={layer},transformers={_transformers_version()}"
 
     def check(self) -> None:
         """Refuse what can be seen to fail without loading anything."""
@@ -127,7 +126,7 @@ class Encoder:
         with self._turn:
             self._loaded = tokenizer, model = self._loaded or self._load()
             wants_space = type(tokenizer).__name__.startswith(_WANT_A_SPACE)
-            lead = " " * (wants_space and version_of("transformers").startswith("4."))
+            lead = " " * (wants_space and _transformers_version().startswith("4."))
             window = tokenizer.model_max_length if tokenizer.model_max_length < 10**6 else _USUAL_WINDOW
             cut = tokenizer(
                 [text and lead + text for text in texts],
@@ -166,3 +165,9 @@ def _vectors(model: Any, texts: list[list[int]], padding: int) -> list[Floats]:
             vectors = each[: len(texts[i])].astype(np.float64)
             found[i] = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
     return found
+
+
+def _transformers_version() -> str:
+    from importlib.metadata import version  # It brings the e-mail parser with it.
+
+    return version("transformers")

@@ -10,10 +10,10 @@ from workbench.metrics.registry import METRICS
 from workbench.privacy import Cleared, Door
 from workbench.progress import Progress
 from workbench.review.looks import OPENED
-from workbench.startup import version_of
 from workbench.tasks.classification import Classification
 from workbench.tasks.generation import Generated, Generation
 from workbench.tasks.labelled import Labelled
+from workbench.version import VERSION
 from workbench.workspace import classes, confusions, details, reliability, spread, tallies, wording
 from workbench.workspace.baselines import baselines
 from workbench.workspace.checks import checks
@@ -60,7 +60,7 @@ def signature(selection: Selection, resamples: int = 0) -> Cleared:
         "error-when": selection.state.rule.error_when,
         "bootstrap": resamples and f"{resamples},seed={intervals.SEED}",
         "group": resamples and "group" in run.columns and run.columns["group"].name,
-        "version": version_of("error-workbench"),
+        "version": VERSION,
     }
     return workspace.door.line("|".join(f"{name}:{value}" for name, value in parts.items() if value))
 

@@ -15,6 +15,7 @@ from workbench.analysis.tuning import Tunable
 from workbench.arrays import Ints
 from workbench.errors import Message, Notices, WorkbenchError, nearest
 from workbench.metrics.probability import top_k_in
+from workbench.metrics.registry import METRICS
 from workbench.options import Options
 from workbench.progress import Progress
 from workbench.review.location import review_path
@@ -182,12 +183,13 @@ class Workspace:
         ranks_classes = isinstance(self.task, Classification) and self.task.probs is not None
         for name in wanted or ():
             if name not in (*known, *extra) and not (ranks_classes and top_k_in(name)):
-                raise WorkbenchError(
-                    "This run has no metric {name}.",
-                    "{hint}",
-                    name=name,
-                    hint=nearest(name, [*known, *extra]),
+                unused = (
+                    each
+                    for each in self.run.notices.warnings
+                    if "not used" in each.template and name in METRICS
                 )
+                hint = next(unused, None) or nearest(name, [*known, *extra])
+                raise WorkbenchError("This run has no metric {name}.", "{hint}", name=name, hint=hint)
         return list(dict.fromkeys(wanted or known))
 
     @cached_property

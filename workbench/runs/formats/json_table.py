@@ -77,7 +77,12 @@ def _from_object(value: dict[str, Any], file: str, reading: Reading) -> Sheet:
     if parts and all(isinstance(part, dict) for part in parts):
         return _from_nested(value, file)
     columns = {key: part for key, part in value.items() if isinstance(part, list)}
-    if len(columns) > 1 or (columns and len(value) == 1):
+    # Log-probabilities are a list for each example, so a flat list of them is one example's.
+    is_record = any(
+        names.plain(key) in names.USUAL["logprobs"] and isinstance(next(iter(part), None), float | int)
+        for key, part in columns.items()
+    )
+    if not is_record and (len(columns) > 1 or (columns and len(value) == 1)):
         return _from_columns(columns, file, reading, left_out=[key for key in value if key not in columns])
     if reading.role is not None and not any(map(names.is_known, value)):
         return Sheet(file, table_of_columns([("id", list(value)), (reading.role, parts)]))

@@ -1,0 +1,140 @@
+"""Which columns a list of examples has, how wide they are, and what their cells say."""
+
+import re
+from collections.abc import Sequence
+
+from rich.cells import cell_len
+
+from workbench.present import palette
+from workbench.present.example import written
+from workbench.present.lines import few_of, shared_start, shortened
+from workbench.present.numbers import metric_value
+from workbench.privacy import Cleared, own
+from workbench.tui.session import Session
+from workbench.tui.widgets.grid import Cell, Column, Columns
+from workbench.workspace import Selection
+from workbench.workspace.examples import Example
+from workbench.workspace.scope import VERSUS
+
+MARK = "mark"
+_LEADING_SCORES = ("gold", "pred", "residual", "confidence", "edits", "wer", "bleu", "perplexity")
+_TITLES = {"confidence": "conf", "tag": "tags", "wer": "WER", "bleu": "BLEU", "b.wer": "b.WER"}
+_LONG_PREAMBLE = 40
+_BESIDE_LABELS = 62
+
+
+class ExampleColumns:
+    """Judged by a sample of the list's first examples."""
+
+    def __init__(self, session: Session, selection: Selection, sample: Sequence[Example]) -> None:
+        self._session, self._selection, self._sample = session, selection, sample
+        # By column, the start that the values have in common.
+        self._shared = {
+            "id": shared_start([each.id for each in sample], 4),
+            **{
+                name: shared_start([each.texts[name] for each in sample], _LONG_PREAMBLE)
+                for name in sample[0].texts
+            },
+        }
+
+    def measure(self, width: int, in_view: Sequence[Example]) -> Columns:
+        first, annotations = self._sample[0], self._session.workspace.annotations
+        texts = [name for name in ("hypothesis", "text", "reference") if name in first.texts]
+        lead = self._leading(texts)
+        labels = sum(key in first.labels or key == "b.pred" for key in lead)
+        most = max(10, width // (6 if labels < 3 else 8), (width - _BESIDE_LABELS) // max(1, labels))
+        body = [self._column(key, most) for key in lead]
+        if annotations.tagged or annotations.reviewed:
+            body.append(self._column("tag", max(12, width // 6), least=8))
+        longest_id = max(cell_len(each.id) for each in in_view or self._sample)
+        head = [Column(MARK, own(""), 1), self._column("id", max(12, width // 5), least=longest_id + 1)]
+        room = width - sum(each.width + 1 for each in (*head, *body))
+        body += [
+            Column(name, own(name), max(12, room if i == 0 else width // 2), stretches=True)
+            for i, name in enumerate(texts)
+            if name not in lead
+        ]
+        rest = [key for key in (*first.labels, *first.scores, *first.metadata) if key not in lead]
+        return Columns(head, body + [self._column(key, max(12, width // 3)) for key in rest])
+
+    def _leading(self, texts: Sequence[str]) -> list[str]:
+        """The fields that stand between the ID and the text."""
+        first, state = self._sample[0], self._selection.state
+        # A label that the title already gives would only take room from the text.
+        is_one_cell = not re.search(r"\b(or|not) ", state.opened) and not first.label_sets
+        lead = [side for side in first.labels if not (is_one_cell and f"{side}=" in state.opened)]
+        lead += [name for name in _LEADING_SCORES if name in first.scores]
+        lead = ["grade"] if "grade" in first.scores and not first.labels else lead
+        lead += [
+            name for name in ("b.pred", "b.grade" if "grade" in lead else "b.wer") if name in first.other
+        ]
+        sorted_by = self._selection.scope.resolve(state.sort.removeprefix("-")) if state.sort else None
+        if state.sort and not sorted_by:
+            lead = state.sort.removeprefix("-").split(VERSUS)
+        if sorted_by and sorted_by not in (*lead, *texts[:1], "id", "tag"):
+            lead.append(sorted_by)
+        return [key for key in lead if key != "confidence" or "b.pred" not in lead or sorted_by == key]
+
+    def _column(self, key: str, most: int, least: int = 0) -> Column:
+        is_score = key in self._sample[0].scores
+        title = self._session.workspace.door.line(_TITLES.get(key, key) + " " * is_score)
+        widest = max(
+            least,
+            cell_len(title),
+            *(cell_len(self.cell(each, key).text[: 2 * most]) for each in self._sample),
+        )
+        return Column(key, title, min(widest + (not is_score), most), right=is_score)
+
+    def cell(self, example: Example, key: str, width: int = 200) -> Cell:
+        if key == MARK:
+            is_marked = example.row in self._session.marked
+            return (
+                Cell(own("●"), palette.KEY) if is_marked else Cell(own("✗" * example.is_error), palette.BAD)
+            )
+        if key == "id":
+            is_cut = cell_len(example.id) > width and self._shared.get(key)
+            return Cell(
+                self._unshared(key, example.id) if is_cut else shortened(example.id, width), palette.QUIET
+            )
+        if key in example.texts:
+            return Cell(own(self._unshared(key, example.texts[key])[:2000].strip()))
+        if key in example.labels:
+            is_wrong = key == "pred" and example.is_error
+            return Cell(
+                few_of(example.label_sets.get(key) or [example.labels[key]], width),
+                palette.BAD if is_wrong else palette.PLAIN,
+            )
+        if key in example.scores:
+            value = example.scores[key]
+            return Cell(own(("n/a" if value is None else metric_value(key, value, 2)) + " "))
+        if key in ("tag", "note"):
+            return Cell(
+                example.note if key == "note" else self._review_of(example),
+                palette.TAG,
+            )
+        if key in example.other:
+            value = example.other[key]
+            if isinstance(value, str | list):
+                return Cell(few_of(value if isinstance(value, list) else [own(value)], width), palette.ACCENT)
+            return Cell(own("n/a") if value is None else metric_value(key[2:], value, 2), palette.ACCENT)
+        if key in example.metadata:
+            held = example.metadata[own(key)]
+            return Cell(own(f"{held:.6g}") if isinstance(held, float) and abs(held) < 1e6 else written(held))
+        return self._computed_cell(example, key)
+
+    def _unshared(self, key: str, text: Cleared) -> Cleared:
+        start = self._shared.get(key, "")
+        return own("…" + text.removeprefix(start)) if start and text.startswith(start) else text
+
+    def _review_of(self, example: Example) -> Cleared:
+        judged = [
+            example.judged.get("verdict"),
+            (label := example.judged.get("corrected_gold")) and f"→{label}",
+        ]
+        said = "✎ " * bool(example.note) + "; ".join(filter(None, [*judged, *example.tags]))
+        return own(said or "seen" * (example.row in self._session.workspace.annotations.seen))
+
+    def _computed_cell(self, example: Example, key: str) -> Cell:
+        """A field that no example carries, such as `length`."""
+        value = self._selection.number_at(key, example.row)
+        return Cell(own("" if value is None else f"{value:.4g}"))

@@ -50,3 +50,12 @@ async def test_completion_offers_no_value_of_a_masked_column(typed):
     async with opened(write("run.csv", "text,gold,pred,ward\nhello,a,b,Larkspur\n")) as screen:
         await screen.press("/", *typed)
         assert "Larkspur" not in screen.text
+
+
+async def test_a_very_long_text_is_redacted_in_the_list_and_whole_in_the_detail():
+    filler = "and so on " * 2000
+    rows = "".join(f"mail ann{i}@example.org {filler}midway {filler}the end,x,y\n" for i in range(3))
+    async with opened(write("run.csv", "text,gold,pred\n" + rows)) as screen:
+        await screen.press("E", "j")
+        assert screen.text.count("mail [EMAIL_1] and so on") >= 3 and "example.org" not in screen.text
+        assert "midway" in screen.desk.view.examples.current.texts["text"]

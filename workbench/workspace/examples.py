@@ -16,6 +16,7 @@ from workbench.workspace.pairing import CHANGES
 from workbench.workspace.selection import Selection
 
 _BATCH = 4096
+_HEAD, _TAIL = 12_000, 2000
 
 Scalar = Cleared | int | float | bool | None
 
@@ -35,6 +36,7 @@ class Example:
     judged: Mapping[str, Cleared]  # its verdict and corrected gold label, in a run that has any
     is_stale: bool | None  # None in a run where no annotated example has changed
     text: ExampleText = field(repr=False, compare=False)
+    is_whole: bool = True
 
     @property
     def texts(self) -> Mapping[str, Cleared]:
@@ -59,9 +61,17 @@ class Example:
         }
 
 
-def examples(selection: Selection, rows: Ints, door: Door, every_score: bool = True) -> Iterator[Example]:
+def examples(
+    selection: Selection, rows: Ints, door: Door, every_score: bool = True, abridged: bool = False
+) -> Iterator[Example]:
+    """`abridged` spares a list the redaction of very long texts. It must show nothing from near the cut."""
     for start in range(0, len(rows), _BATCH):
-        yield from _batch(selection, rows[start : start + _BATCH], door, every_score)
+        yield from _batch(selection, rows[start : start + _BATCH], door, every_score, abridged)
+
+
+def _abridged(text: str) -> str:
+    """The end stays, as a name that signs off is also hidden further up."""
+    return text if len(text) <= _HEAD + _TAIL else f"{text[:_HEAD]}\n{text[-_TAIL:]}"
 
 
 def field_names(selection: Selection, door: Door, with_texts: bool = True) -> list[str]:
@@ -69,7 +79,9 @@ def field_names(selection: Selection, door: Door, with_texts: bool = True) -> li
     return list(next(examples(selection, np.zeros(1, np.int64), door)).record(with_texts))
 
 
-def _batch(selection: Selection, rows: Ints, door: Door, every_score: bool) -> Iterator[Example]:
+def _batch(
+    selection: Selection, rows: Ints, door: Door, every_score: bool, abridged: bool
+) -> Iterator[Example]:
     workspace, outcome = selection.workspace, selection.outcome
     ids = workspace.identity.shown(rows, door)
     texts = {name: column.take(rows).strings.to_pylist() for name, column in workspace.task.texts.items()}
@@ -87,7 +99,10 @@ def _batch(selection: Selection, rows: Ints, door: Door, every_score: bool) -> I
     annotations, by_rule = workspace.annotations, selection.scope.review.by_rule()
     judged = {"verdict": annotations.verdicts, "corrected_gold": annotations.corrections}
     for i, row in enumerate(rows.tolist()):
-        text = ExampleText({name: values[i] for name, values in texts.items()}, door)
+        whole = {name: values[i] for name, values in texts.items()}
+        text = ExampleText(
+            {name: _abridged(each) for name, each in whole.items()} if abridged else whole, door
+        )
         held = {side: values[i] for side, values in labels.items()}
         sets = {side: list(map(name_of, each)) for side, each in held.items() if isinstance(each, tuple)}
         yield Example(
@@ -114,6 +129,7 @@ def _batch(selection: Selection, rows: Ints, door: Door, every_score: bool) -> I
             note=text.beside(annotations.notes.get(row, "")),
             is_stale=row in annotations.stale if annotations.stale else None,
             text=text,
+            is_whole=text.raw == whole,
         )
 
 

@@ -19,7 +19,7 @@ from workbench.workspace.scope import VERSUS
 MARK = "mark"
 _LEADING_SCORES = ("gold", "pred", "residual", "confidence", "edits", "wer", "bleu", "perplexity")
 _TITLES = {"confidence": "conf", "tag": "tags", "wer": "WER", "bleu": "BLEU", "b.wer": "b.WER"}
-_LONG_PREAMBLE = 40
+_LONG_PREAMBLE, _LONGEST_PREAMBLE = 40, 6000  # The latter keeps well clear of where a text is abridged.
 _BESIDE_LABELS = 62
 
 
@@ -32,7 +32,7 @@ class ExampleColumns:
         self._shared = {
             "id": shared_start([each.id for each in sample], 4),
             **{
-                name: shared_start([each.texts[name] for each in sample], _LONG_PREAMBLE)
+                name: shared_start([each.texts[name][:_LONGEST_PREAMBLE] for each in sample], _LONG_PREAMBLE)
                 for name in sample[0].texts
             },
         }

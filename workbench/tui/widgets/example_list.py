@@ -62,7 +62,14 @@ class ExampleList(Grid):
 
     @property
     def current(self) -> Example | None:
-        return next(iter(self._at(self._rows(self.row, self.row + 1))), None)
+        rows = self._rows(self.row, self.row + 1)
+        example = next(iter(self._at(rows)), None)
+        if self.selection is not None and example is not None and not example.is_whole:
+            (example,) = examples(
+                self.selection, rows, self._session.door_for(example.row), every_score=False
+            )
+            self._examples[example.row] = example
+        return example
 
     def _rows(self, start: int, stop: int) -> Ints:
         return self.selection.listing.page(start, stop) if self.selection else np.empty(0, np.int64)
@@ -75,7 +82,8 @@ class ExampleList(Grid):
             assert self.selection is not None
             behind = np.array([row for row in missing if self._session.door_for(row) == door])
             self._examples |= {
-                example.row: example for example in examples(self.selection, behind, door, every_score=False)
+                example.row: example
+                for example in examples(self.selection, behind, door, every_score=False, abridged=True)
             }
         return [self._examples[row] for row in rows.tolist()]
 

@@ -169,3 +169,25 @@ def test_val_and_dev_in_one_file_do_not_share_tags():
         1,
         0,
     ]
+
+
+def test_an_id_that_only_the_settings_hide_is_not_stored_and_keeps_its_tags_without_them(command):
+    write("run.csv", "id,text,gold,pred\nward-nine,hum,x,y\n")
+    hiding = write("hiding.toml", 'predictions = "run.csv"\n[redact]\ncolumns = ["id"]\n')
+    workbench.load(hiding, review="r.db").tag("ward-nine", add=["noise", "vague"], note="mine")
+    command("sample", hiding, "--review", "r.db")
+    assert b"ward-nine" not in Path("r.db").read_bytes()
+    workbench.load("run.csv", review="theirs.db").tag("ward-nine", note="theirs")
+    command("tags", "run.csv", "--review", "r.db", "--import", "theirs.db", "--author", "second")
+    run = workbench.load("run.csv", review="r.db")
+    run.tag("ward-nine", remove="vague")
+    assert [(each["tags"], each["note"]) for each in run.show()] == [(["noise"], "mine\nsecond: theirs")]
+
+
+def test_a_tag_is_removed_under_both_keys_that_an_example_has():
+    write("run.csv", "id,text,gold,pred\na,hum,x,y\n")
+    hiding = write("hiding.toml", 'predictions = "run.csv"\n[redact]\ncolumns = ["id"]\n')
+    for run in [workbench.load(each, review="r.db") for each in ("run.csv", hiding)]:
+        run.tag("a", add="noise")
+    workbench.load("run.csv", review="r.db").tag("a", remove="noise")
+    assert tags("run.csv", review="r.db") == {}

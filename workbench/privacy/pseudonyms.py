@@ -32,7 +32,7 @@ def review_key(name: str) -> str:
 
 
 def masked(name: str) -> str:
-    """The stand-in for a name that is hidden on the way out, though the review file keeps it as it is."""
+    """The stand-in for a name that is hidden under some settings and not under others."""
     return MASKED_PREFIX + _digest(name)
 
 

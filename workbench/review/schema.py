@@ -7,7 +7,7 @@ from workbench.errors import WorkbenchError
 
 APPLICATION_ID = 0x57424E43  # "WBNC"
 
-# `example` is the ID, its pseudonym if it is sensitive, or a hash of the content where there are no IDs.
+# `example` is the ID, its pseudonym if it is sensitive or was hidden, or a hash of the content where there are no IDs.
 # `fingerprint` is a hash of the example as it stood when it was marked.
 MIGRATIONS: tuple[tuple[str, ...], ...] = (
     (

@@ -34,6 +34,7 @@ class Annotations:
         contents = self.store.read()
         examples = {entry.example for _, entry in contents.entries}
         self._rows = self._identity.rows_by_key(examples)
+        self._identity.stored = {row: key for key, row in sorted(self._rows.items())}
         self.absent = len(examples) - len(self._rows)  # annotated examples that this run does not hold
         self._saved = contents.saved
         self.by_author: dict[tuple[str, str], frozenset[int]] = {}  # by tag and author
@@ -108,6 +109,14 @@ class Annotations:
         if not (keys := self._identity.keys(rows)):
             return 0
         examples = list(zip(keys, self._identity.fingerprints(rows), strict=True))
+        if len(self._rows) > len(self._identity.stored) and not (add or seen or any(values.values())):
+            # Two processes under different settings may have given one example two keys.
+            prints = dict(zip(rows.tolist(), (each for _, each in examples), strict=True))
+            examples = list(
+                dict.fromkeys(
+                    [*examples, *((key, prints[row]) for key, row in self._rows.items() if row in prints)]
+                )
+            )
         change = self.store.annotate(examples, [*add, *[SEEN] * seen], remove, values)
         self._rows.update(zip(keys, rows.tolist(), strict=True))
         self._absorb(change)

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 from workbench.arrays import Ints
 from workbench.errors import WorkbenchError
 from workbench.privacy import Cleared, Door
+from workbench.privacy.policy import Policy
 from workbench.privacy.pseudonyms import MASKED_PREFIX, MAY_BE_SENSITIVE_NAME, masked, review_key
 from workbench.runs.column import Column, take, to_mask
 from workbench.runs.run import Run
@@ -23,6 +24,10 @@ class Identity:
     def __init__(self, run: Run) -> None:
         self._run = run
         self._ids = run.columns["id"].strings
+        self.policy: Policy | None = None  # once the run's door is known
+        self.stored: Mapping[
+            int, str
+        ] = {}  # by row, the keys in the review file, whichever settings made them
 
     def shown(self, rows: Ints, door: Door) -> list[Cleared]:
         return shown_ids(take(self._ids, rows), door)
@@ -63,8 +68,14 @@ class Identity:
     def keys(self, rows: Ints) -> list[str]:
         """What the review file calls these examples. Stored reviews depend on every detail of this."""
         if self._run.has_ids:
-            return [review_key(each) for each in take(self._ids, rows).to_pylist()]
+            ids = zip(rows.tolist(), take(self._ids, rows).to_pylist(), strict=True)
+            return [self.stored.get(row) or self._new_key(each) for row, each in ids]
         return [self._content_keys[row] for row in rows]
+
+    def _new_key(self, name: str) -> str:
+        if (key := review_key(name)) != name or self.policy is None:
+            return key
+        return masked(name) if self.policy.rules.masks("id") or self.policy.pseudonym(name) != name else name
 
     def rows_by_key(self, keys: Iterable[str]) -> dict[str, int]:
         if not (wanted := set(keys)):
@@ -105,7 +116,10 @@ class Identity:
     def content_hash(self) -> str:
         """Stands in for the path of a run that has none."""
         sample = np.unique(np.linspace(0, len(self._run) - 1, 1000).astype(np.int64))
-        return f"{len(self._run)}:" + "".join(self.keys(sample) + self._cores(sample))
+        keys = (
+            Identity(self._run).keys(sample) if self._run.has_ids else self.keys(sample)
+        )  # under no settings
+        return f"{len(self._run)}:" + "".join(keys + self._cores(sample))
 
     def _present(self, *roles: str) -> list[Column]:
         return [self._run.columns[role] for role in roles if role in self._run.columns]

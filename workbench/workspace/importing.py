@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+
 from workbench.errors import Message, Notices
 from workbench.options import Options
 from workbench.review.location import review_path
@@ -30,11 +32,17 @@ def merge_in(selection: Selection, path: Path, author: str = "") -> Imported:
     splits = {entry.split for _, entry in theirs.entries}
     fitting = [split, "", *(splits if len(splits) == 1 and not split else ())]
     source = next((each for each in fitting if each in splits), None)
+    identity = selection.workspace.identity
+    rows = identity.rows_by_key(entry.example for _, entry in theirs.entries)
+    # Their settings may hide other IDs than these do.
+    keys = dict(zip(rows, identity.keys(np.fromiter(rows.values(), np.int64)), strict=True))
     change, conflicts = Change(), 0
     for table, found in theirs.entries:
         if found.split != source:
             continue
-        entry = found._replace(split=split, author=author or found.author)
+        entry = found._replace(
+            split=split, example=keys.get(found.example, found.example), author=author or found.author
+        )
         before = held.get((table, entry.example))
         if before is not None and table == "notes" and not _is_part_of(entry.text, before.text):
             text = (

@@ -85,6 +85,7 @@ class Workspace:
         self.rivals = [Rival(self, path, progress) for path in options.against]
         if theirs := [rules for rival in self.rivals if (rules := rival.workspace.run.options.redact)]:
             self.door = door_of(run, self.task, theirs)
+        self.identity.policy = self.door.policy
         self.test_log = TestLog(run, self.task, Looks(*review), rule)
 
     @classmethod

@@ -111,7 +111,7 @@ def _parse_slowly(body: Source, layout: Layout, quoted: bool) -> Sheet:
         raise WorkbenchError(
             "This row has {count} field(s) but the table has {width}."
             + (" Other ragged lines: {others}." if others else ""),
-            "Look for an unquoted separator, or a row that was cut short.",
+            "Look for an unquoted separator, a row that was cut short, or a header with another separator.",
             file=body.name,
             line=first,
             count=ragged[first],

@@ -129,7 +129,7 @@ def test_no_command_or_export_lets_a_planted_value_out(command, options):
 
 async def test_no_view_lets_a_planted_value_out(options):
     seen = []
-    async with opened("test.jsonl", size=(160, 42), **options) as screen:
+    async with opened("test.jsonl", size=(200, 70), **options) as screen:
 
         async def press(*keys):
             for key in keys:

@@ -36,7 +36,7 @@ def outcome(run):
     return {key: report[key] for key in report.keys() - {"run", "guesses", "warnings"}}, run.show(sort="id")
 
 
-@settings(max_examples=8)
+@settings(max_examples=15)
 @given(st.lists(example, min_size=2, max_size=6, unique_by=lambda each: each[0]))
 def test_one_run_gives_one_report_in_every_format(examples):
     frame = frame_of(examples)

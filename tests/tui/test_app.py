@@ -66,7 +66,7 @@ async def test_random_keys_never_crash(name, size):
     keys = [key for action in ACTIONS.values() if action.name != "quit" for key in action.keys]
     chooser = random.Random(name)
     async with opened(SAMPLES / name, size) as screen:
-        for _ in range(25):
+        for _ in range(40):
             for key in chooser.choices(keys, k=8):
                 await screen.app.press(key)
             if screen.desk.foot.question is not None:

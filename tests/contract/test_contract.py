@@ -1,0 +1,133 @@
+"""Every registered task goes through every command, API method, view and export format.
+
+Each pair works, or declines for want of a named capability. Sensitive values are planted in every field, and no
+output may hold one or a part of one.
+"""
+
+import inspect
+from pathlib import Path
+
+import pytest
+
+import workbench
+from tests.contract.planted import ANSWERS, SAID, SIZE, contents, leaks, record
+from tests.files import write_jsonl
+from tests.tui.driving import opened
+from workbench import cli
+from workbench.export import WRITERS
+from workbench.tasks import TASKS
+from workbench.tui.actions import ACTIONS
+
+FIRST = "wexlor0@xanthip.example"
+OPTIONS = {"against": "other.jsonl", "train": "train.jsonl"}
+NAMED = ["test.jsonl", "--against", "other.jsonl", "--train", "train.jsonl"]
+TAKE_NO_RUN = {"demo", "explain", "redact", "completion"}
+LACKS = {
+    ("regression", "suspects"): "a probability for each class",
+    ("generation", "suspects"): "a probability for each class",
+    ("generation", "tag"): "cannot be corrected",
+}
+
+
+@pytest.fixture(params=TASKS)
+def task(request, command):
+    """The task's name. Its run is written, with a second run, training data and a review."""
+    answers = ANSWERS[request.param]
+    for version, name in enumerate(("test.jsonl", "other.jsonl")):
+        write_jsonl(name, [record(answers, i, version) for i in range(SIZE)])
+    write_jsonl("train.jsonl", [record(answers, i, 0) | {"text": f"{SAID} items"} for i in range(3)])
+    for name, *words in (
+        ["tag", FIRST, "--add", "vorquel@xanthip.example", "--note", SAID],
+        ["tags", "--rule", "mail=text~vorquel@xanthip.example", "--describe", f"mail={SAID}"],
+        ["slices", "--where", "contact=vorquel0@xanthip.example", "--save", "vorquel@xanthip.example"],
+        ["sample", "--where", "host=203.0.113.0"],
+    ):
+        done = command(name, "test.jsonl", "--why", SAID, *words)
+        assert done.status == 0 and leaks(done.out + done.err) == []
+    return request.param
+
+
+def test_every_command_works_or_declines(task, command):
+    report = command.json("report", *NAMED, "--resamples", 0)
+    metric, gold = next(iter(report["metrics"])), report.get("labels", ["1"])[0]
+    assert report["task"] == task
+    calls = [
+        *([name] for name in ("confusions", "scores", "log", "slices", "leaks", "suspects", "sample")),
+        *([name, "--resamples", 20] for name in ("report", "compare")),
+        ["show", "--top", 9],
+        ["slices", "--clusters"],
+        *(["slices", "--resamples", 0, "--by", field] for field in ("contact", "host", "tag")),
+        ["check", "--require", f"{metric}>=0", "--by", "contact", "--against", "test.jsonl"],
+        ["tag", FIRST, "--verdict", "fail"],
+        ["tag", FIRST, "--correct", gold],
+        ["tags", "--starter"],
+        ["export", "-o", "errors.csv", "--force"],
+    ]
+    assert {name for name, *_ in calls} == set(cli.workbench.commands) - TAKE_NO_RUN - {"open"}
+    for name, *words in calls:
+        for form in ([], ["--json"]):
+            done = command(name, *(["test.jsonl"] if name == "check" else NAMED), *words, *form)
+            assert leaks(done.out + done.err) == [], (name, words)
+            if done.status:
+                assert done.status == 2 and LACKS[task, name] in done.err, done.err
+            else:
+                assert done.out.strip(), name
+    for name in report["metrics"]:
+        assert command.json("explain", name)["bounds"]
+
+
+def test_every_export_format_holds_the_examples(task, command):
+    for suffix in WRITERS:
+        assert command.json("export", *NAMED, "--all", "-o", f"out{suffix}")["rows"] == SIZE
+        written = contents(Path(f"out{suffix}"))
+        assert "an everyday sentence" in written and leaks(written) == [], suffix
+
+
+def test_every_api_method_works_or_declines(task):
+    run = workbench.load("test.jsonl", **OPTIONS)
+    arguments = {"where": ["is:error"], "export": ["out.csv"], "tag": [FIRST]}
+    # `open` draws the screen, whose views the next test goes through.
+    methods = [
+        name for name, _ in inspect.getmembers(run, inspect.ismethod) if name[0] != "_" and name != "open"
+    ]
+    for name in methods:
+        try:
+            result = getattr(run, name)(*arguments.get(name, ()))
+        except workbench.WorkbenchError as error:
+            assert LACKS[task, name] in str(error)
+        else:
+            assert result is not None and leaks(result.to_csv() if name == "errors" else repr(result)) == []
+
+
+def test_a_comparison_notices_other_gold(task):
+    records = [record(ANSWERS[task], i, 0) for i in range(SIZE)]
+    write_jsonl("other.jsonl", [records[1] | {"id": FIRST}, *records[1:]])
+    (found,) = workbench.load("test.jsonl", against="other.jsonl").compare(resamples=0)["comparisons"]
+    assert (found["gold_differs"], found["n"], found["fixed"], found["broken"]) == (1, SIZE - 1, 0, 0)
+    assert found["same_wrong"] == found["both_wrong"] > 0
+
+
+async def test_every_view_draws(task):
+    seen = []
+    async with opened("test.jsonl", size=(200, 70), **OPTIONS) as screen:
+
+        async def press(*keys):
+            for key in keys:
+                await screen.app.press(key)
+                await screen.settle()
+                assert screen.app.is_running, screen.app.failure
+                seen.append(screen.text)
+
+        for view in screen.desk.tabs:
+            await press(ACTIONS[view.ACTION].keys[0])
+            assert screen.desk.view is view
+            for _ in getattr(view, "sections", lambda: [0])():
+                await press("j", "m")
+        await press("E", *"vvvvvv", "y", "n", "escape", "t", "tab", "escape", "s", "escape", "?", "G", "i")
+        for field in ("contact", "phone", "host", "gold", "tag", "slice"):
+            await screen.app.press("/")
+            screen.desk.paste(f"{field}=")
+            await press("tab", "escape")
+        seen.append(screen.app.clipboard)
+    assert "[EMAIL_1]" in " ".join(seen)
+    assert [found for text in seen for found in leaks(text)] == []

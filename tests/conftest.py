@@ -5,8 +5,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from workbench import cli
-from workbench.privacy import policy
 from workbench.startup import tune_memory
+from workbench.tasks import TASKS
 
 settings.register_profile(
     "quick",
@@ -36,7 +36,6 @@ def private_folder(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
     monkeypatch.setattr("workbench.config.user_config_path", lambda name: tmp_path / "config" / name)
-    monkeypatch.setattr(policy, "_standing", policy.Policy())
     monkeypatch.setenv("COLUMNS", "100")
     for name in ("WORKBENCH_DEBUG", "WORKBENCH_CONFIG", "TMUX", "NO_COLOR"):
         monkeypatch.delenv(name, raising=False)
@@ -72,3 +71,8 @@ class Command:
 @pytest.fixture
 def command(capsys):
     return Command(capsys)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def metrics_by_name():
+    TASKS.load()

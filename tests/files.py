@@ -1,12 +1,16 @@
 """Small inputs, written into the test's own folder."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 import workbench
 from workbench import samples
+from workbench.opening import open_run
+from workbench.progress import Progress
+from workbench.tasks import TASKS
 
 SAMPLES = samples.FOLDER
 
@@ -40,3 +44,8 @@ def pairs(*examples, **options):
 
 def said(result):
     return " ".join(result["warnings"] + result["guesses"])
+
+
+def selection_of(run=None, data=None, **options):
+    """A run opened as the commands open it."""
+    return open_run(replace(TASKS.parse(options), run=run), Progress(), data)

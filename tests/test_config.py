@@ -6,7 +6,7 @@ from tests.files import write
 from tests.test_docs import blocks
 from workbench.config import Config, read_config
 from workbench.errors import WorkbenchError
-from workbench.options import Options
+from workbench.tasks import TASKS
 
 USUAL = "config/workbench/config.toml"
 
@@ -58,7 +58,7 @@ def test_names_without_the_extra_is_refused_and_prints_no_text(command, monkeypa
     write(USUAL, '[redact]\nmodel = "never-loaded"')
     run = write("run.csv", "text,gold,pred\nAda Quinby,a,b\n")
     for name in ("redact", "show"):
-        assert "error-workbench[models]" in command.refusal(name, run, "--names")
+        assert "pip install '.[models]'" in command.refusal(name, run, "--names")
     assert command("show", run, "--names", "--raw").status == 0
 
 
@@ -70,6 +70,7 @@ def test_the_manuals_example_is_a_valid_config():
 def test_a_models_folder_in_run_toml_is_relative_to_it_and_a_hub_name_is_not(tmp_path):
     (tmp_path / "run" / "model").mkdir(parents=True)
     named = [
-        Options(bertscore=each).relative_to(tmp_path / "run").bertscore for each in ("model", "org/model")
+        TASKS.parse({"bertscore": each}).relative_to(tmp_path / "run").given["bertscore"]
+        for each in ("model", "org/model")
     ]
     assert named == [str(tmp_path / "run" / "model"), "org/model"]

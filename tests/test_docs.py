@@ -11,14 +11,14 @@ from sklearn.pipeline import make_pipeline
 
 import workbench
 from tests.files import SAMPLES, write
-from tests.runs.logs import logs
+from tests.readers.formats.logs import logs
 from tests.tui.driving import opened
 from tests.tui.tour import SHOTS, toured
 from workbench import cli
+from workbench.opening import open_run
 from workbench.progress import Progress
-from workbench.runs.formats import FORMATS
+from workbench.readers.formats import FORMATS
 from workbench.tui.actions import ACTIONS
-from workbench.workspace import Workspace
 
 DOCS = Path(__file__).parent.parent / "docs"
 
@@ -90,7 +90,7 @@ def readers_files():
 def test_the_commands_that_a_page_shows_run(page, command, readers_files, monkeypatch):
     # Without a terminal, opening goes as far as reading the run.
     monkeypatch.setattr(
-        "workbench.cli.opening._start", lambda options, instead: Workspace.open(options, Progress())
+        "workbench.cli.opening._start", lambda options, instead: open_run(options, Progress())
     )
     for words in commands(page):
         done = command(*words)

@@ -1,7 +1,7 @@
 import pytest
 
 from workbench.errors import Message
-from workbench.privacy import Door
+from workbench.redaction import Redactor
 
 
 @pytest.mark.parametrize(
@@ -14,4 +14,4 @@ from workbench.privacy import Door
 )
 def test_words_agree_with_their_number_and_values_stay_as_written(count, said):
     template = "{count:,} class(es) in {file} (has|have) under {few} row(s): {label}"
-    assert Message(template, count=count, file="a(s)", few=1, label="(x|y)").render(Door()) == said
+    assert Message(template, count=count, file="a(s)", few=1, label="(x|y)").render(Redactor()) == said

@@ -1,37 +1,65 @@
-"""The Python face of a workspace."""
+"""The Python face of a run."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import wraps
 from pathlib import Path
-from typing import Any
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import pandas as pd
 
-from workbench import export
 from workbench.arrays import Ints
-from workbench.errors import WorkbenchError
-from workbench.metrics.intervals import RESAMPLES
+from workbench.config import policy_for
+from workbench.core.envelope import as_data
+from workbench.core.metrics.intervals import RESAMPLES
+from workbench.core.selection import Selection
+from workbench.core.task.analysis import Output
+from workbench.errors import WorkbenchError, redacting
+from workbench.features import export
+from workbench.features.compare.result import compare_output
+from workbench.features.examples.detail import shown_in_full
+from workbench.features.examples.records import examples, field_names
+from workbench.features.leakage.tables import leaks_output
+from workbench.features.report.result import confusions_output, report
+from workbench.features.scores.tables import scores_output
+from workbench.features.slices.tables import slices_output
+from workbench.features.suspects.result import suspects_output
+from workbench.features.tags.sampling import touches_queue
+from workbench.features.tags.tables import review_output
+from workbench.opening import open_run
 from workbench.options import Options
-from workbench.privacy import Door
 from workbench.progress import Progress
-from workbench.workspace import Selection, Workspace, findings, results
-from workbench.workspace.examples import examples, field_names
-from workbench.workspace.sampling import touches_queue
+from workbench.redaction import Redactor
+from workbench.tasks import TASKS
 
 __all__ = ["Evaluation", "WorkbenchError", "load"]
+P = ParamSpec("P")
+T = TypeVar("T")
 
 
 def load(run: str | os.PathLike[str] | pd.DataFrame | None = None, /, **options: Any) -> "Evaluation":
     """Open a run. The options are the command line's: `--error-when` is `error_when`, `--with` is `with_`."""
     data = run if isinstance(run, pd.DataFrame) else None
     path = None if run is None or isinstance(run, pd.DataFrame) else Path(run).expanduser()
-    workspace = Workspace.open(replace(Options.parse(options), run=path), data=data, purpose="Python")
-    return Evaluation(workspace.select())
+    progress = Progress(policy=policy_for(Options()))
+    with redacting(lambda: progress.policy):
+        return Evaluation(open_run(replace(TASKS.parse(options), run=path), progress, data, "Python"))
 
 
 def _names(metrics: Sequence[str] | str | None) -> Sequence[str]:
     return metrics.replace(",", " ").split() if isinstance(metrics, str) else metrics or ()
+
+
+def _redacted(method: "Callable[Concatenate[Evaluation, P], T]") -> "Callable[Concatenate[Evaluation, P], T]":
+    """Its errors follow the policy of this run, whichever others are open."""
+
+    @wraps(method)
+    def call(self: "Evaluation", /, *args: P.args, **kwargs: P.kwargs) -> T:
+        with redacting(lambda: self._redactor.policy):
+            return method(self, *args, **kwargs)
+
+    return call
 
 
 class Evaluation:
@@ -40,75 +68,91 @@ class Evaluation:
     def __init__(self, selection: Selection) -> None:
         self._workspace = selection.workspace
         self._state = selection.state
-        self._door = self._workspace.door.for_data()
+        self._redactor = self._workspace.redactor.for_data()
         _ = selection.n  # A mistake in the query shows now, and not at first use.
 
     def _select(self) -> Selection:
         """Made anew for each call, since tags may have changed, here or in another process."""
         self._workspace.annotations.reload()
-        return self._workspace.select(self._state)
+        return Selection(self._workspace, self._state)
+
+    def _data(self, find: Callable[..., Output], *arguments: object) -> dict[str, Any]:
+        selection = self._select()
+        return as_data(selection, find(selection, self._redactor, *arguments, Progress()))
 
     def _rows(self, ids: Iterable[str | Iterable[str]]) -> Ints:
         groups = ([each] if isinstance(each, str) or not isinstance(each, Iterable) else each for each in ids)
         return self._workspace.identity.rows([str(name) for group in groups for name in group])
 
+    @_redacted
     def __len__(self) -> int:
         return self._select().n
 
     def __repr__(self) -> str:
         selection, run = self._select(), self._workspace.run
-        return f"<{Door().line(run.name)}: {run.task}, {selection.n:,} examples, {selection.error_count:,} errors>"
+        name = Redactor(policy=self._redactor.policy).line(run.name)
+        return f"<{name}: {run.task}, {selection.n:,} examples, {selection.error_count:,} errors>"
 
+    @_redacted
     def where(self, query: str) -> "Evaluation":
         """The examples among these that match the query."""
         return Evaluation(self._select().narrowed(query))
 
+    @_redacted
     def report(
         self, metrics: Sequence[str] | str | None = None, resamples: int = RESAMPLES
     ) -> dict[str, Any]:
         """What `workbench report --json` prints."""
-        return results.report(self._select(), _names(metrics), max(0, resamples), self._door)
+        return self._data(lambda *given: report(*given).output, _names(metrics), max(0, resamples))
 
+    @_redacted
     def confusions(self, top: int | None = 20) -> dict[str, Any]:
         """What `workbench confusions --json` prints."""
-        return results.confused(self._select(), self._door, top)
+        return self._data(confusions_output, top)
 
+    @_redacted
     def scores(self, of: str = "") -> dict[str, Any]:
         """What `workbench scores --json` prints."""
-        return results.scores(self._select(), self._door, of)
+        return self._data(scores_output, of)
 
+    @_redacted
     def slices(self, by: str = "", resamples: int = RESAMPLES) -> dict[str, Any]:
         """What `workbench slices --json` prints."""
-        return findings.sliced(self._select(), self._door, by, (), max(0, resamples), Progress())
+        return self._data(slices_output, by, (), max(0, resamples))
 
+    @_redacted
     def leaks(self) -> dict[str, Any]:
         """What `workbench leaks --json` prints."""
-        return findings.leaked(self._select(), self._door, Progress())
+        return self._data(leaks_output)
 
+    @_redacted
     def suspects(self, top: int | None = None) -> dict[str, Any]:
         """What `workbench suspects --json` prints."""
-        return findings.suspected(self._select(), self._door, top, Progress())
+        return self._data(suspects_output, top)
 
+    @_redacted
     def compare(
         self, metrics: Sequence[str] | str | None = None, resamples: int = RESAMPLES
     ) -> dict[str, Any]:
         """What `workbench compare --json` prints, for the runs that `load` was given as `against`."""
-        return findings.compared(self._select(), self._door, _names(metrics), max(0, resamples), Progress())
+        return self._data(compare_output, _names(metrics), max(0, resamples))
 
+    @_redacted
     def errors(self, raw: bool = False) -> pd.DataFrame:
         """One row for each error, in file order, redacted unless `raw`."""
         selection = self._select()
-        door = self._door.revealing() if raw else self._door
-        found = examples(selection, export.rows_to_export(selection), door)
-        return pd.DataFrame([example.record() for example in found], columns=field_names(selection, door))
+        redactor = self._redactor.revealing() if raw else self._redactor
+        found = examples(selection, export.rows_to_export(selection), redactor)
+        return pd.DataFrame([example.record() for example in found], columns=field_names(selection, redactor))
 
+    @_redacted
     def show(self, *ids: str | Iterable[str], sort: str = "", top: int | None = None) -> list[dict[str, Any]]:
         """These examples in full, with their alignments; without IDs, all of them, the worst first."""
         selection = self._select().but(sort=sort)
         rows = self._rows(ids)[:top] if ids else selection.listing.page(0, top)
-        shown: list[dict[str, Any]] = results.shown(selection, rows, self._door)["examples"]
-        return shown
+        return shown_in_full(selection, rows, self._redactor)
 
+    @_redacted
     def tag(
         self,
         *ids: str | Iterable[str],
@@ -124,16 +168,19 @@ class Evaluation:
         seen = bool(ids) and touches_queue(self._workspace, rows)
         return self._workspace.annotations.annotate(rows, added, removed, note, seen=seen)
 
+    @_redacted
     def tags(self) -> dict[str, Any]:
         """What `workbench tags --json` prints."""
-        return results.review(self._select(), self._door)
+        return self._data(review_output)
 
+    @_redacted
     def export(
         self, path: str | os.PathLike[str], *, all: bool = False, text: bool = True, force: bool = False
     ) -> int:
         """Write the errors, or `all` examples, in the format of the extension. Returns how many."""
         return export.export(self._select(), Path(path).expanduser(), everything=all, texts=text, force=force)
 
+    @_redacted
     def open(self) -> None:
         """Open these examples in the TUI, and return when it is closed."""
         from workbench.tui import run_app

@@ -28,6 +28,19 @@ def defined(value: Any) -> float | None:
     return float(value) if np.isfinite(value) else None
 
 
+def mask_at(rows: Ints | list[int], size: int) -> Mask:
+    mask = np.zeros(size, bool)
+    mask[rows] = True
+    return mask
+
+
+def values_at(rows: Ints | list[int], values: Any, size: int, rest: float = np.nan) -> Floats:
+    """These rows' values, and `rest` for the others."""
+    spread = np.full(size, rest, np.float64)
+    spread[rows] = values
+    return spread
+
+
 def factorize(values: Floats | Ints | Mask) -> tuple[Ints, Any]:
     """A code for each value, and the distinct values in order of first appearance."""
     import pandas as pd  # Its hash tables are the quickest, but it takes a quarter of a second to load.

@@ -10,11 +10,11 @@ from typing import Any
 
 from platformdirs import user_config_path
 
-from workbench.errors import WorkbenchError, nearest
+from workbench.errors import GET_MODELS_EXTRA, WorkbenchError, nearest, redacting
 from workbench.options import Options
-from workbench.privacy import Door, names, patterns
-from workbench.privacy.policy import Policy, uphold
-from workbench.privacy.rules import MASKED, Pattern, Rules
+from workbench.redaction import names, patterns
+from workbench.redaction.policy import Policy
+from workbench.redaction.rules import MASKED, Pattern, Rules
 
 VARIABLE = "WORKBENCH_CONFIG"
 _REDACT_KEYS = ("patterns", "terms", "allow", "columns", "model")
@@ -145,13 +145,13 @@ def read_config() -> Config:
     return Config(**{key: readers[key](value, path) for key, value in values.items()})
 
 
-def door_for(options: Options) -> Door:
-    """The door that the config and these options ask for. From here on, messages hide what it hides."""
+def policy_for(options: Options) -> Policy:
+    """The redaction that the config and these options ask for."""
     rules = read_config().redact | (options.redact or Rules())
-    uphold(policy := Policy(rules))
     if options.names and not options.raw:
-        uphold(policy := Policy(rules, _name_model(rules.model or names.DEFAULT_MODEL)))
-    return Door(raw=bool(options.raw), policy=policy)
+        with redacting(lambda: Policy(rules)):
+            return Policy(rules, _name_model(rules.model or names.DEFAULT_MODEL))
+    return Policy(rules)
 
 
 def _name_model(name: str) -> names.NameModel:
@@ -160,7 +160,7 @@ def _name_model(name: str) -> names.NameModel:
     except ImportError as error:
         raise WorkbenchError(
             "--names needs the models extra, and {module} cannot be imported.",
-            "Install it with: pip install 'error-workbench[models]'",
+            GET_MODELS_EXTRA,
             module=error.name or "a part of it",
         ) from None
     except Exception as error:  # The hub, the weights and the tokenizer each have errors of their own.

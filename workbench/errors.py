@@ -1,16 +1,17 @@
-"""Messages for the user, with the user's own values kept apart so that they can pass the door."""
+"""Messages for the user. The user's own values are kept apart from the template, so that they can be redacted."""
 
 import difflib
 import re
 import traceback
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
-from workbench.privacy import Cleared, Door, own
-from workbench.privacy.policy import Policy, standing
-from workbench.privacy.pseudonyms import masked
+from workbench.redaction import Redactor, SafeText, trusted
+from workbench.redaction.policy import Policy
+from workbench.redaction.pseudonyms import masked
 
 _FEW = 5
 _LONGEST_VALUE = 120
@@ -36,13 +37,17 @@ class Message:
             values["files"] = [Path(each).name for each in files]
         return Message(self.template, **values)
 
-    def render(self, door: Door) -> Cleared:
+    def render(self, redactor: Redactor) -> SafeText:
         values = self.values
-        if door.policy.rules.columns and not door.raw and isinstance(ids := values.get("ids"), list | tuple):
+        if (
+            redactor.policy.rules.columns
+            and not redactor.raw
+            and isinstance(ids := values.get("ids"), list | tuple)
+        ):
             # IDs are quoted before it is known whether their column is a masked one.
             values = values | {"ids": [*(masked(str(each)) for each in ids[:_FEW]), *ids[_FEW:]]}
-        return own(
-            _agreeing(self.template, values).format_map({k: _shown(v, door) for k, v in values.items()})
+        return trusted(
+            _agreeing(self.template, values).format_map({k: _shown(v, redactor) for k, v in values.items()})
         )
 
 
@@ -75,19 +80,19 @@ class Listed:
     most: int = 30
 
 
-def _shown(value: object, door: Door) -> object:
+def _shown(value: object, redactor: Redactor) -> object:
     if isinstance(value, Message):
-        return value.render(door)
+        return value.render(redactor)
     if isinstance(value, int | float):
         return value
     if isinstance(value, list | tuple):
         value = Listed(value, _FEW)
     if isinstance(value, Listed):
         rest = len(value.items) - value.most
-        shown = ", ".join(str(_shown(item, door)) for item in value.items[: value.most])
+        shown = ", ".join(str(_shown(item, redactor)) for item in value.items[: value.most])
         return f"{shown} and {rest:,} more" if rest > 0 else shown
     # Cut after redaction: half a value would match no detector.
-    text = door.line(str(value))
+    text = redactor.line(str(value))
     return text if isinstance(value, Path) or len(text) <= _LONGEST_VALUE else text[:_LONGEST_VALUE] + "…"
 
 
@@ -109,14 +114,32 @@ class WorkbenchError(Exception):
         self.message = Message(
             f"{place}{cause} {remedy}".strip(), file=file and Path(file), line=line, **values
         )
-        super().__init__(self.message.render(Door()))
+        self.policy = Policy()
+        super().__init__(self.message.render(Redactor()))
+
+    def hide(self, policy: Policy) -> None:
+        """Redact the text under a run's policy as well."""
+        self.policy |= policy
+        self.args = (self.message.render(Redactor(policy=self.policy)),)
+        if isinstance(self.__context__, WorkbenchError):
+            self.__context__.hide(policy)
+
+
+@contextmanager
+def redacting(policy: Callable[[], Policy]) -> Iterator[None]:
+    """Errors are raised far from any run. Those that leave this block take on the run's policy, as it is then."""
+    try:
+        yield
+    except WorkbenchError as error:
+        error.hide(policy())
+        raise
 
 
 class Empty(WorkbenchError):
     """The file has no examples, which under --follow may only mean none yet."""
 
 
-class Unsettled(WorkbenchError):
+class NeedsInput(WorkbenchError):
     """The files were read, but only the user can say what they mean. A command refuses, and the TUI asks."""
 
     roles: Sequence[str] = ()  # to be given a column each
@@ -124,7 +147,7 @@ class Unsettled(WorkbenchError):
     choices: Sequence[str] = ()  # to one of these if they are known
     columns: object = None  # what was read, for showing the first rows
 
-    def settled_by(self, roles: Sequence[str] = (), option: str = "", choices: Sequence[str] = ()) -> Self:
+    def answered_by(self, roles: Sequence[str] = (), option: str = "", choices: Sequence[str] = ()) -> Self:
         self.roles, self.option, self.choices = roles, option, choices
         return self
 
@@ -138,6 +161,9 @@ class Notices:
     # For an option that picks a part of the file, such as `split`: the part in use, then the others.
     choices: dict[str, list[str]] = field(default_factory=dict)
 
+    unused_scores: list[Message] = field(
+        default_factory=list
+    )  # the warnings that say why a metric is missing
     is_unfinished: bool = False  # a file was only partly written
 
     def guess(self, template: str, /, **values: object) -> None:
@@ -145,6 +171,10 @@ class Notices:
 
     def warn(self, template: str, /, **values: object) -> None:
         self.warnings.append(Message(template, **values))
+
+    def warn_unused(self, template: str, /, **values: object) -> None:
+        self.warn(template, **values)
+        self.unused_scores.append(self.warnings[-1])
 
     def unfinished(self, template: str, /, **values: object) -> None:
         self.is_unfinished = True
@@ -159,10 +189,17 @@ def nearest(name: str, known: Iterable[str]) -> Message:
     return Message("Choose from: {names}.", names=Listed(list(by_case.values()), 12))
 
 
-def crash_report(error: BaseException) -> Cleared:
+# The package is on no index, so advice that named it would install a stranger's.
+GET_MODELS_EXTRA = (
+    "Install it from the checkout or URL that you installed from: pip install '.[models]' in a checkout."
+)
+
+
+def crash_report(error: BaseException, policy: Policy) -> SafeText:
     """Where a bug struck. Its message and local variables are left out, as they may hold example text."""
     frames = traceback.extract_tb(error.__traceback__)
     places = [f"  {'/'.join(Path(f.filename).parts[-3:])}:{f.lineno} in {f.name}" for f in frames[-12:]]
     lines = [f"workbench hit a bug ({type(error).__name__}). Saved tags and notes are safe.", *places]
-    door = Door(policy=Policy(standing().rules))  # without the model, which may be what failed
-    return door.text("\n".join([*lines, "Set WORKBENCH_DEBUG=1 for the full, unredacted error."]))
+    return Redactor(policy=policy).text(
+        "\n".join([*lines, "Set WORKBENCH_DEBUG=1 for the full, unredacted error."])
+    )

@@ -3,8 +3,11 @@
 import threading
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Generic, TypeVar
+
+from workbench.redaction import Redactor, SafeText
+from workbench.redaction.policy import Policy
 
 T = TypeVar("T")
 
@@ -20,6 +23,11 @@ class Progress:
     stage: str = "Starting"
     fraction: float | None = None
     cancelled: bool = False
+    policy: Policy = field(default_factory=Policy)  # of the run, which grows as its files are read
+
+    @property
+    def shown_stage(self) -> SafeText:
+        return Redactor(policy=self.policy).line(self.stage)
 
     def step(self, stage: str, fraction: float | None = None) -> None:
         if self.cancelled:

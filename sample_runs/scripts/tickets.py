@@ -62,10 +62,10 @@ def main() -> None:
         for i, (ticket, probs) in enumerate(zip(tickets, by_characters, strict=True))
     ]
     write_csv("tickets", rows)
-    rival = [
+    compared = [
         {"id": row["id"], "pred": LABELS[probs.argmax()]} for row, probs in zip(rows, by_words, strict=True)
     ]
-    write_csv("tickets", rival, "word-model.csv")
+    write_csv("tickets", compared, "word-model.csv")
 
 
 if __name__ == "__main__":

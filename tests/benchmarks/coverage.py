@@ -4,9 +4,8 @@ import argparse
 
 import numpy as np
 
-from workbench.metrics import intervals
-from workbench.metrics.confusion import Cells
-from workbench.metrics.registry import METRICS
+from workbench.core.metrics import hard_labels, intervals
+from workbench.core.metrics.confusion import Cells
 
 CLASSES, ACCURACY, EXAMPLES = 5, 0.8, 1000
 
@@ -23,7 +22,7 @@ def coverage(trials, resamples=intervals.RESAMPLES):
         )
         found = (
             intervals.wilson((shift == 0).mean(), EXAMPLES),
-            intervals.percentile_interval(METRICS["macro_f1"].compute(totals)),
+            intervals.percentile_interval(hard_labels.macro(hard_labels.f1, totals)),
         )
         held += [low <= ACCURACY <= high for low, high in found]
     return dict(zip(("accuracy", "macro_f1"), held / trials, strict=True))

@@ -16,9 +16,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from rapidfuzz.distance import Levenshtein
 
-from workbench.analysis.discovery import discover
+from workbench.core.column import Column
+from workbench.features.slices.discovery import discover
 from workbench.progress import Progress
-from workbench.runs.column import Column
 
 SHARE, PLANTED_RATE, RATE = 0.02, 0.4, 0.1
 PLANTED = (

@@ -18,10 +18,10 @@ import numpy as np
 import pyarrow as pa
 from rapidfuzz import fuzz, process
 
-from workbench.analysis.leakage import find_leaks
-from workbench.analysis.leakage.near import indexed_pairs
+from workbench.core.column import Column
+from workbench.features.leakage.matching import find_leaks
+from workbench.features.leakage.near import indexed_pairs
 from workbench.progress import Progress
-from workbench.runs.column import Column
 
 
 def read(path):

@@ -10,9 +10,9 @@ import time
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from tests.privacy import faked, generated
-from workbench.privacy import Span, names
-from workbench.privacy.policy import Policy
+from tests.redaction import faked, generated
+from workbench.redaction import Span, names
+from workbench.redaction.policy import Policy
 
 ORDINARY = {
     "banking77": ["train.csv", "words-test.csv"],

@@ -16,6 +16,7 @@ import timeit
 from pathlib import Path
 
 from tests.benchmarks import data
+from workbench.tasks import TASKS
 
 _READ = "import sys; ref, hyp = (open(path).read().splitlines() for path in sys.argv[1:]); "
 PEERS = {
@@ -82,11 +83,12 @@ def in_process(folder, repeats):
     import pyarrow as pa
     import werx
 
-    from workbench.metrics.encoder import Encoder
-    from workbench.metrics.registry import METRICS
-    from workbench.metrics.tokenizers import Tokenizer
+    from workbench.core.metrics.metric import METRICS
+    from workbench.tasks.generation.metrics.encoder import Encoder
+    from workbench.tasks.generation.metrics.tokenizers import Tokenizer
     from workbench.tasks.generation.parallel import Parallel
 
+    TASKS.load()
     ref, hyp = (path.read_text().splitlines() for path in data.pairs(folder))
 
     def ours(name):

@@ -22,7 +22,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import cross_val_predict
 
-from workbench.analysis.suspects import find_multilabel_suspects, find_suspects
+from workbench.features.suspects.search import find_multilabel_suspects, find_suspects
 from workbench.progress import Progress
 
 RANKINGS = ("self_confidence", "normalized_margin")

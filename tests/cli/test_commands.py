@@ -10,7 +10,7 @@ import pytest
 import workbench
 from tests.files import SAMPLES, write
 from workbench import cli, samples
-from workbench.workspace import results
+from workbench.features.report import result
 
 RUN = "id,text,gold,pred\na,[/INST] mail jo@example.com,x,y\nb,fine \x1b[31m,x,x\nc,[noise] odd,y,x\n"
 
@@ -104,7 +104,7 @@ def test_a_bug_exits_70_and_shows_no_text(command, monkeypatch):
     def broken(*args, **options):
         raise KeyError("a private sentence")
 
-    monkeypatch.setattr(results, "report", broken)
+    monkeypatch.setattr(result, "report", broken)
     done = command("report", "run.csv")
     assert done.status == 70 and "KeyError" in done.err and "private" not in done.err
 

@@ -6,31 +6,51 @@ output may hold one or a part of one.
 
 import inspect
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
 import workbench
+from tests.contract import toy
 from tests.contract.planted import ANSWERS, SAID, SIZE, contents, leaks, record
-from tests.files import write_jsonl
+from tests.files import selection_of, write, write_jsonl
 from tests.tui.driving import opened
 from workbench import cli
-from workbench.export import WRITERS
+from workbench.core.metrics.metric import METRICS
+from workbench.core.task import capabilities
+from workbench.core.task.capabilities import Capability, MissingCapability
+from workbench.features.export import WRITERS
 from workbench.tasks import TASKS
 from workbench.tui.actions import ACTIONS
+from workbench.tui.views.tables import TableView
 
 FIRST = "wexlor0@xanthip.example"
 OPTIONS = {"against": "other.jsonl", "train": "train.jsonl"}
 NAMED = ["test.jsonl", "--against", "other.jsonl", "--train", "train.jsonl"]
 TAKE_NO_RUN = {"demo", "explain", "redact", "completion"}
-LACKS = {
-    ("regression", "suspects"): "a probability for each class",
-    ("generation", "suspects"): "a probability for each class",
-    ("generation", "tag"): "cannot be corrected",
-}
 
 
-@pytest.fixture(params=TASKS)
-def task(request, command):
+def assert_declined(said):
+    """The refusal must be the one for a capability that the task really lacks."""
+    task, refusals = selection_of(Path("test.jsonl")).task, []
+    for capability in (each for each in vars(capabilities).values() if isinstance(each, Capability)):
+        try:
+            task.need(capability)
+        except MissingCapability as error:
+            refusals.append(str(error))
+    assert said.strip().removeprefix("workbench: error: ") in refusals
+
+
+@pytest.fixture
+def with_toy(monkeypatch):
+    monkeypatch.setitem(TASKS, "toy", toy.ENTRY)
+    monkeypatch.setitem(ANSWERS, "toy", toy.answers)
+    with mock.patch.dict(METRICS):
+        yield
+
+
+@pytest.fixture(params=[*TASKS, "toy"])
+def task(request, command, with_toy):
     """The task's name. Its run is written, with a second run, training data and a review."""
     answers = ANSWERS[request.param]
     for version, name in enumerate(("test.jsonl", "other.jsonl")):
@@ -69,7 +89,8 @@ def test_every_command_works_or_declines(task, command):
             done = command(name, *(["test.jsonl"] if name == "check" else NAMED), *words, *form)
             assert leaks(done.out + done.err) == [], (name, words)
             if done.status:
-                assert done.status == 2 and LACKS[task, name] in done.err, done.err
+                assert done.status == 2, done.err
+                assert_declined(done.err)
             else:
                 assert done.out.strip(), name
     for name in report["metrics"]:
@@ -94,7 +115,7 @@ def test_every_api_method_works_or_declines(task):
         try:
             result = getattr(run, name)(*arguments.get(name, ()))
         except workbench.WorkbenchError as error:
-            assert LACKS[task, name] in str(error)
+            assert_declined(str(error))
         else:
             assert result is not None and leaks(result.to_csv() if name == "errors" else repr(result)) == []
 
@@ -118,16 +139,36 @@ async def test_every_view_draws(task):
                 assert screen.app.is_running, screen.app.failure
                 seen.append(screen.text)
 
-        for view in screen.desk.tabs:
+        for view in screen.main.tabs:
             await press(ACTIONS[view.ACTION].keys[0])
-            assert screen.desk.view is view
+            assert screen.main.view is view
             for _ in getattr(view, "sections", lambda: [0])():
+                if isinstance(view, TableView) and view.pane.table.header == () and view.pane.table.empty:
+                    assert_declined(view.pane.table.empty)
                 await press("j", "m")
         await press("E", *"vvvvvv", "y", "n", "escape", "t", "tab", "escape", "s", "escape", "?", "G", "i")
         for field in ("contact", "phone", "host", "gold", "tag", "slice"):
             await screen.app.press("/")
-            screen.desk.paste(f"{field}=")
+            screen.main.paste(f"{field}=")
             await press("tab", "escape")
         seen.append(screen.app.clipboard)
     assert "[EMAIL_1]" in " ".join(seen)
     assert [found for text in seen for found in leaks(text)] == []
+
+
+def test_the_toy_tasks_option_metric_units_table_and_detail_reach_the_commands(with_toy, command):
+    rows = "".join(
+        f"word {i},a,{'a>b>c' if i < 40 else 'b>c>a'},{'old' if i < 40 else 'new'}\n" for i in range(80)
+    )
+    write("run/p.csv", "text,gold,pred,index_age\n" + rows)
+    write("run/run.toml", "depth = 3")
+    report = command.json("report", "run/p.csv")
+    assert (report["task"], report["errors"], report["metrics"]) == ("toy", 40, {"mrr": pytest.approx(2 / 3)})
+    assert command.json("report", "run")["errors"] == len(workbench.load("run/p.csv", depth=3).errors()) == 0
+    assert "depth:2" in command.json("report", "run", "--depth", 2)["signature"]
+    assert "--depth N" in command("report", "--help").out
+    (weak,) = command.json("slices", "run/p.csv")["slices"]
+    assert (weak["query"], weak["unit"]) == ("index_age=new", "places lost")
+    assert "gold is number 3" in command("show", "run/p.csv", "--top", 1).out
+    assert "is a rate" in command.refusal("check", "run", "--require", "mrr>=50")
+    assert "does not apply to a toy run" in command.refusal("report", "run", "--cost", "a:b=2")

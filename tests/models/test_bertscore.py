@@ -5,10 +5,10 @@ from bert_score import BERTScorer
 from transformers import AutoModel, AutoTokenizer
 
 from tests.files import pairs, write_jsonl
-from tests.metrics.corpora import scores
+from tests.tasks.generation.metrics.corpora import scores
 from tests.tui.driving import opened
 from workbench import WorkbenchError
-from workbench.metrics import encoder
+from workbench.tasks.generation.metrics import encoder
 
 SMALL = "distilbert-base-uncased"
 # The model works in float32, and its last digits depend on which texts share a batch.

@@ -3,7 +3,7 @@ from hypothesis import example, given
 from nltk.translate.meteor_score import meteor_score
 
 from tests.files import pairs, write_jsonl
-from tests.metrics.corpora import corpora, scores
+from tests.tasks.generation.metrics.corpora import corpora, scores
 
 WORDS = [
     "the",

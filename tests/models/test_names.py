@@ -5,42 +5,42 @@ import pytest
 
 import workbench
 from tests.files import write
-from tests.privacy import generated
-from workbench.config import door_for
+from tests.redaction import generated
+from workbench.config import policy_for
 from workbench.options import Options
-from workbench.privacy import names
+from workbench.redaction import Redactor, names
 
 CONFIG = "config/workbench/config.toml"
 
 
 @pytest.fixture
-def door():
-    return door_for(Options(names=True))
+def redactor():
+    return Redactor(policy=policy_for(Options(names=True)))
 
 
-def test_most_generated_names_are_fully_hidden(door):
-    hidden = [each.is_hidden(door.spans(each.text)) for each in generated.planted(generated.name, 200, 0)]
+def test_most_generated_names_are_fully_hidden(redactor):
+    hidden = [each.is_hidden(redactor.spans(each.text)) for each in generated.planted(generated.name, 200, 0)]
     assert sum(hidden) >= 0.95 * len(hidden)
 
 
 @pytest.mark.parametrize("case", [str, str.lower, str.upper])
-def test_a_name_is_one_placeholder_in_any_case(door, case):
-    assert door.text(case("We met Hannah Okafor at the station.")) == case(
+def test_a_name_is_one_placeholder_in_any_case(redactor, case):
+    assert redactor.text(case("We met Hannah Okafor at the station.")) == case(
         "We met {} at the station."
     ).format("[NAME_1]")
 
 
 @pytest.mark.parametrize("filler", ["The parcel was late again. ", "?!", "字"])
-def test_a_name_is_found_at_the_end_of_a_long_text(door, filler):
-    assert door.text(filler * (2400 // len(filler)) + " We met Hannah Okafor there.").endswith(
+def test_a_name_is_found_at_the_end_of_a_long_text(redactor, filler):
+    assert redactor.text(filler * (2400 // len(filler)) + " We met Hannah Okafor there.").endswith(
         "[NAME_1] there."
     )
 
 
-def test_a_text_is_read_by_the_model_once(door, monkeypatch):
-    first = door.text("Hannah Okafor called twice.")
-    monkeypatch.setattr(door.policy.model, "_model", None)
-    assert door.text("Hannah Okafor called twice.") == first
+def test_a_text_is_read_by_the_model_once(redactor, monkeypatch):
+    first = redactor.text("Hannah Okafor called twice.")
+    monkeypatch.setattr(redactor.policy.model, "_model", None)
+    assert redactor.text("Hannah Okafor called twice.") == first
 
 
 def test_names_leave_no_part_of_a_run_and_tags_do_not_depend_on_them():

@@ -5,9 +5,7 @@ from pathlib import Path
 import pytest
 
 import workbench
-from tests.files import write
-from workbench.options import Options
-from workbench.workspace import Workspace
+from tests.files import selection_of, write
 
 RUN = "id,text,gold,pred\na,kettle hums,x,y\nb,lid sticks,y,x\nc,all good,x,x\n"
 
@@ -65,7 +63,7 @@ def test_a_tag_on_an_example_that_is_gone_is_kept_and_reported():
 
 
 def test_undo_takes_back_only_what_the_change_did():
-    workspace = Workspace.open(Options(run=write("run.csv", RUN)))
+    workspace = selection_of(write("run.csv", RUN)).workspace
     annotations, rows = workspace.annotations, workspace.identity.rows
     annotations.annotate(rows(["a"]), add=["noise"], note="first")
     annotations.annotate(rows(["a", "b"]), add=["noise"], note="second")

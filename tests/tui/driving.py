@@ -7,9 +7,9 @@ from pathlib import Path
 
 from rich.cells import cell_len
 
-from workbench.options import Options
+from workbench.tasks import TASKS
 from workbench.tui.app import WorkbenchApp
-from workbench.tui.views.loading import Loading
+from workbench.tui.stages.loading import Loading
 
 
 class Screen:
@@ -18,7 +18,7 @@ class Screen:
         self.app = pilot.app
 
     @property
-    def desk(self):
+    def main(self):
         return self.app.stage
 
     @property
@@ -32,20 +32,20 @@ class Screen:
     @property
     def current(self):
         """The ID of the example under the cursor."""
-        return self.desk.view.examples.current.id
+        return self.main.view.examples.current.id
 
     @property
     def listed(self):
-        selection = self.desk.view.examples.selection
-        return selection.workspace.identity.shown(selection.listing.page(), selection.workspace.door)
+        selection = self.main.view.examples.selection
+        return selection.workspace.identity.shown(selection.listing.page(), selection.workspace.redactor)
 
     def line(self, words):
         return next(line for line in self.lines if words in line)
 
     async def settle(self):
-        lanes = self.app.lanes
+        workers = self.app.background
         while self.app.is_running and (
-            isinstance(self.app.stage, Loading) or set(lanes._latest) - {"intervals"}
+            isinstance(self.app.stage, Loading) or set(workers._latest) - {"intervals"}
         ):
             await asyncio.sleep(0.005)
         if self.app.is_running:
@@ -79,10 +79,10 @@ class Screen:
 
 @asynccontextmanager
 async def opened(run=None, size=(80, 24), **options):
-    app = WorkbenchApp(replace(Options.parse(options), run=run and Path(run)))
+    app = WorkbenchApp(replace(TASKS.parse(options), run=run and Path(run)))
     async with app.run_test(size=size) as pilot:
         screen = Screen(pilot)
         await screen.settle()
-        await screen.settle()  # for the work that the desk starts as it begins
+        await screen.settle()  # for the work that the main screen starts as it begins
         yield screen
-    app.lanes.close()
+    app.background.close()

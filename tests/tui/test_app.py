@@ -12,15 +12,14 @@ from workbench import WorkbenchError
 from workbench.options import Options
 from workbench.tui.actions import ACTIONS
 from workbench.tui.app import WorkbenchApp
-from workbench.tui.lanes import Lanes
 from workbench.tui.widgets.canvas import Canvas
-from workbench.workspace import workspace
+from workbench.tui.workers import Workers
 
 
 async def test_loading_shows_progress_and_can_be_cancelled(monkeypatch):
     stopped = threading.Event()
 
-    def endless(options, progress, data):
+    def endless(options, tasks, progress, data):
         try:
             progress.step("Reading big.csv", 0.4)
             while True:
@@ -28,7 +27,7 @@ async def test_loading_shows_progress_and_can_be_cancelled(monkeypatch):
         finally:
             stopped.set()
 
-    monkeypatch.setattr(workspace, "load_run", endless)
+    monkeypatch.setattr("workbench.opening.load_run", endless)
     async with WorkbenchApp(Options(run=Path("big.csv"))).run_test() as pilot:
         async with asyncio.timeout(60):
             while "Reading big.csv… 40%" not in Screen(pilot).text:
@@ -69,7 +68,7 @@ async def test_random_keys_never_crash(name, size):
         for _ in range(40):
             for key in chooser.choices(keys, k=8):
                 await screen.app.press(key)
-            if screen.desk.foot.question is not None:
+            if screen.main.footer.question is not None:
                 await screen.app.press(chooser.choice(["enter", "escape"]))
             await screen.settle()
         assert screen.app.failure is None and screen.app.is_running
@@ -77,16 +76,16 @@ async def test_random_keys_never_crash(name, size):
 
 def test_a_stale_result_never_paints():
     posted, painted, gate = queue.Queue(), [], threading.Event()
-    lanes = Lanes(posted.put)
+    workers = Workers(posted.put)
 
     def slow(progress):
         gate.wait(60)
         return lambda: painted.append("old")
 
-    lanes.request("scene", slow, patience=0)
-    lanes.request("scene", lambda progress: lambda: painted.append("new"), patience=0)
+    workers.request("scene", slow, patience=0)
+    workers.request("scene", lambda progress: lambda: painted.append("new"), patience=0)
     gate.set()
-    while lanes.is_busy():
+    while workers.is_busy():
         posted.get(timeout=60)()
     assert painted == ["new"]
 

@@ -20,7 +20,7 @@ async def test_the_metrics_view_follows_the_filter_and_beta_and_explains_itself(
         await screen.press("j", "i")
         assert "A class of five examples" in "".join(screen.lines[6:13])
         await screen.press("escape")
-        assert screen.desk.view.key_here == "macro_f1"
+        assert screen.main.view.key_here == "macro_f1"
 
 
 async def test_the_threshold_view_marks_the_point_and_lists_what_flipped():
@@ -46,7 +46,7 @@ async def test_a_cost_set_in_the_matrix_moves_the_best_threshold():
         await screen.answer("$", "5")
         assert "cost" in screen.lines[2] and "1.000" in screen.lines[3]
         await screen.answer("*", "cost")
-        assert 0.65 < screen.desk.session.wanted.rule.threshold <= 0.8
+        assert 0.65 < screen.main.session.wanted.settings.threshold <= 0.8
 
 
 async def test_on_a_test_split_the_optimiser_declines_and_thresholds_are_marked_and_logged(command):
@@ -68,7 +68,7 @@ async def test_a_calibration_bin_opens_its_examples_and_back_returns_to_it():
         await screen.press("G", "enter")
         assert sorted(screen.listed) == ["c", "d", "e"]
         await screen.press("escape")
-        assert screen.desk.view.key_here == "0.5–1"
+        assert screen.main.view.key_here == "0.5–1"
 
 
 async def test_tuning_shows_both_results_and_a_temperature():

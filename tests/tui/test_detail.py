@@ -3,7 +3,7 @@ import threading
 from tests.files import write_jsonl
 from tests.tui.driving import opened
 from workbench.errors import WorkbenchError
-from workbench.present import lenses
+from workbench.tasks.generation import lenses
 
 
 def run(*examples):
@@ -34,7 +34,7 @@ async def test_one_key_goes_round_the_lenses():
 async def test_the_marks_on_screen_add_up_to_the_counts_beside_them():
     example = "please call the front desk before noon", "please please call front disk before noon uh"
     async with opened(run(example)) as screen:
-        shown = screen.desk.view.examples.current.scores
+        shown = screen.main.view.examples.current.scores
         marks = screen.line("│ edit")
         assert [marks.count(each) for each in "SDI"] == [
             shown[n] for n in ("substitutions", "deletions", "insertions")
@@ -68,12 +68,12 @@ async def test_a_phrase_that_is_pointed_at_is_marked_in_each_example_until_it_is
     )
     async with opened(path) as screen:
         await screen.press("v")
-        examples = screen.desk.view.examples
+        examples = screen.main.view.examples
 
         def point_at(*phrases):
-            screen.desk.session.pointers = {"": phrases}
+            screen.main.session.pointers = {"": phrases}
             examples.forget(None)
-            examples.show(screen.desk.session.selection)
+            examples.show(screen.main.session.selection)
 
         point_at("for ever", "forever")
         for key in ("down", "up"):
@@ -104,7 +104,7 @@ async def test_the_surprisal_under_the_cursor_is_spelt_out():
 async def test_a_slow_lens_holds_up_no_key_and_says_why_it_failed(monkeypatch):
     loaded = threading.Event()
 
-    def figure(outcome, example):
+    def figure(scored, example):
         loaded.wait()
         raise WorkbenchError("The model is missing.")
 

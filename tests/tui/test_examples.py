@@ -80,7 +80,7 @@ async def test_editing_a_note_neither_shows_nor_loses_what_is_redacted():
 async def test_a_tag_that_cannot_be_saved_is_not_shown():
     async with opened(write("run.csv", RUN), review="run.csv/review") as screen:
         await screen.answer("t", "odd")
-        assert "cannot be written" in screen.text and not screen.desk.view.examples.current.tags
+        assert "cannot be written" in screen.text and not screen.main.view.examples.current.tags
 
 
 async def test_sort_by_any_field_and_reverse():

@@ -1,10 +1,9 @@
 import workbench
+from tests.features.checks.test_findings import RUN, TRAIN
+from tests.features.compare.test_comparison import NEW, OLD, texts
 from tests.files import SAMPLES, write
 from tests.tui.driving import opened
-from tests.workspace.test_comparison import NEW, OLD, texts
-from tests.workspace.test_findings import RUN, TRAIN
 from workbench.progress import Progress
-from workbench.workspace import discovering
 
 TICKETS = SAMPLES / "tickets"
 
@@ -22,12 +21,12 @@ async def test_a_found_slice_opens_and_any_field_can_be_sliced_by():
 async def test_long_work_shows_its_progress_and_can_be_stopped(monkeypatch):
     stopped = []
 
-    def endless(selection, burden, door, names, progress: Progress):
+    def endless(selection, units, redactor, names, progress: Progress):
         stopped.append(progress)
         progress.step("Searching", 0.5)
         progress.pause(60)
 
-    monkeypatch.setattr(discovering, "search", endless)
+    monkeypatch.setattr("workbench.tui.views.slices.weak_slices", endless)
     async with opened(SAMPLES / "six-items") as screen:
         await screen.app.press("L")
         await screen.until("50%", settle=False)
@@ -45,7 +44,7 @@ async def test_one_key_accepts_a_suggested_label():
 
 async def test_the_detail_pane_shows_the_leaked_pair_and_the_neighbours():
     async with opened(write("run.csv", RUN), size=(80, 40), train=write("train.csv", TRAIN)) as screen:
-        assert "leaks" in [each.kind for each in screen.desk.session.advice]
+        assert "leaks" in [each.kind for each in screen.main.session.advice]
         await screen.answer("/", "leak=near")
         await screen.press("E")
         assert all(

@@ -17,7 +17,7 @@ async def test_a_confusion_opens_its_examples_with_the_place_marked():
         await screen.press("D")
         assert "for ever" in screen.lines[7] and "forever" in screen.lines[7]
         await screen.press("enter")
-        assert screen.listed == ["1", "2"] and screen.desk.view.examples.detail.cursor == range(2, 4)
+        assert screen.listed == ["1", "2"] and screen.main.view.examples.detail.cursor == range(2, 4)
 
 
 async def test_normalisation_switches_live_and_says_what_it_explains():
@@ -42,4 +42,4 @@ async def test_agreement_has_a_scatter_and_opens_the_disagreements():
         await screen.press("H", "m")
         assert "-1.000" in screen.line("┃ rating") and "disagree most" in screen.text
         await screen.press("enter")
-        assert screen.desk.session.wanted.sort == "-wer.vs.rating"
+        assert screen.main.session.wanted.sort == "-wer.vs.rating"

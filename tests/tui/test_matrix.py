@@ -18,7 +18,7 @@ def many_classes(count):
 
 async def test_it_opens_on_the_first_largest_error_with_every_score_showing():
     async with opened(THREE) as screen:
-        assert screen.desk.view.grid.cell == (0, 2)
+        assert screen.main.view.grid.cell == (0, 2)
         assert [word for word in screen.lines[3].split() if word[0] == "0"] == [
             "0.811",
             "0.425",
@@ -50,7 +50,7 @@ async def test_a_cell_a_row_and_a_column_open_and_back_restores_the_cursor():
         await screen.press("j", "enter")
         assert len(screen.listed) == 10
         await screen.press("escape")
-        assert screen.desk.view.grid.cell == (1, 2)
+        assert screen.main.view.grid.cell == (1, 2)
         await screen.press("h", "h", "h", "enter")
         assert "35 examples · gold=neg ·" in screen.text
         await screen.press("backspace", "l", "k", "k", "enter")
@@ -75,7 +75,7 @@ async def test_the_matrix_and_metrics_follow_the_filter_and_back_lifts_it():
     async with opened(SIX) as screen:
         await screen.answer("/", "length<=4")
         assert "3 of 6 examples · 2 errors" in screen.lines[0] and screen.lines[3].split()[0] == "0.333"
-        assert screen.desk.view.grid.matrix.confusion.dense()[:, :2].tolist() == [[1, 1], [1, 0]]
+        assert screen.main.view.grid.matrix.confusion.dense()[:, :2].tolist() == [[1, 1], [1, 0]]
         await screen.press("escape")
         assert screen.lines[3].split()[0] == "0.667"
 
@@ -124,7 +124,7 @@ async def test_without_scores_the_threshold_keys_say_what_is_lacking():
 
 async def test_with_many_classes_the_pairs_lead_and_the_matrix_follows():
     async with opened(many_classes(1000)) as screen:
-        view = screen.desk.view
+        view = screen.main.view
         assert view.active is view.pairs and view.grid.cell == (999, 993)
         assert "1000 a_rather" in screen.text and " 994 " in screen.text
         await screen.press("j")
@@ -135,7 +135,7 @@ async def test_with_many_classes_the_pairs_lead_and_the_matrix_follows():
 
 async def test_jump_to_a_label_and_bring_confused_classes_together():
     async with opened(many_classes(77)) as screen:
-        grid = screen.desk.view.grid
+        grid = screen.main.view.grid
         await screen.answer("f", "intent_41")
         assert grid.cell == (41, None) and "42 a_rather" in screen.text
         await screen.press("o")

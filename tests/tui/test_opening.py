@@ -96,7 +96,7 @@ async def test_reload_keeps_the_cursor_filter_threshold_tags_and_undo():
             and "odd" in screen.line("✗ b")
         )
         await screen.press("u", "escape")
-        assert "odd" not in screen.text and screen.desk.view.grid.cell == (0, 1)
+        assert "odd" not in screen.text and screen.main.view.grid.cell == (0, 1)
 
 
 async def test_reload_keeps_the_cell_when_a_class_appears_before_it():

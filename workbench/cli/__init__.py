@@ -8,16 +8,15 @@ from typing import NoReturn
 import click
 from click.shell_completion import CompletionItem, shell_complete
 
-from workbench.cli import completion, exporting, inspecting, judging, opening, redacting, reviewing, searching
-from workbench.cli.printing import complain
-from workbench.config import door_for
-from workbench.errors import WorkbenchError, crash_report
+from workbench.cli import completion, inspecting, opening, redact, reviewing, searching
+from workbench.cli.printing import BAD_INPUT, BUG, CLOSED_PIPE, INTERRUPTED, complain
+from workbench.config import policy_for
+from workbench.errors import WorkbenchError, crash_report, redacting
 from workbench.options import Options
-from workbench.privacy import Door, own
+from workbench.redaction import Redactor, trusted
+from workbench.redaction.policy import Policy
 from workbench.startup import tune_memory
 from workbench.version import VERSION
-
-BAD_INPUT, BUG, INTERRUPTED, CLOSED_PIPE = 2, 70, 130, 141
 
 
 class Commands(click.Group):
@@ -43,10 +42,8 @@ class Commands(click.Group):
         *opening.COMMANDS,
         *inspecting.COMMANDS,
         *searching.COMMANDS,
-        *judging.COMMANDS,
         *reviewing.COMMANDS,
-        *exporting.COMMANDS,
-        *redacting.COMMANDS,
+        *redact.COMMANDS,
         *completion.COMMANDS,
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
@@ -61,7 +58,6 @@ def workbench() -> None:
     workbench --ref ref.txt --hyp hyp.txt
     workbench report predictions.csv --where 'lang=de' --json
     """
-    door_for(Options())  # Now, so that even a mistake of usage hides what the user's config lists.
 
 
 def main() -> NoReturn:
@@ -74,21 +70,24 @@ def main() -> NoReturn:
 
 
 def run(args: list[str]) -> int:
+    policy = Policy()
     try:
         with workbench.make_context("workbench", args) as context:
-            workbench.invoke(context)
+            policy = policy_for(Options())  # Even a mistake of usage hides what the user's config lists.
+            with redacting(lambda: policy):
+                workbench.invoke(context)
         sys.stdout.flush()
     except click.exceptions.Exit as stop:
         return stop.exit_code
     except WorkbenchError as error:
-        complain(own(str(error)))
+        complain(trusted(str(error)))
         return BAD_INPUT
     except click.UsageError as error:
         command = error.ctx.command_path if error.ctx else "workbench"
-        complain(own(f"{Door().line(error.format_message())} See: {command} --help"))
+        complain(trusted(f"{Redactor(policy=policy).line(error.format_message())} See: {command} --help"))
         return BAD_INPUT
     except MemoryError:
-        complain(own("The run does not fit in free memory. Open a part of it, or use a larger machine."))
+        complain(trusted("The run does not fit in free memory. Open a part of it, or use a larger machine."))
         return BAD_INPUT
     except KeyboardInterrupt:
         return INTERRUPTED
@@ -99,6 +98,6 @@ def run(args: list[str]) -> int:
     except Exception as error:
         if os.environ.get("WORKBENCH_DEBUG"):
             raise
-        print(crash_report(error), file=sys.stderr)
+        print(crash_report(error, policy), file=sys.stderr)
         return BUG
     return 0

@@ -7,15 +7,14 @@ import sys
 import click
 
 from workbench import samples
+from workbench.cli.arguments import RunCommand, with_run
 from workbench.cli.completion import files
-from workbench.cli.naming import RunCommand, run_options, with_run
 from workbench.errors import WorkbenchError
 from workbench.options import Options
 
 
 @click.command("open", cls=RunCommand)
 @click.argument("words", nargs=-1, metavar="[RUN]", shell_complete=files)
-@run_options
 def open_run(words: tuple[str, ...], options: Options) -> None:
     """Open a run on screen. This is the default command.
 
@@ -42,7 +41,6 @@ def open_run(words: tuple[str, ...], options: Options) -> None:
 
 @click.command(cls=RunCommand)
 @click.argument("name", default=samples.DEFAULT)
-@run_options
 def demo(name: str, options: Options) -> None:
     """Open a sample: tickets, speech, translation, three-class or six-items.
 

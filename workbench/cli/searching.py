@@ -1,98 +1,105 @@
-"""`slices`, `leaks` and `suspects`, which find errors worth a look."""
+"""The commands that search a run for what is worth a look, or judge it against a bound or another run."""
+
+from typing import TYPE_CHECKING
 
 import click
 
-from workbench.cli.naming import (
-    RunCommand,
-    json_option,
+from workbench.cli.arguments import (
+    Call,
+    first_option,
     metrics_option,
     resamples_option,
-    run_argument,
-    run_options,
-    select,
-    with_run,
+    run_command,
 )
-from workbench.cli.printing import door_for, emit_tables, shown_progress
-from workbench.options import Options
+
+if TYPE_CHECKING:
+    from workbench.core.task.analysis import Output
 
 
-@click.command(cls=RunCommand)
-@run_argument
-@click.option(
-    "--by", default="", metavar="FIELD", help="A column, label or number. Without it, weak slices are found."
+@run_command(
+    click.option(
+        "--by",
+        default="",
+        metavar="FIELD",
+        help="A column, label or number. Without it, weak slices are found.",
+    ),
+    click.option("--save", metavar="NAME", help="Keep --where as a named slice; without --where, forget it."),
+    click.option("--clusters", is_flag=True, help="Also group similar errors by their words."),
+    metrics_option,
+    resamples_option,
 )
-@click.option("--save", metavar="NAME", help="Keep --where as a named slice; without --where, forget it.")
-@click.option("--clusters", is_flag=True, help="Also group similar errors by their words.")
-@metrics_option
-@resamples_option
-@json_option
-@run_options
 def slices(
-    run: str | None,
-    by: str,
-    save: str | None,
-    clusters: bool,
-    metrics: list[str],
-    resamples: int,
-    as_json: bool,
-    options: Options,
-) -> None:
+    call: Call, by: str, save: str | None, clusters: bool, metrics: list[str], resamples: int
+) -> "Output":
     """Print the metrics for each value of a field, or find the slices where errors concentrate.
 
     \b
     workbench slices predictions.csv
     workbench slices predictions.csv --by length
     """
-    from workbench.present.findings import slice_tables
-    from workbench.workspace import editing, findings
+    from workbench.features.slices.tables import slices_output
+    from workbench.features.tags.editing import save_slice
 
-    selection = select(with_run(options, run))
     if save is not None:
-        editing.save_slice(selection, save, options.where or "")
-    with shown_progress() as progress:
-        result = findings.sliced(
-            selection, door_for(selection, as_json), by, metrics, resamples, progress, clusters
-        )
-    emit_tables(result, lambda: slice_tables(result), as_json, with_queries=False)
+        save_slice(call.selection, save, call.options.where or "")
+    return slices_output(call.selection, call.redactor, by, metrics, resamples, call.progress, clusters)
 
 
-@click.command(cls=RunCommand)
-@run_argument
-@json_option
-@run_options
-def leaks(run: str | None, as_json: bool, options: Options) -> None:
+@run_command()
+def leaks(call: Call) -> "Output":
     """Find examples that the training data gives away. To see a pair aligned, use show.
 
     \b
     workbench leaks predictions.csv --train train.csv
     """
-    from workbench.present.findings import leaked_table, leaks_table
-    from workbench.workspace import findings
+    from workbench.features.leakage.tables import leaks_output
 
-    selection = select(with_run(options, run))
-    with shown_progress() as progress:
-        result = findings.leaked(selection, door_for(selection, as_json), progress)
-    emit_tables(result, lambda: [leaks_table(result), leaked_table(result["leaks"])], as_json)
+    return leaks_output(call.selection, call.redactor, call.progress)
 
 
-@click.command(cls=RunCommand)
-@run_argument
-@click.option("--top", type=click.IntRange(0), metavar="N", help="Only the first N.")
-@json_option
-@run_options
-def suspects(run: str | None, top: int | None, as_json: bool, options: Options) -> None:
+@run_command(first_option)
+def suspects(call: Call, top: int | None) -> "Output":
     """List the gold labels that are likely wrong, the likeliest first.
 
     \b
     workbench suspects predictions.csv --top 10
     """
-    from workbench.present.findings import suspects_table
-    from workbench.workspace import findings
+    from workbench.features.suspects.result import suspects_output
 
-    selection = select(with_run(options, run))
-    with shown_progress() as progress:
-        result = findings.suspected(selection, door_for(selection, as_json), top, progress)
-    emit_tables(result, lambda: [suspects_table(result)], as_json, with_queries=False)
+    return suspects_output(call.selection, call.redactor, top, call.progress)
 
 
-COMMANDS = (slices, leaks, suspects)
+@run_command(metrics_option, resamples_option)
+def compare(call: Call, metrics: list[str], resamples: int) -> "Output":
+    """Compare a run (a) with others (b), example by example.
+
+    \b
+    workbench compare old.csv --against new.csv
+    workbench compare --ref ref.txt --hyp one.txt --against two.txt --against three.txt --weights bleu=2,chrf=1
+    """
+    from workbench.features.compare.result import compare_output
+
+    return compare_output(call.selection, call.redactor, metrics, resamples, call.progress)
+
+
+@run_command(
+    click.option(
+        "--require", "required", multiple=True, metavar="METRIC>=X", help="A bound to meet. Repeats."
+    ),
+    click.option("--by", default="", metavar="FIELD", help="Hold every group of this field to it too."),
+    metrics_option,
+    resamples_option,
+)
+def check(call: Call, required: tuple[str, ...], by: str, metrics: list[str], resamples: int) -> "Output":
+    """Exit with 1 if a requirement fails, or if the run is significantly worse than --against.
+
+    \b
+    workbench check predictions.csv --require 'macro_f1>=0.8' --by language
+    workbench check new.csv --against baseline.csv
+    """
+    from workbench.features.gate.requirements import gate_output
+
+    return gate_output(call.selection, call.redactor, required, by, metrics, resamples)
+
+
+COMMANDS = (slices, leaks, suspects, compare, check)

@@ -103,7 +103,7 @@ class Store(Database):
                     if [entry.text for _, entry in before] != [text]:
                         change.removed.extend(before)
                         change.added.extend(
-                            [(table, Entry(self.split, example, text, *stamp, fingerprint))] * bool(text)
+                            [(table, Entry(self.split, example, text, *stamp, fingerprint))] if text else []
                         )
             # To tag an example again is to have seen it as it now is.
             for table in TEXT_COLUMN if add or any((values or {}).values()) else ():
@@ -122,9 +122,9 @@ class Store(Database):
             last = max((position for _, (position, _) in known), default=0)
             for i, (name, value) in enumerate(values.items(), 1):
                 change.removed.extend(_select(connection, "saved", kind=kind, name=name))
-                change.added.extend([("saved", (kind, name, value))] * bool(value))
+                change.added.extend([("saved", (kind, name, value))] if value else [])
                 change.added.extend(
-                    [("tags", (last + i, name))] * bool(value and kind in (DESCRIPTION, RULE))
+                    [("tags", (last + i, name))] if value and kind in (DESCRIPTION, RULE) else []
                 )
 
         return self._change(plan)

@@ -6,13 +6,13 @@ from workbench.options import Options
 from workbench.tui.app import WorkbenchApp
 
 if TYPE_CHECKING:
-    from workbench.workspace import Selection
+    from workbench.core.selection import Selection
 
 
 def run_app(run: "Options | Selection") -> None:
     """Return when the user quits. What stopped the app is raised here, once the terminal is restored."""
     app = WorkbenchApp(run)
     app.run()
-    app.lanes.close()
+    app.background.close()
     if app.failure is not None:
         raise app.failure

@@ -7,8 +7,8 @@ from pathlib import Path
 from rich.text import Text
 from textual.keys import Keys
 
+from workbench.core.display import palette
 from workbench.errors import WorkbenchError, nearest
-from workbench.present import palette
 
 Handlers = Mapping[str, Callable[[], object]]
 

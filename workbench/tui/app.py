@@ -1,4 +1,4 @@
-"""The app: it reads keys in order, opens the run, and hands over to the desk."""
+"""The app: it reads keys in order, opens the run, and hands over to the main screen."""
 
 import asyncio
 import os
@@ -16,20 +16,20 @@ from textual.message import Message
 from textual.widgets import Static
 
 from workbench.config import Config, config_path, read_config
-from workbench.errors import Empty, Unsettled, WorkbenchError, nearest
+from workbench.errors import Empty, NeedsInput, WorkbenchError, nearest, redacting
 from workbench.options import Options
-from workbench.privacy import own
 from workbench.progress import Progress
+from workbench.redaction import trusted
 from workbench.startup import load_arrow
 from workbench.tui.actions import bind
 from workbench.tui.filters import THEMES, Ascii, Recoloured, usual_theme
-from workbench.tui.lanes import Lanes, Paint
 from workbench.tui.stage import Stage
-from workbench.tui.views.loading import Loading
-from workbench.tui.views.picker import Picker
+from workbench.tui.stages.loading import Loading
+from workbench.tui.stages.picker import Picker
+from workbench.tui.workers import Paint, Workers
 
 if TYPE_CHECKING:
-    from workbench.workspace import Selection
+    from workbench.core.selection import Selection
 
 
 SMALLEST = 60, 18
@@ -42,11 +42,11 @@ class Finished(Message):
 
 
 def _opened(options: Options, progress: Progress) -> "Selection":
-    from workbench.workspace import Workspace
+    from workbench.opening import open_run
 
     while True:
         try:
-            return Workspace.open(options, progress, purpose="open").select()
+            return open_run(options, progress, purpose="open")
         except Empty:
             if not options.follow:
                 raise
@@ -60,7 +60,7 @@ def _filters_for(options: Options, config: Config) -> list[LineFilter]:
             "There is no theme {name}.", "{hint}", file=config_path(), name=theme, hint=nearest(theme, THEMES)
         )
     is_ascii = config.ascii if options.ascii is None else options.ascii
-    return [*[Recoloured(theme)] * bool(THEMES[theme]), *[Ascii()] * is_ascii]
+    return [*([Recoloured(theme)] if THEMES[theme] else []), *([Ascii()] if is_ascii else [])]
 
 
 class WorkbenchApp(App[None], inherit_bindings=False):
@@ -83,10 +83,12 @@ class WorkbenchApp(App[None], inherit_bindings=False):
             run if isinstance(run, Options) else run.workspace.run.options, config
         )
         self._too_small = Static(id="small")
-        self.lanes = Lanes(lambda paint: self.post_message(Finished(paint)))
+        self.background = Workers(lambda paint: self.post_message(Finished(paint)))
         self.failure: BaseException | None = None
         self._run = run
-        self._question: tuple[Unsettled, Options] | None = None  # the last one that was asked, and about what
+        self._question: tuple[NeedsInput, Options] | None = (
+            None  # the last one that was asked, and about what
+        )
         self._next_stage: Callable[[], Stage] | None = None
         is_unnamed = (
             isinstance(run, Options)
@@ -124,7 +126,7 @@ class WorkbenchApp(App[None], inherit_bindings=False):
             self.call_after_refresh(self._load, self.stage, self._run)
 
     def open_run(self, run: Options) -> None:
-        self.lanes.cancel_all()
+        self.background.cancel_all()
         self._run, loading = run, Loading(self._not_opened)
         self._next_stage = lambda: loading
         self._load(loading, run)
@@ -132,33 +134,36 @@ class WorkbenchApp(App[None], inherit_bindings=False):
     def _load(self, loading: Loading, run: "Options | Selection") -> None:
         def work(progress: Progress) -> Paint:
             load_arrow()
-            from workbench.tui.desk import Desk
+            from workbench.tui.main_screen import MainScreen
             from workbench.tui.session import Session
 
-            session = Session(
-                _opened(run, progress) if isinstance(run, Options) else run, self.lanes, progress
-            )
+            with redacting(lambda: progress.policy):
+                selection = _opened(run, progress) if isinstance(run, Options) else run
+                session = Session(selection, self.background, progress)
 
             def arrive() -> None:
-                self._next_stage, self._question = partial(Desk, session, self._question is not None), None
+                self._next_stage, self._question = (
+                    partial(MainScreen, session, self._question is not None),
+                    None,
+                )
 
             return arrive
 
-        loading.progress = self.lanes.request("load", work, patience=0)
+        loading.progress = self.background.request("load", work, patience=0)
 
     def _not_opened(self, error: WorkbenchError) -> None:
-        from workbench.tui.views.asking import Asking
+        from workbench.tui.stages.column_mapping import ColumnMapping
 
         self.stage.typed_ahead.clear()
         if (
-            isinstance(error, Unsettled)
+            isinstance(error, NeedsInput)
             and isinstance(self._run, Options)
             and (error.columns or error.choices)
         ):
             self._question = error, self._run
-            self._next_stage = partial(Asking, *self._question, self.open_run)
+            self._next_stage = partial(ColumnMapping, *self._question, self.open_run)
         elif self._question is not None:
-            self._next_stage = partial(Asking, *self._question, self.open_run, own(str(error)))
+            self._next_stage = partial(ColumnMapping, *self._question, self.open_run, trusted(str(error)))
         else:
             self.stop(error)
 

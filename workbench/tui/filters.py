@@ -8,7 +8,7 @@ from rich.style import Style
 from textual.color import Color
 from textual.filter import LineFilter
 
-from workbench.present.plain import as_ascii
+from workbench.core.display.plain import as_ascii
 
 # By the terminal's colour number. The default theme keeps them all, as the user has chosen them already.
 THEMES: dict[str, dict[int, str]] = {

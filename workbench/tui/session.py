@@ -4,14 +4,18 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from workbench.privacy import Door
+from workbench.core.row_mapping import RowMapping
+from workbench.core.selection import Selection
+from workbench.core.state import State
+from workbench.core.task.analysis import Finding, Values
+from workbench.core.task.capabilities import LABELS, MATRIX
+from workbench.core.task.matrix import Matrix
+from workbench.core.task.task import Task
+from workbench.features.checks.findings import task_findings
 from workbench.progress import Progress
-from workbench.tasks.classification import Classification
-from workbench.tui.lanes import Lanes
-from workbench.workspace import Selection, State, bookmark
-from workbench.workspace.advice import Finding, advice
-from workbench.workspace.carrying import Carry
-from workbench.workspace.matrix import Matrix
+from workbench.redaction import Redactor, SafeText, one_line
+from workbench.tui import bookmark
+from workbench.tui.workers import Workers
 
 
 @dataclass(frozen=True)
@@ -19,16 +23,16 @@ class Scene:
     """A selection with its headline numbers worked out, ready to paint."""
 
     selection: Selection
-    metrics: dict[str, float | None]
+    metrics: Values
     matrix: Matrix | None
     basis: object = field(default_factory=object)  # shared by the scenes that have the same numbers
     before: "Scene | None" = None  # the same filter under the starting rule, once a threshold has moved
 
 
 class Session:
-    def __init__(self, selection: Selection, lanes: Lanes, progress: Progress) -> None:
+    def __init__(self, selection: Selection, workers: Workers, progress: Progress) -> None:
         self.workspace = selection.workspace
-        self.lanes = lanes
+        self.workers = workers
         self.start = selection.state
         self._at_start: Scene | None = None
         self.scene = self._scene(selection, progress)
@@ -44,15 +48,27 @@ class Session:
         ] = {}  # by query, the words to mark in its examples
         progress.step("Indexing")
         self.bookmark = bookmark.kept(self.workspace)
-        self.advice: list[Finding] = advice(selection)
+        self.advice: list[Finding] = task_findings("quick", selection, progress)
         self.workspace.identity.keys(np.zeros(1, np.int64))
 
     @property
     def selection(self) -> Selection:
         return self.scene.selection
 
-    def door_for(self, row: int) -> Door:
-        return self.workspace.door.revealing() if row == self.revealed else self.workspace.door
+    @property
+    def task(self) -> Task:
+        return self.workspace.task
+
+    @property
+    def labels(self) -> list[SafeText]:
+        """As they are shown and typed. Empty for a task without labels."""
+        labelling = self.task.get(LABELS)
+        return (
+            [one_line(self.workspace.redactor.name(each)) for each in labelling.labels] if labelling else []
+        )
+
+    def redactor_for(self, row: int) -> Redactor:
+        return self.workspace.redactor.revealing() if row == self.revealed else self.workspace.redactor
 
     def scene_for(self, state: State) -> Scene:
         """Slow on a large run, so it is called off the UI thread."""
@@ -60,23 +76,23 @@ class Session:
         same_examples = replace(shown.selection.state, opened=state.opened, sort=state.sort) == state
         if same_examples and not shown.selection.scope.reads_review:
             return replace(shown, selection=shown.selection.but(opened=state.opened, sort=state.sort))
-        scene = self._scene(self.workspace.select(state))
+        scene = self._scene(Selection(self.workspace, state))
         # The difference that is shown is that of the decisions, judged in the same way.
         at_start = State(
-            replace(self.start.rule, costs=state.rule.costs, beta=state.rule.beta, bins=state.rule.bins),
+            self.start.settings.judged_as(state.settings),
             state.filter,
-            rival=state.rival,
+            compared=state.compared,
             margin=state.margin,
             previous=state.previous if "flipped" in state.filter else None,
         )
-        if state.rule == at_start.rule:
+        if state.settings == at_start.settings:
             return scene
         before = self._at_start
         if before is None or before.selection.state != at_start or before.selection.scope.reads_review:
-            before = self._at_start = self._scene(self.workspace.select(at_start))
+            before = self._at_start = self._scene(Selection(self.workspace, at_start))
         return replace(scene, before=before)
 
-    def adopt(self, fresh: "Session", carry: Carry) -> None:
+    def adopt(self, fresh: "Session", mapping: RowMapping) -> None:
         fresh.workspace.annotations.continue_from(self.workspace.annotations)
         fresh.workspace.test_log.count = self.workspace.test_log.count
         self.workspace, self.start, self.scene, self.advice = (
@@ -86,15 +102,15 @@ class Session:
             fresh.advice,
         )
         self.wanted, self._at_start = fresh.wanted, None
-        self.marked = set(carry.rows(list(self.marked)))
-        self.revealed = carry.row(self.revealed)
-        self.threshold_class = carry.label(self.threshold_class)
+        self.marked = set(mapping.rows(list(self.marked)))
+        self.revealed = mapping.row(self.revealed)
+        self.threshold_class = mapping.label(self.threshold_class)
 
     def _scene(self, selection: Selection, progress: Progress | None = None) -> Scene:
-        task = self.workspace.task
-        matrix = Matrix(selection) if isinstance(task, Classification) else None
+        matrices = self.workspace.task.get(MATRIX)
+        matrix = matrices.matrix(selection) if matrices else None
         metrics = {}
-        for name in selection.headline:
+        for name in selection.scored.headline:
             (progress or Progress()).step(f"Scoring {name}")
             metrics[name] = selection.metric(name)
         _ = selection.error_count

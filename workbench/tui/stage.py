@@ -1,17 +1,29 @@
-"""What fills the screen: the picker, the loading page or the desk."""
+"""What fills the screen: the picker, the loading page, a question about columns, or the main screen."""
 
-from typing import TYPE_CHECKING, cast
+from collections.abc import Callable
+from typing import Protocol, cast
 
 from textual.widget import AwaitMount, Widget
 
 from workbench.errors import WorkbenchError
+from workbench.options import Options
+from workbench.tui.workers import Workers
 
-if TYPE_CHECKING:
-    from workbench.tui.app import WorkbenchApp
+
+class Host(Protocol):
+    """What a stage or a widget may ask of the app."""
+
+    background: Workers
+
+    def perform(self, action: Callable[[], object]) -> None: ...
+
+    def open_run(self, run: Options) -> None: ...
+
+    def stop(self, failure: BaseException) -> None: ...
 
 
-def app_of(widget: Widget) -> "WorkbenchApp":
-    return cast("WorkbenchApp", widget.app)
+def app_of(widget: Widget) -> Host:
+    return cast(Host, widget.app)
 
 
 class Stage(Widget):

@@ -7,7 +7,7 @@ import numpy as np
 
 from workbench.arrays import Floats, Ints, Mask
 from workbench.tasks.classification.outputs import Outputs
-from workbench.tasks.protocol import Rule
+from workbench.tasks.labels.labelled import LabelSettings
 
 _ROWS_IN_CACHE = 2**14
 
@@ -46,23 +46,23 @@ class Decider:
         pred = self._outputs.pred
         return np.flatnonzero([] if pred is None else pred == len(self._classes))
 
-    def decide(self, rule: Rule) -> Ints:
-        pred = self._by_rule(rule)
+    def decide(self, settings: LabelSettings) -> Ints:
+        pred = self._by_thresholds(settings)
         if len(self._unanswered):
             pred = pred.copy()
             pred[self._unanswered] = len(self._classes)
         return pred
 
-    def _by_rule(self, rule: Rule) -> Ints:
+    def _by_thresholds(self, settings: LabelSettings) -> Ints:
         outputs = self._outputs
-        if not rule.has_thresholds:
+        if not settings.has_thresholds:
             return self.by_scores() if outputs.pred is None else outputs.pred
-        if len(self._classes) == 2 and rule.threshold is not None and not rule.per_class:
-            return self._binary(rule.threshold)
-        pred = self._by_class(dict(rule.per_class)) if rule.per_class else self.top[0]
-        if rule.threshold is None:
+        if len(self._classes) == 2 and settings.threshold is not None and not settings.per_class:
+            return self._binary(settings.threshold)
+        pred = self._by_class(dict(settings.per_class)) if settings.per_class else self.top[0]
+        if settings.threshold is None:
             return pred
-        return np.where(self.top[1] < rule.threshold, np.int16(self._fallback), pred)
+        return np.where(self.top[1] < settings.threshold, np.int16(self._fallback), pred)
 
     def by_scores(self) -> Ints:
         """What the scores predict when no threshold is set."""
@@ -78,21 +78,21 @@ class Decider:
         reached = probs[:, positive] >= threshold
         return (reached if positive else ~reached).astype(np.int16)
 
-    def contest(self, rule: Rule, label: int, rows: Mask | slice) -> tuple[Floats, Ints]:
+    def contest(self, settings: LabelSettings, label: int, rows: Mask | slice) -> tuple[Floats, Ints]:
         """The highest threshold of its own at which `label` wins each example, and who wins it otherwise."""
         probs = self._outputs.probs
         assert probs is not None
         if len(self._classes) == 2:
             scores, otherwise = probs[:, label].copy(), np.full(len(probs), 1 - label)
         else:
-            rivals = {each: x for each, x in rule.per_class if each != label}
-            otherwise, highest = self._race(rivals, frozenset([*rivals, label]))
-            is_last = len(rivals) + 1 == len(self._classes)
+            others = {each: x for each, x in settings.per_class if each != label}
+            otherwise, highest = self._race(others, frozenset([*others, label]))
+            is_last = len(others) + 1 == len(self._classes)
             scores = probs[:, label] / np.maximum(highest, 1e-300 if is_last else 1)
             # Two ratios that differ only by rounding must not look as if a threshold could part them.
             scores = np.where(highest > 1, np.round(scores, 12), scores)
-            if rule.threshold is not None:
-                under = self.top[1] < rule.threshold
+            if settings.threshold is not None:
+                under = self.top[1] < settings.threshold
                 scores[under], otherwise[under] = -np.inf, self._fallback
         scores[self._unanswered], otherwise[self._unanswered] = -np.inf, len(self._classes)
         return scores[rows], otherwise[rows]
@@ -100,16 +100,19 @@ class Decider:
     def _by_class(self, thresholds: dict[int, float]) -> Ints:
         return self._race(thresholds, frozenset(thresholds))[0]
 
-    def _race(self, thresholds: dict[int, float], own: frozenset[int]) -> tuple[Ints, Floats]:
-        """Each winner, and its ratio to its threshold. Only a class outside `own` can win without reaching one."""
+    def _race(self, thresholds: dict[int, float], thresholded: frozenset[int]) -> tuple[Ints, Floats]:
+        """Each winner, and its ratio to its threshold. Only a class without one can win without reaching it."""
         probs = self._outputs.probs
         assert probs is not None
         cached = self._best_other
-        if cached is None or cached[0] != own:
+        if cached is None or cached[0] != thresholded:
             # While one class's threshold is swept, the best of the others does not change.
-            cached = self._best_other = own, best_of(probs, (i for i in self._classes if i not in own))[0]
+            cached = self._best_other = (
+                thresholded,
+                best_of(probs, (i for i in self._classes if i not in thresholded))[0],
+            )
         pred, highest = cached[1].copy(), np.full(len(probs), -np.inf)
-        no_other = len(own) == len(self._classes)
+        no_other = len(thresholded) == len(self._classes)
         for label, threshold in sorted(thresholds.items()):
             rows = np.arange(len(probs)) if no_other else np.flatnonzero(probs[:, label] >= threshold)
             ratios = probs[rows, label] / max(threshold, 1e-300)

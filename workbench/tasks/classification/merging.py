@@ -7,22 +7,22 @@ from itertools import chain
 import numpy as np
 
 from workbench.arrays import Floats, Ints
+from workbench.core.task.matrix import JOINER
 from workbench.errors import WorkbenchError, nearest
-from workbench.privacy.door import pseudonym
-from workbench.runs.labels import Classes
+from workbench.redaction.policy import Policy
+from workbench.redaction.pseudonyms import stands_for
 from workbench.tasks.classification.deciding import Decider
 from workbench.tasks.classification.outputs import Outputs
+from workbench.tasks.labels.classes import Classes
 
-JOINER = "+"
 
-
-def merged(outputs: Outputs, groups: Sequence[str]) -> Outputs:
+def merged(outputs: Outputs, groups: Sequence[str], policy: Policy) -> Outputs:
     """The matrix's rows and columns are added up, and so are the probabilities."""
     if not groups:
         return outputs
     old = outputs.classes
     leader = np.arange(len(old.labels) + 1)
-    named = [_members(group, old) for group in groups]
+    named = [_members(group, old, policy) for group in groups]
     for group in named:
         members = np.isin(leader, leader[group])
         leader[members] = leader[members].min()
@@ -51,14 +51,15 @@ def merged(outputs: Outputs, groups: Sequence[str]) -> Outputs:
     )
 
 
-def _members(group: str, classes: Classes) -> list[int]:
+def _members(group: str, classes: Classes, policy: Policy) -> list[int]:
     """A label may hold the joiner itself, so the longest that fits is taken."""
-    known = {pseudonym(label): i for i, label in enumerate(classes.labels)}
+    known = {policy.pseudonym(label): i for i, label in enumerate(classes.labels)}
     pieces, members = group.split(JOINER), []
     while pieces:
         for end in range(len(pieces), 0, -1):
             name = JOINER.join(pieces[:end]).strip()
-            if (found := known.get(name, classes.find(name))) is not None:
+            shown = (i for i, label in enumerate(classes.labels) if stands_for(name, label))
+            if (found := next(shown, classes.find(name))) is not None:
                 break
         else:
             raise WorkbenchError(

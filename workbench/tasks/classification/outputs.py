@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from workbench.arrays import Floats, Ints
-from workbench.errors import Unsettled, WorkbenchError, nearest
-from workbench.runs import names
-from workbench.runs.column import Column, encode
-from workbench.runs.labels import Classes, find_classes
-from workbench.runs.probabilities import ScoreTable, read_scores
-from workbench.runs.run import Run
+from workbench.core import column_names
+from workbench.core.column import Column, encode
+from workbench.core.run import Run
+from workbench.errors import NeedsInput, WorkbenchError, nearest
+from workbench.readers.probabilities import ScoreTable, read_scores
 from workbench.tasks.classification import polarity
-from workbench.tasks.classification.scaling import as_probabilities, complement, usable
+from workbench.tasks.labels.classes import Classes, find_classes, numbered_labels
+from workbench.tasks.labels.scaling import as_probabilities, complement, usable
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Outputs:
         return len(self.gold)
 
 
-def read_outputs(run: Run) -> Outputs:
+def read_outputs(run: Run, declared_positive: str | None) -> Outputs:
     table = _score_table(run)
     scored = (table.labels or []) if table else []
     gold_codes, gold_spellings = _spellings(run.columns["gold"])
@@ -43,7 +43,7 @@ def read_outputs(run: Run) -> Outputs:
         _refuse_scores_as_labels(run.columns["pred"], gold_spellings, pred_spellings)
     is_single = table is not None and table.values.shape[1] == 1
     classes = find_classes(gold_spellings, pred_spellings, scored, run.labels, run.notices)
-    named_positive = run.options.positive or (scored[0] if is_single and scored else None)
+    named_positive = declared_positive or (scored[0] if is_single and scored else None)
     if len(classes.labels) == 1 and (is_single or named_positive):
         classes = polarity.with_missing_class(classes, named_positive)
 
@@ -52,7 +52,7 @@ def read_outputs(run: Run) -> Outputs:
 
     pred = None if pred_codes is None else coded(pred_codes, pred_spellings)
     outputs = Outputs(classes, coded(gold_codes, gold_spellings), pred)
-    if named_positive is not None and (len(classes.labels) == 2 or run.options.positive):
+    if named_positive is not None and (len(classes.labels) == 2 or declared_positive):
         outputs = replace(outputs, positive=_declared_positive(classes, named_positive))
     _check_overlap(outputs, run)
     if table is not None:
@@ -74,33 +74,17 @@ def _refuse_scores_as_labels(column: Column, gold: list[str], pred: list[str]) -
         label for label in pred if re.fullmatch(r"0?[.,]\d*[1-9]\d*(e-\d+)?|\d([.,]\d+)?e-\d+", label.strip())
     ]
     if len(gold) <= 2 and 2 * len(fractions) >= len(pred) and not set(fractions) & set(gold):
-        raise Unsettled(
+        raise NeedsInput(
             "Column {name} holds scores, not predicted labels.",
             "Pass --col score={name}.",
             file=column.file,
             name=column.name,
-        ).settled_by(roles=["score"])
+        ).answered_by(roles=["score"])
 
 
 def _score_table(run: Run) -> ScoreTable | None:
     role = next((role for role in ("probs", "logits", "score", "confidence") if role in run.columns), None)
     return None if role is None else usable(read_scores(run.columns.roles[role]), run)
-
-
-def numbered_labels(table: ScoreTable, run: Run, gold: list[str]) -> list[str]:
-    """The labels of scores that came as a bare list."""
-    width = table.values.shape[1]
-    if run.labels and len(run.labels) != width:
-        raise WorkbenchError(
-            "There are {width} scores an example, but {count} labels were given.",
-            "--labels must name each class once, in the order of the scores.",
-            file=table.column.file,
-            width=width,
-            count=len(run.labels),
-        )
-    if width == 2 and {label.strip().casefold() for label in gold} <= {"true", "false"} and not run.labels:
-        return ["false", "true"]
-    return list(run.labels) or [str(i) for i in range(width)]
 
 
 def _declared_positive(classes: Classes, label: str) -> int:
@@ -156,13 +140,13 @@ def _with_table(outputs: Outputs, table: ScoreTable, scored: list[str], run: Run
         and (is_numbered or not np.isin(outputs.gold, positions).any())
         and not _is_hidden(outputs, unscored)
     ):
-        raise Unsettled(
+        raise NeedsInput(
             "The scores are for the classes {scored}, but gold has {unscored}.",
             "Name the classes in the order of the scores, with --labels.",
             file=table.column.file,
             scored=scored,
             unscored=[classes.labels[i] for i in unscored],
-        ).settled_by(option="labels")
+        ).answered_by(option="labels")
     if unscored:
         run.notices.warn(
             "These gold labels have no scores: {labels}.", labels=[classes.labels[i] for i in unscored]
@@ -234,28 +218,30 @@ def _is_confidence(outputs: Outputs, table: ScoreTable, score: Floats, run: Run)
 
 def _without_scores(outputs: Outputs, run: Run, column: Column, why: str) -> Outputs:
     if outputs.pred is None:
-        raise Unsettled(
+        raise NeedsInput(
             "There are no predictions, and {name} cannot give them: {why}.",
             "Name them with --col pred=COLUMN.",
             file=column.file,
             name=column.name,
             why=why,
-        ).settled_by(roles=["pred"])
-    run.notices.warn("{name} is not used as a score: {why}.", name=column.name, why=why)
+        ).answered_by(roles=["pred"])
+    run.notices.warn_unused("{name} is not used as a score: {why}.", name=column.name, why=why)
     return outputs
 
 
 def _refuse_pipeline_output(run: Run, column: Column, score: Floats) -> None:
     """A pipeline writes its prediction as `label` and its confidence as `score`."""
     labels = [
-        each for each in run.columns.all if names.plain(each.name) == "label" and each.file == column.file
+        each
+        for each in run.columns.all
+        if column_names.plain(each.name) == "label" and each.file == column.file
     ]
     declared = dict(run.options.col)
     is_gold = bool(labels) and labels[0] is run.columns["gold"]
     if not labels or "pred" in run.columns or "score" in declared or (is_gold and "gold" in declared):
         return
-    if names.plain(column.name) == "score" and score.min() >= 0.5 and score.max() <= 1.001:
-        raise Unsettled(
+    if column_names.plain(column.name) == "score" and score.min() >= 0.5 and score.max() <= 1.001:
+        raise NeedsInput(
             "{score} never falls under 0.5, so {label} may be the model's prediction and {score} its confidence.",
             "If so, pass --col pred={label}"
             + (
@@ -266,4 +252,4 @@ def _refuse_pipeline_output(run: Run, column: Column, score: Floats) -> None:
             file=column.file,
             score=column.name,
             label=labels[0].name,
-        ).settled_by(roles=["gold" if is_gold else "pred"])
+        ).answered_by(roles=["gold" if is_gold else "pred"])

@@ -1,10 +1,10 @@
 """Which of two classes is the positive one."""
 
 from workbench.arrays import Floats, Ints
-from workbench.errors import Unsettled
-from workbench.runs.column import Column
-from workbench.runs.labels import Classes
-from workbench.runs.run import Run
+from workbench.core.column import Column
+from workbench.core.run import Run
+from workbench.errors import NeedsInput
+from workbench.tasks.labels.classes import Classes
 
 _NEGATIVE_OF = {
     "1": "0",
@@ -17,13 +17,13 @@ _NEGATIVE_OF = {
 _POSITIVE_OF = {negative: positive for positive, negative in _NEGATIVE_OF.items()}
 
 
-def positive_needed(classes: Classes, file: str | None = None) -> Unsettled:
-    return Unsettled(
+def positive_needed(classes: Classes, file: str | None = None) -> NeedsInput:
+    return NeedsInput(
         "It is not evident which label is the positive one: {labels}.",
         "Pass --positive LABEL.",
         file=file,
         labels=classes.labels,
-    ).settled_by(option="positive", choices=classes.labels)
+    ).answered_by(option="positive", choices=classes.labels)
 
 
 def evident_positive(classes: Classes) -> int | None:

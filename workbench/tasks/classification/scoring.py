@@ -6,12 +6,13 @@ from functools import cache, cached_property, partial
 import numpy as np
 
 from workbench.arrays import Floats, Ints, Mask
-from workbench.metrics import marks, probability
-from workbench.metrics.calibration import Reliability
-from workbench.metrics.ranking import Ranking
-from workbench.metrics.statistics import Statistics, Sums
+from workbench.core.metrics import marks
+from workbench.core.metrics.statistics import Statistics, Sums
+from workbench.tasks.classification import probability
+from workbench.tasks.classification.calibration import Reliability
 from workbench.tasks.classification.deciding import Decider
 from workbench.tasks.classification.outputs import Outputs
+from workbench.tasks.labels.ranking import Ranking
 
 Rows = Ints | slice
 Score = Callable[[Rows], Floats | Ints]
@@ -32,14 +33,16 @@ class Scoring:
         outputs = self._outputs
         classes, names = len(outputs.classes.labels), []
         if outputs.probs is not None:
-            names += ["top3_accuracy"] * (classes > 3) + ["top5_accuracy"] * (classes > 10)
+            names += [f"top{k}_accuracy" for k, fewest in ((3, 4), (5, 11)) if classes >= fewest]
             names += ["roc_auc", "average_precision"]
         if outputs.probs is not None and outputs.are_probabilities:
-            names += ["log_loss", "brier"] + ["kl", "soft_cross_entropy"] * (outputs.gold_probs is not None)
+            names += ["log_loss", "brier"] + (
+                [] if outputs.gold_probs is None else ["kl", "soft_cross_entropy"]
+            )
         has_probabilities = outputs.are_probabilities and not (
             outputs.probs is None and outputs.confidence is None
         )
-        return names + ["ece"] * has_probabilities
+        return [*names, "ece"] if has_probabilities else names
 
     @cached_property
     def scores(self) -> dict[str, Score]:

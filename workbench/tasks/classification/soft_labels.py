@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.metrics.probability import totals_of
-from workbench.runs.probabilities import read_scores
-from workbench.runs.run import Run
+from workbench.core.run import Run
+from workbench.readers.probabilities import read_scores
 from workbench.tasks.classification.outputs import Outputs
+from workbench.tasks.classification.probability import totals_of
 
 
 def with_soft_labels(outputs: Outputs, run: Run) -> Outputs:
@@ -22,7 +22,7 @@ def with_soft_labels(outputs: Outputs, run: Run) -> Outputs:
     else:
         positions = list(range(values.shape[1])) if values.shape[1] == len(classes.labels) else [None]
     if None in positions or len(set(positions)) < len(positions):
-        run.notices.warn(
+        run.notices.warn_unused(
             "{name} is not used: its entries are not this run's classes.", name=table.column.name
         )
         return outputs

@@ -1,176 +1,197 @@
-"""A classifier's run, and the rules that can decide it."""
+"""The classification task: what it declares, on top of the classifier's decisions."""
 
-from collections.abc import Mapping
-from dataclasses import replace
-from functools import cached_property
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any, Self
 
 import numpy as np
+from rich.text import Text
 
-from workbench.arrays import Mask
+from workbench.arrays import Floats, Mask, defined, ratio
+from workbench.core.display import palette
+from workbench.core.display.numbers import metric_value
+from workbench.core.display.tables import Table
+from workbench.core.metrics import hard_labels, marks
+from workbench.core.metrics.confusion import Cells
+from workbench.core.run import Columns
+from workbench.core.task.analysis import Analysis, Check, Output, Request, as_is
+from workbench.core.task.capabilities import CALIBRATION, CONFUSIONS, MATRIX
+from workbench.core.task.matrix import Matrix
+from workbench.core.task.scored import Score, Settings
+from workbench.core.task.subset import Subset
+from workbench.core.task.task import HeaderNumber, Totals
 from workbench.errors import WorkbenchError
-from workbench.metrics import costs, hard_labels
-from workbench.runs.run import Run
-from workbench.tasks.classification.deciding import Decider
-from workbench.tasks.classification.decisions import Decisions
-from workbench.tasks.classification.merging import merged
-from workbench.tasks.classification.outputs import Outputs, read_outputs
-from workbench.tasks.classification.polarity import positive_needed
-from workbench.tasks.classification.scoring import Scoring
-from workbench.tasks.classification.soft_labels import with_soft_labels
-from workbench.tasks.labelled import DEFAULT_THRESHOLD, Labelled, corrected_labels
-from workbench.tasks.protocol import Rule
+from workbench.progress import Progress
+from workbench.redaction.pseudonyms import review_key
+from workbench.tasks.classification import calibration, costs, probability
+from workbench.tasks.classification.classifier import ANY, Classifier, ClassSettings, Decisions
+from workbench.tasks.classification.confusions import (
+    families,
+    families_table,
+    matrix_of,
+    matrix_report,
+    pairs,
+)
+from workbench.tasks.classification.differences import cells_table, differences_table, moved_cells
+from workbench.tasks.classification.findings import accuracy_and_confidence
+from workbench.tasks.classification.probability import top_k_in
+from workbench.tasks.classification.reliability import calibration_report, calibration_view
+from workbench.tasks.classification.tuning import ClassCurves, ClassTuner
+from workbench.tasks.labels import ranking
+from workbench.tasks.labels.confused import pairs_table
+from workbench.tasks.labels.findings import weak_classes
+from workbench.tasks.labels.labelled import margins_of
+from workbench.tasks.labels.per_class import classes_table, per_class
+from workbench.tasks.labels.task import by_chance
 
-ABSTAIN = "(abstain)"
-ANY = "*"
+_FAMILIES = Analysis("families", families, families_table, "metrics", key="families", hints=["merge"])
+
+_CONFUSIONS: Sequence[Analysis[Any]] = Analysis("pairs", pairs, pairs_table, key="confusions"), _FAMILIES
 
 
-class Classification(Labelled):
-    headline = ("accuracy", "macro_f1", "weighted_f1", "micro_f1")
+class Classification(Classifier):
+    metrics = (
+        *hard_labels.METRICS,
+        *costs.METRICS,
+        *probability.METRICS,
+        *ranking.METRICS,
+        *calibration.METRICS,
+        marks.GRADE,
+    )
+    metric_patterns = (probability.named_top_k,)
+    tuner, curves = ClassTuner, ClassCurves
+    scores = {
+        "confidence": Score("conf"),
+        "loss": Score(higher_is_better=False),
+        "gold_rank": Score(higher_is_better=False),
+    }
+    usual_scores = ("grade", "gold_prob", "confidence")
+    listed_scores = ("confidence",)
+    severity_score = "confidence"
+    margins = {"gold_prob": None}
+    repeated_metrics = ("micro_f1", "micro_precision", "micro_recall", "micro_fbeta", "weighted_recall")
+    corrected_metrics = ("log_loss", "ece")
+    checks = (Check(weak_classes), Check(accuracy_and_confidence))
 
-    def __init__(self, run: Run) -> None:
-        self.merged = run.options.merge
-        self.outputs = outputs = _oriented(
-            merged(_corrected(with_soft_labels(read_outputs(run), run), run), self.merged), run
-        )
-        super().__init__(run, outputs.classes, outputs.probs, outputs.are_probabilities)
-        self.is_binary = len(self.labels) == 2
-        self.has_scores = outputs.probs is not None or outputs.confidence is not None
-        self.grades = run.columns["grade"].numbers() if "grade" in run.columns else None
-        named = run.options.fallback
-        known = None if named is None else outputs.classes.find(named)
-        self.fallback = len(self.labels) if known is None else known
-        self.columns = (*self.labels, named if named and known is None else ABSTAIN)
-        self.decider = Decider(outputs, self.fallback)
-        self.scoring = Scoring(outputs, self.decider)
-        self.metric_names = [
-            *(metric.name for metric in hard_labels.METRICS),
-            "cost",
-            *(metric.name for metric in costs.ABSTAINING if self.has_scores and not self.is_binary),
-            *self.scoring.metric_names,
-            *["grade"] * (self.grades is not None),
+    @classmethod
+    def fits(cls, columns: Columns) -> bool:
+        return True
+
+    def prepare(self, progress: Progress) -> None:
+        def moved(request: Request[Decisions]) -> Table:
+            return differences_table(list(map(request.redactor.name, self.labels)), moved_cells(request))
+
+        self.facts = ["merged"] if self.merged else []
+        self.analyses = [
+            Analysis("classes", per_class, classes_table, "metrics", hints=["beta"]),
+            _FAMILIES,
+            Analysis(
+                "reliability",
+                calibration_view,
+                as_is,
+                "calibration",
+                hints=["more-bins", "explain"],
+                whole=True,
+                metric="ece",
+            ),
+            Analysis("matrix", moved, as_is, "compare"),
+            Analysis("cells", moved_cells, lambda cells: cells_table(cells[:10]), key="cells", compares=True),
         ]
-        self.rule = self.rule_of(run)
-        for cell, cost in run.options.cost:
-            sides = self._sides_of(cell)
-            gold, pred = map(self.find, sides)
-            # An error between two classes that are merged is no longer one.
-            if not (self.merged and gold == pred and sides[0] != sides[1]):
-                self.rule = self.with_cost(self.rule, gold, pred, cost)
-        self._check_scores(run)
+        super().prepare(progress)
+        self.offer(MATRIX, self)
+        self.offer(CALIBRATION, lambda settings, step: settings.with_bins(settings.bins + step))
+        self.offer(CONFUSIONS, _CONFUSIONS)
 
-    @property
-    def positive_label(self) -> str:
-        return "" if self.outputs.positive is None else self.labels[self.outputs.positive]
+    def matrix(self, subset: Subset[Decisions]) -> Matrix:
+        return matrix_of(subset)
 
-    def is_gold(self, label: int) -> Mask:
-        return np.asarray(self.outputs.gold == label)
+    def stored_correction(self, typed: str) -> str:
+        if self.merged:
+            raise WorkbenchError("Labels cannot be corrected while classes are merged.")
+        return review_key(self.labels[self.label_named(typed)])
 
-    def gold_of(self, row: int) -> list[int]:
-        return [int(self.outputs.gold[row])]
+    def on_request(self, wanted: Sequence[str]) -> Sequence[str]:
+        return [*self.abstaining, *(name for name in wanted if self.probs is not None and top_k_in(name))]
 
-    def with_threshold(self, rule: Rule, label: int | None, value: float) -> Rule:
-        moved = super().with_threshold(rule, label, value)
-        if not self.is_binary:
-            return moved
-        if label is None and self.outputs.positive is None:
-            raise positive_needed(self.classes)
-        # Two classes have one boundary between them, so a new threshold replaces the old.
-        return rule.deciding_as(
-            Rule().with_threshold(None if label == self.outputs.positive else label, value)
+    def if_fixed(self, subset: Subset[Decisions], family: str, fixed: Mask) -> Floats:
+        return Cells(len(self.labels), self.gold, np.where(fixed, self.gold, subset.scored.pred)).total(
+            subset.mask
         )
 
-    def threshold_of(self, rule: Rule, label: int | None) -> float | None:
-        is_positive = self.is_binary and label in (None, self.outputs.positive)
-        return self.binary_threshold(rule) if is_positive else rule.of(label)
+    def baselines(
+        self, subset: Subset[Decisions], families: set[str], progress: Progress
+    ) -> dict[str, Totals]:
+        """The random guesser's are its expected counts."""
+        gold, n = np.split(subset.totals("cells"), 3)[1], max(1, subset.n)
+        shares, seen = gold / n, np.flatnonzero(gold)
+        found: dict[str, Totals] = {}
+        for kind, guessed in (("majority", np.arange(len(gold)) == gold.argmax()), ("random", shares)):
+            found[kind] = {"cells": np.concatenate([gold * guessed, gold, n * guessed])}
+            if "costs" in families:
+                cost = sum(
+                    gold[i] * subset.scored.settings.costs.of(int(i), seen) @ guessed[seen] for i in seen
+                )
+                found[kind]["costs"] = np.array([cost, n])
+        for family in families:
+            if k := top_k_in(family):
+                found["majority"][family] = np.array([np.sort(gold)[-k:].sum(), n])
+        brier = (1 - shares @ shares) / (2 if self.is_binary else 1)
+        found["random"]["losses"] = np.array([abs(shares[seen] @ np.log(shares[seen])), brier, 1])
+        found["random"]["ranking"] = by_chance(
+            shares[:-1] if self.positive is None else shares[[self.positive]]
+        )
+        return found
 
-    def with_cost(self, rule: Rule, gold: int | None, pred: int | None, cost: float) -> Rule:
-        if not 0 <= cost < 1e100:
-            raise WorkbenchError("A cost is 0 or more, and {cost:g} is not.", cost=cost)
-        return replace(rule, costs=rule.costs.with_entry(gold, pred, cost))
-
-    def _sides_of(self, cell: str) -> tuple[str, str]:
-        """A label may hold a colon itself, so each is tried as the divider."""
-        readings = [(cell[:i].strip(), cell[i + 1 :].strip()) for i, each in enumerate(cell) if each == ":"]
-        for sides in readings:
-            if all(side == ANY or self.find(side) is not None for side in sides):
-                return sides
-        for side in readings[0] if readings else ():
-            _ = side == ANY or self.label_named(side)
-        raise WorkbenchError("--cost takes GOLD:PRED=X, and {cell} has no colon.", cell=cell)
-
-    def has_floor(self, rule: Rule) -> bool:
-        return rule.threshold is not None and not self.is_binary
-
-    def binary_threshold(self, rule: Rule) -> float | None:
-        """The threshold on P(positive) that gives the current predictions, if there is one."""
-        if not self.is_binary or not self.has_scores or rule.per_class:
-            return None
-        if rule.threshold is not None:
-            return rule.threshold
-        return DEFAULT_THRESHOLD if self.outputs.are_probabilities and not self._disagreements else None
-
-    @cached_property
-    def _disagreements(self) -> int:
-        """How many predictions in the file are not the top score's. A tie may go either way."""
-        probs, pred = self.outputs.probs, self.outputs.pred
-        if probs is None or pred is None:
-            return 0
-        best, top = self.decider.top
-        rows = np.flatnonzero((best != pred) & (pred < len(self.labels)))
-        return int(np.count_nonzero(probs[rows, pred[rows]] < top[rows]))
-
-    def _check_scores(self, run: Run) -> None:
-        outputs = self.outputs
-        is_one_raw_score = not outputs.are_probabilities and self.is_binary and "score" in run.columns
-        if is_one_raw_score and outputs.pred is None and not self.rule.has_thresholds:
-            raise WorkbenchError(
-                "{name} is not a probability, as it leaves the range 0 to 1, so a threshold of 0.5 means nothing.",
-                "Pass --threshold X, or --col logits={name} if it holds logits.",
-                file=run.path,
-                name=run.columns["score"].name,
-            )
-        if not self.rule.has_thresholds and not is_one_raw_score and self._disagreements and not self.merged:
-            run.notices.warn(
-                "The predicted label disagrees with the scores in {count:,} example(s). "
-                "It stands until a threshold is set.",
-                count=self._disagreements,
-            )
-
-    def apply(self, rule: Rule) -> Decisions:
-        return Decisions(self, rule)
-
-    def signature(self, rule: Rule) -> Mapping[str, str]:
+    def signature(self, settings: ClassSettings) -> Mapping[str, str]:
         outputs = self.outputs
         signature = {"labels": str(len(self.labels)), "merged": ",".join(self.merged)}
-        if not rule.has_thresholds:
+        if not settings.has_thresholds:
             signature["decision"] = "top-score" if outputs.pred is None else "pred-column"
         if outputs.positive is not None:
             signature["positive"] = self.labels[outputs.positive]
-        if (threshold := self.binary_threshold(rule)) is not None:
+        if (threshold := self.binary_threshold(settings)) is not None:
             signature["threshold"] = repr(threshold)
-        elif rule.threshold is not None:
-            signature |= {"floor": repr(rule.threshold), "fallback": self.columns[self.fallback]}
-        priced = (
+        elif settings.threshold is not None:
+            signature |= {"floor": repr(settings.threshold), "fallback": self.columns[self.fallback]}
+        with_costs = (
             ":".join(ANY if side is None else self.columns[side] for side in (gold, pred)) + f"={cost:g}"
-            for gold, pred, cost in rule.costs.entries
+            for gold, pred, cost in settings.costs.entries
         )
         return {
             **signature,
-            **super().signature(rule),
-            "costs": ",".join(priced),
-            "bins": str(rule.bins) * ("ece" in self.metric_names),
+            **self.shared_signature(settings),
+            "costs": ",".join(with_costs),
+            "bins": str(settings.bins) if "ece" in self.scoring.metric_names else "",
+            **self.tuned_signature(settings),
         }
 
+    def report(
+        self, request: Request[Decisions], names: Sequence[str], with_intervals: Collection[str]
+    ) -> list[Output]:
+        parts = [
+            *self.tuning_report(request),
+            matrix_report(request),
+            self.class_report(request, with_intervals),
+        ]
+        return [*parts, calibration_report(request, names)] if "ece" in names else parts
 
-def _corrected(outputs: Outputs, run: Run) -> Outputs:
-    gold = outputs.gold.copy() if run.corrections else outputs.gold
-    for row, label in run.corrections.items():
-        (gold[row],) = corrected_labels(outputs.classes, [label])
-    return replace(outputs, gold=gold)
+    def header_numbers(self, subset: Subset[Decisions]) -> list[HeaderNumber]:
+        gold = margins_of(subset).gold
+        majority = defined(ratio(gold.max(), gold.sum()))
+        value = Text(metric_value("accuracy", majority), palette.PLAIN)
+        if majority is not None and majority >= (subset.metric("accuracy") or 0):
+            value = Text(f"{value.plain} !", palette.WARNING)
+        return [HeaderNumber("majority", value, 9)]
 
+    def same_gold(self, other: Self) -> Mask:
+        return np.asarray(self.gold == self.places_of(other)[other.gold])
 
-def _oriented(outputs: Outputs, run: Run) -> Outputs:
-    """Whichever class its file gave the score of, a threshold must mean the same as in the other run."""
-    if run.shared_positive is None or len(outputs.classes.labels) != 2:
-        return outputs
-    return replace(outputs, positive=outputs.classes.find(run.shared_positive))
+    def mapped(self, changes: dict[str, Any], old: Self) -> Settings:
+        if "cost_entries" in changes:
+            entries = []
+            for *cell, cost in changes["cost_entries"]:
+                now = [None if side is None else self.find(old.columns[side]) for side in cell]
+                # A cost goes with a class that is gone, or that was merged with the other.
+                if cell.count(None) == now.count(None) and len(set(cell)) == len(set(now)):
+                    entries.append((*now, cost))
+            changes["cost_entries"] = tuple(entries)
+        return super().mapped(changes, old)

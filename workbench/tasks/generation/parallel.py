@@ -10,12 +10,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from workbench.arrays import Floats, Ints, Mask
-from workbench.metrics import bertscore, bleu, chrf, cider, edits, marks, meteor, rouge
-from workbench.metrics.encoder import Encoder
-from workbench.metrics.tokenizers import Tokenizer
-from workbench.metrics.tokens import Corpus, characters, split_further, split_words
+from workbench.core.column import take, to_mask
+from workbench.core.metrics import marks
+from workbench.core.text.tokens import Corpus, characters, split_further, split_words
 from workbench.progress import Progress
-from workbench.runs.column import take, to_mask
+from workbench.tasks.generation.metrics import bertscore, bleu, chrf, cider, edits, meteor, rouge
+from workbench.tasks.generation.metrics.encoder import Encoder
+from workbench.tasks.generation.metrics.tokenizers import Tokenizer
 
 
 class Parallel:

@@ -1,110 +1,168 @@
-"""A generator's run: outputs with references, grades or log-probabilities, in any mix."""
+"""The generation task: what it declares, on top of its scores."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache
+from typing import Self
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
+from rich.text import Text
 
-from workbench.arrays import Ints
-from workbench.errors import WorkbenchError
-from workbench.metrics import wordnet
-from workbench.metrics.encoder import Encoder
-from workbench.metrics.normalizing import Normalizer
-from workbench.metrics.registry import METRICS
-from workbench.metrics.tokenizers import Tokenizer
-from workbench.runs.column import Column
-from workbench.runs.logprobs import read_logprobs
-from workbench.runs.probabilities import parsed_literals
-from workbench.runs.run import Run
-from workbench.tasks.generation.outcome import Generated
+from workbench.arrays import Floats, Mask, defined
+from workbench.core.column import Column, same_text
+from workbench.core.column_names import plain
+from workbench.core.display.detail import Nearby
+from workbench.core.display.figure import Figure
+from workbench.core.display.numbers import metric_value
+from workbench.core.example import Example
+from workbench.core.metrics.statistics import Sums
+from workbench.core.run import SCORE_ROLES, Columns
+from workbench.core.task.analysis import Check, Output, Request
+from workbench.core.task.capabilities import ALIGNMENT, CONFUSIONS, CORRECTIONS, INPUT_TEXT, NORMALIZING
+from workbench.core.task.scored import Score, Settings
+from workbench.core.task.subset import Subset
+from workbench.core.task.task import HeaderNumber, Totals
+from workbench.core.text.normalizing import STEPS, Normalizer
+from workbench.errors import Message, WorkbenchError
+from workbench.progress import Progress
+from workbench.readers.detection import is_prose
+from workbench.tasks.generation.lenses import LENSES, detail, lenses_of
+from workbench.tasks.generation.lenses.record import explained
+from workbench.tasks.generation.lenses.wer import alignment
+from workbench.tasks.generation.metrics import bleu, wordnet
 from workbench.tasks.generation.parallel import FAMILIES, Parallel
-from workbench.tasks.generation.unspaced import tokenizer_warning
-from workbench.tasks.protocol import Rule
+from workbench.tasks.generation.scored import PASS_MARK, Generated, GenerationSettings, Generator
+from workbench.tasks.generation.word_errors.differences import WORD_DIFFERENCES
+from workbench.tasks.generation.word_errors.findings import flagged_outputs, much_formatting
+from workbench.tasks.generation.word_errors.results import formatting
+from workbench.tasks.generation.word_errors.tables import WORD_ERRORS, formatting_sentence
+
+_STARTER_TAGS = {
+    "acceptable": "It differs from the reference, and is still right.",
+    "wrong-reference": "The reference is at fault.",
+    "omission": "Something that matters is left out.",
+    "invention": "It says something that the input does not.",
+    "wrong-meaning": "A word or phrase changes the sense.",
+    "name-or-number": "A name, term or figure is wrong.",
+    "disfluent": "The grammar or word order is broken, or it repeats itself.",
+    "formatting": "Only case, punctuation, spacing or the answer's format differs.",
+}
+_METRICS = {each.name: each for each in Generator.metrics}
 
 
-class Generation:
-    def __init__(self, run: Run) -> None:
-        columns, options = run.columns, run.options
-        if options.threshold:
-            raise WorkbenchError(
-                "--threshold is for classifiers.", "To say what counts as an error, use --error-when."
-            )
-        self.size = len(run)
-        self.rule = Rule(normalize=Normalizer(options.normalize).steps)
-        self.tokenizer = Tokenizer(options.tokenize or "13a")
-        references = [each for column in columns.roles.get("reference", ()) for each in _alternatives(column)]
-        self.references = {f"reference_{i}" if i > 1 else "reference": c for i, c in enumerate(references, 1)}
-        source = {"text": columns["text"]} if "text" in columns else {}
-        output = {"hypothesis": _single(columns["hypothesis"])} if "hypothesis" in columns else {}
-        self.texts: Mapping[str, Column] = {**source, **self.references, **output}
-        self.is_parallel = bool(references and output)
-        self.is_compared = bool(options.against)
-        self.grades = columns["grade"].numbers() if "grade" in columns else None
-        self.logprobs = read_logprobs(run) if "logprobs" in columns else None
-        self._token_column = columns.get("tokens") or columns.get("logprobs")
-        self._log_base = options.log_base or "e"
-        self.parallel = lru_cache(3)(self._parallel)
-        self.stand_ins = lru_cache(2)(self._stand_ins)
+class Generation(Generator):
+    scored_by = "grade"
+    output_option = "hyp"
+    starter_tags = _STARTER_TAGS
+    baseline_meanings = {
+        "copy": "gives the source as its output: a floor",
+        "reference": "is the first reference, scored against the others where there are any: a ceiling",
+    }
+    scores = {
+        "edits": Score(higher_is_better=False, cutoff=lambda values: 0),
+        "wer": Score.of(_METRICS["wer"], title="WER", cutoff=lambda values: 0),
+        "bleu": Score.of(_METRICS["bleu"], title="BLEU"),
+        "grade": Score.of(_METRICS["grade"], cutoff=lambda values: PASS_MARK),
+    }
+    usual_scores = ("grade", "wer", "perplexity")
+    severity_score = "edits"
+    margins = {"grade": 0.0, "wer": 0.05, "perplexity": 0.0}
+    word_lens = "WER"
 
-        self.encoder = Encoder(options.bertscore, options.bertscore_layer)
-        self.has_bertscore = options.bertscore is not None or options.bertscore_layer is not None
-        if self.has_bertscore:
-            if not self.is_parallel:
-                raise WorkbenchError(
-                    "BERTScore needs outputs and references.", "Give both, or drop --bertscore."
-                )
-            self.encoder.check()
-        self.has_wordnet = self.is_parallel and wordnet.is_installed()
-        if self.is_parallel and (warning := tokenizer_warning(references[0].strings, self.tokenizer.name)):
-            run.notices.warnings.append(warning)
+    @classmethod
+    def fits(cls, columns: Columns) -> bool:
+        gold, pred = columns.get("gold"), columns.get("pred")
+        is_labelled = gold is not None and (pred is not None or any(role in columns for role in SCORE_ROLES))
+        if not is_labelled and any(
+            role in columns for role in ("logprobs", "grade", "reference", "hypothesis")
+        ):
+            return True
+        if any(role in columns for role in ("reference", "hypothesis", "logprobs")):
+            # A classifier's table may well have a `ref` number, or the raw `output` beside the parsed label.
+            has_reference = "reference" in columns or _is_text(gold, "target")
+            if has_reference and ("hypothesis" in columns or _is_text(pred, "prediction")):
+                return True
+        has_class_scores = "probs" in columns or "logits" in columns
+        return gold is not None and pred is not None and not has_class_scores and is_prose(gold, pred)
 
-        unasked = {"meteor_stem" if self.has_wordnet else "meteor", *["bertscore"] * (not self.has_bertscore)}
-        self.families = [  # cheapest first
-            *["grade"] * ("grade" in columns),
-            *["logprobs"] * ("logprobs" in columns),
-            *(family for family in FAMILIES if self.is_parallel and family not in unasked),
+    @classmethod
+    def arranged(cls, columns: Columns) -> Columns:
+        for role, counterpart in (("gold", "reference"), ("pred", "hypothesis")):
+            if counterpart not in columns:
+                columns = columns.renamed(role, counterpart)
+        return columns.demoted("gold", "pred", "confidence", "gold_probs", *SCORE_ROLES)
+
+    @classmethod
+    def missing_roles(cls, columns: Columns) -> list[str]:
+        is_scored = "grade" in columns or "logprobs" in columns
+        return [role for role in ("reference", "hypothesis") if role not in columns and not is_scored]
+
+    def prepare(self, progress: Progress) -> None:
+        is_graded = self.grades is not None
+        self.lenses = lenses_of(self)
+        self.has_errors = is_graded or self.is_parallel
+        self.listed_scores = ["grade"] if is_graded else ["edits", "wer", "bleu", "perplexity"]
+        self.compared_scores = ["grade"] if is_graded else ["wer"]
+        self.withhold(
+            CORRECTIONS,
+            "A reference cannot be corrected, as the review file holds no example text. Tag it instead.",
+        )
+        self.withhold(CONFUSIONS, "Words can only be compared in a run that has outputs and references.")
+        if "text" not in self.texts and self.references:
+            self.offer(INPUT_TEXT, "reference")
+        if self.is_parallel:
+            self.analyses = [*WORD_ERRORS, *WORD_DIFFERENCES]
+            self.checks = [Check(flagged_outputs, "slow"), Check(much_formatting, "background")]
+            self.offer(CONFUSIONS, WORD_ERRORS)
+            self.offer(NORMALIZING, self)
+            if not is_graded:
+                self.offer(ALIGNMENT, alignment)
+
+    def steps(self, settings: GenerationSettings) -> Mapping[str, bool]:
+        return {step: step in settings.normalize for step in STEPS}
+
+    def with_steps(self, settings: GenerationSettings, steps: Iterable[str]) -> Settings:
+        return replace(settings, normalize=Normalizer(steps).steps)
+
+    def formatting(self, request: Request[Generated]) -> str:
+        return formatting_sentence(formatting(request))
+
+    def rewritten(self, text: str) -> str:
+        return Normalizer(self.settings.normalize).one(text)
+
+    def fixable(self) -> Sequence[str]:
+        return [name for name in self.headline[:2] if name != "perplexity"]
+
+    def if_fixed(self, subset: Subset[Generated], family: str, fixed: Mask) -> Floats:
+        scored, rows = subset.scored, np.flatnonzero(fixed)
+        others = subset.totals(family) - scored.statistics(family).total(fixed)
+        if family == "grade":
+            return others + len(rows)
+        texts = scored.parallel.take(rows)
+        closest = [
+            texts.references[which][i].as_py() for i, which in enumerate(scored.parallel.closest[1][rows])
         ]
-        self.metric_names = [name for name, metric in METRICS.items() if metric.statistics in self.families]
-        wanted = (
-            ("grade", "exact_match", "perplexity") if "grade" in columns else ("wer", "bleu", "perplexity")
+        outputs = pa.chunked_array([closest], pa.large_string())
+        perfect = Parallel(texts.references, outputs, texts.present, texts.tokenizer, texts.encoder)
+        return np.asarray(others + perfect.scored(family).sum(axis=0))
+
+    def baselines(
+        self, subset: Subset[Generated], families: set[str], progress: Progress
+    ) -> dict[str, Totals]:
+        mask, stand_ins = (
+            subset.mask,
+            self.stand_ins(subset.scored.settings.normalize) if self.is_parallel else {},
         )
-        self.headline = [name for name in wanted if name in self.metric_names]
-
-    def _parallel(self, steps: tuple[str, ...]) -> Parallel:
-        normalizer, (_, *extra) = Normalizer(steps), self.references.values()
-        # A blank first reference is silence, and a blank extra one is absent.
-        present = np.stack([np.ones(self.size, bool), *(~column.blank for column in extra)])
-        references = [normalizer.column(column.strings) for column in self.references.values()]
-        return Parallel(
-            references,
-            normalizer.column(self.texts["hypothesis"].strings),
-            present,
-            self.tokenizer,
-            self.encoder,
-        )
-
-    def source(self, steps: tuple[str, ...]) -> pa.ChunkedArray | None:
-        return Normalizer(steps).column(self.texts["text"].strings) if "text" in self.texts else None
-
-    def _stand_ins(self, steps: tuple[str, ...]) -> dict[str, tuple[Parallel, Ints]]:
-        """Texts scored in the outputs' place, each with the examples that it covers."""
-        texts, found = self.parallel(steps), {}
-        if self.grades is None and (source := self.source(steps)) is not None:
-            copied = Parallel(texts.references, source, texts.present, self.tokenizer, self.encoder)
-            found["copy"] = copied, np.arange(self.size)
-        if len(rows := np.flatnonzero(texts.present[1:].any(axis=0))):
-            first, *others = texts.references
-            found["reference"] = (
-                Parallel(others, first, texts.present[1:], self.tokenizer, self.encoder).take(rows),
-                rows,
-            )
-        return found
+        return {
+            kind: {
+                family: Sums(texts.scored(family, progress)).total(None if mask is None else mask[rows])
+                for family in families & set(FAMILIES)
+            }
+            for kind, (texts, rows) in stand_ins.items()
+            if mask is None or mask[rows].any()
+        }
 
     def on_request(self, wanted: Sequence[str]) -> list[str]:
-        """The metrics that are scored only when named. One that is wanted and cannot be had is refused."""
         if not self.is_parallel:
             return []
         if "meteor" in wanted and not self.has_wordnet:
@@ -114,27 +172,13 @@ class Generation:
         return [name for name in ("meteor_stem", "bertscore") if name not in self.metric_names]
 
     def notes_on(self, names: Sequence[str]) -> list[str]:
-        """What a report of these metrics should add. These are not warnings, since the run is not at fault."""
         lacks_wordnet = "meteor_stem" in names and not self.has_wordnet
-        return [f"METEOR links no synonyms without WordNet. {wordnet.HOW_TO_GET}"] * lacks_wordnet
+        return [f"METEOR links no synonyms without WordNet. {wordnet.HOW_TO_GET}"] if lacks_wordnet else []
 
-    def tokens_of(self, row: int) -> list[str] | None:
-        """The tokens that an example's log-probabilities belong to, if the run names them."""
-        if self._token_column is None:
-            return None
-        (items,) = parsed_literals(self._token_column.take(np.array([row]))).values.to_pylist()
-        if not isinstance(items, list):
-            return None
-        tokens = [item.get("token") if isinstance(item, dict) else item for item in items]
-        return [each for each in tokens if isinstance(each, str)] or None
-
-    def apply(self, rule: Rule) -> Generated:
-        return Generated(self, rule)
-
-    def signature(self, rule: Rule) -> Mapping[str, str]:
+    def signature(self, settings: GenerationSettings) -> Mapping[str, str]:
         compared = {
             "references": str(len(self.references)),
-            "normalize": ",".join(rule.normalize) or "none",
+            "normalize": ",".join(settings.normalize) or "none",
             "wer-tokens": "whitespace",
             "bleu-tokens": self.tokenizer.name,
             "bleu-smoothing": "exp",
@@ -146,28 +190,59 @@ class Generation:
         if self.has_bertscore or self.encoder.is_loaded:
             compared["bertscore"] = self.encoder.signature
         return (compared if self.is_parallel else {}) | (
-            {"log-base": self._log_base} if self.logprobs else {}
+            {"log-base": self.run.options.log_base or "e"} if self.logprobs else {}
         )
 
+    def report(
+        self, request: Request[Generated], names: Sequence[str], with_intervals: Collection[str]
+    ) -> list[Output]:
+        notes = Output({"notes": self.notes_on(names)})
+        return [_bleu_report(request.subset), notes] if "bleu" in names else [notes]
 
-def _alternatives(column: Column) -> list[Column]:
-    """A column of lists of references becomes one column for each place in the list."""
-    if not column.is_list:
-        return [column]
-    lists = column.values.combine_chunks()
-    sizes = pc.list_value_length(lists).fill_null(0).to_numpy()
-    flat = replace(column, values=pa.chunked_array([lists.flatten()]), lines=None)
-    starts = np.cumsum(sizes) - sizes
-    places = range(max(1, int(sizes.max())))
-    return [replace(flat.take(np.where(i < sizes, starts + i, -1)), lines=column.lines) for i in places]
-
-
-def _single(column: Column) -> Column:
-    first, *others = _alternatives(column)
-    if others:
-        raise column.fault(
-            int(others[0].blank.argmin()),
-            "Column {column} holds several outputs for one example.",
-            "Keep one.",
+    def header_numbers(self, subset: Subset[Generated]) -> list[HeaderNumber]:
+        counts = subset.metrics(
+            ("substitutions", "deletions", "insertions") if "wer" in self.headline else ()
         )
-    return first
+        return [HeaderNumber(name, Text(metric_value(name, n)), len(name) + 2) for name, n in counts.items()]
+
+    def detail(self, scored: Generated, example: Example, nearby: Nearby | None, lens: str) -> Figure:
+        return detail(scored, example, nearby, lens)
+
+    def other_details(self, scored: Generated, example: Example) -> list[Figure]:
+        """A graded answer is not aligned with its target."""
+        first, *others = self.lenses
+        shown = (name for name in others if first != "answer" or name in ("BERTScore", "perplexity"))
+        return [LENSES[name].figure(scored, example) for name in shown]
+
+    def explained(self, scored: Generated, example: Example) -> Mapping[str, object]:
+        return explained(scored, example)
+
+    def same_gold(self, other: Self) -> Mask:
+        same = np.ones(self.size, bool)
+        for name in self.references | other.references:
+            same &= same_text(self.references.get(name), other.references.get(name))
+        return same
+
+    def comparison_warnings(self, other: Self, name: str) -> list[Message]:
+        text = "Only one run is graded, so fixed and broken set grades against word edits. See --error-when."
+        return [] if (self.grades is None) == (other.grades is None) else [Message(text)]
+
+
+def _is_text(column: Column | None, usual_name: str) -> bool:
+    return column is not None and (plain(column.name) == usual_name or is_prose(column))
+
+
+def _bleu_report(subset: Subset[Generated]) -> Output:
+    totals = subset.totals("bleu")
+    precisions = [defined(each) for each in bleu.precisions(totals)]
+    penalty = defined(bleu.brevity_penalty(totals)) if subset.n else None
+    produced, wanted = int(totals[bleu.PRODUCED.start]), int(totals[bleu.REFERENCE_LENGTH])
+    values = {
+        "precisions": precisions,
+        "brevity_penalty": penalty,
+        "hypothesis_length": produced,
+        "reference_length": wanted,
+    }
+    said = f"BLEU precisions {' / '.join(metric_value('bleu', each) for each in precisions)}, "
+    said += f"brevity penalty {metric_value('', penalty)} ({produced:,} tokens for {wanted:,})"
+    return Output({"bleu": values}, lines=lambda width: [Text(said)])

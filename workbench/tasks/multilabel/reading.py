@@ -9,15 +9,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from workbench.arrays import Floats, Ints, Mask
-from workbench.errors import Unsettled, WorkbenchError
-from workbench.runs import limits
-from workbench.runs.column import Column, encode
-from workbench.runs.labels import Classes, find_classes
-from workbench.runs.probabilities import parsed_literals, read_scores
-from workbench.runs.run import Run
-from workbench.tasks.classification.outputs import numbered_labels
-from workbench.tasks.classification.scaling import as_probabilities, usable
-from workbench.tasks.labelled import corrected_labels
+from workbench.core.column import Column, encode
+from workbench.core.run import Run
+from workbench.errors import NeedsInput, WorkbenchError
+from workbench.readers import limits
+from workbench.readers.probabilities import parsed_literals, read_scores
+from workbench.tasks.labels.classes import Classes, find_classes, numbered_labels
+from workbench.tasks.labels.labelled import corrected_labels
+from workbench.tasks.labels.scaling import as_probabilities, usable
 
 
 @dataclass(frozen=True)
@@ -66,13 +65,13 @@ def read_sets(run: Run) -> Sets:
     positions = [classes.index[label] for label in scored]
     if unscored := [classes.labels[i] for i in np.flatnonzero(gold.any(axis=0)) if i not in positions]:
         if table.labels is None or not gold[:, positions].any():
-            raise Unsettled(
+            raise NeedsInput(
                 "The scores are for the labels {scored}, but gold has {unscored}.",
                 "Name the labels in the order of the scores, with --labels.",
                 file=table.column.file,
                 scored=scored,
                 unscored=unscored,
-            ).settled_by(option="labels")
+            ).answered_by(option="labels")
         run.notices.warn("These gold labels have no scores: {labels}.", labels=unscored)
     values, are_probabilities = as_probabilities(table, run, each_alone=True)
     probs = np.full(shape, 0.0 if are_probabilities else -np.inf, order="F")
@@ -100,13 +99,13 @@ def _entries(column: Column, known: list[str], run: Run) -> _Entries:
     is_flag = [re.fullmatch(r"(?i)[01](\.0)?|true|false", each.strip()) for each in spellings]
     if width < 2 or not all(is_flag) or (sizes[~column.blank] != width).any():
         if fractions := [each for each in spellings if re.fullmatch(r"0\.\d*[1-9]\d*", each)]:
-            raise Unsettled(
+            raise NeedsInput(
                 "Column {name} holds scores, such as {first}, and not labels.",
                 "Pass --col probs={name} for a model's scores, or --col gold_probs={name} for soft labels.",
                 file=column.file,
                 name=column.name,
                 first=fractions[0],
-            ).settled_by(roles=["probs"])
+            ).answered_by(roles=["probs"])
         return _Entries(rows, codes, spellings)
     if known and len(known) != width:
         raise column.fault(

@@ -1,119 +1,108 @@
-"""A multi-label run, and its decisions under a rule."""
+"""The multi-label task: what it declares, on top of its decisions."""
 
-from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property, partial
+import json
+from collections.abc import Collection, Mapping, Sequence
+from typing import Self
 
 import numpy as np
 
-from workbench.arrays import Floats, Ints, Mask
-from workbench.errors import WorkbenchError
-from workbench.metrics import hard_labels
-from workbench.metrics.label_sets import LabelSets, set_marks
-from workbench.metrics.ranking import Ranking
-from workbench.metrics.statistics import Statistics, Sums
-from workbench.query.fields import Field, Numbers, Sets
-from workbench.runs.run import Run
-from workbench.tasks.classification.decisions import probability_fields
-from workbench.tasks.labelled import DEFAULT_THRESHOLD, Labelled
-from workbench.tasks.multilabel.reading import read_sets
-from workbench.tasks.protocol import Rule
+from workbench.arrays import Floats, Mask
+from workbench.core.example import NO_LABEL
+from workbench.core.metrics import hard_labels
+from workbench.core.metrics.statistics import Sums
+from workbench.core.run import Columns
+from workbench.core.task.analysis import Analysis, Check, Output, Request
+from workbench.core.task.capabilities import CONFUSIONS
+from workbench.core.task.scored import Score
+from workbench.core.task.subset import Subset
+from workbench.core.task.task import Totals
+from workbench.progress import Progress
+from workbench.readers.detection import holds_list_literals
+from workbench.redaction.pseudonyms import review_key
+from workbench.tasks.labels import ranking
+from workbench.tasks.labels.findings import weak_classes
+from workbench.tasks.labels.labelled import LabelSettings
+from workbench.tasks.labels.per_class import classes_table, per_class
+from workbench.tasks.labels.task import LABEL_TAGS, by_chance
+from workbench.tasks.multilabel import label_sets
+from workbench.tasks.multilabel.decisions import LabelDecisions, LabelSetClassifier, LabelTuner
+from workbench.tasks.multilabel.label_sets import ACCURACY, LabelSets, set_marks
+from workbench.tasks.multilabel.swaps import swaps, swaps_matrix, swaps_table
+
+_SWAPS = Analysis("swaps", swaps, swaps_table, "matrix", key="confusions", top=2000)
 
 
-class Multilabel(Labelled):
-    headline = ("micro_f1", "macro_f1", "accuracy", "hamming_loss")
+class Multilabel(LabelSetClassifier):
+    metrics = (ACCURACY, *hard_labels.AVERAGED, *label_sets.METRICS, *ranking.METRICS)
+    takes_label_sets = True
+    tuner = LabelTuner
+    starter_tags = LABEL_TAGS | {"near-label": "A closely related label came in place of the right one."}
+    scores = {"mistakes": Score(higher_is_better=False)}
+    usual_scores = ("grade", "mistakes")
+    margins = {"mistakes": 0.0}
+    checks = (Check(weak_classes),)
+    analyses = (
+        Analysis("labels", per_class, classes_table, "matrix", hints=["threshold-class", "best"]),
+        Analysis("in place of", swaps, swaps_matrix, "matrix"),
+        _SWAPS,
+    )
 
-    def __init__(self, run: Run) -> None:
-        self.sets = sets = read_sets(run)
-        super().__init__(run, sets.classes, sets.probs, sets.are_probabilities)
-        self.rule = self.rule_of(run)
-        self.width = len(self.labels)  # what Hamming loss divides by
-        self.metric_names = [
-            "accuracy",
-            *(metric.name for metric in hard_labels.AVERAGED),
-            "hamming_loss",
-            *["roc_auc", "average_precision"] * self.has_scores,
-        ]
-        if sets.pred is None and not self.are_probabilities and self.rule.threshold is None:
-            raise WorkbenchError(
-                "The scores are not probabilities, so a threshold of 0.5 means nothing.",
-                "Pass --threshold X, or --col logits=COLUMN if they are logits.",
-                file=run.path,
-            )
-        if sets.pred is not None and self.has_scores and not self.rule.has_thresholds:
-            differing = int((self.decide(Rule(DEFAULT_THRESHOLD)) != sets.pred).any(axis=1).sum())
-            if differing:
-                run.notices.warn(
-                    "In {count:,} example(s), the predicted labels are not those that score 0.5 or more. "
-                    "They stand until a threshold is set.",
-                    count=differing,
-                )
+    @classmethod
+    def fits(cls, columns: Columns) -> bool:
+        return "gold" in columns and (columns["gold"].is_list or holds_list_literals(columns["gold"]))
 
-    def is_gold(self, label: int) -> Mask:
-        return self.sets.gold[:, label]
+    def prepare(self, progress: Progress) -> None:
+        super().prepare(progress)
+        self.offer(CONFUSIONS, [_SWAPS])
 
-    def gold_of(self, row: int) -> list[int]:
-        return [int(each) for each in np.flatnonzero(self.sets.gold[row])]
+    def stored_correction(self, typed: str) -> str:
+        """From labels with commas between them."""
+        names = [] if typed == NO_LABEL else [typed] if self.find(typed) is not None else typed.split(",")
+        return json.dumps(
+            [review_key(self.labels[self.label_named(name)]) for name in names], ensure_ascii=False
+        )
 
-    def threshold_of(self, rule: Rule, label: int | None) -> float | None:
-        by_default = DEFAULT_THRESHOLD if self.sets.pred is None else None
-        return next((each for each in (rule.of(label), rule.threshold) if each is not None), by_default)
+    def if_fixed(self, subset: Subset[LabelDecisions], family: str, fixed: Mask) -> Floats:
+        sets = LabelSets(self.gold, np.where(fixed[:, None], self.gold, subset.scored.pred))
+        statistics = sets if family == "cells" else Sums(set_marks(sets.mistakes(), len(self.labels)))
+        return statistics.total(subset.mask)
 
-    def decide(self, rule: Rule) -> Mask:
-        pred = np.empty_like(self.sets.gold) if self.sets.pred is None else self.sets.pred.copy("F")
-        for label in range(len(self.labels)):
-            if self.probs is not None and (threshold := self.threshold_of(rule, label)) is not None:
-                np.greater_equal(self.probs[:, label], threshold, out=pred[:, label])
-        return pred
+    def baselines(
+        self, subset: Subset[LabelDecisions], families: set[str], progress: Progress
+    ) -> dict[str, Totals]:
+        gold, n = np.split(subset.totals("cells"), 3)[1], max(1, subset.n)
+        shares = gold / n
+        # Most labels are absent from most examples, so the commonest label alone says more than none at all.
+        majority = 1.0 * ((shares >= 0.5) | (np.arange(len(gold)) == gold.argmax()))
+        found: dict[str, Totals] = {}
+        for kind, guessed in (("majority", majority), ("random", shares)):
+            all_right = np.ones(subset.n)
+            for label, column in enumerate(self.gold.T):
+                all_right *= np.where(column[subset.rows], guessed[label], 1 - guessed[label])
+            wrong = (shares * (1 - guessed) + (1 - shares) * guessed)[:-1].mean()
+            cells = np.concatenate([gold * guessed, gold, n * guessed])
+            found[kind] = {"cells": cells, "sets": np.array([all_right.sum() / n, wrong, 1])}
+        found["random"]["ranking"] = by_chance(shares[:-1])
+        return found
 
-    def apply(self, rule: Rule) -> "LabelDecisions":
-        return LabelDecisions(self, rule)
-
-    def signature(self, rule: Rule) -> Mapping[str, str]:
-        threshold = self.threshold_of(rule, None)
+    def signature(self, settings: LabelSettings) -> Mapping[str, str]:
+        threshold = self.threshold_of(settings, None)
         decided = {"decision": "pred-column"} if threshold is None else {"threshold": repr(threshold)}
-        return {"labels": str(len(self.labels)), **decided, **super().signature(rule)}
-
-
-class LabelDecisions:
-    order = "most wrong labels first"
-
-    def __init__(self, task: Multilabel, rule: Rule) -> None:
-        self.task = task
-        self.gold = task.sets.gold
-        self.pred = task.decide(rule)
-        self.sets = LabelSets(self.gold, self.pred)
-        self._mistakes = self.sets.mistakes()
-        self.errors: Mask = self._mistakes > 0
-
-    def statistics(self, family: str) -> Statistics:
-        task = self.task
-        if family == "ranking" and task.probs is not None:
-            return Ranking(task.probs, task.is_gold, range(len(task.labels)))
-        return self.sets if family == "cells" else Sums(set_marks(self._mistakes, task.width), True)
-
-    def severity(self, rows: Ints) -> Floats:
-        return self._mistakes[rows].astype(np.float64)
-
-    def labels_of(self, rows: Ints) -> Mapping[str, Sequence[tuple[str, ...]]]:
         return {
-            side: [tuple(self.task.labels[i] for i in np.flatnonzero(each)) for each in held[rows]]
-            for side, held in {"gold": self.gold, "pred": self.pred}.items()
+            "labels": str(len(self.labels)),
+            **decided,
+            **self.shared_signature(settings),
+            **self.tuned_signature(settings),
         }
 
-    def scores_of(self, rows: Ints, every: bool = False) -> Mapping[str, Ints]:
-        return {"mistakes": self._mistakes[rows]}
+    def report(
+        self, request: Request[LabelDecisions], names: Sequence[str], with_intervals: Collection[str]
+    ) -> list[Output]:
+        threshold = Output({"threshold": self.threshold_of(request.scored.settings, None)})
+        return [*self.tuning_report(request), self.class_report(request, with_intervals), threshold]
 
-    @cached_property
-    def fields(self) -> Mapping[str, Callable[[], Field]]:
-        task = self.task
-        sides: dict[str, Callable[[int], Mask]] = {
-            "gold": lambda label: self.gold[:, label],
-            "pred": lambda label: self.pred[:, label],
-            "missed": lambda label: self.gold[:, label] & ~self.pred[:, label],
-            "extra": lambda label: self.pred[:, label] & ~self.gold[:, label],
-        }
-        return {
-            **{name: partial(Sets, has, task.labels, task.find) for name, has in sides.items()},
-            "mistakes": partial(Numbers, self._mistakes),
-            **probability_fields(task.labels, task.probs),
-        }
+    def same_gold(self, other: Self) -> Mask:
+        same = self.gold.sum(axis=1) == other.gold.sum(axis=1)
+        for label, place in enumerate(self.places_of(other)):
+            same &= other.is_gold(label) == (self.is_gold(place) if place >= 0 else False)
+        return np.asarray(same)

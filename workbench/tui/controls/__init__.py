@@ -2,33 +2,27 @@
 
 from workbench.tui.controls import (
     commanding,
+    costs,
     cutoffs,
-    explaining,
     exporting,
     filtering,
-    judging,
     normalizing,
-    pricing,
-    reloading,
     saving,
     tagging,
     thresholds,
+    verdicts,
 )
 
-CONTROLS = tuple(
-    each.handlers
-    for each in (
-        filtering,
-        thresholds,
-        cutoffs,
-        normalizing,
-        pricing,
-        explaining,
-        tagging,
-        judging,
-        saving,
-        exporting,
-        reloading,
-        commanding,
-    )
+_MODULES = (
+    filtering,
+    thresholds,
+    cutoffs,
+    normalizing,
+    costs,
+    tagging,
+    verdicts,
+    saving,
+    exporting,
+    commanding,
 )
+CONTROLS = tuple(each.handlers for each in _MODULES)

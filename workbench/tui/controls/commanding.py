@@ -1,29 +1,25 @@
 """Running an action by its name."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
+from workbench.core.query.completion import matching
 from workbench.errors import WorkbenchError, nearest
-from workbench.privacy import Cleared, own
-from workbench.query.completion import matching
+from workbench.redaction import SafeText, trusted
 from workbench.tui.actions import ACTIONS, Handlers
-from workbench.tui.widgets.prompt import Question
-
-if TYPE_CHECKING:
-    from workbench.tui.desk import Desk
+from workbench.tui.navigator import Navigator
 
 
-def handlers(desk: "Desk") -> Handlers:
-    return {"command": partial(_ask, desk)}
+def handlers(main: Navigator) -> Handlers:
+    return {"command": partial(_ask, main)}
 
 
-def _ask(desk: "Desk") -> None:
-    available = desk.handlers()
+def _ask(main: Navigator) -> None:
+    available = main.handlers()
     names = sorted(name for name in ACTIONS if name in available and name != "command")
 
-    def complete(typed: str) -> tuple[int, list[Cleared]]:
+    def complete(typed: str) -> tuple[int, list[SafeText]]:
         described = [name for name in names if typed.strip().casefold() in ACTIONS[name].help.casefold()]
-        return 0, [own(name) for name in dict.fromkeys([*matching(typed.strip(), names), *described])]
+        return 0, [trusted(name) for name in dict.fromkeys([*matching(typed.strip(), names), *described])]
 
     def run(typed: str) -> None:
         if not (found := complete(typed)[1]):
@@ -33,11 +29,4 @@ def _ask(desk: "Desk") -> None:
         if typed.strip():
             available[found[0]]()
 
-    desk.foot.ask(
-        Question(
-            own(":"),
-            run,
-            own("Enter runs the first match. ? lists every action with its key."),
-            complete=complete,
-        )
-    )
+    main.ask(":", run, "Enter runs the first match. ? lists every action with its key.", complete=complete)

@@ -5,86 +5,83 @@ import subprocess
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from workbench import export
+from workbench.core.display import palette
+from workbench.core.display.numbers import counted
+from workbench.core.selection import Selection
 from workbench.errors import WorkbenchError
+from workbench.features import export
 from workbench.options import typed_path
-from workbench.present import palette
-from workbench.present.numbers import counted
-from workbench.privacy import own
 from workbench.progress import Progress
+from workbench.redaction import trusted
 from workbench.tui.actions import Handlers
-from workbench.tui.lanes import Paint
-from workbench.tui.widgets.prompt import Question
-from workbench.workspace import Selection
-
-if TYPE_CHECKING:
-    from workbench.tui.desk import Desk
+from workbench.tui.navigator import Navigator
+from workbench.tui.workers import Paint
 
 
-def handlers(desk: "Desk") -> Handlers:
-    has_example = desk.view.examples is not None and desk.view.examples.row_count()
-    door, copy, ask = desk.session.workspace.door, partial(_copy, desk), partial(_ask_path, desk)
-    if has_example and desk.session.revealed is not None:
-        copy = partial(desk.confirm, "copy it unredacted?", "This example is revealed.", copy)
+def handlers(main: Navigator) -> Handlers:
+    has_example = main.examples is not None and main.examples.row_count()
+    redactor, copy, ask = main.session.workspace.redactor, partial(_copy, main), partial(_ask_path, main)
+    if has_example and main.session.revealed is not None:
+        copy = partial(main.confirm, "copy it unredacted?", "This example is revealed.", copy)
     unredacted = partial(
-        desk.confirm,
+        main.confirm,
         "export without redaction?",
         "The file will hold any personal data.",
         partial(ask, raw=True),
     )
     return {
         "export": ask,
-        **({} if door.raw else {"export-raw": unredacted}),
+        **({} if redactor.raw else {"export-raw": unredacted}),
         **({"copy": copy} if has_example else {}),
     }
 
 
-def _ask_path(desk: "Desk", raw: bool = False) -> None:
-    if desk.session.lanes.is_busy("export"):
+def _ask_path(main: Navigator, raw: bool = False) -> None:
+    if main.session.workers.is_busy("export"):
         raise WorkbenchError("The last export is still being written.")
-    selection = desk.session.workspace.select(desk.session.wanted)
-    door = selection.workspace.door
+    selection = Selection(main.session.workspace, main.session.wanted)
+    redactor = selection.workspace.redactor
     errors = counted(int(selection.errors[selection.listed].sum()), "error")
-    hint = own(
-        f"With tags and notes, {'NOT redacted' if door.raw or raw else 'redacted'}. {' '.join(export.WRITERS)}"
-    )
+    hint = f"With tags and notes, {'NOT redacted' if redactor.raw or raw else 'redacted'}. {' '.join(export.WRITERS)}"
 
     def apply(typed: str) -> None:
         if typed.strip():
-            _write(desk, selection, typed_path(typed.strip()), False, raw)
+            _write(main, selection, typed_path(typed.strip()), False, raw)
 
-    desk.foot.ask(Question(own(f"export {errors} to"), apply, hint, "errors.csv"))
+    main.ask(f"export {errors} to", apply, hint, "errors.csv")
 
 
-def _write(desk: "Desk", selection: Selection, path: Path, force: bool, raw: bool) -> None:
-    door = selection.workspace.door
+def _write(main: Navigator, selection: Selection, path: Path, force: bool, raw: bool) -> None:
+    redactor = selection.workspace.redactor
 
     def work(progress: Progress) -> Paint:
         try:
             count = export.export(selection, path, force=force, raw=raw)
         except export.AlreadyExists:
-            replace_it = partial(_write, desk, selection, path, True, raw)
-            return partial(desk.confirm, "replace it?", f"{door.line(str(path))} exists already.", replace_it)
+            replace_it = partial(_write, main, selection, path, True, raw)
+            return partial(
+                main.confirm, "replace it?", f"{redactor.line(str(path))} exists already.", replace_it
+            )
         return partial(
-            desk.foot.say, own(f"Wrote {counted(count, 'error')} to {door.line(str(path.absolute()))}")
+            main.footer.say,
+            trusted(f"Wrote {counted(count, 'error')} to {redactor.line(str(path.absolute()))}"),
         )
 
-    desk.foot.say(own("Exporting…"), palette.WARNING)
-    desk.session.lanes.request("export", work)
+    main.say("Exporting…", palette.WARNING)
+    main.session.workers.request("export", work)
 
 
-def _copy(desk: "Desk") -> None:
-    shown = desk.view.examples
+def _copy(main: Navigator) -> None:
+    shown = main.examples
     assert shown is not None and shown.selection is not None and shown.current is not None
     lines = shown.detail.in_full(120)
     text = "\n".join([shown.current.id, *(line.plain.rstrip() for line in lines)])
-    desk.app.copy_to_clipboard(text)
-    if os.environ.get("TMUX") and not desk.app.is_headless:
+    main.app.copy_to_clipboard(text)
+    if os.environ.get("TMUX") and not main.app.is_headless:
         # By default tmux drops a program's request to copy, but passes on its own.
         with suppress(OSError, subprocess.TimeoutExpired):
             subprocess.run(
                 ["tmux", "load-buffer", "-w", "-"], input=text.encode(), capture_output=True, timeout=2
             )
-    desk.foot.say(own("Sent this example to the clipboard, as it is shown."))
+    main.say("Sent this example to the clipboard, as it is shown.")

@@ -3,46 +3,40 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
-from workbench import query
-from workbench.privacy import Cleared, Door, one_line, own
-from workbench.query.completion import field_at, matching
+from workbench.core import query
+from workbench.core.query.completion import field_at, matching
+from workbench.redaction import Redactor, SafeText, one_line, trusted
 from workbench.tui.actions import Handlers
-from workbench.tui.widgets.prompt import Question
-
-if TYPE_CHECKING:
-    from workbench.tui.desk import Desk
+from workbench.tui.navigator import Navigator
 
 _MOST_OFFERS = 200
 
 
-def handlers(desk: "Desk") -> Handlers:
-    listing = (
-        {"sort": partial(_ask_sort, desk), "reverse": partial(_reverse, desk)} if desk.view.examples else {}
-    )
-    return {"filter": partial(_ask_filter, desk), **listing}
+def handlers(main: Navigator) -> Handlers:
+    listing = {"sort": partial(_ask_sort, main), "reverse": partial(_reverse, main)} if main.examples else {}
+    return {"filter": partial(_ask_filter, main), **listing}
 
 
-def safe_offers(offers: Iterable[str], door: Door, cue: str = "") -> list[Cleared]:
+def safe_offers(offers: Iterable[str], redactor: Redactor, cue: str = "") -> list[SafeText]:
     """The completions that redaction would leave as they are."""
     first = [offer for _, offer in zip(range(_MOST_OFFERS), offers, strict=False)]
-    return [own(offer) for offer in first if one_line(door.placeholders().cell(cue, offer)) == offer]
+    return [trusted(offer) for offer in first if one_line(redactor.placeholders().cell(cue, offer)) == offer]
 
 
-def _ask_filter(desk: "Desk") -> None:
-    session = desk.session
-    placeholders = session.workspace.door.placeholders()
+def _ask_filter(main: Navigator) -> None:
+    session = main.session
+    placeholders = session.workspace.redactor.placeholders()
     current = one_line(placeholders.text(session.wanted.query))
 
-    def complete(typed: str) -> tuple[int, list[Cleared]]:
+    def complete(typed: str) -> tuple[int, list[SafeText]]:
         start, offers = query.completions(typed, session.selection.scope)
         column = session.selection.scope.resolve(field_at(typed)) or ""
-        return start, safe_offers(offers, session.workspace.door, cue=column)
+        return start, safe_offers(offers, session.workspace.redactor, cue=column)
 
     def apply(typed: str) -> None:
         if typed != current:
-            desk.go(
+            main.go(
                 replace(session.wanted, filter=placeholders.restore(typed).strip(), opened=""), remember=True
             )
 
@@ -51,28 +45,21 @@ def _ask_filter(desk: "Desk") -> None:
         if current
         else "FIELD=VALUE, length<5, is:error or a word. Combine them with or, not and ( )."
     )
-    desk.foot.ask(Question(own("filter"), apply, own(hint), current, complete))
+    main.ask("filter", apply, hint, current, complete)
 
 
-def _ask_sort(desk: "Desk") -> None:
-    def complete(typed: str) -> tuple[int, list[Cleared]]:
-        names = matching(typed.removeprefix("-"), desk.session.selection.scope.field_names())
-        return int(typed.startswith("-")), safe_offers(names, desk.session.workspace.door)
+def _ask_sort(main: Navigator) -> None:
+    def complete(typed: str) -> tuple[int, list[SafeText]]:
+        names = matching(typed.removeprefix("-"), main.session.selection.scope.field_names())
+        return int(typed.startswith("-")), safe_offers(names, main.session.workspace.redactor)
 
-    hint = own("A field, with - before it for highest first. Leave it empty for worst first.")
-    desk.foot.ask(
-        Question(own("sort by"), lambda typed: desk.sort_by(typed.strip()), hint, complete=complete)
-    )
+    hint = "A field, with - before it for highest first. Leave it empty for worst first."
+    main.ask("sort by", lambda typed: main.sort_by(typed.strip()), hint, complete=complete)
 
 
-def _reverse(desk: "Desk") -> None:
-    sort = desk.session.wanted.sort
-    if sort:
-        desk.sort_by(sort[1:] if sort.startswith("-") else f"-{sort}")
+def _reverse(main: Navigator) -> None:
+    session = main.session
+    if sort := session.wanted.sort:
+        main.sort_by(sort[1:] if sort.startswith("-") else f"-{sort}")
     else:
-        desk.sort_by(
-            next(
-                (name for name in ("confidence", "edits") if desk.session.selection.scope.resolve(name)),
-                "-id",
-            )
-        )
+        main.sort_by(session.selection.scope.resolve(session.task.severity_score) or "-id")

@@ -1,55 +1,46 @@
 """Merging classes on trial."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
-from workbench.metrics.registry import METRICS
-from workbench.present.numbers import metric_value
-from workbench.privacy import Cleared, one_line, own
+from workbench.core.display.numbers import metric_value
+from workbench.core.metrics.metric import METRICS
+from workbench.core.row_mapping import RowMapping
+from workbench.core.selection import Selection
+from workbench.core.task.capabilities import MATRIX
+from workbench.core.task.matrix import JOINER
 from workbench.progress import Progress
-from workbench.query.completion import matching
-from workbench.tasks.classification.merging import JOINER
-from workbench.tui.lanes import Paint
+from workbench.tui.navigator import Navigator
 from workbench.tui.session import Session
-from workbench.tui.widgets.prompt import Question
-from workbench.workspace.carrying import Carry
-from workbench.workspace.classes import labelled
-
-if TYPE_CHECKING:
-    from workbench.tui.desk import Desk
+from workbench.tui.widgets.footer import among
+from workbench.tui.workers import Paint
 
 
-def ask(desk: "Desk", suggested: str) -> None:
-    session, old = desk.session, desk.session.workspace
-    labels = [one_line(old.door.name(label)) for label in labelled(session.selection)[0].labels]
+def ask(main: Navigator, suggested: str) -> None:
+    session, old = main.session, main.session.workspace
 
     def apply(typed: str) -> None:
-        groups = (*old.run.options.merge, typed.strip()) if typed.strip() else ()
-        before = {name: session.selection.metric(name) for name in ("accuracy", "macro_f1")}
+        groups = (*old.task.need(MATRIX).merged, typed.strip()) if typed.strip() else ()
+        before = session.selection.metrics(old.task.fixable())
 
         def work(progress: Progress) -> Paint:
             new = old.varied(progress, merge=groups)
             fresh = Session(
-                new.select(replace(new.start, filter=session.wanted.filter)), session.lanes, progress
+                Selection(new, replace(new.start, filter=session.wanted.filter)), session.workers, progress
             )
 
             def paint() -> None:
-                desk.adopt(fresh, Carry(old, new))
+                main.adopt(fresh, RowMapping(old, new))
                 after = fresh.selection
                 changes = ", ".join(
                     f"{METRICS[name].title} {metric_value(name, was)} → {metric_value(name, after.metric(name))}"
                     for name, was in before.items()
                 )
-                undo = " An empty & undoes it." * bool(groups)
-                desk.foot.say(own(f"{'On trial' if groups else 'No class is merged'}: {changes}.{undo}"))
+                undo = " An empty & undoes it." if groups else ""
+                main.say(f"{'On trial' if groups else 'No class is merged'}: {changes}.{undo}")
 
             return paint
 
-        session.lanes.request("follow", work)
+        session.workers.request("follow", work)
 
-    def complete(typed: str) -> tuple[int, list[Cleared]]:
-        start = typed.rfind(JOINER) + 1
-        return start, [*map(own, matching(typed[start:], labels))]
-
-    hint = own("Labels with + between them. Nothing is saved. An empty answer undoes every merge.")
-    desk.foot.ask(Question(own("merge on trial"), apply, hint, suggested, complete))
+    hint = "Labels with + between them. Nothing is saved. An empty answer undoes every merge."
+    main.ask("merge on trial", apply, hint, suggested, among(session.labels, after=JOINER))

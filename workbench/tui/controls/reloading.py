@@ -3,57 +3,54 @@
 import time
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
+from workbench.core.display import palette
+from workbench.core.display.numbers import counted
+from workbench.core.query.completion import matching
+from workbench.core.row_mapping import RowMapping
+from workbench.core.selection import Selection
 from workbench.errors import WorkbenchError, nearest
-from workbench.options import Options, flag_name
-from workbench.present import palette
-from workbench.present.numbers import counted
-from workbench.privacy import own
+from workbench.features.column_mapping import place_for_answers, save_answers
+from workbench.opening import open_run
+from workbench.options import flag_name
 from workbench.progress import Progress
-from workbench.query.completion import matching
+from workbench.redaction import trusted
+from workbench.tasks import TASKS
 from workbench.tui.actions import Handlers
-from workbench.tui.lanes import PATIENCE, Paint
+from workbench.tui.navigator import Navigator
 from workbench.tui.session import Session
 from workbench.tui.stage import app_of
-from workbench.tui.widgets.prompt import Question
-from workbench.workspace import Workspace, questions
-from workbench.workspace.carrying import Carry
-
-if TYPE_CHECKING:
-    from workbench.tui.desk import Desk
+from workbench.tui.widgets.footer import among
+from workbench.tui.workers import PATIENCE, Paint
 
 POLL_SECONDS = 0.5
 
 
-def handlers(desk: "Desk") -> Handlers:
-    run = desk.session.workspace.run
-    if not run.can_be_read_again:
-        return {}
-    return {
-        "reload": partial(_reload, desk, True),
-        **({"part": partial(_ask_part, desk)} if run.notices.choices else {}),
-    }
-
-
-class Follower:
-    def __init__(self, desk: "Desk") -> None:
-        self._desk = desk
-        self._seen = desk.session.workspace.run.stamp
+class Reloader:
+    def __init__(self, main: Navigator) -> None:
+        self._main = main
+        self._seen = main.session.workspace.run.stamp
         self._not_before = 0.0
 
+    def handlers(self) -> Handlers:
+        run = self._main.session.workspace.run
+        if not run.can_be_read_again:
+            return {}
+        parts = {"part": partial(_ask_part, self._main)} if run.notices.choices else {}
+        return {"reload": partial(_reload, self._main, self, True), **parts}
+
     def poll(self) -> None:
-        desk = self._desk
+        main = self._main
         if (
-            desk.foot.question is not None
-            or desk.session.lanes.is_busy("follow")
+            main.footer.question is not None
+            or main.session.workers.is_busy("follow")
             or time.monotonic() < self._not_before
         ):
             return
-        stamp = desk.session.workspace.stamp_now()
-        if stamp not in (self._seen, desk.session.workspace.run.stamp):
+        stamp = main.session.workspace.stamp_now()
+        if stamp not in (self._seen, main.session.workspace.run.stamp):
             self._seen = stamp
-            _reload(desk, asked=False)
+            _reload(main, self, asked=False)
 
     def rest(self, seconds: float) -> None:
         """A large run is not read again at once, so that the keys get their share of the machine."""
@@ -63,50 +60,50 @@ class Follower:
         self._seen = ()
 
 
-def _reload(desk: "Desk", asked: bool) -> None:
-    session = desk.session
+def _reload(main: Navigator, reloader: Reloader, asked: bool) -> None:
+    session = main.session
     old, state = session.workspace, session.wanted
 
     def work(progress: Progress) -> Paint:
         began = time.monotonic()
         try:
-            carry = Carry(old, Workspace.open(old.run.given, progress))
-            if carry.new.run.task != old.run.task:
-                return partial(app_of(desk).open_run, old.run.given)
+            mapping = RowMapping(old, open_run(old.run.given, progress).workspace)
+            if mapping.new.run.task != old.run.task:
+                return partial(app_of(main).open_run, old.run.given)
             fresh = Session(
-                carry.new.select(replace(carry.new.start, filter=state.filter)), session.lanes, progress
+                Selection(mapping.new, replace(mapping.new.start, filter=state.filter)),
+                session.workers,
+                progress,
             )
         except WorkbenchError as error:
-            kept = own(f"! Still showing the last good read. {error.message.render(old.door)}")
-            return partial(desk.foot.say, kept, palette.WARNING)
-        desk.follower.rest(time.monotonic() - began)
-        return partial(arrive, fresh, carry)
+            kept = trusted(f"! Still showing the last good read. {error.message.render(old.redactor)}")
+            return partial(main.footer.say, kept, palette.WARNING)
+        reloader.rest(time.monotonic() - began)
+        return partial(arrive, fresh, mapping)
 
-    def arrive(fresh: Session, carry: Carry) -> None:
+    def arrive(fresh: Session, mapping: RowMapping) -> None:
         # An open prompt is about rows of the old run.
-        if desk.foot.question is not None or session.workspace is not old:
-            desk.follower.try_again()
+        if main.footer.question is not None or session.workspace is not old:
+            reloader.try_again()
             return
-        desk.adopt(fresh, carry)
+        main.adopt(fresh, mapping)
         if asked:
-            grown = len(carry.new.run) - len(old.run)
-            desk.foot.say(
-                own(
-                    f"Reloaded: {counted(len(carry.new.run), 'example')}"
-                    + (f" ({grown:+,})." if grown else ".")
-                )
+            grown = len(mapping.new.run) - len(old.run)
+            main.say(
+                f"Reloaded: {counted(len(mapping.new.run), 'example')}"
+                + (f" ({grown:+,})." if grown else ".")
             )
 
     if asked:
-        desk.foot.say(own("Reloading…"), palette.WARNING)
-    session.lanes.request("follow", work, PATIENCE if asked else 0)
+        main.say("Reloading…", palette.WARNING)
+    session.workers.request("follow", work, PATIENCE if asked else 0)
 
 
-def _ask_part(desk: "Desk") -> None:
-    workspace = desk.session.workspace
+def _ask_part(main: Navigator) -> None:
+    workspace = main.session.workspace
     choices = workspace.run.notices.choices
     parts = {
-        workspace.door.line(f"{flag_name(option)[2:]} {name}"): (option, name)
+        workspace.redactor.line(f"{flag_name(option)[2:]} {name}"): (option, name)
         for option, names in choices.items()
         for name in names[1:]
     }
@@ -115,34 +112,27 @@ def _ask_part(desk: "Desk") -> None:
         if not (found := matching(typed.strip(), parts)):
             raise WorkbenchError("There is no {typed}.", "{hint}", typed=typed, hint=nearest(typed, parts))
         if typed.strip():
-            option, name = parts[own(found[0])]
-            app_of(desk).open_run(Options.parse({option: name}).over(workspace.run.given))
+            option, name = parts[trusted(found[0])]
+            app_of(main).open_run(TASKS.parse({option: name}).over(workspace.run.given))
 
-    now = workspace.door.line(
+    now = workspace.redactor.line(
         ", ".join(f"{flag_name(option)[2:]} {names[0]}" for option, names in choices.items())
     )
-    desk.foot.ask(
-        Question(
-            own("open"),
-            apply,
-            own(f"Now showing: {now}."),
-            complete=lambda typed: (0, [*map(own, matching(typed, parts))]),
-        )
-    )
+    main.ask("open", apply, f"Now showing: {now}.", complete=among(parts))
 
 
-def offer_to_save(desk: "Desk") -> None:
+def offer_to_save(main: Navigator) -> None:
     """After the user has had to explain a file, so that they need not do it again."""
-    run, door = desk.session.workspace.run, desk.session.workspace.door
-    if (path := questions.manifest_path(run)) is None:
+    run, redactor = main.session.workspace.run, main.session.workspace.redactor
+    if (path := place_for_answers(run)) is None:
         flags = " ".join(f"--col {role}={name}" for role, name in run.options.col)
-        desk.foot.say(door.line(f"To skip the questions next time, pass {flags}" if flags else "Opened."))
+        main.say(redactor.line(f"To skip the questions next time, pass {flags}" if flags else "Opened."))
         return
 
     def save() -> None:
-        questions.save_options(run, path)
-        desk.foot.say(own(f"Saved {door.line(str(path))}. The run will now open without questions."))
+        save_answers(run, path)
+        main.say(f"Saved {redactor.line(str(path))}. The run will now open without questions.")
 
-    desk.confirm(
-        "save these answers?", f"Commands read them too, from {door.line(str(path))}", save, is_offer=True
+    main.confirm(
+        "save these answers?", f"Commands read them too, from {redactor.line(str(path))}", save, is_offer=True
     )

@@ -2,149 +2,145 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from workbench.arrays import Ints
+from workbench.core.display import palette
+from workbench.core.display.lines import clipped
+from workbench.core.display.numbers import counted
+from workbench.core.query.completion import matching
 from workbench.errors import WorkbenchError
-from workbench.present import palette
-from workbench.present.lines import clipped
-from workbench.present.numbers import counted
-from workbench.privacy import Cleared, one_line, own
-from workbench.query.completion import matching
+from workbench.features.tags.sampling import is_queued
+from workbench.redaction import SafeText, one_line
 from workbench.tui.actions import Handlers
 from workbench.tui.controls.filtering import safe_offers
-from workbench.tui.widgets.prompt import Question
-from workbench.workspace.sampling import is_queued
-from workbench.workspace.starter_tags import STARTERS
-
-if TYPE_CHECKING:
-    from workbench.tui.desk import Desk
+from workbench.tui.navigator import Navigator
 
 
-def handlers(desk: "Desk") -> Handlers:
-    annotations = desk.session.workspace.annotations
+def handlers(main: Navigator) -> Handlers:
+    annotations = main.session.workspace.annotations
     history = {
-        "undo": partial(_turn_back, desk, annotations.undo, "Undid", "undo"),
-        "redo": partial(_turn_back, desk, annotations.redo, "Redid", "redo"),
-        "advancing": partial(_switch_advancing, desk),
+        "undo": partial(_turn_back, main, annotations.undo, "Undid", "undo"),
+        "redo": partial(_turn_back, main, annotations.redo, "Redid", "redo"),
+        "advancing": partial(_switch_advancing, main),
     }
-    if desk.view.examples is None or not desk.view.examples.row_count():
+    if main.examples is None or not main.examples.row_count():
         return history
-    numbered = {f"tag-{n}": partial(_toggle, desk, n) for n in range(1, 10)}
-    return {"tag": partial(_ask_tag, desk), "note": partial(_ask_note, desk), **numbered, **history}
+    numbered = {f"tag-{n}": partial(_toggle, main, n) for n in range(1, 10)}
+    return {"tag": partial(_ask_tag, main), "note": partial(_ask_note, main), **numbered, **history}
 
 
-def targets(desk: "Desk") -> Ints:
+def targets(main: Navigator) -> Ints:
     """The marked rows, or else the one under the cursor."""
-    assert desk.view.examples is not None and desk.view.examples.current_row is not None
-    return np.array(sorted(desk.session.marked) or [desk.view.examples.current_row], np.int64)
+    assert main.examples is not None and main.examples.current_row is not None
+    return np.array(sorted(main.session.marked) or [main.examples.current_row], np.int64)
 
 
-def named(desk: "Desk", rows: Ints) -> Cleared:
-    workspace = desk.session.workspace
+def named(main: Navigator, rows: Ints) -> SafeText:
+    workspace = main.session.workspace
     return (
-        clipped(workspace.identity.shown(rows, workspace.door)[0], 30)
+        clipped(workspace.identity.shown(rows, workspace.redactor)[0], 30)
         if len(rows) == 1
         else counted(len(rows), "example")
     )
 
 
-def show_change(desk: "Desk", message: str, advance: bool = False) -> None:
-    shown = desk.view.examples
-    if advance and shown is not None and not desk.session.marked:
+def show_change(main: Navigator, message: str, advance: bool = False) -> None:
+    shown = main.examples
+    if advance and shown is not None and not main.session.marked:
         shown.scroll_by(1)
-    desk.session.marked.clear()
-    if desk.view.reads_review() or any(
-        each and each.scope.reads_review for each in (desk.session.selection, shown and shown.selection)
-    ):
-        desk.refresh_scene()
+    main.session.marked.clear()
+    if main.shows_review():
+        main.refresh_scene()
     elif shown is not None:
         shown.redraw()
-    desk.foot.say(own(message))
+    main.say(message)
 
 
-def _set_tag(desk: "Desk", rows: Ints, tag: str, present: bool) -> None:
-    workspace = desk.session.workspace
+def _set_tag(main: Navigator, rows: Ints, tag: str, present: bool) -> None:
+    workspace = main.session.workspace
     changed = workspace.annotations.annotate(
-        rows, add=[tag] * present, remove=[tag] * (not present), seen=present and is_queued(workspace, rows)
+        rows,
+        add=[tag] if present else [],
+        remove=[] if present else [tag],
+        seen=present and is_queued(workspace, rows),
     )
-    name, numbers = workspace.door.line(tag), list(workspace.annotations.tagged)[:9]
+    name, numbers = workspace.redactor.line(tag), list(workspace.annotations.tagged)[:9]
     if not present:
         show_change(
-            desk,
-            f"Removed {name} from {named(desk, rows)}. u undoes."
+            main,
+            f"Removed {name} from {named(main, rows)}. u undoes."
             if changed
             else f"{name} was not there, or a rule gives it.",
         )
     else:
         shortcut = f" Key {numbers.index(tag) + 1} toggles this tag." if tag in numbers else ""
         show_change(
-            desk,
-            f"Tagged {named(desk, rows)}: {name}.{shortcut}" + " u undoes." * bool(changed),
-            desk.session.advances,
+            main,
+            f"Tagged {named(main, rows)}: {name}.{shortcut}" + (" u undoes." if changed else ""),
+            main.session.advances,
         )
 
 
-def _ask_tag(desk: "Desk") -> None:
-    workspace, rows = desk.session.workspace, targets(desk)
+def _ask_tag(main: Navigator) -> None:
+    workspace, rows = main.session.workspace, targets(main)
     tags = list(workspace.annotations.tagged)
 
     def apply(typed: str) -> None:
         if name := " ".join(typed.split()):
-            _set_tag(desk, rows, name.removeprefix("-").strip(), present=not name.startswith("-"))
+            _set_tag(main, rows, name.removeprefix("-").strip(), present=not name.startswith("-"))
 
-    def complete(typed: str) -> tuple[int, list[Cleared]]:
+    def complete(typed: str) -> tuple[int, list[SafeText]]:
         return int(typed.startswith("-")), safe_offers(
-            matching(typed.removeprefix("-"), dict.fromkeys([*tags, *STARTERS[workspace.run.task]])),
-            workspace.door,
+            matching(typed.removeprefix("-"), dict.fromkeys([*tags, *workspace.task.starter_tags])),
+            workspace.redactor,
         )
 
-    numbers = "  ".join(f"{n} {workspace.door.line(tag)}" for n, tag in enumerate(tags[:9], 1))
-    hint = own(
+    numbers = "  ".join(f"{n} {workspace.redactor.line(tag)}" for n, tag in enumerate(tags[:9], 1))
+    hint = (
         f"-NAME removes. Keys, outside this prompt: {numbers}"
         if tags
         else "Name the kind of error. These are common ones."
     )
-    desk.foot.ask(Question(own(f"tag {named(desk, rows)}"), apply, hint, complete=complete))
+    main.ask(f"tag {named(main, rows)}", apply, hint, complete=complete)
 
 
-def _toggle(desk: "Desk", number: int) -> None:
-    tagged, rows = desk.session.workspace.annotations.tagged, targets(desk)
+def _toggle(main: Navigator, number: int) -> None:
+    tagged, rows = main.session.workspace.annotations.tagged, targets(main)
     if number > len(tagged):
         raise WorkbenchError(
             "There is no tag {number} yet.", "Tags are numbered as you make them, with t.", number=number
         )
     tag = list(tagged)[number - 1]
-    _set_tag(desk, rows, tag, present=not tagged[tag].issuperset(rows.tolist()))
+    _set_tag(main, rows, tag, present=not tagged[tag].issuperset(rows.tolist()))
 
 
-def _ask_note(desk: "Desk") -> None:
-    workspace, rows = desk.session.workspace, targets(desk)
+def _ask_note(main: Navigator) -> None:
+    workspace, rows = main.session.workspace, targets(main)
     saved = workspace.annotations.notes.get(int(rows[0]), "") if len(rows) == 1 else ""
     # The note is edited in its redacted form, and what the placeholders stand for is put back.
-    placeholders = workspace.door.placeholders()
+    placeholders = workspace.redactor.placeholders()
     shown = one_line(placeholders.text(saved))
 
     def apply(typed: str) -> None:
         if typed != shown:
             workspace.annotations.annotate(rows, note=placeholders.restore(typed).replace(" ↵ ", "\n"))
             show_change(
-                desk, f"{'Saved' if typed.strip() else 'Cleared'} the note on {named(desk, rows)}. u undoes."
+                main, f"{'Saved' if typed.strip() else 'Cleared'} the note on {named(main, rows)}. u undoes."
             )
 
-    hint = own("Enter saves. An empty note clears it.")
-    desk.foot.ask(Question(own(f"note on {named(desk, rows)}"), apply, hint, shown, keep_initial=True))
+    hint = "Enter saves. An empty note clears it."
+    main.ask(f"note on {named(main, rows)}", apply, hint, shown, keep_initial=True)
 
 
-def _turn_back(desk: "Desk", turn: Callable[[], list[int] | None], done: str, verb: str) -> None:
+def _turn_back(main: Navigator, turn: Callable[[], list[int] | None], done: str, verb: str) -> None:
     if (rows := turn()) is None:
-        desk.foot.say(own(f"There is nothing to {verb}."), palette.WARNING)
+        main.say(f"There is nothing to {verb}.", palette.WARNING)
     else:
-        show_change(desk, f"{done} the change" + (f" to {named(desk, np.array(rows))}." if rows else "."))
+        show_change(main, f"{done} the change" + (f" to {named(main, np.array(rows))}." if rows else "."))
 
 
-def _switch_advancing(desk: "Desk") -> None:
-    desk.session.advances = not desk.session.advances
-    desk.foot.say(own(f"After a tag, the cursor now {'moves on' if desk.session.advances else 'stays'}."))
+def _switch_advancing(main: Navigator) -> None:
+    main.session.advances = not main.session.advances
+    main.say(f"After a tag, the cursor now {'moves on' if main.session.advances else 'stays'}.")

@@ -2,41 +2,42 @@
 
 from collections.abc import Sequence
 
-from workbench.present import findings as tables
-from workbench.present.scores import checks_table, log_table
-from workbench.present.tables import Table
-from workbench.privacy import Door
+from workbench.core.display.tables import Table
+from workbench.core.selection import Selection
+from workbench.core.task.capabilities import LABELS
+from workbench.features.checks.findings import checks, checks_table
+from workbench.features.checks.looks import looks_output
+from workbench.features.leakage.leaks import leak_summary
+from workbench.features.leakage.tables import leaks_table
+from workbench.features.suspects.result import suspects, suspects_table
 from workbench.progress import Progress
-from workbench.tasks.labelled import Labelled
+from workbench.redaction import Redactor
 from workbench.tui.actions import Handlers
-from workbench.tui.controls import judging
+from workbench.tui.controls import verdicts
 from workbench.tui.views.tables import Section, TableView
-from workbench.workspace import Selection, leaks, results
-from workbench.workspace.checks import checks
-from workbench.workspace.suspects import suspects
 
 _MOST_SUSPECTS = 300
 _SUGGESTED = 3  # the column
 
 
-def _suspects(selection: Selection, door: Door, progress: Progress) -> Table:
-    count = suspects(selection, door, 0, progress)["count"]
-    return tables.suspects_table(suspects(selection, door, min(count, _MOST_SUSPECTS), progress))
+def _suspects(selection: Selection, redactor: Redactor, progress: Progress) -> Table:
+    count = suspects(selection, redactor, 0, progress)["count"]
+    return suspects_table(suspects(selection, redactor, min(count, _MOST_SUSPECTS), progress))
 
 
 class ChecksView(TableView):
     TITLE, ACTION = "Checks", "checks"
 
     def sections(self) -> Sequence[Section]:
-        workspace = self.session.workspace
-        doubted = Section("wrong labels", _suspects, ("accept",), whole=True)
-        log = Section("test log", lambda of, door, _: log_table(results.test_log(of, door)))
-        return (
+        sections = [
             Section("findings", lambda *given: map(checks_table, checks(*given))),
-            Section("leaks", lambda *given: tables.leaks_table(leaks.summary(*given))),
-            *[doubted] * isinstance(workspace.task, Labelled),
-            *[log] * workspace.test_log.applies,
-        )
+            Section("leaks", lambda *given: leaks_table(leak_summary(*given))),
+        ]
+        if self.session.task.get(LABELS):
+            sections.append(Section("wrong labels", _suspects, ("accept",), whole=True))
+        if self.session.workspace.test_log.applies:
+            sections.append(Section("test log", lambda of, redactor, _: looks_output(of, redactor).tables()))
+        return sections
 
     def reads_review(self) -> bool:
         return self.section.name == "wrong labels"
@@ -53,7 +54,7 @@ class ChecksView(TableView):
             self.pane.current.cell(_SUGGESTED).text,
         )
         self.pane.scroll_by(1)
-        judging.correct(self.desk, rows, label)
+        verdicts.correct(self.main, rows, label)
 
     def handlers(self) -> Handlers:
         return {

@@ -2,67 +2,42 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
-from workbench.metrics.intervals import RESAMPLES
+from workbench.core.display.tables import Table
+from workbench.core.metrics.intervals import RESAMPLES
+from workbench.core.selection import Selection
+from workbench.core.task.analysis import Request
+from workbench.features.compare import tables, verdicts
+from workbench.features.compare.differences import slice_gaps, tag_gaps
+from workbench.features.compare.pairing import compared_runs
+from workbench.features.compare.verdicts import Difference
 from workbench.options import Options
-from workbench.present import comparison as tables
-from workbench.present.tables import Table
-from workbench.privacy import Cleared, Door, own
 from workbench.progress import Progress
-from workbench.query.completion import matching
-from workbench.tasks.classification import Classification
-from workbench.tasks.generation import Generation
+from workbench.redaction import Redactor
 from workbench.tui.actions import Handlers
 from workbench.tui.session import Session
 from workbench.tui.views.tables import Section, TableView
-from workbench.tui.widgets.prompt import Question
-from workbench.workspace import Selection, comparison, contrasts
-from workbench.workspace.classes import labelled
-from workbench.workspace.links import Result
-
-_MATRIX_CLASSES = 15
-_WORDS = 100
-_SAME_AS_ACCURACY = ("micro_f1", "micro_precision", "micro_recall", "micro_fbeta", "weighted_recall")
+from workbench.tui.widgets.footer import among
 
 
-def _metrics(selection: Selection, door: Door, progress: Progress) -> Iterator[Table]:
-    found, names = comparison.changes(selection, door), comparison.shared_metrics(selection)
-    if isinstance(selection.workspace.task, Classification):
-        names = [name for name in names if name not in _SAME_AS_ACCURACY]
-    remarks = ["A test split: choose between models on validation."] * selection.workspace.compares_on_test
-    metrics: Result = {}
-    for part in comparison.differences(selection, names, RESAMPLES, progress):
+def _metrics(selection: Selection, redactor: Redactor, progress: Progress) -> Iterator[Table]:
+    found, names = verdicts.changes(selection, redactor), verdicts.shared_metrics(selection)
+    names = [name for name in names if name not in selection.task.repeated_metrics]
+    remarks = (
+        ["A test split: choose between models on validation."] if compared_runs(selection).on_test else []
+    )
+    metrics: dict[str, Difference] = {}
+    for part in verdicts.differences(selection, names, RESAMPLES, progress):
         metrics |= part
         ordered = {name: metrics[name] for name in names if name in metrics}
-        summary = comparison.summary(selection, ordered) if len(ordered) == len(names) else "…"
+        summary = verdicts.summary(selection, ordered) if len(ordered) == len(names) else "…"
         yield tables.metrics_table({**found, "metrics": ordered, "summary": summary}, remarks)
 
 
-def _matrix(selection: Selection, door: Door, progress: Progress) -> Table:
-    cells, labels = contrasts.cells(selection, door), labelled(selection)[0].labels
-    return (
-        tables.cells_table(cells)
-        if len(labels) > _MATRIX_CLASSES
-        else tables.matrix_table(cells, list(map(door.name, labels)))
-    )
-
-
-def _slices(selection: Selection, door: Door, progress: Progress) -> Table:
-    found, remarks = contrasts.slices(selection, door, progress)
-    return tables.slices_table(found, [each.render(door) for each in remarks])
-
-
-_OF_WORDS = (
-    Section("missed", lambda of, door, _: tables.words_table(contrasts.words(of, door, _WORDS, "missed"))),
-    Section("extra", lambda of, door, _: tables.words_table(contrasts.words(of, door, _WORDS, "extra"))),
-    Section(
-        "frequency",
-        lambda of, door, _: tables.frequency_table(contrasts.side_by_side(of, door)["by_frequency"]),
-    ),
-    Section(
-        "position", lambda of, door, _: tables.position_table(contrasts.side_by_side(of, door)["by_position"])
-    ),
-)
+def _slices(selection: Selection, redactor: Redactor, progress: Progress) -> Table:
+    found, remarks = slice_gaps(selection, redactor, progress)
+    return tables.slices_table(found, [each.render(redactor) for each in remarks])
 
 
 class CompareView(TableView):
@@ -70,26 +45,34 @@ class CompareView(TableView):
 
     @classmethod
     def suits(cls, session: Session) -> bool:
-        return bool(session.workspace.rivals)
+        return bool(compared_runs(session.selection).runs)
+
+    @property
+    def _count(self) -> int:
+        return len(compared_runs(self.session.selection).runs)
 
     def sections(self) -> Sequence[Section]:
-        task, has_several = self.session.workspace.task, len(self.session.workspace.rivals) > 1
         ranking = Section(
             "ranking",
-            lambda of, door, _: tables.ranking_table(comparison.ranking(of, door)),
+            lambda of, redactor, _: tables.ranking_table(verdicts.ranking(of, redactor)),
             ("weights", "next-run"),
         )
         return (
-            *[ranking] * has_several,
-            Section("metrics", _metrics, ["next-run"] * has_several, whole=True),
+            *([ranking] if self._count > 1 else []),
+            Section("metrics", _metrics, ["next-run"] if self._count > 1 else [], whole=True),
             Section(
-                "changes", lambda of, door, _: tables.changes_table(comparison.changes(of, door)), ("margin",)
+                "changes",
+                lambda of, redactor, _: tables.changes_table(verdicts.changes(of, redactor), of.task),
+                ("margin",),
             ),
             Section("slices", _slices),
-            *[Section("matrix", _matrix)] * isinstance(task, Classification),
-            *_OF_WORDS * (isinstance(task, Generation) and task.is_parallel),
-            Section("tags", lambda of, door, _: tables.tags_table(contrasts.tags(of, door))),
+            *super().sections(),
+            Section("tags", lambda of, redactor, _: tables.tags_table(tag_gaps(of, redactor))),
         )
+
+    def widened(self, request: Request[Any], selection: Selection) -> Request[Any]:
+        a, b = verdicts.sides_of(selection)
+        return replace(request, subset=a, other=b)
 
     def reads_review(self) -> bool:
         return self.section.name == "tags"
@@ -98,27 +81,23 @@ class CompareView(TableView):
         return self.reads_review() and self.session.workspace.annotations.revision
 
     def current_metric(self) -> str:
-        return self.key_here * (self.section.name == "metrics")
+        return self.key_here if self.section.name == "metrics" else ""
 
-    def _compare_with(self, rival: int) -> None:
+    def _compare_with(self, compared: int) -> None:
         self._section = "metrics"
-        self.desk.go(replace(self.session.wanted, rival=rival % len(self.session.workspace.rivals)))
+        self.main.go(replace(self.session.wanted, compared=compared % self._count))
 
     def _ask(self, option: str, label: str, hint: str, names: Sequence[str]) -> None:
         def apply(typed: str) -> None:
             pairs = getattr(Options.parse({option: typed.strip() or None}), option)
             state = self.session.wanted
-            self.desk.go(
+            self.main.go(
                 replace(state, weights=pairs)
                 if option == "weights"
                 else replace(state, margin=pairs[0] if pairs else None)
             )
 
-        def complete(typed: str) -> tuple[int, list[Cleared]]:
-            start = max(typed.rfind(","), typed.rfind(" ")) + 1
-            return start, [own(f"{name}=") for name in matching(typed[start:], names)]
-
-        self.desk.foot.ask(Question(own(label), apply, own(hint), complete=complete))
+        self.main.ask(label, apply, hint, complete=among([f"{name}=" for name in names], after=", "))
 
     def handlers(self) -> Handlers:
         selection = self.session.selection
@@ -128,13 +107,13 @@ class CompareView(TableView):
                 "margin",
                 "better or worse by",
                 "SCORE=X, such as bleu=0.1.",
-                comparison.pairing_of(selection).score_names,
+                verdicts.pairing_of(selection).score_names,
             ),
         }
-        if len(self.session.workspace.rivals) > 1:
-            handlers["next-run"] = lambda: self._compare_with(self.session.wanted.rival + 1)
+        if self._count > 1:
+            handlers["next-run"] = lambda: self._compare_with(self.session.wanted.compared + 1)
             handlers["weights"] = lambda: self._ask(
-                "weights", "rank by", "METRIC=WEIGHT, with commas between.", selection.metric_names
+                "weights", "rank by", "METRIC=WEIGHT, with commas between.", selection.scored.metric_names
             )
         if self.section.name == "ranking" and self.key_here not in ("", "0"):
             handlers["open"] = lambda: self._compare_with(int(self.key_here) - 1)

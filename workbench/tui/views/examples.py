@@ -2,22 +2,20 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from textual.app import ComposeResult
 
-from workbench.tasks.generation import Generation
+from workbench.core.row_mapping import RowMapping
+from workbench.core.task.capabilities import LABELS
 from workbench.tui.actions import Handlers
-from workbench.tui.controls.judging import QUEUE
-from workbench.tui.lanes import Paint
+from workbench.tui.controls.verdicts import QUEUE
+from workbench.tui.navigator import Navigator
 from workbench.tui.session import Scene
 from workbench.tui.views.view import WIDE, View
 from workbench.tui.widgets.canvas import Pane
 from workbench.tui.widgets.example_list import ExampleList
-from workbench.workspace.carrying import Carry
-
-if TYPE_CHECKING:
-    from workbench.tui.desk import Desk
+from workbench.tui.workers import Paint
 
 
 class ExamplesView(View):
@@ -32,11 +30,11 @@ class ExamplesView(View):
     ExamplesView.wide.aligned ExampleList { width: 1fr; }
     """
 
-    def __init__(self, desk: "Desk") -> None:
-        super().__init__(desk)
-        self.examples: ExampleList = ExampleList(self.session, desk.sort_by)
+    def __init__(self, main: Navigator) -> None:
+        super().__init__(main)
+        self.examples: ExampleList = ExampleList(self.session, main.sort_by)
         self._place: tuple[int | None, int] | None = None
-        self.set_class(isinstance(self.session.workspace.task, Generation), "aligned")
+        self.set_class(bool(self.session.task.lenses), "aligned")
 
     def compose(self) -> ComposeResult:
         yield from self.panes()
@@ -71,8 +69,8 @@ class ExamplesView(View):
     def resumed(self, within: list[Any], row: int | None) -> tuple[int | None, int]:
         return row, 0
 
-    def carried(self, place: tuple[int | None, int], carry: Carry) -> tuple[int | None, int]:
-        return carry.row(place[0]), place[1]
+    def remapped(self, place: tuple[int | None, int], mapping: RowMapping) -> tuple[int | None, int]:
+        return mapping.row(place[0]), place[1]
 
     def start_again(self, place: tuple[int | None, int]) -> None:
         self._place = place
@@ -84,7 +82,7 @@ class ExamplesView(View):
 
     def current_class(self) -> int | None:
         matrix, row = self.session.scene.matrix, self.examples.current_row
-        return None if matrix is None or row is None else int(matrix.task.outputs.gold[row])
+        return None if matrix is None or row is None else int(self.session.task.need(LABELS).gold[row])
 
     def handlers(self) -> Handlers:
         if self.active is self.examples:

@@ -2,21 +2,21 @@
 
 from collections.abc import Iterator, Sequence
 
-from workbench.present.charts import Chart
-from workbench.present.spread import agreement_table, histogram_table, scatter_chart
-from workbench.present.tables import Table
-from workbench.privacy import Door, own
+from workbench.core.display.charts import Chart
+from workbench.core.display.tables import Table
+from workbench.core.query.completion import matching
+from workbench.core.selection import Selection
+from workbench.core.task.capabilities import THRESHOLDS
+from workbench.features.scores import histogram
+from workbench.features.scores.agreement import VERSUS
+from workbench.features.scores.histogram import Correlation
+from workbench.features.scores.tables import agreement_table, histogram_table, scatter_chart
 from workbench.progress import Progress
-from workbench.query.completion import matching
-from workbench.tasks.labelled import Labelled
+from workbench.redaction import Redactor
 from workbench.tui.actions import Handlers
 from workbench.tui.controls.filtering import safe_offers
 from workbench.tui.session import Session
 from workbench.tui.views.tables import Section, TableView
-from workbench.tui.widgets.prompt import Question
-from workbench.workspace import Selection, spread
-from workbench.workspace.links import Result
-from workbench.workspace.scope import VERSUS
 
 
 class HistogramView(TableView):
@@ -24,7 +24,7 @@ class HistogramView(TableView):
 
     @classmethod
     def suits(cls, session: Session) -> bool:
-        return not isinstance(session.workspace.task, Labelled)
+        return session.task.get(THRESHOLDS) is None
 
     def sections(self) -> Sequence[Section]:
         return Section("histogram", self._histogram, ("choose-score",), whole=True), Section(
@@ -34,48 +34,45 @@ class HistogramView(TableView):
     def depends_on(self) -> object:
         return self.session.score
 
-    def _histogram(self, selection: Selection, door: Door, progress: Progress) -> Table:
-        name = spread.chosen(selection, door, self.session.score)
-        selection.score_ahead(name, progress)
-        return histogram_table(spread.histogram(selection, door, name))
+    def _histogram(self, selection: Selection, redactor: Redactor, progress: Progress) -> Table:
+        name = histogram.chosen(selection, redactor, self.session.score)
+        selection.scored.score_ahead(name, progress)
+        return histogram_table(histogram.histogram(selection, redactor, name))
 
-    def _agreement(self, selection: Selection, door: Door, progress: Progress) -> Iterator[Table]:
-        name, found = spread.chosen(selection, door, self.session.score), []
-        selection.score_ahead(name, progress)
+    def _agreement(self, selection: Selection, redactor: Redactor, progress: Progress) -> Iterator[Table]:
+        name, found = histogram.chosen(selection, redactor, self.session.score), []
+        selection.scored.score_ahead(name, progress)
 
-        def scatter(other: Result) -> Chart:
+        def scatter(other: Correlation) -> Chart:
             x, y = (
-                spread.values_of(selection, each)[selection.rows]
+                histogram.values_of(selection, each)[selection.rows]
                 for each in (name, other["sort"].raw.partition(VERSUS)[2])
             )
-            return scatter_chart(door.name(name), x, other["field"], y)
+            return scatter_chart(redactor.name(name), x, other["field"], y)
 
-        for each in spread.correlations(selection, door, name, progress):
+        for each in histogram.correlations(selection, redactor, name, progress):
             found.append(each)
-            yield agreement_table(door.name(name), found, scatter)
-        yield agreement_table(door.name(name), found, scatter)
+            yield agreement_table(redactor.name(name), found, scatter)
+        yield agreement_table(redactor.name(name), found, scatter)
 
     def current_metric(self) -> str:
-        return self.session.score * (self.session.score in self.session.selection.metric_names)
+        return self.session.score if self.session.score in self.session.selection.scored.metric_names else ""
 
     def _ask_score(self) -> None:
-        selection, door = self.session.selection, self.session.workspace.door
-        names = spread.number_names(selection, door)
+        selection, redactor = self.session.selection, self.session.workspace.redactor
+        names = histogram.number_names(selection, redactor)
 
         def apply(typed: str) -> None:
-            self.session.score = spread.chosen(
-                selection, door, next(iter(matching(typed.strip(), names)), typed) if typed.strip() else ""
+            self.session.score = histogram.chosen(
+                selection,
+                redactor,
+                next(iter(matching(typed.strip(), names)), typed) if typed.strip() else "",
             )
             self.show_section(self.section.name)
 
-        hint = own("A score or a column of numbers. [ and ] then move the cut-off on it.")
-        self.desk.foot.ask(
-            Question(
-                own("score"),
-                apply,
-                hint,
-                complete=lambda typed: (0, safe_offers(matching(typed, names), door)),
-            )
+        hint = "A score or a column of numbers. [ and ] then move the cut-off on it."
+        self.main.ask(
+            "score", apply, hint, complete=lambda typed: (0, safe_offers(matching(typed, names), redactor))
         )
 
     def handlers(self) -> Handlers:

@@ -2,33 +2,32 @@
 
 from collections.abc import Sequence
 from functools import lru_cache, partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from textual.app import ComposeResult
 from textual.containers import Vertical
 
 from workbench.arrays import Ints
+from workbench.core.query.completion import matching
+from workbench.core.row_mapping import RowMapping
+from workbench.core.selection import Selection
+from workbench.core.state import State
+from workbench.core.task.capabilities import MATRIX
+from workbench.core.task.matrix import JOINER, ORDERS, Matrix
 from workbench.errors import WorkbenchError, nearest
-from workbench.privacy import one_line, own
-from workbench.query.completion import matching
-from workbench.tasks.classification.merging import JOINER
+from workbench.redaction import one_line, trusted
 from workbench.tui.actions import Handlers
-from workbench.tui.controls import merging, pricing
-from workbench.tui.lanes import Paint
+from workbench.tui.controls import costs, merging
+from workbench.tui.navigator import Navigator
 from workbench.tui.session import Scene, Session
 from workbench.tui.views.view import WIDE, View
 from workbench.tui.widgets.canvas import Pane
 from workbench.tui.widgets.example_list import ExampleList
+from workbench.tui.widgets.footer import among
 from workbench.tui.widgets.grid import HEADER
 from workbench.tui.widgets.matrix_grid import MatrixGrid
 from workbench.tui.widgets.pair_list import PairList
-from workbench.tui.widgets.prompt import Question
-from workbench.workspace import State
-from workbench.workspace.carrying import Carry
-from workbench.workspace.matrix import ORDERS, Matrix
-
-if TYPE_CHECKING:
-    from workbench.tui.desk import Desk
+from workbench.tui.workers import Paint
 
 MANY_CLASSES = 15
 _TALL = 34
@@ -54,11 +53,11 @@ class MatrixView(View):
     MatrixView.wide #classes Pane.pairs { height: 1fr; }
     """
 
-    def __init__(self, desk: "Desk") -> None:
-        super().__init__(desk)
+    def __init__(self, main: Navigator) -> None:
+        super().__init__(main)
         matrix = self.session.scene.matrix
         assert matrix is not None
-        self._labels = [one_line(label) for label in matrix.labels(self.session.workspace.door)]
+        self._labels = [one_line(label) for label in matrix.labels(self.session.workspace.redactor)]
         self._is_large = matrix.classes > MANY_CLASSES
         self._pairs_wanted: bool | None = None
         self._order = ORDERS[0]
@@ -66,7 +65,7 @@ class MatrixView(View):
         self._place: Place | None = None
         self.grid = MatrixGrid(matrix, self._labels, self._matrix_moved, self._open)
         self.pairs = PairList(matrix, self._labels, self._pair_moved, self._open)
-        self.examples: ExampleList = ExampleList(self.session, desk.sort_by)
+        self.examples: ExampleList = ExampleList(self.session, main.sort_by)
         self._by_pair = self._is_large  # whether the list follows the pairs' cursor or the matrix's
         self._class_panes = Vertical(*self.panes()[:2], id="classes")
         self._point_at_largest_error(matrix)
@@ -89,10 +88,12 @@ class MatrixView(View):
         self.pairs.display = self._is_large or is_wide if self._pairs_wanted is None else self._pairs_wanted
         self.examples.detail.display = is_wide or height >= _TALL
         workspace = self.session.workspace
-        is_evident = bool(workspace.task.texts) and not workspace.rivals  # an ID, a confidence and a text
+        is_evident = (
+            bool(workspace.task.texts) and not workspace.run.options.against
+        )  # an ID, a confidence and a text
         self.examples.has_header = is_wide or height >= _TALL or not (self._is_large and is_evident)
         fitted = self.grid.row_count() + 3
-        fits = not self._is_large and fitted <= height - (10 if is_wide else 11 + 5 * self.pairs.display)
+        fits = not self._is_large and fitted <= height - (10 if is_wide else 16 if self.pairs.display else 11)
         self.grid.styles.height = fitted if fits else None
         stacked = fitted + (7 if self.pairs.display else 0) if fits else "3fr" if height < _TALL else "1fr"
         self._class_panes.styles.height = None if is_wide else stacked
@@ -107,7 +108,11 @@ class MatrixView(View):
         session = self.session
         if name == ORDERS[0]:
             return self.grid.matrix.order(name)
-        return Matrix(session.workspace.select(State(session.start.rule, filter))).order(name)
+        return (
+            session.task.need(MATRIX)
+            .matrix(Selection(session.workspace, State(session.start.settings, filter)))
+            .order(name)
+        )
 
     def prepare(self, scene: Scene) -> Paint:
         matrix = scene.matrix
@@ -146,16 +151,16 @@ class MatrixView(View):
     def resumed(self, within: list[Any], row: int | None) -> Place:
         return Place((within[0], within[1]), 0, row, self.active)
 
-    def carried(self, place: Place, carry: Carry) -> Place:
-        gold, pred = map(carry.label, place.cell)
+    def remapped(self, place: Place, mapping: RowMapping) -> Place:
+        gold, pred = map(mapping.label, place.cell)
         return place._replace(
-            cell=(0, 0) if gold is None and pred is None else (gold, pred), example=carry.row(place.example)
+            cell=(0, 0) if gold is None and pred is None else (gold, pred), example=mapping.row(place.example)
         )
 
     def start_again(self, place: Place) -> None:
         matrix = self.session.scene.matrix
         assert matrix is not None
-        self._labels[:] = map(one_line, matrix.labels(self.session.workspace.door))
+        self._labels[:] = map(one_line, matrix.labels(self.session.workspace.redactor))
         self._ordered.cache_clear()
         self.examples.forget(place.example)
         self.grid.row = self.grid.column = HEADER
@@ -186,7 +191,7 @@ class MatrixView(View):
     def _open(self) -> None:
         if self.active is self.pairs and not self._by_pair:
             self._pair_moved()
-        self.desk.open(
+        self.main.open(
             self._query(), self.examples.current_row if self.active not in (self.grid, self.pairs) else None
         )
 
@@ -199,8 +204,10 @@ class MatrixView(View):
             "order": self._next_order,
             "pairs": self._toggle_pairs,
             "both-ways": self._toggle_both_ways,
-            "cost": partial(pricing.ask_cost, self.desk, *self.grid.cell, self.grid.show_costs),
-            "merge": partial(merging.ask, self.desk, JOINER.join(self._labels[i] for i in self._pair_here)),
+            "cost": partial(
+                costs.ask_cost, self.main, self.grid.matrix, *self.grid.cell, self.grid.show_costs
+            ),
+            "merge": partial(merging.ask, self.main, JOINER.join(self._labels[i] for i in self._pair_here)),
         }
 
     @property
@@ -210,7 +217,7 @@ class MatrixView(View):
 
     def _next_order(self) -> None:
         self._order = ORDERS[(ORDERS.index(self._order) + 1) % len(ORDERS)]
-        self.desk.refresh_scene()
+        self.main.refresh_scene()
 
     def _toggle_pairs(self) -> None:
         self._pairs_wanted = not self.pairs.display
@@ -236,12 +243,8 @@ class MatrixView(View):
                     "There is no label {typed}.", "{hint}", typed=typed, hint=nearest(typed, labels)
                 )
             self.activate(self.grid)
-            self.grid.point_at(labels.index(own(typed if typed in labels else found[0])), None)
+            self.grid.point_at(labels.index(trusted(typed if typed in labels else found[0])), None)
             self._matrix_moved()
 
-        hint = own("Any part of a label. Enter jumps to the first match.")
-        self.desk.foot.ask(
-            Question(
-                own("label"), jump, hint, complete=lambda typed: (0, [*map(own, matching(typed, labels))])
-            )
-        )
+        hint = "Any part of a label. Enter jumps to the first match."
+        self.main.ask("label", jump, hint, complete=among(labels))

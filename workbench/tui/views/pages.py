@@ -2,28 +2,23 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import zip_longest
-from typing import TYPE_CHECKING
 
 from rich.text import Text
 from textual.app import ComposeResult
 
-from workbench.present import palette
-from workbench.present.lines import labelled, wrapped
-from workbench.present.report import card_entries
-from workbench.present.scores import card, card_lines
-from workbench.privacy import Cleared, own
-from workbench.tasks.labelled import Labelled
+from workbench.core.display import palette
+from workbench.core.display.lines import labelled, wrapped
+from workbench.core.envelope import signature
+from workbench.features.report.cards import card_lines, metric_card
+from workbench.features.report.result import card_entries, run_card
+from workbench.redaction import SafeText, trusted
 from workbench.tui.actions import ACTIONS, GROUPS, Action
-from workbench.tui.lanes import Paint
+from workbench.tui.navigator import Navigator
 from workbench.tui.session import Scene
 from workbench.tui.views.view import View
 from workbench.tui.widgets.canvas import Pane
 from workbench.tui.widgets.reader import Reader
-from workbench.workspace import classes
-from workbench.workspace.results import signature
-
-if TYPE_CHECKING:
-    from workbench.tui.desk import Desk
+from workbench.tui.workers import Paint
 
 _QUERIES = {
     "gold=pos pred=neg": "Terms are FIELD OP VALUE, with = != < <= > >= and ~. A space means and.",
@@ -35,8 +30,8 @@ _QUERIES = {
 
 
 class Page(View):
-    def __init__(self, desk: "Desk") -> None:
-        super().__init__(desk)
+    def __init__(self, main: Navigator) -> None:
+        super().__init__(main)
         self.reader = Reader()
 
     def compose(self) -> ComposeResult:
@@ -53,11 +48,11 @@ class Page(View):
 
     def prepare(self, scene: Scene) -> Paint:
         return lambda: self.reader.show(
-            own(self.TITLE), lambda width: self.lines(scene, width)[1:], keep_place=True
+            trusted(self.TITLE), lambda width: self.lines(scene, width)[1:], keep_place=True
         )
 
 
-def _section(title: str, entries: Iterable[tuple[str, Cleared]], width: int, indent: int) -> list[Text]:
+def _section(title: str, entries: Iterable[tuple[str, SafeText]], width: int, indent: int) -> list[Text]:
     lines = [line for label, text in entries for line in labelled(label, Text(text), min(width, 110), indent)]
     return [Text(), Text(title, palette.KEY), *lines] if lines else []
 
@@ -67,30 +62,23 @@ class RunView(Page):
 
     def lines(self, scene: Scene, width: int) -> list[Text]:
         workspace = self.session.workspace
-        run, door = workspace.run, workspace.door
-        warnings = [
-            *workspace.warnings,
-            *(
-                classes.warnings(scene.selection, list(scene.metrics))
-                if isinstance(workspace.task, Labelled)
-                else ()
-            ),
-        ]
-        redaction = "Off." if door.raw else door.policy.coverage()
+        run, redactor = workspace.run, workspace.redactor
+        warnings = [*workspace.warnings, *workspace.task.metric_warnings(scene.selection, scene.metrics)]
+        redaction = "Off." if redactor.raw else redactor.policy.coverage()
         facts = [
-            *(("input", door.line(str(path))) for path in run.inputs),
-            ("review file", door.line(str(workspace.annotations.path))),
-            ("redaction", own(redaction)),
+            *(("input", redactor.line(str(path))) for path in run.inputs),
+            ("review file", redactor.line(str(workspace.annotations.path))),
+            ("redaction", trusted(redaction)),
             ("signature", signature(scene.selection)),
         ]
         return [
-            *_section("Warnings", (("!", each.render(door)) for each in warnings), width, 2),
+            *_section("Warnings", (("!", each.render(redactor)) for each in warnings), width, 2),
             *_section(
-                "What was guessed", (("·", each.render(door)) for each in run.notices.guesses), width, 2
+                "What was guessed", (("·", each.render(redactor)) for each in run.notices.guesses), width, 2
             ),
             *_section(
                 "Run card",
-                card_entries({key: door.text(text) if text else None for key, text in run.card.items()}),
+                card_entries(run_card(scene.selection, redactor)),
                 width,
                 14,
             ),
@@ -103,16 +91,14 @@ class CardsView(Page):
     first = ""
 
     def prepare(self, scene: Scene) -> Paint:
-        return lambda: self.reader.show(own(self.TITLE), lambda width: self.lines(scene, width)[1:])
+        return lambda: self.reader.show(trusted(self.TITLE), lambda width: self.lines(scene, width)[1:])
 
     def lines(self, scene: Scene, width: int) -> list[Text]:
-        names = dict.fromkeys(filter(None, [self.first, *scene.metrics, *scene.selection.metric_names]))
-        cards = [card(name, self.session.workspace.run.task) for name in names]
-        return [
-            line
-            for each in cards
-            for line in (Text(), Text(each["title"], palette.KEY), *card_lines(each, width))
-        ]
+        names = dict.fromkeys(
+            filter(None, [self.first, *scene.metrics, *scene.selection.scored.metric_names])
+        )
+        cards = [metric_card(name, scene.selection.definition) for name in names]
+        return [line for each in cards for line in (Text(), *card_lines(each, width, palette.KEY))]
 
 
 class HelpView(Page):
@@ -122,15 +108,16 @@ class HelpView(Page):
         lines: list[Text] = []
         for title, actions in GROUPS.items():
             lines += _section(title, _described(actions), width, 20)
-        lines += _section("Queries", ((query, own(text)) for query, text in _QUERIES.items()), width, 22)
-        names = [name for name in scene.selection.scope.field_names() if not name.startswith("prob_")]
+        lines += _section("Queries", ((query, trusted(text)) for query, text in _QUERIES.items()), width, 22)
+        per_class = scene.selection.scored.class_fields
+        names = [name for name in scene.selection.scope.field_names() if name not in per_class]
         fields = Text.assemble(
-            ("Fields here: ", palette.QUIET), self.session.workspace.door.line(", ".join(names))
+            ("Fields here: ", palette.QUIET), self.session.workspace.redactor.line(", ".join(names))
         )
         return [*lines, Text(), *wrapped(fields, width)]
 
 
-def _described(actions: Iterable[Action]) -> list[tuple[str, Cleared]]:
+def _described(actions: Iterable[Action]) -> list[tuple[str, SafeText]]:
     """One line for each description. Actions that share one are listed together, by their first keys first."""
     sharing: dict[str, list[list[str]]] = {}
     for action in (ACTIONS[each.name] for each in actions):
@@ -138,4 +125,4 @@ def _described(actions: Iterable[Action]) -> list[tuple[str, Cleared]]:
     keys = {
         text: [key for rank in zip_longest(*each) for key in rank if key] for text, each in sharing.items()
     }
-    return [(" ".join(dict.fromkeys(each)), own(text)) for text, each in keys.items()]
+    return [(" ".join(dict.fromkeys(each)), trusted(text)) for text, each in keys.items()]

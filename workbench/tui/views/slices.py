@@ -2,35 +2,38 @@
 
 from collections.abc import Iterator, Sequence
 
-from workbench.metrics.intervals import RESAMPLES
-from workbench.present import findings as tables
-from workbench.present.tables import Table
-from workbench.privacy import Door, own
+from workbench.core.display.tables import Table
+from workbench.core.metrics.intervals import RESAMPLES
+from workbench.core.query.completion import matching
+from workbench.core.selection import Selection
+from workbench.core.task.analysis import Values
+from workbench.features.slices import by_field, tables
+from workbench.features.slices.clusters import clusters
+from workbench.features.slices.weak import weak_slices
+from workbench.features.tags import editing
 from workbench.progress import Progress
-from workbench.query.completion import matching
+from workbench.redaction import Redactor
 from workbench.tui.actions import Handlers
 from workbench.tui.controls.filtering import safe_offers
 from workbench.tui.controls.tagging import show_change
 from workbench.tui.views.tables import Section, TableView
-from workbench.tui.widgets.prompt import Question
-from workbench.workspace import Selection, discovering, editing, slices
 
 
-def _overall(selection: Selection) -> dict[str, float | None]:
-    return {name: selection.metric(name) for name in selection.headline[:2]}
+def _overall(selection: Selection) -> Values:
+    return selection.metrics(selection.scored.headline[:2])
 
 
-def _found(selection: Selection, door: Door, progress: Progress) -> Table:
+def _found(selection: Selection, redactor: Redactor, progress: Progress) -> Table:
     overall = _overall(selection)
-    found, remarks = discovering.search(
-        selection, discovering.burden_of(selection), door, list(overall)[:1], progress
+    found, remarks = weak_slices(selection, selection.units(), redactor, list(overall)[:1], progress)
+    return tables.found_table(found, overall, [each.render(redactor) for each in remarks])
+
+
+def _saved(selection: Selection, redactor: Redactor, progress: Progress) -> Table:
+    overall = _overall(selection)
+    return tables.saved_table(
+        by_field.saved_slices(selection, redactor, list(overall), RESAMPLES, progress), overall
     )
-    return tables.found_table(found, overall, [each.render(door) for each in remarks])
-
-
-def _saved(selection: Selection, door: Door, progress: Progress) -> Table:
-    overall = _overall(selection)
-    return tables.saved_table(slices.saved(selection, door, list(overall), RESAMPLES, progress), overall)
 
 
 class SlicesView(TableView):
@@ -42,9 +45,7 @@ class SlicesView(TableView):
             Section("found", _found, ("slice-by", "save-query")),
             Section("by field", self._by_field, ("slice-by",)),
             Section("saved", _saved, ("forget-slice",)),
-            Section(
-                "similar errors", lambda *given: tables.clusters_table(slices.clusters(*given)), ("mark-all",)
-            ),
+            Section("similar errors", lambda *given: tables.clusters_table(clusters(*given)), ("mark-all",)),
         )
 
     def depends_on(self) -> object:
@@ -54,11 +55,11 @@ class SlicesView(TableView):
     def reads_review(self) -> bool:
         return self.section.name == "saved"
 
-    def _by_field(self, selection: Selection, door: Door, progress: Progress) -> Iterator[Table]:
-        overall, field = _overall(selection), self._field or slices.usual_field(selection, door)
+    def _by_field(self, selection: Selection, redactor: Redactor, progress: Progress) -> Iterator[Table]:
+        overall, field = _overall(selection), self._field or by_field.usual_field(selection, redactor)
         for resamples in (0, RESAMPLES):
             yield tables.by_field_table(
-                slices.by_field(selection, field, door, list(overall), resamples, progress), overall
+                by_field.by_field(selection, field, redactor, list(overall), resamples, progress), overall
             )
 
     def _ask_field(self) -> None:
@@ -71,20 +72,15 @@ class SlicesView(TableView):
             )
             self.show_section("by field")
 
-        hint = own("A column, a label or a number. Numbers are put in bins.")
-        door = self.session.workspace.door
-        self.desk.foot.ask(
-            Question(
-                own("slice by"),
-                apply,
-                hint,
-                complete=lambda typed: (0, safe_offers(matching(typed, names), door)),
-            )
+        hint = "A column, a label or a number. Numbers are put in bins."
+        redactor = self.session.workspace.redactor
+        self.main.ask(
+            "slice by", apply, hint, complete=lambda typed: (0, safe_offers(matching(typed, names), redactor))
         )
 
     def _forget(self) -> None:
         editing.forget_slice(self.session.workspace, self.key_here)
-        show_change(self.desk, "The slice is forgotten. u undoes.")
+        show_change(self.main, "The slice is forgotten. u undoes.")
 
     def handlers(self) -> Handlers:
         can_forget = self.section.name == "saved" and self.key_here

@@ -3,31 +3,30 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.timer import Timer
 
+from workbench.core.display.tables import Table
+from workbench.core.row_mapping import RowMapping
+from workbench.core.selection import Selection
+from workbench.core.task.analysis import Analysis, Request
 from workbench.errors import WorkbenchError
-from workbench.present.tables import Table
-from workbench.privacy import Door
 from workbench.progress import Progress
+from workbench.redaction import Redactor
 from workbench.tui.actions import Handlers
-from workbench.tui.lanes import PATIENCE, Paint
-from workbench.tui.session import Scene
+from workbench.tui.navigator import Navigator
+from workbench.tui.session import Scene, Session
 from workbench.tui.views.view import WIDE, View
 from workbench.tui.widgets.canvas import Pane
 from workbench.tui.widgets.chart_pane import ChartPane
 from workbench.tui.widgets.example_list import ExampleList
 from workbench.tui.widgets.table_pane import BLANK, TablePane
-from workbench.workspace import Selection
-from workbench.workspace.carrying import Carry
+from workbench.tui.workers import PATIENCE, Paint
 
-if TYPE_CHECKING:
-    from workbench.tui.desk import Desk
-
-_AROUND = 6  # the lines of the header and the foot
+_AROUND = 6  # the lines of the header and the footer
 _LEAST_LIST = 5
 _TALL = 40
 _ROOM_FOR_DETAIL = 16
@@ -38,9 +37,11 @@ class Section:
     """`build` may give several tables in turn, each fuller than the last."""
 
     name: str
-    build: Callable[[Selection, Door, Progress], Table | Iterable[Table]]
+    build: Callable[[Selection, Redactor, Progress], Table | Iterable[Table]]
     hints: Sequence[str] = ()
     whole: bool = False  # it gives up none of its rows to make room for examples
+    metric: str = ""  # whose card explains it
+    variants: int = 1
 
 
 class Place(NamedTuple):
@@ -59,19 +60,50 @@ class TableView(View):
     TableView.wide > TablePane { height: 100% !important; }
     """
 
-    def __init__(self, desk: "Desk") -> None:
-        super().__init__(desk)
+    def __init__(self, main: Navigator) -> None:
+        super().__init__(main)
         self.pane = TablePane(self._list_examples, self._open)
-        self.list = ExampleList(self.session, desk.sort_by)
+        self.list = ExampleList(self.session, main.sort_by)
         self._chart = ChartPane()
         self._beside = Vertical(self.list, self.list.detail, self._chart)
         self._section = ""
+        self._variant = 0  # of the task's analyses that have several
         self._built: dict[str, tuple[object, Table]] = {}
         self._place: Place | None = None
         self._ticker: Timer | None = None
 
+    @classmethod
+    def analyses(cls, session: Session) -> list[Analysis[Any]]:
+        """The tables that the task has for this view."""
+        return [each for each in session.task.analyses if each.view == cls.ACTION]
+
     def sections(self) -> Sequence[Section]:
-        raise NotImplementedError
+        return [
+            Section(
+                each.name, partial(self._table_of, each), each.hints, each.whole, each.metric, each.variants
+            )
+            for each in self.analyses(self.session)
+        ]
+
+    def _table_of(
+        self, analysis: Analysis[Any], selection: Selection, redactor: Redactor, progress: Progress
+    ) -> Table:
+        request = Request(selection, redactor, progress, analysis.top, self._variant, self.table_width)
+        return analysis.table(analysis.compute(self.widened(request, selection)))
+
+    def widened(self, request: Request[Any], selection: Selection) -> Request[Any]:
+        """With what else this view gives an analysis."""
+        return request
+
+    def _next_variant(self) -> None:
+        self._variant, self.pane.row = (self._variant + 1) % self.section.variants, 0
+        self.show_section(self.section.name)
+
+    def current_class(self) -> int | None:
+        return self.pane.row if self.pane.table.lists_classes else None
+
+    def current_metric(self) -> str:
+        return self.section.metric
 
     def depends_on(self) -> object:
         """Whatever the tables are made from, besides the selection."""
@@ -136,7 +168,7 @@ class TableView(View):
             {each.name: partial(self.show_section, each.name) for each in self.sections()},
         )
         self._place = self._place or (self.place() if pane.current else None)
-        source = scene.selection.workspace, scene.basis, self.depends_on()
+        source = scene.selection.workspace, scene.basis, self._variant, self.depends_on()
         self.stop()
         if (built := self._built.get(section.name)) and built[0] == source:
             self._show(built[1])
@@ -144,7 +176,7 @@ class TableView(View):
         progress, shown = Progress("Working"), pane.table
 
         def tables() -> Iterator[Table]:
-            made = section.build(scene.selection, scene.selection.workspace.door, progress)
+            made = section.build(scene.selection, scene.selection.workspace.redactor, progress)
             yield from [made] if isinstance(made, Table) else made
 
         pane.progress = progress
@@ -160,7 +192,7 @@ class TableView(View):
                 return partial(arrive, next(tables, None))
             except WorkbenchError as error:
                 return partial(
-                    arrive, replace(BLANK, empty=error.message.render(self.session.workspace.door))
+                    arrive, replace(BLANK, empty=error.message.render(self.session.workspace.redactor))
                 )
 
         def arrive(table: Table | None) -> None:
@@ -172,10 +204,10 @@ class TableView(View):
                 self._show(table)
                 self._draw_on(tables, source, 0.02)
 
-        self.session.lanes.request("table", work, patience, self.pane.progress)
+        self.session.workers.request("table", work, patience, self.pane.progress)
 
     def stop(self) -> None:
-        self.session.lanes.cancel("table")
+        self.session.workers.cancel("table")
         self.pane.progress = None
         if self._ticker is not None:
             self._ticker.stop()
@@ -204,11 +236,11 @@ class TableView(View):
 
     def _list_examples(self, row: int | None = None) -> None:
         query, current = self.pane.query_here, self.pane.current
-        self.session.lanes.cancel("preview")
+        self.session.workers.cancel("preview")
         if current is not None and query is not None:
             self.session.pointers = {query: current.phrases}
         if current is not None and (chart := current.chart):
-            self.session.lanes.request("preview", lambda progress: partial(self._chart.show, chart()))
+            self.session.workers.request("preview", lambda progress: partial(self._chart.show, chart()))
         elif query is None or current is None or self.examples is None:
             self.list.forget(None)
             self.list.redraw()
@@ -217,7 +249,7 @@ class TableView(View):
 
     def _open(self) -> None:
         if (query := self.pane.query_here) is not None and (row := self.pane.current):
-            self.desk.open(
+            self.main.open(
                 query, None if self.active is self.pane else self.list.current_row, row.sort or None
             )
 
@@ -237,8 +269,8 @@ class TableView(View):
     def resumed(self, within: list[Any], row: int | None) -> Place:
         return Place(within[0], within[1], within[2], row)
 
-    def carried(self, place: Place, carry: Carry) -> Place:
-        return place._replace(example=carry.row(place.example))
+    def remapped(self, place: Place, mapping: RowMapping) -> Place:
+        return place._replace(example=mapping.row(place.example))
 
     def start_again(self, place: Place) -> None:
         self._built.clear()
@@ -257,6 +289,8 @@ class TableView(View):
                 "next-table": partial(self._next_section, 1),
                 "previous-table": partial(self._next_section, -1),
             }
+        if self.section.variants > 1:
+            handlers["kind"] = self._next_variant
         if self.pane.progress is not None:
             handlers["back"] = self._stop_on_request
         return handlers

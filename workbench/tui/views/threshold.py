@@ -2,29 +2,23 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 from rich.text import Text
 from textual.app import ComposeResult
 
+from workbench.core.display.charts import Chart
+from workbench.core.display.lines import wrapped
+from workbench.core.query.links import any_of
+from workbench.core.task.capabilities import LABELS, THRESHOLDS
 from workbench.errors import WorkbenchError
-from workbench.present import curves as charts
-from workbench.present.charts import Chart
-from workbench.present.lines import wrapped
-from workbench.tasks.labelled import Labelled
 from workbench.tui.actions import Handlers
 from workbench.tui.controls import thresholds
-from workbench.tui.lanes import Paint
+from workbench.tui.navigator import Navigator
 from workbench.tui.session import Scene, Session
 from workbench.tui.views.view import View
 from workbench.tui.widgets.canvas import Pane
 from workbench.tui.widgets.chart_pane import ChartPane
-from workbench.workspace.classes import labelled
-from workbench.workspace.curves import Curves
-from workbench.workspace.links import any_of
-
-if TYPE_CHECKING:
-    from workbench.tui.desk import Desk
+from workbench.tui.workers import Paint
 
 
 class ThresholdView(View):
@@ -32,15 +26,14 @@ class ThresholdView(View):
     HINTS = ("lower", "choose-class", "best", "flipped", "cost-curve", "open")
     DEFAULT_CSS = "ThresholdView { layout: grid; grid-size: 2 2; }"
 
-    def __init__(self, desk: "Desk") -> None:
-        super().__init__(desk)
+    def __init__(self, main: Navigator) -> None:
+        super().__init__(main)
         self._panes = [ChartPane() for _ in range(4)]
-        self._curves: Curves | None = None
         self._shows_cost: bool | None = None
 
     @classmethod
     def suits(cls, session: Session) -> bool:
-        return isinstance(session.workspace.task, Labelled)
+        return session.task.get(THRESHOLDS) is not None
 
     def compose(self) -> ComposeResult:
         yield from self._panes
@@ -59,56 +52,54 @@ class ThresholdView(View):
         return paint
 
     def _charts(self, scene: Scene) -> list[Chart]:
-        selection, label = scene.selection, self.current_class()
-        task, rule = labelled(selection)[0], selection.state.rule
+        control, label = self.session.task.need(THRESHOLDS), self.current_class()
         try:
-            task.need_scores(by_class=label is not None)
+            control.need_scores(by_class=label is not None)
         except WorkbenchError as error:
-            lack = Text(str(error))
+            lack = Text(error.message.render(self.session.workspace.redactor))
             return [Chart("no scores", lambda width, height: wrapped(lack, width))]
-        curves = self._curves
-        if curves is None or not curves.serves(selection, label):
-            curves = self._curves = Curves(selection, label)
-        if curves.is_floor:
-            return charts.of_floor(curves, curves.point(selection))
-        cost = selection.metric("cost") if self._is_of_cost and curves.costs is not None else None
-        return charts.of_class(curves, curves.point(selection), rule.beta, cost)
+        return control.charts(scene.selection, label, self._is_of_cost(scene))
 
-    @property
-    def _is_of_cost(self) -> bool:
-        return bool(self.session.wanted.rule.costs.entries) if self._shows_cost is None else self._shows_cost
+    def _is_of_cost(self, scene: Scene) -> bool:
+        return (
+            bool(scene.matrix and scene.matrix.costs.entries)
+            if self._shows_cost is None
+            else self._shows_cost
+        )
 
     def current_class(self) -> int | None:
         return thresholds.class_moved(self.session)
 
     def current_metric(self) -> str:
-        return "coverage" if self._curves and self._curves.is_floor else "average_precision"
+        return self.session.task.need(THRESHOLDS).charted_metric(self.current_class())
 
     def _switch_last_chart(self) -> None:
-        self._shows_cost = not self._is_of_cost
-        self.desk.refresh_scene()
+        self._shows_cost = not self._is_of_cost(self.session.scene)
+        self.main.refresh_scene()
 
     def _open(self) -> None:
         """The mistakes that the threshold is about."""
-        task, label = labelled(self.session.selection)[0], self.current_class()
-        if label is None or task.is_binary:
-            self.desk.open("is:error")
+        task, label, redactor = self.session.task, self.current_class(), self.session.workspace.redactor
+        if label is None or task.need(THRESHOLDS).is_binary:
+            self.main.open("is:error")
         else:
-            gold, pred = (any_of(side, [task.labels[label]]) for side in ("gold", "pred"))
-            self.desk.open(f"({gold} not {pred}) or ({pred} not {gold})")
+            gold, pred = (
+                any_of(side, [task.need(LABELS).labels[label]], redactor) for side in ("gold", "pred")
+            )
+            self.main.open(f"({gold} not {pred}) or ({pred} not {gold})")
 
     def handlers(self) -> Handlers:
-        task, desk = labelled(self.session.selection)[0], self.desk
+        main = self.main
         handlers: dict[str, Callable[[], object]] = {
             "open": self._open,
-            "left": partial(thresholds.step, desk, -0.01),
-            "right": partial(thresholds.step, desk, 0.01),
+            "left": partial(thresholds.step, main, -0.01),
+            "right": partial(thresholds.step, main, 0.01),
         }
-        if task.probs is not None:
+        if self.session.task.need(THRESHOLDS).has_class_scores:
             handlers |= {
-                "up": partial(thresholds.next_class, desk, -1),
-                "down": partial(thresholds.next_class, desk, 1),
-                "choose-class": partial(thresholds.ask_class, desk),
+                "up": partial(thresholds.next_class, main, -1),
+                "down": partial(thresholds.next_class, main, 1),
+                "choose-class": partial(thresholds.ask_class, main),
             }
         if self.session.scene.matrix is not None and self.current_class() is not None:
             handlers["cost-curve"] = self._switch_last_chart

@@ -1,22 +1,20 @@
-"""What the desk needs from a view."""
+"""What the main screen needs from a view."""
 
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from textual.widget import Widget
 
+from workbench.core.row_mapping import RowMapping
+from workbench.core.selection import Selection
 from workbench.progress import Progress
 from workbench.tui.actions import Handlers
-from workbench.tui.lanes import Paint
+from workbench.tui.navigator import Navigator
 from workbench.tui.session import Scene, Session
 from workbench.tui.widgets.canvas import Pane
-from workbench.workspace import Selection
-from workbench.workspace.carrying import Carry
-
-if TYPE_CHECKING:
-    from workbench.tui.desk import Desk
-    from workbench.tui.widgets.example_list import ExampleList
+from workbench.tui.widgets.example_list import ExampleList
+from workbench.tui.workers import Paint
 
 WIDE = 140
 
@@ -29,10 +27,10 @@ class View(Widget):
     ACTION = ""  # that opens it
     HINTS: Sequence[str] = ()  # the actions for the footer, if not the usual ones
 
-    def __init__(self, desk: "Desk") -> None:
+    def __init__(self, main: Navigator) -> None:
         super().__init__()
-        self.desk = desk
-        self.session = desk.session
+        self.main = main
+        self.session = main.session
         self.examples: ExampleList | None = None  # the list that tags and notes apply to
         self._active: Pane | None = None
 
@@ -61,7 +59,7 @@ class View(Widget):
     def resumed(self, within: list[Any], row: int | None) -> Any:
         """The place that `return_to` takes."""
 
-    def carried(self, place: Any, carry: Carry) -> Any:
+    def remapped(self, place: Any, mapping: RowMapping) -> Any:
         """The same place in the run as it was read again."""
 
     def start_again(self, place: Any) -> None:
@@ -90,7 +88,7 @@ class View(Widget):
             selection.listing.page(0, 1)
             return partial(examples.show, selection, row, position)
 
-        self.session.lanes.request("preview", work)
+        self.session.workers.request("preview", work)
 
     def reads_review(self) -> bool:
         """Whether a tag or a correction changes what it shows."""

@@ -8,9 +8,9 @@ from textual.geometry import Region, Size
 from textual.strip import Strip
 from textual.widget import Widget
 
-from workbench.present import palette
-from workbench.present.lines import clipped
-from workbench.privacy import Cleared, own
+from workbench.core.display import palette
+from workbench.core.display.lines import clipped
+from workbench.redaction import SafeText, trusted
 from workbench.tui.actions import ACTIONS, Handlers
 from workbench.tui.stage import app_of
 
@@ -75,15 +75,15 @@ class Pane(Canvas):
     def content(self, width: int, height: int) -> Sequence[Text]:
         raise NotImplementedError
 
-    def title(self) -> Cleared:
-        return own("")
+    def title(self) -> SafeText:
+        return trusted("")
 
     def heading(self, width: int) -> Text:
         title = self.title()
         return Text.assemble((f" {clipped(title, width)} " if title else "", palette.STRONG))
 
-    def footnote(self) -> Cleared:
-        return own("")
+    def footnote(self) -> SafeText:
+        return trusted("")
 
     def handlers(self) -> Handlers:
         return {}

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from workbench.present.charts import Chart
-from workbench.privacy import Cleared, own
+from workbench.core.display.charts import Chart
+from workbench.redaction import SafeText, trusted
 from workbench.tui.widgets.canvas import Pane
 
 
@@ -18,11 +18,11 @@ class ChartPane(Pane):
         self._chart = chart
         self.paint()
 
-    def title(self) -> Cleared:
-        return own(self._chart.title)
+    def title(self) -> SafeText:
+        return trusted(self._chart.title)
 
-    def footnote(self) -> Cleared:
-        return own(self._chart.footnote)
+    def footnote(self) -> SafeText:
+        return trusted(self._chart.footnote)
 
     def content(self, width: int, height: int) -> Sequence[Text]:
         return self._chart.draw(width, height)

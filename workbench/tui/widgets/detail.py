@@ -7,23 +7,22 @@ from functools import partial
 from rich.cells import cell_len
 from rich.text import Text
 
+from workbench.core.display import palette
+from workbench.core.display.figure import Figure, Page, side_by_side
+from workbench.core.display.lines import shortened
+from workbench.core.example import Example
+from workbench.core.selection import Selection
 from workbench.errors import WorkbenchError
-from workbench.present import palette
-from workbench.present.example import example_figure
-from workbench.present.figure import Figure, Page, side_by_side
-from workbench.present.lenses import lenses_for
-from workbench.present.lines import shortened
-from workbench.privacy import Cleared, own
+from workbench.features.examples.detail import example_figure
 from workbench.progress import Progress
+from workbench.redaction import SafeText, trusted
 from workbench.tui.actions import Handlers
-from workbench.tui.lanes import Paint
 from workbench.tui.session import Session
 from workbench.tui.widgets.reader import Reader
-from workbench.workspace import Selection
-from workbench.workspace.examples import Example
+from workbench.tui.workers import Paint
 
 _NOWHERE = range(0)
-_PATIENCE = 0.15  # less than the lanes' own, since a key that is held down opens one example after another
+_PATIENCE = 0.15  # less than the workers' own, since a key that is held down opens one example after another
 _WORKING = Figure([side_by_side(Text("working…", palette.WARNING))])
 
 
@@ -38,29 +37,39 @@ class Detail(Reader):
         self._phrases: tuple[str | None, str | None] = None, None
         self._found: set[int] = set()
         self._follows_cursor = False
-        self._lane = ""
+        self._group = ""
         self._room = 0, 0
 
-    def open(self, title: Cleared, shown: tuple[Selection, Example] | None, keep_place: bool = False) -> None:
+    @property
+    def lens(self) -> str:
+        """Empty for a task that has one way to show an example."""
+        lenses = self._session.task.lenses
+        return self._session.lens if self._session.lens in lenses else next(iter(lenses), "")
+
+    def open(
+        self, title: SafeText, shown: tuple[Selection, Example] | None, keep_place: bool = False
+    ) -> None:
         self._title, self._shown = title, shown
-        self._session.lanes.cancel(self._lane)
+        self._session.workers.cancel(self._group)
         place = (self.top, self.cursor) if keep_place else None
-        if shown is None or not (lenses := lenses_for(shown[0], self._session.lens)):
+        if shown is None or not (lens := self.lens):
             self._present(Figure([]) if shown is None else example_figure(*shown), place)
             return
 
         def work(progress: Progress) -> Paint:
             try:
-                figure = example_figure(*shown, lenses[0])
+                figure = example_figure(*shown, lens)
             except WorkbenchError as error:
-                figure = Figure([side_by_side(Text(str(error), palette.BAD))])
+                figure = Figure(
+                    [side_by_side(Text(error.message.render(self._session.workspace.redactor), palette.BAD))]
+                )
             return partial(self._present, figure, place)
 
-        # Each lens has a lane, so that one which is loading a model holds up no other.
-        lane = f"{lenses[0]} lens of {id(self)}"
-        is_behind = self._figure is _WORKING and lane == self._lane
-        self._figure, self._lane = _WORKING, lane
-        self._session.lanes.request(lane, work, 0 if is_behind else _PATIENCE)
+        # Each lens has a group, so that one which is loading a model holds up no other.
+        group = f"{lens} lens of {id(self)}"
+        is_behind = self._figure is _WORKING and group == self._group
+        self._figure, self._group = _WORKING, group
+        self._session.workers.request(group, work, 0 if is_behind else _PATIENCE)
         if self._figure is _WORKING:
             self._present(_WORKING, None)
 
@@ -70,7 +79,7 @@ class Detail(Reader):
         "" is a gap, and None is anything. With neither phrase, nothing is marked any more.
         """
         if self._phrases != (reference, hypothesis) != (None, None):
-            self._session.lens = "WER"
+            self._session.lens = self._session.task.word_lens
         self._phrases = reference, hypothesis
 
     def _present(self, figure: Figure, place: tuple[int, range] | None) -> None:
@@ -91,20 +100,19 @@ class Detail(Reader):
     def in_full(self, width: int) -> list[Text]:
         return list(Page(self._figure.blocks, width))
 
-    def title(self) -> Cleared:
-        names = lenses_for(self._shown[0]) if self._shown else []
+    def title(self) -> SafeText:
+        names, current = self._session.task.lenses if self._shown else [], self.lens
         if len(names) < 2:
             return self._title
-        current = self._session.lens if self._session.lens in names else names[0]
         every = f"{self._title} · " + " ".join(f"[{name}]" if name == current else name for name in names)
         room = self.size.width - 4
         if cell_len(every) <= room:
-            return own(every)
-        return own(f"{shortened(self._title, room - len(current) - 5)} · [{current}]")
+            return trusted(every)
+        return trusted(f"{shortened(self._title, room - len(current) - 5)} · [{current}]")
 
-    def footnote(self) -> Cleared:
+    def footnote(self) -> SafeText:
         parts = [self._place_among_errors(), super().footnote()]
-        return own(" · ".join(filter(None, parts)))
+        return trusted(" · ".join(filter(None, parts)))
 
     def _place_among_errors(self) -> str:
         stops, noun = self._figure.stops, self._figure.noun
@@ -114,7 +122,7 @@ class Detail(Reader):
         if at == len(stops) or stops[at].columns != self.cursor:
             return f"press . for the next {noun}"
         first = sum(stop.errors for stop in stops[:at]) + 1
-        last = f"-{first + stops[at].errors - 1:,}" * (stops[at].errors > 1)
+        last = f"-{first + stops[at].errors - 1:,}" if stops[at].errors > 1 else ""
         return f"{noun} {first:,}{last} of {total:,}"
 
     def content(self, width: int, height: int) -> Sequence[Text]:
@@ -126,11 +134,13 @@ class Detail(Reader):
             if lines.start < self.top or lines.stop > self.top + height:
                 # A band of context above it, if that fits.
                 fits_from_top = lines.stop <= height
-                self.top = 0 if fits_from_top else lines.start - len(lines) * (2 * len(lines) <= height)
+                self.top = (
+                    0 if fits_from_top else lines.start - (len(lines) if 2 * len(lines) <= height else 0)
+                )
         shown = [page.line(y, self.cursor, self._found) for y in self.window(len(page), height)]
         if readout is None:
             return shown
-        keys = Text("  ← →" * self.is_active, palette.KEY)
+        keys = Text("  ← →" if self.is_active else "", palette.KEY)
         return [*shown, *[Text()] * (height - len(shown)), readout(self.cursor.start) + keys]
 
     def error_handlers(self) -> dict[str, Callable[[], object]]:

@@ -5,20 +5,18 @@ from collections.abc import Sequence
 
 from rich.cells import cell_len
 
-from workbench.present import palette
-from workbench.present.example import written
-from workbench.present.lines import few_of, shared_start, shortened
-from workbench.present.numbers import metric_value
-from workbench.privacy import Cleared, own
+from workbench.core.display import palette
+from workbench.core.display.detail import written
+from workbench.core.display.lines import few_of, shared_start, shortened
+from workbench.core.display.numbers import written_number
+from workbench.core.example import Example
+from workbench.core.selection import Selection
+from workbench.features.scores.agreement import VERSUS
+from workbench.redaction import SafeText, trusted
 from workbench.tui.session import Session
 from workbench.tui.widgets.grid import Cell, Column, Columns
-from workbench.workspace import Selection
-from workbench.workspace.examples import Example
-from workbench.workspace.scope import VERSUS
 
 MARK = "mark"
-_LEADING_SCORES = ("gold", "pred", "residual", "confidence", "edits", "wer", "bleu", "perplexity")
-_TITLES = {"confidence": "conf", "tag": "tags", "wer": "WER", "bleu": "BLEU", "b.wer": "b.WER"}
 _LONG_PREAMBLE, _LONGEST_PREAMBLE = 40, 6000  # The latter keeps well clear of where a text is abridged.
 _BESIDE_LABELS = 62
 
@@ -47,10 +45,10 @@ class ExampleColumns:
         if annotations.tagged or annotations.reviewed:
             body.append(self._column("tag", max(12, width // 6), least=8))
         longest_id = max(cell_len(each.id) for each in in_view or self._sample)
-        head = [Column(MARK, own(""), 1), self._column("id", max(12, width // 5), least=longest_id + 1)]
+        head = [Column(MARK, trusted(""), 1), self._column("id", max(12, width // 5), least=longest_id + 1)]
         room = width - sum(each.width + 1 for each in (*head, *body))
         body += [
-            Column(name, own(name), max(12, room if i == 0 else width // 2), stretches=True)
+            Column(name, trusted(name), max(12, room if i == 0 else width // 2), stretches=True)
             for i, name in enumerate(texts)
             if name not in lead
         ]
@@ -63,11 +61,9 @@ class ExampleColumns:
         # A label that the title already gives would only take room from the text.
         is_one_cell = not re.search(r"\b(or|not) ", state.opened) and not first.label_sets
         lead = [side for side in first.labels if not (is_one_cell and f"{side}=" in state.opened)]
-        lead += [name for name in _LEADING_SCORES if name in first.scores]
-        lead = ["grade"] if "grade" in first.scores and not first.labels else lead
-        lead += [
-            name for name in ("b.pred", "b.grade" if "grade" in lead else "b.wer") if name in first.other
-        ]
+        task = self._selection.task
+        lead += [name for name in task.listed_scores if name in first.scores]
+        lead += [key for name in ("pred", *task.compared_scores) if (key := f"b.{name}") in first.other]
         sorted_by = self._selection.scope.resolve(state.sort.removeprefix("-")) if state.sort else None
         if state.sort and not sorted_by:
             lead = state.sort.removeprefix("-").split(VERSUS)
@@ -77,7 +73,11 @@ class ExampleColumns:
 
     def _column(self, key: str, most: int, least: int = 0) -> Column:
         is_score = key in self._sample[0].scores
-        title = self._session.workspace.door.line(_TITLES.get(key, key) + " " * is_score)
+        name = key.removeprefix("b.")
+        titled = key.removesuffix(name) + (self._selection.task.describe(name).title or name)
+        title = self._session.workspace.redactor.line(
+            "tags" if key == "tag" else f"{titled} " if is_score else titled
+        )
         widest = max(
             least,
             cell_len(title),
@@ -89,7 +89,9 @@ class ExampleColumns:
         if key == MARK:
             is_marked = example.row in self._session.marked
             return (
-                Cell(own("●"), palette.KEY) if is_marked else Cell(own("✗" * example.is_error), palette.BAD)
+                Cell(trusted("●"), palette.KEY)
+                if is_marked
+                else Cell(trusted("✗" if example.is_error else ""), palette.BAD)
             )
         if key == "id":
             is_cut = cell_len(example.id) > width and self._shared.get(key)
@@ -97,7 +99,7 @@ class ExampleColumns:
                 self._unshared(key, example.id) if is_cut else shortened(example.id, width), palette.QUIET
             )
         if key in example.texts:
-            return Cell(own(self._unshared(key, example.texts[key])[:2000].strip()))
+            return Cell(trusted(self._unshared(key, example.texts[key])[:2000].strip()))
         if key in example.labels:
             is_wrong = key == "pred" and example.is_error
             return Cell(
@@ -106,35 +108,40 @@ class ExampleColumns:
             )
         if key in example.scores:
             value = example.scores[key]
-            return Cell(own(("n/a" if value is None else metric_value(key, value, 2)) + " "))
+            return Cell(trusted(("n/a" if value is None else self._score(key, value)) + " "))
         if key in ("tag", "note"):
             return Cell(
                 example.note if key == "note" else self._review_of(example),
                 palette.TAG,
             )
         if key in example.other:
-            value = example.other[key]
-            if isinstance(value, str | list):
-                return Cell(few_of(value if isinstance(value, list) else [own(value)], width), palette.ACCENT)
-            return Cell(own("n/a") if value is None else metric_value(key[2:], value, 2), palette.ACCENT)
+            other = example.other[key]
+            if isinstance(other, str | list):
+                return Cell(few_of(other if isinstance(other, list) else [other], width), palette.ACCENT)
+            return Cell(trusted("n/a") if other is None else self._score(key[2:], other), palette.ACCENT)
         if key in example.metadata:
-            held = example.metadata[own(key)]
-            return Cell(own(f"{held:.6g}") if isinstance(held, float) and abs(held) < 1e6 else written(held))
+            held = example.metadata[trusted(key)]
+            return Cell(
+                trusted(f"{held:.6g}") if isinstance(held, float) and abs(held) < 1e6 else written(held)
+            )
         return self._computed_cell(example, key)
 
-    def _unshared(self, key: str, text: Cleared) -> Cleared:
-        start = self._shared.get(key, "")
-        return own("…" + text.removeprefix(start)) if start and text.startswith(start) else text
+    def _score(self, name: str, value: float) -> SafeText:
+        return written_number(self._selection.task.describe(name).shown_as, value, 2)
 
-    def _review_of(self, example: Example) -> Cleared:
+    def _unshared(self, key: str, text: SafeText) -> SafeText:
+        start = self._shared.get(key, "")
+        return trusted("…" + text.removeprefix(start)) if start and text.startswith(start) else text
+
+    def _review_of(self, example: Example) -> SafeText:
         judged = [
             example.judged.get("verdict"),
             (label := example.judged.get("corrected_gold")) and f"→{label}",
         ]
-        said = "✎ " * bool(example.note) + "; ".join(filter(None, [*judged, *example.tags]))
-        return own(said or "seen" * (example.row in self._session.workspace.annotations.seen))
+        said = ("✎ " if example.note else "") + "; ".join(filter(None, [*judged, *example.tags]))
+        return trusted(said or ("seen" if example.row in self._session.workspace.annotations.seen else ""))
 
     def _computed_cell(self, example: Example, key: str) -> Cell:
         """A field that no example carries, such as `length`."""
         value = self._selection.number_at(key, example.row)
-        return Cell(own("" if value is None else f"{value:.4g}"))
+        return Cell(trusted("" if value is None else f"{value:.4g}"))

@@ -5,16 +5,16 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from workbench.arrays import Ints
-from workbench.present.lenses import lenses_for
-from workbench.present.numbers import counted
-from workbench.privacy import Cleared, one_line, own
+from workbench.core.display.numbers import counted
+from workbench.core.example import Example
+from workbench.core.selection import Selection
+from workbench.features.examples.records import examples
+from workbench.redaction import SafeText, one_line, trusted
 from workbench.tui.actions import Handlers
 from workbench.tui.session import Session
 from workbench.tui.widgets.detail import Detail
 from workbench.tui.widgets.example_columns import MARK, ExampleColumns
 from workbench.tui.widgets.grid import HEADER, Cell, Column, Columns, Grid
-from workbench.workspace import Selection
-from workbench.workspace.examples import Example, examples
 
 _SAMPLED_ROWS = 40
 _REMEMBERED = 1000
@@ -66,7 +66,7 @@ class ExampleList(Grid):
         example = next(iter(self._at(rows)), None)
         if self.selection is not None and example is not None and not example.is_whole:
             (example,) = examples(
-                self.selection, rows, self._session.door_for(example.row), every_score=False
+                self.selection, rows, self._session.redactor_for(example.row), every_score=False
             )
             self._examples[example.row] = example
         return example
@@ -78,12 +78,12 @@ class ExampleList(Grid):
         if len(self._examples) > _REMEMBERED:
             self._examples = {}
         missing = [row for row in rows.tolist() if row not in self._examples]
-        for door in {self._session.door_for(row) for row in missing}:
+        for redactor in {self._session.redactor_for(row) for row in missing}:
             assert self.selection is not None
-            behind = np.array([row for row in missing if self._session.door_for(row) == door])
+            behind = np.array([row for row in missing if self._session.redactor_for(row) == redactor])
             self._examples |= {
                 example.row: example
-                for example in examples(self.selection, behind, door, every_score=False, abridged=True)
+                for example in examples(self.selection, behind, redactor, every_score=False, abridged=True)
             }
         return [self._examples[row] for row in rows.tolist()]
 
@@ -93,9 +93,9 @@ class ExampleList(Grid):
             self._examples.pop(session.revealed, None)
             session.revealed = None
         if selection is None or (example := self.current) is None:
-            self.detail.open(own(""), None)
+            self.detail.open(trusted(""), None)
             return
-        title = own(one_line(example.id) + " · REVEALED, r to hide" * (row == session.revealed))
+        title = trusted(one_line(example.id) + (" · REVEALED, r to hide" if row == session.revealed else ""))
         self.detail.open(title, (selection, example), keep_place=row == self._detailed)
         self._detailed = row
 
@@ -108,9 +108,9 @@ class ExampleList(Grid):
             "mark-all": self._mark_all,
             **self.detail.error_handlers(),
         }
-        if not self._session.workspace.door.raw:
+        if not self._session.workspace.redactor.raw:
             handlers["reveal"] = self._reveal
-        if self.selection is not None and len(lenses_for(self.selection)) > 1:
+        if len(self._session.task.lenses) > 1:
             handlers["lens"] = self._next_lens
         return handlers
 
@@ -130,8 +130,8 @@ class ExampleList(Grid):
         self.redraw()
 
     def _next_lens(self) -> None:
-        assert self.selection is not None
-        self._session.lens = lenses_for(self.selection, self._session.lens)[1]
+        lenses = self._session.task.lenses
+        self._session.lens = lenses[(lenses.index(self.detail.lens) + 1) % len(lenses)]
         self._detailed = None
         self.moved()
 
@@ -144,27 +144,29 @@ class ExampleList(Grid):
     def row_count(self) -> int:
         return len(self.selection.listing) if self.selection else 0
 
-    def when_empty(self) -> Cleared:
-        return own("No example is here.")
+    def when_empty(self) -> SafeText:
+        return trusted("No example is here.")
 
-    def title(self) -> Cleared:
+    def title(self) -> SafeText:
         if self.selection is None:
-            return own("")
-        state, door = self.selection.state, self._session.workspace.door
-        default = self.selection.outcome.order
+            return trusted("")
+        state, redactor = self.selection.state, self._session.workspace.redactor
+        default = self.selection.scored.order
         order = (
-            f"by {door.line(state.sort.removeprefix('-'))} {'↓' if state.sort[0] == '-' else '↑'}"
+            f"by {redactor.line(state.sort.removeprefix('-'))} {'↓' if state.sort[0] == '-' else '↑'}"
             if state.sort
             else default
         )
-        return own(
-            " · ".join(filter(None, [counted(self.row_count(), "example"), door.line(state.opened), order]))
+        return trusted(
+            " · ".join(
+                filter(None, [counted(self.row_count(), "example"), redactor.line(state.opened), order])
+            )
         )
 
-    def footnote(self) -> Cleared:
+    def footnote(self) -> SafeText:
         marked = f"{len(self._session.marked):,} marked" if self._session.marked else ""
         place = f"{self.row + 1:,} of {self.row_count():,}" if self.row_count() else ""
-        return own(
+        return trusted(
             " · ".join(
                 filter(
                     None, [marked, place, "→ more columns" if self.hidden_right and self.is_active else ""]

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from rich.style import Style
 from rich.text import Text
 
-from workbench.present import palette
-from workbench.present.lines import clipped, padded, styled
-from workbench.privacy import Cleared, own
+from workbench.core.display import palette
+from workbench.core.display.lines import clipped, padded, styled
+from workbench.redaction import SafeText, trusted
 from workbench.tui.actions import Handlers
 from workbench.tui.widgets.canvas import Pane
 
@@ -22,14 +22,14 @@ _MARGIN = 2  # the frame and a space
 @dataclass(frozen=True)
 class Column:
     key: str | int
-    title: Cleared
+    title: SafeText
     width: int
     right: bool = False
     stretches: bool = False  # takes whatever room is left, and may be squeezed
 
 
 class Cell(NamedTuple):
-    text: Cleared
+    text: SafeText
     style: Style = palette.PLAIN
 
 
@@ -62,8 +62,8 @@ class Grid(Pane):
     def cells(self, rows: range, columns: Sequence[Column]) -> list[list[Cell]]:
         raise NotImplementedError
 
-    def when_empty(self) -> Cleared:
-        return own("Nothing here.")
+    def when_empty(self) -> SafeText:
+        return trusted("Nothing here.")
 
     def moved(self) -> None:
         """Called after the user has moved the cursor."""
@@ -115,9 +115,11 @@ class Grid(Pane):
             self.top = self.row - page // 2
         self.top = max(0, min(self.top, self.row_count() - page))
         rows = range(self.top, min(self.top + page, self.row_count()))
-        header = [
-            (HEADER, [Cell(column.title, self.header_style(column)) for column in columns])
-        ] * self.has_header
+        header = (
+            [(HEADER, [Cell(column.title, self.header_style(column)) for column in columns])]
+            if self.has_header
+            else []
+        )
         table = [*header, *zip(rows, self.cells(rows, columns), strict=True)]
         return [
             self._line(y, row, cells, columns) for y, (row, cells) in enumerate(table, 1 + self.lines_above)
@@ -154,7 +156,7 @@ class Grid(Pane):
         joined = False
         for cell, column in zip(cells, columns, strict=True):
             is_cursor = self.is_cursor(row, column)
-            text = own(padded(clipped(cell.text, column.width), column.width, column.right))
+            text = trusted(padded(clipped(cell.text, column.width), column.width, column.right))
             if x > _MARGIN:
                 line.append(" " * GAP, cursor if is_cursor and joined else None)
             line.append(Text(text, cursor) if is_cursor else styled(text, cell.style))

@@ -7,12 +7,12 @@ from rich.cells import cell_len
 from rich.style import Style
 
 from workbench.arrays import Ints
-from workbench.present import palette
-from workbench.present.lines import shortened
-from workbench.present.numbers import percent, share
-from workbench.privacy import Cleared, own
+from workbench.core.display import palette
+from workbench.core.display.lines import shortened
+from workbench.core.display.numbers import percent, share
+from workbench.core.task.matrix import Matrix
+from workbench.redaction import SafeText, trusted
 from workbench.tui.widgets.grid import GAP, HEADER, Cell, Column, Columns, Grid
-from workbench.workspace.matrix import Matrix
 
 MODES = ("counts", "share of the row", "share of the column", "cost of one")
 _LABELS = HEADER  # the cursor's column when it is on a whole row
@@ -31,7 +31,7 @@ class MatrixGrid(Grid):
     def __init__(
         self,
         matrix: Matrix,
-        labels: Sequence[Cleared],
+        labels: Sequence[SafeText],
         on_move: Callable[[], object],
         on_open: Callable[[], object],
     ) -> None:
@@ -121,16 +121,16 @@ class MatrixGrid(Grid):
     def row_count(self) -> int:
         return self.matrix.classes
 
-    def title(self) -> Cleared:
-        return own(" · ".join(filter(None, ["gold ↓  predicted →", self.mode, self.order_name])))
+    def title(self) -> SafeText:
+        return trusted(" · ".join(filter(None, ["gold ↓  predicted →", self.mode, self.order_name])))
 
-    def footnote(self) -> Cleared:
+    def footnote(self) -> SafeText:
         room = max(8, (self.size.width - 30) // 2)
         gold, pred = ("any" if each is None else shortened(self._labels[each], room) for each in self.cell)
         hidden = (f"  ← {self.left}" if self.left else "") + (
             f"  {self.hidden_right} →" if self.hidden_right else ""
         )
-        return own(f"{gold} predicted as {pred}{self._was()}{hidden}")
+        return trusted(f"{gold} predicted as {pred}{self._was()}{hidden}")
 
     def _was(self) -> str:
         gold, pred = self.cell
@@ -149,11 +149,11 @@ class MatrixGrid(Grid):
         labels = [self._labels[self._class_at(place)] for place in range(self._column_count)]
         longest = max(map(cell_len, labels[: self.matrix.classes]))
         support = len(f"{self.matrix.margins.gold.max():,.0f}")
-        head = Column("label", own(""), min(longest, width // 4))
+        head = Column("label", trusted(""), min(longest, width // 4))
         layouts = [(True, 16), (True, 10), *((False, cut) for cut in range(10, 3, -1))]
         for roomy, cut in layouts if len(labels) <= _MOST_NAMED else ():
             titles = [
-                shortened(label if i < self.matrix.classes else own(label.strip("()")), cut)
+                shortened(label if i < self.matrix.classes else trusted(label.strip("()")), cut)
                 for i, label in enumerate(labels)
             ]
             for self._spells_changes in (True, False) if cut < 7 else (True,):
@@ -172,11 +172,11 @@ class MatrixGrid(Grid):
         # Short labels head their own columns. They are often numbers, which other numbers would pass for.
         self._numbered, self._spells_changes = longest > _SHORT_LABEL, width > _ROOMY
         digits, sizes = len(str(len(labels))), self._number_widths()
-        head = Column("label", own(""), min(longest + (digits + 1) * self._numbered, width // 3))
+        head = Column("label", trusted(""), min(longest + (digits + 1 if self._numbered else 0), width // 3))
         titles = [
-            own("none")
+            trusted("none")
             if i >= self.matrix.classes
-            else own(str(self._class_at(i) + 1))
+            else trusted(str(self._class_at(i) + 1))
             if self._numbered
             else label
             for i, label in enumerate(labels)
@@ -223,7 +223,7 @@ class MatrixGrid(Grid):
         count, change = int(counts[pred]), int(counts[pred] - before[pred])
         if self.mode == MODES[-1]:
             cost = float(self.matrix.costs.of(gold, pred))
-            return Cell(own(f"{cost:g}"), palette.QUIET if cost == (gold != pred) else palette.WORST)
+            return Cell(trusted(f"{cost:g}"), palette.QUIET if cost == (gold != pred) else palette.WORST)
         if self.mode == MODES[0]:
             moved = f" {change:+,}".replace("-", "−") if self._spells_changes else "▲" if change > 0 else "▼"
             text = (f"{count:,}" if count or change else "·") + (moved if change else "").ljust(
@@ -233,22 +233,22 @@ class MatrixGrid(Grid):
             whole = self.matrix.margins.gold[gold] if self.mode == MODES[1] else self.matrix.predicted[pred]
             text = percent(count / whole) if count else "·"
         if not count:
-            return Cell(own(text), palette.QUIET)
+            return Cell(trusted(text), palette.QUIET)
         if gold == pred:
-            return Cell(own(text))
-        return Cell(own(text), palette.WORST if 2 * count >= self._largest_error else palette.BAD)
+            return Cell(trusted(text))
+        return Cell(trusted(text), palette.WORST if 2 * count >= self._largest_error else palette.BAD)
 
     def _about_class(self, row: int, gold: int, column: Column) -> Cell:
         if column.key == "label":
             number = f"{gold + 1:>{len(str(self.matrix.classes))}} " if self._numbered else ""
-            label = own(number + shortened(self._labels[gold], column.width - len(number)))
+            label = trusted(number + shortened(self._labels[gold], column.width - len(number)))
             return Cell(label, palette.KEY if row == self.row else palette.STRONG)
         if column.key == "support":
-            return Cell(own(f"│{self.matrix.margins.gold[gold]:>{column.width - 1},.0f}"), palette.QUIET)
+            return Cell(trusted(f"│{self.matrix.margins.gold[gold]:>{column.width - 1},.0f}"), palette.QUIET)
         if column.key == "level":
             f1 = self.matrix.per_class["f1"][gold]
             return Cell(
-                own("" if np.isnan(f1) else _LEVELS[round(f1 * 7)]),
+                trusted("" if np.isnan(f1) else _LEVELS[round(f1 * 7)]),
                 palette.BAD if f1 < 0.5 else palette.QUIET,
             )
         return Cell(share(self.matrix.per_class[str(column.key)][gold]))
@@ -257,9 +257,9 @@ class MatrixGrid(Grid):
 def _tail(roomy: bool, support: int) -> list[Column]:
     titles = (" support", "precision", "recall") if roomy else ("n", "prec", "rec")
     return [
-        Column("support", own("│" + titles[0].rjust(support)), 1 + max(support, len(titles[0]))),
-        Column("precision", own(titles[1]), len(titles[1]), True),
-        Column("recall", own(titles[2]), max(4, len(titles[2])), True),
-        Column("f1", own("F1"), 4 + roomy, True),
-        *([Column("level", own(""), 1)] if roomy else []),
+        Column("support", trusted("│" + titles[0].rjust(support)), 1 + max(support, len(titles[0]))),
+        Column("precision", trusted(titles[1]), len(titles[1]), True),
+        Column("recall", trusted(titles[2]), max(4, len(titles[2])), True),
+        Column("f1", trusted("F1"), 4 + roomy, True),
+        *([Column("level", trusted(""), 1)] if roomy else []),
     ]

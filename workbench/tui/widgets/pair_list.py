@@ -6,12 +6,12 @@ import numpy as np
 from rich.cells import cell_len
 
 from workbench.arrays import Ints
-from workbench.present import palette
-from workbench.present.lines import shortened
-from workbench.present.numbers import counted, percent
-from workbench.privacy import Cleared, own
+from workbench.core.display import palette
+from workbench.core.display.lines import shortened
+from workbench.core.display.numbers import counted, percent
+from workbench.core.task.matrix import Matrix
+from workbench.redaction import SafeText, trusted
 from workbench.tui.widgets.grid import HEADER, Cell, Column, Columns, Grid
-from workbench.workspace.matrix import Matrix
 
 
 class PairList(Grid):
@@ -20,7 +20,7 @@ class PairList(Grid):
     def __init__(
         self,
         matrix: Matrix,
-        labels: Sequence[Cleared],
+        labels: Sequence[SafeText],
         on_move: Callable[[], object],
         on_open: Callable[[], object],
     ) -> None:
@@ -56,55 +56,55 @@ class PairList(Grid):
     def row_count(self) -> int:
         return len(self._pairs)
 
-    def when_empty(self) -> Cleared:
-        return own("No class is taken for another.")
+    def when_empty(self) -> SafeText:
+        return trusted("No class is taken for another.")
 
-    def title(self) -> Cleared:
-        return own(
+    def title(self) -> SafeText:
+        return trusted(
             f"{counted(len(self._pairs), 'confused pair')} · {'both ways' if self.both_ways else 'one way'}"
         )
 
-    def footnote(self) -> Cleared:
-        return own(f"{self.row + 1:,} of {len(self._pairs):,}" if len(self._pairs) else "")
+    def footnote(self) -> SafeText:
+        return trusted(f"{self.row + 1:,} of {len(self._pairs):,}" if len(self._pairs) else "")
 
     def columns(self, width: int) -> Columns:
         count = max(6, len(f"{self._pairs[0, 2:].sum():,}"))
         last = (
-            Column("split", own("→ + ←"), 2 * count - 3, True)
+            Column("split", trusted("→ + ←"), 2 * count - 3, True)
             if self.both_ways
-            else Column("share", own("of gold"), 7, True)
+            else Column("share", trusted("of gold"), 7, True)
         )
         label = max(9, min(max(map(cell_len, self._labels)), (width - count - last.width - 6) // 2))
         spare = width - count - last.width - 2 * label - 7
         titles = ("class", "class") if self.both_ways else ("gold", "predicted")
         return Columns(
             [
-                Column("count", own("errors"), count, True),
-                Column("gold", own(" " + titles[0]), label + 1),
-                Column("arrow", own(""), 1),
-                Column("pred", own(titles[1]), label),
+                Column("count", trusted("errors"), count, True),
+                Column("gold", trusted(" " + titles[0]), label + 1),
+                Column("arrow", trusted(""), 1),
+                Column("pred", trusted(titles[1]), label),
                 last,
-                *([Column("bar", own(""), min(spare, 30))] if spare >= 8 else []),
+                *([Column("bar", trusted(""), min(spare, 30))] if spare >= 8 else []),
             ]
         )
 
     def cells(self, rows: range, columns: Sequence[Column]) -> list[list[Cell]]:
-        most = int(self._pairs[0, 2] + self._pairs[0, 3] * self.both_ways)
+        most = int(self._pairs[0, 2:].sum() if self.both_ways else self._pairs[0, 2])
         table = []
         for gold, pred, count, back in self._pairs[rows.start : rows.stop].tolist():
-            total = count + back * self.both_ways
+            total = count + back if self.both_ways else count
             detail = (
-                own(f"{count:,} + {back:,}")
+                trusted(f"{count:,} + {back:,}")
                 if self.both_ways
                 else percent(count / self._matrix.margins.gold[gold])
             )
             cells = [
-                Cell(own(f"{total:,}"), palette.WORST),
-                Cell(own(" " + shortened(self._labels[gold], columns[3].width))),
-                Cell(own("↔" if self.both_ways else "→"), palette.QUIET),
+                Cell(trusted(f"{total:,}"), palette.WORST),
+                Cell(trusted(" " + shortened(self._labels[gold], columns[3].width))),
+                Cell(trusted("↔" if self.both_ways else "→"), palette.QUIET),
                 Cell(shortened(self._labels[pred], columns[3].width)),
                 Cell(detail, palette.QUIET),
-                Cell(own("━" * max(1, round(columns[-1].width * total / most))), palette.BAD),
+                Cell(trusted("━" * max(1, round(columns[-1].width * total / most))), palette.BAD),
             ]
             table.append(cells[: len(columns)])
         return table

@@ -5,7 +5,7 @@ from functools import partial
 
 from rich.text import Text
 
-from workbench.privacy import Cleared, own
+from workbench.redaction import SafeText, trusted
 from workbench.tui.actions import Handlers
 from workbench.tui.widgets.canvas import Pane
 
@@ -16,25 +16,25 @@ class Reader(Pane):
     def __init__(self, classes: str = "") -> None:
         super().__init__(classes)
         self.top = 0
-        self._title = own("")
+        self._title = trusted("")
         self._layout: Layout = lambda width: []
         self._laid_out: tuple[tuple[int, bool], Sequence[Text]] | None = None
         self._below = 0
 
-    def show(self, title: Cleared, layout: Layout, keep_place: bool = False) -> None:
+    def show(self, title: SafeText, layout: Layout, keep_place: bool = False) -> None:
         """`layout` gives the lines for a width."""
         self._title, self._layout, self._laid_out = title, layout, None
         self.top *= keep_place
         self.paint()
 
-    def title(self) -> Cleared:
+    def title(self) -> SafeText:
         return self._title
 
-    def footnote(self) -> Cleared:
+    def footnote(self) -> SafeText:
         if not self._below:
-            return own("")
-        return own(
-            f"↓ {self._below:,} more line{'s' * (self._below > 1)}"
+            return trusted("")
+        return trusted(
+            f"↓ {self._below:,} more line{'s' if self._below > 1 else ''}"
             + ("" if self.is_active else " · tab to scroll")
         )
 

@@ -5,11 +5,11 @@ from collections.abc import Callable, Mapping, Sequence
 from rich.style import Style
 from rich.text import Text
 
-from workbench.present import palette
-from workbench.present.lines import bar, wrapped
-from workbench.present.tables import Row, Table
-from workbench.privacy import Cleared, own
+from workbench.core.display import palette
+from workbench.core.display.lines import bar, wrapped
+from workbench.core.display.tables import Row, Table
 from workbench.progress import Progress
+from workbench.redaction import SafeText, trusted
 from workbench.tui.actions import ACTIONS
 from workbench.tui.widgets.grid import HEADER, Cell, Column, Columns, Grid
 
@@ -53,7 +53,10 @@ class TablePane(Grid):
             table = self.table
             columns = [
                 Column(
-                    i, own(self._spaced(i, title)), size + bool(i and not table.tight), i not in table.left
+                    i,
+                    trusted(self._spaced(i, title)),
+                    size + bool(i and not table.tight),
+                    i not in table.left,
                 )
                 for i, (title, size) in enumerate(zip(table.header, table.widths(width), strict=True))
             ]
@@ -64,7 +67,7 @@ class TablePane(Grid):
         return self._layout
 
     def _spaced(self, column: int, text: str) -> str:
-        return " " * bool(column and column in self.table.left and not self.table.tight) + text
+        return (" " if column and column in self.table.left and not self.table.tight else "") + text
 
     def content(self, width: int, height: int) -> Sequence[Text]:
         _, _, notes, about = self._laid_out(width)
@@ -101,20 +104,20 @@ class TablePane(Grid):
             names.pop(0 if names.index(self.name_shown) > len(names) // 2 else -1)
         line = Text.assemble(" ", (ACTIONS["next-table"].shown_keys.split()[0], palette.KEY), " ")
         for i, name in enumerate(names):
-            line.append(" · " * bool(i), palette.QUIET)
+            line.append(" · " if i else "", palette.QUIET)
             self.link(0, line.cell_len + 1, len(name), self.others[name])
             line.append(name, palette.RESTING_CURSOR if name == self.name_shown else palette.QUIET)
         return line.append(" … " if len(names) < len(self.others) else " ", palette.QUIET)
 
-    def footnote(self) -> Cleared:
+    def footnote(self) -> SafeText:
         if not self.row_count():
-            return own("")
+            return trusted("")
         parts = [
             self._working(),
             f"{self.row + 1:,} of {self.row_count():,}",
-            "→ more columns" * bool(self.hidden_right),
+            "→ more columns" if self.hidden_right else "",
         ]
-        return own(" · ".join(filter(None, parts)))
+        return trusted(" · ".join(filter(None, parts)))
 
     def row_count(self) -> int:
         return len(self.table.rows)
@@ -125,7 +128,7 @@ class TablePane(Grid):
     def cells(self, rows: range, columns: Sequence[Column]) -> list[list[Cell]]:
         places = [int(column.key) for column in columns]
         return [
-            [Cell(own(self._spaced(i, row.cell(i).text)), row.cell(i).style) for i in places]
+            [Cell(trusted(self._spaced(i, row.cell(i).text)), row.cell(i).style) for i in places]
             for row in self.table.rows[rows.start : rows.stop]
         ]
 

@@ -1,0 +1,47 @@
+import numpy as np
+import pytest
+
+import workbench
+from tests.files import pairs, write
+from workbench.core.listing import Listing
+
+
+@pytest.mark.parametrize(
+    ("size", "distinct"), [(0, 1), (30, 3), (600, 2), (40_000, 1), (40_000, 50), (40_000, 10**9)]
+)
+def test_the_first_page_is_the_start_of_a_full_stable_sort(size, distinct):
+    key = np.random.default_rng(size).integers(distinct, size=size).astype(float)
+    key[::7] = np.nan
+    rows = np.arange(size) * 2
+    expected = rows[np.argsort(key, kind="stable")]
+    listing = Listing(rows, key)
+    assert listing.page(0, 512).tolist() == expected[:512].tolist()
+    assert listing.page().tolist() == expected.tolist()
+    assert [listing.position_of(row) for row in expected[::997]] == list(range(0, size, 997))
+    assert listing.position_of(1) is None
+
+
+def test_the_most_confident_errors_come_first():
+    run = workbench.load(
+        write("run.csv", "id,gold,score\nright,1,0.99\nmild,0,0.6\nsure,1,0.02\nmiddling,0,0.8\n")
+    )
+    assert [example["id"] for example in run.show()] == ["sure", "middling", "mild", "right"]
+
+
+def test_ids_sort_naturally_and_a_missing_value_is_last_either_way():
+    run = workbench.load(write("run.csv", "id,gold,pred,age\nx10,a,a,3\nx9,a,a,\nx100,a,b,20\n"))
+    orders = [[example["id"] for example in run.show(sort=sort)] for sort in ("id", "age", "-age")]
+    assert orders == [["x9", "x10", "x100"], ["x10", "x100", "x9"], ["x100", "x10", "x9"]]
+
+
+def test_a_generator_lists_the_most_edits_first():
+    assert [example["id"] for example in pairs(("a", "b"), ("a b c d", "x y c d"), ("a", "a")).show()] == [
+        "2",
+        "1",
+        "3",
+    ]
+
+
+def test_error_when_says_what_an_error_is():
+    run = pairs(("a", "b"), ("a b c d", "x y c d"), error_when="wer>0.6")
+    assert run.report()["error_ids"] == ["1"]

@@ -1,0 +1,78 @@
+"""The optimiser, against trying every threshold one by one."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.files import selection_of
+from workbench import WorkbenchError
+from workbench.core.selection import Selection
+from workbench.core.state import State
+from workbench.core.task.analysis import Request
+from workbench.progress import Progress
+from workbench.tasks.labels import per_class
+from workbench.tasks.labels.tuning import Goal
+
+
+def opened(seed, count, several=False, **options):
+    random = np.random.default_rng(seed)
+    gold = np.append(np.arange(count), random.integers(count, size=30))
+    probs = (
+        np.array([random.multinomial(20, random.dirichlet(1 + np.eye(count)[each])) for each in gold]) / 20
+    )
+    table = pd.DataFrame({"gold": gold[:, None].tolist() if several else gold, "probs": probs.tolist()})
+    return selection_of(data=table, **options).workspace
+
+
+def tune(task, settings, goal):
+    return task.tuner(task, None, Goal.parse(goal)).tune(settings, Progress())
+
+
+def worth(workspace, settings, goal):
+    selection = Selection(workspace, State(settings))
+    scores = per_class.per_class(Request(selection, workspace.redactor, Progress()))["per_class"]["1"]
+    precision, recall = scores["precision"] or 0, scores["recall"]
+    return {
+        "macro_f1": lambda: selection.metric("macro_f1"),
+        "cost": lambda: -selection.metric("cost"),
+        "f1": lambda: scores["f1"],
+        "precision>=0.7": lambda: recall if precision >= 0.7 else -1,
+        "recall>=0.8": lambda: precision if recall >= 0.8 else -1,
+    }[goal]()
+
+
+@pytest.mark.parametrize("goal", ["macro_f1", "cost", "f1", "precision>=0.7", "recall>=0.8"])
+@settings(max_examples=12)
+@given(st.integers(0, 10**6), st.integers(2, 4), st.booleans())
+def test_no_threshold_beats_the_one_that_is_picked(goal, seed, count, has_other):
+    workspace = opened(seed, count, cost="1:0=4", threshold=["0=0.35"] * (has_other and count > 2))
+    task, settings = workspace.task, workspace.start.settings
+    picked = tune(task, settings, f"1:{goal}").settings
+    tried = [task.with_threshold(settings, 1, x) for x in np.arange(0.0125, 1, 0.025)]
+    assert (
+        worth(workspace, picked, goal)
+        >= max(worth(workspace, each, goal) for each in [settings, *tried]) - 1e-12
+    )
+
+
+def test_in_a_multilabel_run_each_label_gets_its_own_best_threshold():
+    workspace = opened(3, 3, several=True)
+    task, settings = workspace.task, workspace.start.settings
+    picked = tune(task, settings, "macro_f1").settings
+    best = max(worth(workspace, settings.with_threshold(1, x), "f1") for x in np.arange(0.025, 1, 0.05))
+    assert worth(workspace, picked, "f1") == pytest.approx(best)
+    assert worth(workspace, picked, "macro_f1") > worth(workspace, settings, "macro_f1")
+
+
+def test_a_bound_that_cannot_be_met_is_reported():
+    workspace = selection_of(data=pd.DataFrame({"gold": [0, 1, 0], "score": [0.9, 0.6, 0.1]})).workspace
+    tuned = tune(workspace.task, workspace.start.settings, "precision >= 90%")
+    assert (tuned.settings, tuned.unmet) == (workspace.start.settings, ["1"])
+
+
+@pytest.mark.parametrize("text", ["auc", "precision>=90", "recall", "precision>=."])
+def test_an_unknown_objective_lists_the_known_ones(text):
+    with pytest.raises(WorkbenchError, match="macro_f1, f1, fbeta, cost"):
+        Goal.parse(text)

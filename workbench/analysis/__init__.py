@@ -1,1 +1,0 @@
-"""Findings that go beyond the metrics."""

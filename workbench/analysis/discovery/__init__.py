@@ -1,5 +1,0 @@
-"""Slice discovery: where errors, or any number that each example has, concentrate."""
-
-from workbench.analysis.discovery.search import Discovery, Slice, discover
-
-__all__ = ["Discovery", "Slice", "discover"]

@@ -1,0 +1,233 @@
+"""A run's review, by row, kept in step with the review file."""
+
+import json
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import takewhile
+from pathlib import Path
+
+import numpy as np
+
+from workbench.arrays import Ints
+from workbench.core.column import as_text
+from workbench.core.identity import Identity
+from workbench.errors import WorkbenchError
+from workbench.review.store import SAMPLE, SEEN, Change, Entry, Store
+
+_LONGEST_TAG = 80
+
+
+@dataclass(frozen=True)
+class Sample:
+    """The random review queue."""
+
+    query: str
+    seed: int
+    population: int
+    rows: list[int]  # in the order drawn
+    done: list[
+        int
+    ]  # up to the first that was passed over, since skipping the hard ones would bias the counts
+
+    @property
+    def next_row(self) -> int | None:
+        return self.rows[len(self.done)] if len(self.done) < len(self.rows) else None
+
+
+class Annotations:
+    """Its collections are replaced, never changed in place, since a worker thread may be reading them."""
+
+    def __init__(self, store: Store, identity: Identity) -> None:
+        self.store = store
+        self._identity = identity
+
+        self._rows_by_key = lru_cache(2)(identity.rows_by_key)
+        self._undo: list[Change] = []
+        self._redo: list[Change] = []
+        self.revision = object()  # a new one after each change
+        self.reload()
+
+    @property
+    def path(self) -> Path:
+        return self.store.path
+
+    def reload(self) -> None:
+        contents = self.store.read()
+        examples = {entry.example for _, entry in contents.entries}
+        self._rows = self._identity.rows_by_key(examples)
+        self._identity.stored = {row: key for key, row in sorted(self._rows.items())}
+        self.absent = len(examples) - len(self._rows)  # annotated examples that this run does not hold
+        self._saved = contents.saved
+        self.by_author: dict[tuple[str, str], frozenset[int]] = {}  # by tag and author
+        self.tagged: dict[str, frozenset[int]] = dict.fromkeys(contents.tags, frozenset())
+        self.texts: dict[str, dict[int, str]] = {"notes": {}, "corrections": {}, "verdicts": {}}
+        self._absorb(Change(added=[*contents.entries]))
+        rows = np.fromiter(self._rows.values(), np.int64)
+        now = dict(zip(self._rows, self._identity.fingerprints(rows), strict=True))
+        # Examples whose text, gold or prediction is no longer what it was when they were annotated.
+        self.stale = frozenset(
+            self._rows[entry.example]
+            for _, entry in contents.entries
+            if entry.example in now
+            and self._identity.has_changed(self._rows[entry.example], entry.fingerprint, now[entry.example])
+        )
+        # A file that gains or loses its split column files its examples under another name.
+        others = [] if examples else self.store.read(every_split=True).entries
+        stranded = (entry.example for _, entry in others if "" in (entry.split, self.store.split))
+        self.stranded = len(self._identity.rows_by_key(stranded))
+
+    def continue_from(self, earlier: "Annotations") -> None:
+        """Take over the undo history of the same run, as it was before a reload."""
+        if earlier.store == self.store:
+            self._undo, self._redo = earlier._undo, earlier._redo
+        self.reload()
+
+    @property
+    def notes(self) -> Mapping[int, str]:
+        return self.texts["notes"]
+
+    @property
+    def corrections(self) -> Mapping[int, str]:
+        return self.texts["corrections"]
+
+    @property
+    def verdicts(self) -> Mapping[int, str]:
+        return self.texts["verdicts"]
+
+    @property
+    def seen(self) -> frozenset[int]:
+        """The examples that someone has said they looked at."""
+        return frozenset().union(*(rows for (tag, _), rows in self.by_author.items() if tag == SEEN))
+
+    @property
+    def reviewed(self) -> frozenset[int]:
+        return frozenset().union(*self.by_author.values(), *self.texts.values())
+
+    def saved(self, kind: str) -> dict[str, str]:
+        return {name: value for (each, name), value in self._saved.items() if each == kind}
+
+    @property
+    def sample(self) -> Sample | None:
+        if not (text := self.saved(SAMPLE).get(self.store.split)):
+            return None
+        saved = json.loads(text)
+        found, seen = self._rows_by_key(tuple(saved["examples"])), self.seen
+        rows = [found[key] for key in saved["examples"] if key in found]
+        return Sample(
+            saved["query"], saved["seed"], saved["population"], rows, [*takewhile(seen.__contains__, rows)]
+        )
+
+    def rows_by_text(self, table: str) -> dict[str, list[int]]:
+        rows = defaultdict(list)
+        for row, text in self.texts[table].items():
+            rows[text].append(row)
+        return rows
+
+    def annotate(
+        self,
+        rows: Ints,
+        add: Sequence[str] = (),
+        remove: Sequence[str] = (),
+        note: str | None = None,
+        *,
+        correction: str | None = None,
+        verdict: str | None = None,
+        seen: bool = False,
+    ) -> int:
+        """Commit the change, and return how many examples it touched. An empty text clears what was there."""
+        add, remove = (list(dict.fromkeys(map(tag_name, tags))) for tags in (add, remove))
+        given = {"notes": note, "corrections": correction, "verdicts": verdict}
+        values = {table: (as_text(text) or "").strip() for table, text in given.items() if text is not None}
+        if not (keys := self._identity.keys(rows)):
+            return 0
+        examples = list(zip(keys, self._identity.fingerprints(rows), strict=True))
+        if len(self._rows) > len(self._identity.stored) and not (add or seen or any(values.values())):
+            # Two processes under different settings may have given one example two keys.
+            prints = dict(zip(rows.tolist(), (each for _, each in examples), strict=True))
+            examples = list(
+                dict.fromkeys(
+                    [*examples, *((key, prints[row]) for key, row in self._rows.items() if row in prints)]
+                )
+            )
+        change = self.store.annotate(examples, [*add, SEEN] if seen else add, remove, values)
+        self._rows.update(zip(keys, rows.tolist(), strict=True))
+        self._absorb(change)
+        self.stale -= set(rows.tolist() if add or seen or any(values.values()) else ())
+        if any(not self.tagged.get(tag, frozenset()).issuperset(rows.tolist()) for tag in add):
+            self.reload()  # Another process had made these tags already.
+        self._remember(change)
+        return len(change.examples)
+
+    def save(self, kind: str, values: Mapping[str, str]) -> None:
+        self.record(
+            self.store.save(kind, {name: (as_text(value) or "").strip() for name, value in values.items()})
+        )
+
+    def rename(self, old: str, new: str | None) -> None:
+        """A name that exists merges the two tags, and None deletes this one."""
+        if (name := None if new is None else tag_name(new)) != old:
+            self.record(self.store.rename(old, name))
+
+    def record(self, change: Change) -> None:
+        """Take in a change that is already in the file, so that it shows and can be undone."""
+        self._remember(change)
+        self.reload()
+
+    def _remember(self, change: Change) -> None:
+        if change:
+            self._undo.append(change)
+            self._redo.clear()
+
+    def undo(self) -> list[int] | None:
+        """Take back the last change. Returns its rows, or None if there is nothing to take back."""
+        return self._turn_back(self._undo, self._redo)
+
+    def redo(self) -> list[int] | None:
+        return self._turn_back(self._redo, self._undo)
+
+    def _turn_back(self, source: list[Change], target: list[Change]) -> list[int] | None:
+        if not source:
+            return None
+        change = self.store.apply(source[-1].reversed())
+        source.pop()
+        target.append(change)
+        self.reload()
+        return sorted(self._identity.rows_by_key(change.examples).values())
+
+    def _absorb(self, change: Change) -> None:
+        by_author, texts = dict(self.by_author), {table: dict(each) for table, each in self.texts.items()}
+        touched: dict[str, None] = {}
+        for records, is_added in ((change.removed, False), (change.added, True)):
+            rows = defaultdict(set)
+            for table, entry in records:
+                if not isinstance(entry, Entry) or (row := self._rows.get(entry.example)) is None:
+                    continue
+                if table == "taggings":
+                    rows[entry.text, entry.author].add(row)
+                elif is_added:
+                    texts[table][row] = entry.text
+                else:
+                    texts[table].pop(row, None)
+            for key, each in rows.items():
+                held = by_author.get(key, frozenset())
+                by_author[key], touched[key[0]] = held | each if is_added else held - each, None
+        touched.pop(SEEN, None)
+        self.tagged = self.tagged | {
+            tag: frozenset().union(*(rows for (each, _), rows in by_author.items() if each == tag))
+            for tag in touched
+        }
+        self.by_author, self.texts, self.revision = by_author, texts, object()
+
+
+def tag_name(typed: str) -> str:
+    name = " ".join((as_text(typed) or "").split())
+    # Exports separate a row's tags with semicolons.
+    if not name or ";" in name or len(name) > _LONGEST_TAG:
+        raise WorkbenchError(
+            "A name has 1 to {most} characters and no semicolon.",
+            "Put longer remarks in a note.",
+            most=_LONGEST_TAG,
+        )
+    return name

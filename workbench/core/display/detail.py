@@ -1,0 +1,109 @@
+"""One example in full, and the parts that a task's own detail can be made of."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
+
+from rich.text import Text
+
+from workbench.core.display import palette
+from workbench.core.display.figure import Block, Figure, Prose
+from workbench.core.display.lines import flowed, labelled, shortened, styled, wrapped
+from workbench.core.display.numbers import metric_value
+from workbench.core.example import Example, Scalar
+from workbench.redaction import SafeText, one_line, trusted
+
+_SHORT_VALUE = 40
+_LEADING_LINES = 5
+
+
+class Nearby(NamedTuple):
+    """What the training data says about an example."""
+
+    blocks: Sequence[Block]
+    unseen_spans: Sequence[tuple[int, int]]  # in the text as it is shown
+
+
+def plain_detail(example: Example, nearby: Nearby | None, scores: Prose = lambda width: []) -> Figure:
+    """The text, the verdict and the metadata. With training examples to show, `scores` come after those."""
+    if nearby is None:
+        return Figure([partial(_summary, example, (), scores)])
+    return Figure([partial(_summary, example, nearby.unseen_spans, lambda width: []), *nearby.blocks, scores])
+
+
+def _titled(name: str, value: Text) -> Text:
+    return Text.assemble((f"{name} ", palette.QUIET), value)
+
+
+def _summary(example: Example, unseen: Sequence[tuple[int, int]], scores: Prose, width: int) -> list[Text]:
+    marked = styled(example.texts.get("text", trusted("")))
+    for span in unseen:
+        marked.stylize(palette.UNSEEN, *span)
+    text = wrapped(marked, width) if "text" in example.texts else []
+    verdict, top = _verdict(example, width), list(scores(width))
+    metadata = metadata_lines(example, width)
+    verdict += review_lines(example, width)
+    if len(text) <= _LEADING_LINES:
+        return [*text, *verdict, *(metadata + top if len(metadata) <= 3 else top + metadata)]
+    # A prompt of several pages would push the verdict out of sight.
+    return [*verdict, *top, Text(), *text, Text(), *metadata]
+
+
+def _verdict(example: Example, width: int) -> list[Text]:
+    styles = {"gold": palette.GOOD, "pred": palette.BAD if example.is_error else palette.GOOD}
+    items = [_titled(side, styled(one_line(label), styles[side])) for side, label in example.labels.items()]
+    items += [
+        _titled(name, Text(f"{example.scores[name]:.6g}"))
+        for name in ("gold", "pred", "residual")
+        if name in example.scores
+    ]
+    items.append(Text("✗ wrong", palette.WORST) if example.is_error else Text("✓ right", palette.GOOD))
+    if "confidence" in example.scores:
+        items.append(_titled("confidence", Text(metric_value("confidence", example.scores["confidence"]))))
+    if (other := example.other.get("b.pred")) is not None:
+        written_as = ", ".join(other) if isinstance(other, list) else written(other)
+        items += [
+            _titled("b", styled(one_line(trusted(written_as)), palette.ACCENT)),
+            Text(str(example.other["change"]), palette.ACCENT),
+        ]
+    return flowed(items, width)
+
+
+def review_lines(example: Example, width: int) -> list[Text]:
+    tags = (
+        labelled("tags", styled(trusted("; ".join(example.tags)), palette.TAG), width, 5)
+        if example.tags
+        else []
+    )
+    tags += flowed(
+        (
+            _titled(name.replace("_", " "), styled(one_line(text), palette.TAG))
+            for name, text in example.judged.items()
+            if text
+        ),
+        width,
+    )
+    if example.is_stale:
+        tags += wrapped(Text("! This example has changed since it was tagged.", palette.WARNING), width)
+    return tags + (labelled("note", styled(example.note, palette.TAG), width, 5) if example.note else [])
+
+
+def written(value: Scalar) -> SafeText:
+    return trusted("" if value is None else str(value))
+
+
+def metadata_lines(example: Example, width: int, but: str = "") -> list[Text]:
+    values = {
+        one_line(name): written(value)
+        for name, value in example.metadata.items()
+        if written(value) and name != but
+    }
+    short = [
+        _titled(name, styled(one_line(value))) for name, value in values.items() if len(value) <= _SHORT_VALUE
+    ]
+    long = (
+        labelled(shortened(name, 16), styled(value), width)
+        for name, value in values.items()
+        if len(value) > _SHORT_VALUE
+    )
+    return [*flowed(short, width), *(line for lines in long for line in lines)]

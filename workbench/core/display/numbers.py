@@ -1,0 +1,65 @@
+"""How numbers are written."""
+
+from collections.abc import Sequence
+
+from workbench.core.metrics.metric import METRICS, Format
+from workbench.redaction import SafeText, trusted
+
+UNDEFINED = trusted("undefined")
+
+
+def metric_value(name: str, value: float | None, digits: int = 3) -> SafeText:
+    return written_number(METRICS[name].shown_as if name in METRICS else "fraction", value, digits)
+
+
+def written_number(shown_as: Format, value: float | None, digits: int = 3) -> SafeText:
+    if value is None:
+        return UNDEFINED
+    if shown_as == "amount":
+        places = max(1, digits - 1) if value < 10_000 else 0
+        return trusted(f"{value:,.{places}f}" if value < 1e6 else f"{value:.2e}")
+    if shown_as == "count" or (shown_as == "fraction" and isinstance(value, int)):
+        return trusted(f"{value:,.0f}")
+    if (shown_as != "hundredths" and abs(value) >= 1000) or (shown_as == "measure" and 0 < abs(value) < 0.01):
+        return trusted(f"{value:,.0f}" if 1000 <= abs(value) < 1e9 else f"{value:.{digits}g}")
+    return trusted(
+        f"{100 * value:.{max(1, digits - 2)}f}" if shown_as == "hundredths" else f"{value:.{digits}f}"
+    )
+
+
+def difference(name: str, change: float) -> SafeText:
+    written = metric_value(name, abs(change))
+    written = written if written.strip("0.") else metric_value(name, abs(change), 4)
+    return trusted(("−" if change < 0 else "+" if change else "") + _without_zero(written))
+
+
+def margin(name: str, interval: Sequence[float]) -> SafeText:
+    """Half the interval's width, in few characters."""
+    half = (interval[1] - interval[0]) / 2
+    written = metric_value(name, half, 2 if half >= 0.0095 else 3)
+    return trusted("±" + _without_zero(written))
+
+
+def interval(name: str, ends: Sequence[float] | None, digits: int = 3) -> SafeText:
+    return trusted(" to ".join(metric_value(name, end, digits) for end in ends or ()))
+
+
+def _without_zero(written: str) -> str:
+    return written.removeprefix("0") if len(written) > len("0.0") else written
+
+
+def share(value: float) -> SafeText:
+    """A class's score, in a narrow column. NaN is undefined."""
+    return trusted("n/a" if value != value else f"{value:.2f}")
+
+
+def percent(fraction: float) -> SafeText:
+    """A share that is neither none nor all never rounds to either."""
+    written = f"{fraction:.0%}"
+    return trusted(
+        "<1%" if written == "0%" and fraction else ">99%" if written == "100%" and fraction < 1 else written
+    )
+
+
+def counted(count: int, noun: str) -> SafeText:
+    return trusted(f"{count:,} {noun}{'' if count == 1 else 's'}")

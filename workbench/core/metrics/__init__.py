@@ -1,0 +1,1 @@
+"""What a metric is, and the statistics and intervals that all tasks share."""

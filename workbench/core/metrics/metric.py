@@ -1,0 +1,81 @@
+"""What every metric declares about itself, and the registry of them by name."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from workbench.arrays import Floats
+from workbench.errors import WorkbenchError, nearest
+
+Format = Literal["fraction", "hundredths", "count", "amount", "measure"]  # a measure is in gold's units
+
+
+@dataclass(frozen=True)
+class Bounds:
+    low: float | None = 0
+    high: float | None = 1
+    remark: str = ""  # follows the range, with its own punctuation
+    wording: str = ""  # stands in for the range, where that depends on the data
+
+    def __str__(self) -> str:
+        if self.low is None:
+            span = f"up to {self.high:g}"
+        else:
+            span = f"{self.low:g} and up" if self.high is None else f"{self.low:g} to {self.high:g}"
+        return (self.wording or span.replace("-", "−")) + self.remark
+
+
+UNBOUNDED = Bounds(0, None)
+
+
+@dataclass(frozen=True)
+class Card:
+    rewards: str
+    misleads: str
+
+
+@dataclass(frozen=True)
+class Metric:
+    """`compute` maps summed statistics (..., d) to values (...), so one call scores a whole bootstrap."""
+
+    name: str
+    title: str
+    statistics: str  # the family of per-example statistics that it is computed from
+    compute: Callable[..., Floats]
+    card: Card
+    higher_is_better: bool = True
+    shown_as: Format = "fraction"
+    bounds: Bounds = Bounds()
+    is_rate: bool = False  # people quote it as a percentage, though it can pass 1
+    is_proportion: bool = False  # a share of the examples, unless they have part marks
+    trials: Callable[[Floats], Any] | None = None  # from the totals, for a share of only some examples
+    is_share_right: bool = False  # it is 1 less the share of errors, so McNemar's test applies
+    takes_beta: bool = False  # `compute` has a keyword `beta`
+    same_as: str = ""  # another metric that it equals, under the settings that it was asked for with
+    resampled_unasked: bool = True  # False where an interval is too slow to give by default
+    compute_one: Callable[[Floats], Floats] | None = None  # for a single example, if that differs
+    worst_first: str = ""  # the sort that leads with the examples which weigh most on it
+    misses: str = ""  # the query for the examples that count against it, if they are not the errors
+
+
+Pattern = Callable[[str], Metric | None]  # makes the metrics whose names hold a parameter
+
+
+class _Metrics(dict[str, Metric]):
+    def __init__(self) -> None:
+        self._patterns: set[Pattern] = set()
+
+    def add(self, metrics: Iterable[Metric], patterns: Iterable[Pattern]) -> None:
+        """Where two tasks define one name, the first stands for it wherever no task is known."""
+        for metric in metrics:
+            self.setdefault(metric.name, metric)
+        self._patterns.update(patterns)
+
+    def __missing__(self, name: str) -> Metric:
+        for pattern in self._patterns:
+            if metric := pattern(name):
+                return metric
+        raise WorkbenchError("There is no metric {name}.", "{hint}", name=name, hint=nearest(name, self))
+
+
+METRICS = _Metrics()  # filled as the tasks are loaded

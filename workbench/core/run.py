@@ -1,0 +1,108 @@
+"""A run: the examples' columns, each with its role."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from workbench.arrays import Ints
+from workbench.core.column import Column
+from workbench.core.column_names import names_test
+from workbench.errors import Notices
+from workbench.options import Options
+from workbench.redaction.policy import Policy
+
+ROW_NUMBER = "row number"  # the name of the IDs of a run that has none
+
+SCORE_ROLES = ("score", "probs", "logits")
+
+
+@dataclass(frozen=True)
+class Columns:
+    """Columns of equal length. Most roles have one; references and probabilities may have several."""
+
+    roles: Mapping[str, tuple[Column, ...]]
+    metadata: tuple[Column, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.all[0])
+
+    def __contains__(self, role: str) -> bool:
+        return role in self.roles
+
+    def __getitem__(self, role: str) -> Column:
+        return self.roles[role][0]
+
+    def get(self, role: str) -> Column | None:
+        return self.roles.get(role, (None,))[0]
+
+    @property
+    def all(self) -> list[Column]:
+        return [column for columns in self.roles.values() for column in columns] + list(self.metadata)
+
+    def take(self, rows: Ints) -> "Columns":
+        roles = {role: tuple(column.take(rows) for column in each) for role, each in self.roles.items()}
+        return Columns(roles, tuple(column.take(rows) for column in self.metadata))
+
+    def with_role(self, role: str, *columns: Column) -> "Columns":
+        return Columns({**self.roles, role: columns}, self.metadata)
+
+    def renamed(self, role: str, new_role: str) -> "Columns":
+        return Columns(
+            {new_role if name == role else name: each for name, each in self.roles.items()}, self.metadata
+        )
+
+    def demoted(self, *roles: str) -> "Columns":
+        """These roles' columns become metadata."""
+        kept = {role: each for role, each in self.roles.items() if role not in roles}
+        return Columns(kept, self.metadata + tuple(c for role in roles for c in self.roles.get(role, ())))
+
+
+@dataclass(frozen=True)
+class Run:
+    name: str
+    task: str
+    columns: Columns  # always has an `id`
+    options: Options  # with those of `run.toml` filled in
+    notices: Notices = field(default_factory=Notices)
+    has_ids: bool = True  # False when the IDs are row numbers
+    split: str | None = None
+    path: Path | None = None  # the file that holds the predictions, if there is one
+    inputs: tuple[Path, ...] = ()
+    labels: tuple[str, ...] = ()  # as declared
+    unlabelled: int = 0  # rows left out for want of a gold label
+    card: Mapping[str, str | None] = field(default_factory=dict)
+    train: Columns | None = None  # from --train, or the training rows of a file with several splits
+    other_texts: Column | None = None  # of the file's splits that are neither this one nor train
+    manifest: Path | None = None
+
+    policy: Policy = field(default_factory=Policy)  # what the config and `run.toml` ask to have hidden
+    given: Options = field(default_factory=Options)  # without those of `run.toml`
+    stamp: tuple[object, ...] = ()  # of the inputs, when they were read
+    can_be_read_again: bool = False
+
+    # By row, gold labels that replace the file's.
+    corrections: Mapping[int, str] = field(default_factory=dict)
+
+    def __len__(self) -> int:
+        return len(self.columns)
+
+    @property
+    def is_test(self) -> bool:
+        """As declared, or else as a file's name makes evident."""
+        names = [self.split] if self.split else [self.name, *([self.path.name] if self.path else [])]
+        return any(map(names_test, names))
+
+
+def stamp_of(paths: Iterable[Path]) -> tuple[object, ...]:
+    """Changes whenever one of these files does, or a part in one of these folders."""
+
+    def stamp(path: Path) -> object:
+        try:
+            if path.is_dir():
+                return stamp_of(sorted(path.rglob("*.parquet")))
+            status = path.stat()
+        except OSError:
+            return None
+        return status.st_ino, status.st_size, status.st_mtime_ns
+
+    return tuple(map(stamp, paths))

@@ -1,0 +1,54 @@
+"""A run's redaction policy, which knows each masked column by every name that it is shown under."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import reduce
+from operator import or_
+
+from workbench.config import policy_for
+from workbench.core.run import Run
+from workbench.core.task.capabilities import LABELS
+from workbench.core.task.task import Task
+from workbench.errors import nearest
+from workbench.redaction.columns import plain
+from workbench.redaction.policy import Policy
+from workbench.redaction.rules import Rules
+
+
+def policy_of(run: Run, task: Task, others: Sequence[Rules] = ()) -> Policy:
+    """`others` are the rules of the runs that are shown beside this one."""
+    policy = run.policy
+    if others:
+        policy = policy_for(replace(run.options, redact=reduce(or_, others, run.options.redact or Rules())))
+    rules = policy.rules
+    if not rules.columns:
+        return policy
+    named = [
+        *((column.name, column) for column in run.columns.all),
+        *((role, column) for role, columns in run.columns.roles.items() for column in columns),
+        *task.texts.items(),
+    ]
+    if not others:
+        _warn_of_absent(run, [name for name, _ in named])
+    hidden = {column.name for name, column in named if rules.masks(name)}
+    aliases = [name for name, column in named if column.name in hidden]
+    aliases += [f"meta.{name}" for name in hidden]
+    labels = labelling.labels if (labelling := task.get(LABELS)) and {"gold", "pred"} & {*aliases} else ()
+    # Labels also turn up inside other names, such as prob_LABEL. A number would turn up everywhere.
+    terms = tuple(label for label in labels if re.search(r"[^\W\d_]{2}", label))
+    policy = replace(policy, rules=rules | Rules(terms=terms, labels=labels))
+    aliases += [policy.pseudonym(name) for name in aliases]
+    return replace(policy, rules=policy.rules | Rules(columns=tuple(aliases)), stated=rules)
+
+
+def _warn_of_absent(run: Run, names: list[str]) -> None:
+    """A misspelt column would stay in view. The user's config serves many runs, so it may name any."""
+    present = set(map(plain, names))
+    for column in run.options.redact.columns if run.options.redact else ():
+        if plain(column) not in present:
+            run.notices.warn(
+                "[redact] masks the column {column}, which this run lacks. {hint}",
+                column=column,
+                hint=nearest(column, names),
+            )

@@ -1,0 +1,123 @@
+"""The examples that a state picks out of a workspace."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from workbench.arrays import Floats, Ints, Mask, defined
+from workbench.core import query
+from workbench.core.listing import Listing
+from workbench.core.metrics.metric import METRICS
+from workbench.core.query.fields import Field
+from workbench.core.scope import Scope
+from workbench.core.state import State
+from workbench.core.task.scored import Scored, Units
+from workbench.core.task.subset import Subset
+from workbench.core.workspace import Workspace
+from workbench.errors import WorkbenchError, nearest
+
+
+class Selection(Subset[Scored]):
+    def __init__(self, workspace: Workspace, state: State | None = None) -> None:
+        """Without a state, the one that the options set."""
+        self.workspace = workspace
+        self.task = workspace.task
+        self.state = state or workspace.start
+        super().__init__(self.task.scored(self.state.settings), len(workspace.run), workspace.groups)
+        self._numbers: dict[str, Floats | None] = {}
+
+    def but(self, *, opened: str | None = None, sort: str | None = None) -> "Selection":
+        """Another list of the same examples. Their metrics are not worked out again."""
+        state = replace(self.state, opened=self.state.opened if opened is None else opened)
+        other = Selection(self.workspace, replace(state, sort=state.sort if sort is None else sort))
+        other._totals = self._totals
+        shared = ("errors", "scope", "mask", "n", "error_count")
+        vars(other).update({name: value for name, value in vars(self).items() if name in shared})
+        return other
+
+    def within(self, mask: Mask) -> "Selection":
+        """Just these examples, whatever query would find them."""
+        other = Selection(self.workspace, replace(self.state, opened=""))
+        other.mask = mask
+        vars(other).update({name: value for name, value in vars(self).items() if name in ("errors", "scope")})
+        return other
+
+    def matching(self, text: str) -> Mask:
+        """Those of these examples that a query matches."""
+        return self.among(query.evaluate(query.parse(text), self.scope))
+
+    def narrowed(self, more: str) -> "Selection":
+        query.evaluate(query.parse(more), self.scope)  # so that a mistake's position is within `more`
+        return Selection(self.workspace, replace(self.state, filter=query.both(self.state.filter, more)))
+
+    def _scope(self, errors: Mask) -> Scope:
+        workspace = self.workspace
+        return Scope(
+            workspace.fields, workspace.annotations, workspace.extensions, self.state, self.scored, errors
+        )
+
+    @cached_property
+    def errors(self) -> Mask:
+        """Which rows of the whole run are errors."""
+        if not (error_when := self.state.settings.error_when):
+            return self.scored.errors
+        return query.evaluate(query.parse(error_when), self._scope(self.scored.errors))
+
+    @cached_property
+    def scope(self) -> Scope:
+        return self._scope(self.errors)
+
+    @cached_property
+    def mask(self) -> Mask | None:  # type: ignore[override]
+        """Which rows of the whole run the filter keeps. None when there is no filter."""
+        text = self.state.filter
+        return query.evaluate(query.parse(text), self.scope) if text.strip() else None
+
+    @cached_property
+    def error_count(self) -> int:
+        return int(np.count_nonzero(self.among(self.errors)))
+
+    @cached_property
+    def listed(self) -> Ints:
+        """The rows of the list, in file order."""
+        return np.flatnonzero(self.matching(self.state.opened)) if self.state.opened.strip() else self.rows
+
+    @cached_property
+    def listing(self) -> Listing:
+        rows, sort = self.listed, self.state.sort
+        if not sort:
+            severity = self.scored.severity(rows)
+            span = np.ptp(severity) + 1 if len(rows) else 0
+            return Listing(rows, -(severity + span * self.errors[rows]))
+        key = self._sorted_by.sort_key()[rows]
+        return Listing(rows, -key if sort.startswith("-") else key)
+
+    @cached_property
+    def _sorted_by(self) -> Field:
+        name = self.state.sort.removeprefix("-")
+        if (field := self.scope.field(name)) is None:
+            hint = nearest(name, self.scope.field_names())
+            raise WorkbenchError("There is no field {name} to sort by.", "{hint}", name=name, hint=hint)
+        return field
+
+    def number_at(self, name: str, row: int) -> float | None:
+        """An example's value of a field, if that is a number."""
+        if name not in self._numbers:
+            self._numbers[name] = self.scope.numbers(name)
+        return None if (values := self._numbers[name]) is None else defined(values[row])
+
+    def units(self) -> Units:
+        """The task's units of error, unless the user has said what an error is."""
+        return Units("errors", self.errors) if self.state.settings.error_when else self.scored.units()
+
+    def named_metrics(self, wanted: Sequence[str]) -> list[str]:
+        """The metrics that someone asked for, without repeats. One that the run lacks is refused."""
+        known = [*self.scored.metric_names, *self.task.on_request(wanted)]
+        for name in wanted:
+            if name not in known:
+                unused = self.workspace.run.notices.unused_scores
+                hint = unused[0] if unused and name in METRICS else nearest(name, known)
+                raise WorkbenchError("This run has no metric {name}.", "{hint}", name=name, hint=hint)
+        return list(dict.fromkeys(wanted))

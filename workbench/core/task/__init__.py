@@ -1,0 +1,1 @@
+"""What a task must provide, and what it may offer besides."""

@@ -1,0 +1,143 @@
+"""What only some tasks can do. A feature or a view asks for one of these, and never for a task."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, Protocol, TypeVar
+
+from workbench.arrays import Floats, Ints, Mask
+from workbench.core.display.charts import Chart
+from workbench.core.display.word_alignment import Alignment
+from workbench.core.example import Example
+from workbench.core.task.analysis import Analysis, Request
+from workbench.core.task.matrix import Matrix
+from workbench.core.task.scored import Settings
+from workbench.core.task.subset import Subset
+from workbench.errors import Message, WorkbenchError
+from workbench.progress import Progress
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Capability(Generic[T]):
+    """`T` is what a task that has it hands over."""
+
+    name: str
+    lack: str = "This run has no {capability}."
+
+
+class MissingCapability(WorkbenchError):
+    def __init__(self, capability: Capability[Any], why: str = "") -> None:
+        super().__init__(why or capability.lack, capability=capability.name)
+        self.capability = capability
+
+
+class Labelling(Protocol):
+    labels: tuple[str, ...]
+    columns: Sequence[str]  # what can be predicted: the labels, and maybe an answer that is none of them
+    gold: Ints | Mask  # a label's number for each example, or (examples, labels) where each has a set
+
+    def find(self, label: str) -> int | None:
+        """The column that a label means, as it is typed or as another file spells it."""
+
+    def find_label(self, label: str) -> int | None:
+        """The same, among the labels alone."""
+
+    def training_labels(self) -> Ints | None:
+        """Each training example's label, or -1 for one that the run lacks. None unless each has just one."""
+
+
+class Thresholds(Protocol):
+    """A `label` of None stands for the run's own threshold. The settings are the task's."""
+
+    is_binary: bool
+    has_scores: bool
+    has_class_scores: bool
+    overall_name: str  # of the run's own threshold
+    goals: Sequence[str]
+
+    def need_scores(self, by_class: bool) -> None: ...
+
+    def label_named(self, name: str) -> int: ...
+
+    def moved_class(self, settings: Any, chosen: int | None) -> int | None:
+        """The class whose threshold the keys move, given the one that the user chose."""
+
+    def threshold_of(self, settings: Any, label: int | None) -> float | None: ...
+
+    def count_set(self, settings: Any, but: int | None) -> int:
+        """How many other thresholds are set."""
+
+    def with_threshold(self, settings: Any, label: int | None, value: float) -> Settings: ...
+
+    def stepped(self, settings: Any, label: int | None, size: float) -> Settings: ...
+
+    def deciding_as(self, settings: Any, other: Any) -> Settings:
+        """The first settings with the thresholds of the second."""
+
+    def written(self, settings: Any) -> str:
+        """The thresholds that are set, which is empty if none is."""
+
+    def set_in_advance(self) -> set[str]:
+        """Those that were not picked by looking at this run, as `written` gives them."""
+
+    def beta_of(self, settings: Any) -> float: ...
+
+    def with_beta(self, settings: Any, typed: str) -> Settings: ...
+
+    def tuner(
+        self, goal: str, label: int | None
+    ) -> Callable[[Subset[Any], Progress], tuple[Settings, Message, bool]]:
+        """The search for a typed goal. It gives the best settings, what to say, and whether the goal was met."""
+
+    def charts(self, subset: Subset[Any], label: int | None, of_cost: bool) -> list[Chart]: ...
+
+    def charted_metric(self, label: int | None) -> str:
+        """The one whose card explains the charts."""
+
+
+class Matrices(Protocol):
+    """Such a task also takes the option `merge`."""
+
+    merged: tuple[str, ...]
+
+    def matrix(self, subset: Subset[Any]) -> Matrix: ...
+
+    def with_cost(self, settings: Any, gold: int | None, pred: int | None, cost: float) -> Settings: ...
+
+
+class Normalizing(Protocol):
+    def steps(self, settings: Any) -> Mapping[str, bool]:
+        """Each step, and whether it is on."""
+
+    def with_steps(self, settings: Any, steps: Iterable[str]) -> Settings: ...
+
+    def formatting(self, request: Request[Any]) -> str:
+        """A sentence on how much of the errors normalising would take away."""
+
+
+LABELS = Capability[Labelling]("labels")
+THRESHOLDS = Capability[Thresholds]("thresholds")
+MATRIX = Capability[Matrices]("confusion matrix")
+NORMALIZING = Capability[Normalizing]("normalisation")
+# From settings and a step, the settings with that many more bins.
+CALIBRATION = Capability[Callable[[Any, int], Settings]]("calibration")
+# Of an example, in a run whose errors are word edits.
+ALIGNMENT = Capability[Callable[[Any, Example], Alignment]]("word alignment")
+# (examples, labels)
+PROBABILITIES = Capability[Floats](
+    "class probabilities",
+    "Wrong labels are found from a probability for each class, which this run lacks. Add prob_<label> columns.",
+)
+# From a typed gold answer to its form in the review file.
+CORRECTIONS = Capability[Callable[[str], str]](
+    "corrections", "Gold cannot be corrected in this task. Tag it instead."
+)
+# The analyses of the `confusions` command.
+CONFUSIONS = Capability[Sequence[Analysis[Any]]](
+    "confusions", "This task does not count what is taken for what."
+)
+# The name of the text that an example is known by.
+INPUT_TEXT = Capability[str](
+    "input text", "Errors are grouped by their texts, which this run lacks. Name them with --col text=COLUMN."
+)

@@ -1,0 +1,68 @@
+"""A confusion matrix, with each class's scores and the query behind each number."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from workbench.arrays import Floats, Ints
+from workbench.core import query
+from workbench.core.metrics import hard_labels
+from workbench.core.metrics.confusion import Confusion, confused_together
+from workbench.core.metrics.costs import Costs
+from workbench.redaction import Redactor, SafeText
+from workbench.redaction.policy import Policy
+
+ORDERS = ("label order", "confused together", "worst F1 first", "largest first")
+
+JOINER = "+"  # between the labels of merged classes
+
+
+class Matrix:
+    def __init__(self, columns: Sequence[str], confusion: Confusion, costs: Costs, policy: Policy) -> None:
+        self.columns = columns
+        self.confusion = confusion
+        self.costs = costs
+        self.classes = confusion.classes
+        self.margins = hard_labels.Margins.of(confusion.margins)
+        self.predicted: Floats = confusion.margins[-(self.classes + 1) :]  # with the column for no class
+        self._policy = policy
+
+    @property
+    def abstained(self) -> int:
+        return int(self.predicted[-1])
+
+    def labels(self, redactor: Redactor) -> list[SafeText]:
+        """Of the columns: the classes, then the one for no class."""
+        return [redactor.name(label) for label in self.columns]
+
+    @cached_property
+    def per_class(self) -> dict[str, Floats]:
+        scores = {"precision": hard_labels.precision, "recall": hard_labels.recall, "f1": hard_labels.f1}
+        return {name: score(self.margins) for name, score in scores.items()}
+
+    def largest_change(self, before: "Matrix") -> int:
+        """In any one cell."""
+        both = self.confusion, before.confusion
+        cells = np.concatenate([each.gold * (self.classes + 1) + each.pred for each in both])
+        changes = np.bincount(
+            np.unique(cells, return_inverse=True)[1], np.append(both[0].counts, -both[1].counts)
+        )
+        return int(np.abs(changes).max(initial=0))
+
+    def order(self, name: str) -> Ints:
+        if name == "confused together":
+            return confused_together(self.confusion)
+        key = {"worst F1 first": self.per_class["f1"], "largest first": -self.margins.gold}.get(name)
+        return np.arange(self.classes) if key is None else np.argsort(key, kind="stable")
+
+    def query(self, gold: int | None, pred: int | None, both_ways: bool = False) -> str:
+        """For a cell, or for a whole row or column when the other side is None."""
+        if both_ways and pred is not None and pred < self.classes:
+            return f"({self.query(gold, pred)}) or ({self.query(pred, gold)})"
+        sides = {"gold": gold, "pred": pred}
+        return " ".join(
+            query.term(side, self._policy.pseudonym(self.columns[i]))
+            for side, i in sides.items()
+            if i is not None
+        )

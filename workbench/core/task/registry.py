@@ -1,0 +1,41 @@
+"""Tasks by name. They are listed without being imported, so that a command starts without NumPy."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, NamedTuple
+
+from workbench.options import SPECS, Options, Spec, specs_of
+
+if TYPE_CHECKING:
+    from workbench.core.task.task import Task
+
+
+class Entry(NamedTuple):
+    task: str  # as module:Class
+    options: type | None = None  # a dataclass whose fields are made with `option`
+
+    @property
+    def specs(self) -> dict[str, Spec]:
+        return {} if self.options is None else specs_of(self.options)
+
+
+class Registry(dict[str, Entry]):
+    @property
+    def specs(self) -> dict[str, Spec]:
+        """The general options, and then every task's."""
+        return SPECS | {name: spec for entry in self.values() for name, spec in entry.specs.items()}
+
+    def parse(
+        self, values: Mapping[str, object], file: Path | None = None, also_known: Iterable[str] = ()
+    ) -> Options:
+        return Options.parse(values, file, also_known, self.specs)
+
+    def load(self) -> "dict[str, type[Task]]":
+        """Import the tasks, and make their metrics known by name."""
+        from workbench.core.metrics.metric import METRICS
+
+        tasks = {name: resolve_name(entry.task) for name, entry in self.items()}
+        for task in tasks.values():
+            METRICS.add(task.metrics, task.metric_patterns)
+        return tasks

@@ -1,0 +1,201 @@
+"""The base of every task. A subclass declares what differs, and the rest of the program never asks which it is."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any, ClassVar, NamedTuple, Self, TypeVar, cast
+
+from rich.text import Text
+
+from workbench.arrays import Floats, Mask
+from workbench.core.column import Column
+from workbench.core.display.detail import Nearby, plain_detail
+from workbench.core.display.figure import Figure
+from workbench.core.example import Example
+from workbench.core.metrics.metric import METRICS, Metric, Pattern
+from workbench.core.run import SCORE_ROLES, Columns, Run
+from workbench.core.task.analysis import Analysis, Check, Output, Request
+from workbench.core.task.capabilities import INPUT_TEXT, Capability, MissingCapability
+from workbench.core.task.scored import Score, Scored, Settings
+from workbench.core.task.subset import Subset
+from workbench.errors import Message
+from workbench.progress import Progress
+
+T = TypeVar("T")
+Totals = dict[str, Floats]  # by family of statistics
+STARTER_TAGS = {
+    "wrong-gold": "The prediction is right, or at least gold is wrong.",
+    "misleading-cue": "A word or feature that usually means something else.",
+    "bad-input": "The input is empty, cut off or garbled.",
+}
+
+
+class HeaderNumber(NamedTuple):
+    title: str
+    value: Text
+    width: int
+
+
+class Task(ABC):
+    metrics: ClassVar[Sequence[Metric]]  # every one that a run of this task can have
+    metric_patterns: ClassVar[Sequence[Pattern]] = ()
+    scored_by: ClassVar[str] = "gold"  # the role without which a row is left out
+    output_option: ClassVar[str] = "pred"  # the option that names a file of its answers alone
+    takes_label_sets: ClassVar[bool] = False
+    error_when_example: ClassVar[str] = ""
+
+    starter_tags: Mapping[str, str] = STARTER_TAGS
+    baseline_meanings: Mapping[str, str] = {}
+    scores: Mapping[str, Score] = {}  # the per-example numbers that are not shown and judged as usual
+    usual_scores: Sequence[str] = ()  # of which the first that a run has is the one that errors are told by
+    listed_scores: Sequence[str] = ()  # in a list, before the text
+    compared_scores: Sequence[str] = ()  # of the other run, beside those
+    severity_score = ""  # rises with the severity of an error
+    margins: Mapping[
+        str, float | None
+    ] = {}  # by score, how much is better or worse. None only if one is typed
+    families: Sequence[str] = ()  # of statistics, where some are slow: the cheapest first
+    repeated_metrics: Sequence[str] = ()  # which always equal one of the headline
+    corrected_metrics: Sequence[str] = ()  # shown before and after corrections, besides the headline
+    lenses: Sequence[str] = ()  # the ways to see an example, if there are several, the usual one first
+    word_lens = ""  # the one that can point at a phrase
+    analyses: Sequence[Analysis[Any]] = ()
+    checks: Sequence[Check] = ()
+    facts: Sequence[str] = ()  # words for the header's first line
+    has_errors = True  # False where nothing is an error until --error-when says so
+    tuned_on = ""  # the name of the run that the thresholds were picked on
+
+    # Recognising a run.
+
+    @classmethod
+    @abstractmethod
+    def fits(cls, columns: Columns) -> bool: ...
+
+    @classmethod
+    def arranged(cls, columns: Columns) -> Columns:
+        """The columns under the roles that this task knows them by."""
+        for role, counterpart in (("reference", "gold"), ("hypothesis", "pred")):
+            has_scores = counterpart == "pred" and any(each in columns for each in SCORE_ROLES)
+            if counterpart not in columns and not has_scores:
+                columns = columns.renamed(role, counterpart)
+        return columns.demoted("reference", "hypothesis", "logprobs", "tokens")
+
+    @classmethod
+    def missing_roles(cls, columns: Columns) -> list[str]:
+        return [role for role in ("gold", "pred") if role not in columns]
+
+    # Opening it.
+
+    def __init__(self, run: Run, beside: Self | None = None) -> None:
+        """`beside` is the run that this one is compared with, whose scale it must share."""
+        self.run = run
+        self.policy = run.policy  # The workspace widens it, once it knows the labels and the other runs.
+        self.settings: Any = Settings()  # as the options set them
+        self.texts: Mapping[str, Column] = {"text": run.columns["text"]} if "text" in run.columns else {}
+        self._capabilities: dict[Capability[Any], Any] = {}
+        self._lacks: dict[Capability[Any], str] = {}
+        # The starting settings are asked for beside the current ones, to show the difference.
+        self.scored = lru_cache(3)(self.score)
+        if self.texts:
+            self.offer(INPUT_TEXT, "text")
+
+    def prepare(self, progress: Progress) -> None:  # noqa: B027
+        """Do what needs other files, before the run is first scored."""
+
+    @property
+    def warnings(self) -> Sequence[Message]:
+        return ()
+
+    def offer(self, capability: Capability[T], provider: T) -> None:
+        self._capabilities[capability] = provider
+
+    def withhold(self, capability: Capability[Any], why: str) -> None:
+        self._lacks[capability] = why
+
+    def get(self, capability: Capability[T]) -> T | None:
+        return self._capabilities.get(capability)
+
+    def need(self, capability: Capability[T]) -> T:
+        if (provider := self.get(capability)) is None:
+            raise MissingCapability(capability, self._lacks.get(capability, ""))
+        return provider
+
+    # Scoring it.
+
+    @abstractmethod
+    def score(self, settings: Any) -> Scored: ...
+
+    @abstractmethod
+    def if_fixed(self, subset: Subset[Any], family: str, fixed: Mask) -> Floats:
+        """The subset's totals, were these of its examples right."""
+
+    def fixable(self) -> Sequence[str]:
+        """The leading metrics that a fix would change."""
+        return self.scored(self.settings).headline[:2]
+
+    def on_request(self, wanted: Sequence[str]) -> Sequence[str]:
+        """The metrics that are scored only when named. One that is wanted and cannot be had is refused."""
+        return ()
+
+    def baselines(self, subset: Subset[Any], families: set[str], progress: Progress) -> dict[str, Totals]:
+        """What these examples would score with no model at all, by the names of `baseline_meanings`."""
+        return {}
+
+    def signature(self, settings: Any) -> Mapping[str, str]:
+        """Each choice that could change a number."""
+        return {}
+
+    def decision(self, settings: Any) -> str:
+        """How scores became answers, for an export."""
+        return ""
+
+    def describe(self, score: str) -> Score:
+        return self.scores.get(score) or (Score.of(METRICS[score]) if score in METRICS else Score())
+
+    def rewritten(self, text: str) -> str:
+        """A text as it is scored."""
+        return text
+
+    # Showing it.
+
+    def report(
+        self, request: Request[Any], names: Sequence[str], with_intervals: Collection[str]
+    ) -> list[Output]:
+        """What the task adds to a report of these metrics, in the order in which it is printed."""
+        return []
+
+    def metric_warnings(self, subset: Subset[Any], with_intervals: Collection[str]) -> list[Message]:
+        return []
+
+    def notes_on(self, names: Sequence[str]) -> list[str]:
+        """Remarks under a table of these metrics. These are not warnings, since the run is not at fault."""
+        return []
+
+    def header_numbers(self, subset: Subset[Any]) -> list[HeaderNumber]:
+        """Those that follow the headline metrics."""
+        return []
+
+    def detail(self, scored: Any, example: Example, nearby: Nearby | None, lens: str) -> Figure:
+        return plain_detail(example, nearby)
+
+    def other_details(self, scored: Any, example: Example) -> list[Figure]:
+        """Those that `show` prints after the first."""
+        return []
+
+    def explained(self, scored: Any, example: Example) -> Mapping[str, object]:
+        """The keys that `show --json` adds to an example."""
+        return {}
+
+    # Setting it beside another run.
+
+    @abstractmethod
+    def same_gold(self, other: Self) -> Mask:
+        """Where the other run, whose rows are in this one's order, has the same right answer."""
+
+    def comparison_warnings(self, other: Self, name: str) -> list[Message]:
+        return []
+
+    def mapped(self, changes: dict[str, Any], old: Self) -> Settings:
+        """The starting settings, with the changes that the user made to another reading of the run."""
+        return cast(Settings, replace(self.settings, **changes))

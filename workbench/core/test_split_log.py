@@ -1,0 +1,63 @@
+"""Keeping a test split honest: each look is recorded, and a threshold picked on it is marked."""
+
+from workbench.core.column import as_text
+from workbench.core.task.capabilities import THRESHOLDS
+from workbench.core.task.scored import Settings
+from workbench.core.task.task import Task
+from workbench.errors import Message, WorkbenchError
+from workbench.redaction import Redactor
+from workbench.review.looks import OPENED, Look, Looks
+
+EXPLORATORY = Message(
+    "Exploratory: this threshold was set by hand on a test split, so the scores may flatter. "
+    "Pick it on validation, with --tune-on."
+)
+
+
+class TestSplitLog:
+    def __init__(self, task: Task, looks: Looks) -> None:
+        self.applies = task.run.is_test
+        self.count = 0  # of openings, this one included
+        self.failure: Message | None = None
+        self._task = task
+        self._looks = looks
+        self._recorded: set[tuple[str, str]] = set()
+        self._thresholds = task.get(THRESHOLDS)
+        self._fixed = self._thresholds.set_in_advance() if self._thresholds else {""}
+
+    def thresholds_in(self, settings: Settings) -> str:
+        return self._thresholds.written(settings) if self._thresholds else ""
+
+    def is_exploratory(self, settings: Settings) -> bool:
+        return self.applies and self.thresholds_in(settings) not in self._fixed
+
+    def entries(self) -> list[Look]:
+        return self._looks.read()
+
+    def record(self, kind: str, detail: str) -> None:
+        """A log that cannot be written earns a warning. It does not keep anyone from their run."""
+        if not self.applies:
+            return
+        try:
+            self._looks.add(
+                kind,
+                Redactor(policy=self._task.policy).line(detail),
+                as_text(self._task.run.options.why) or "",
+            )
+            self.count = sum(look.kind == OPENED for look in self.entries())
+        except WorkbenchError as error:
+            self.failure = Message("This look at a test split is not logged. {why}", why=error.message)
+
+    def record_once(self, kind: str, detail: str) -> None:
+        """For what several views show."""
+        if (kind, detail) not in self._recorded:
+            self._recorded.add((kind, detail))
+            self.record(kind, detail)
+
+    def opened(self, purpose: str) -> None:
+        self.record(OPENED, purpose)
+        if thresholds := self.thresholds_in(self._task.settings):
+            if self._task.tuned_on:
+                self.record("tuned", f"{thresholds} (on {self._task.tuned_on})")
+            else:
+                self.record("thresholds", thresholds)

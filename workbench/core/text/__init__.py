@@ -1,0 +1,1 @@
+"""Cutting, normalising, aligning and masking text."""

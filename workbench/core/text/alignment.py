@@ -1,0 +1,49 @@
+"""The minimum edit alignment of two sequences of words."""
+
+import unicodedata
+from collections.abc import Sequence
+from functools import cache
+from typing import Literal, NamedTuple
+
+from rapidfuzz.distance import Levenshtein
+
+Op = Literal["match", "sub", "del", "ins"]
+OPS: dict[str, Op] = {"equal": "match", "replace": "sub", "delete": "del", "insert": "ins"}
+
+
+class Step(NamedTuple):
+    """One column of an alignment: a position on each side, or None for a gap."""
+
+    op: Op
+    ref: int | None
+    hyp: int | None
+
+
+def align(reference: Sequence[str], hypothesis: Sequence[str]) -> list[Step]:
+    """The alignment that WER counts: rapidfuzz breaks ties by position, whatever the codes."""
+    codes: dict[str, int] = {}
+    ref, hyp = ([codes.setdefault(word, len(codes)) for word in side] for side in (reference, hypothesis))
+    return [
+        Step(OPS[tag], None if tag == "insert" else ref_start + i, None if tag == "delete" else hyp_start + i)
+        for tag, ref_start, ref_end, hyp_start, hyp_end in Levenshtein.opcodes(ref, hyp).as_list()
+        for i in range(max(ref_end - ref_start, hyp_end - hyp_start))
+    ]
+
+
+_JOINER = "\u200d"
+
+
+@cache
+def _is_attached(character: str) -> bool:
+    """Marks, joiners, the vowel am of Thai and Lao, skin tones, and the later parts of a Hangul syllable."""
+    return (
+        unicodedata.category(character)[0] == "M"
+        or character in ("\u200c", _JOINER, "\u0e33", "\u0eb3")
+        or "\U0001f3fb" <= character <= "\U0001f3ff"
+        or "\u1160" <= character <= "\u11ff"
+    )
+
+
+def continues(text: str, at: int) -> bool:
+    """Whether the character at `at` is drawn as one with the one before."""
+    return 0 < at < len(text) and (_is_attached(text[at]) or text[at - 1] == _JOINER)

@@ -1,0 +1,164 @@
+"""A run, its task and its review, opened together."""
+
+import hashlib
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+
+from workbench.arrays import Ints
+from workbench.core.annotations import Annotations
+from workbench.core.column import encode
+from workbench.core.column_names import standard_name
+from workbench.core.identity import Identity
+from workbench.core.run import Run, stamp_of
+from workbench.core.run_fields import RunFields
+from workbench.core.run_redactor import policy_of
+from workbench.core.scope import Extension
+from workbench.core.state import State
+from workbench.core.task.task import Task
+from workbench.core.test_split_log import TestSplitLog
+from workbench.errors import Message, Notices, WorkbenchError
+from workbench.progress import Progress
+from workbench.redaction import Redactor
+from workbench.redaction.policy import Policy
+from workbench.review.location import review_path
+from workbench.review.looks import Looks
+from workbench.review.store import Store
+
+E = TypeVar("E", bound=Extension)
+Feature = Callable[["Workspace", Progress], Extension]
+
+
+def _split_in_review(run: Run) -> str:
+    """Its usual name, so that renaming val to dev loses nothing, unless the file has both."""
+    if "split" not in run.columns or not run.split:
+        return ""
+    usual = standard_name(run.split)
+    alike = [each for each in run.notices.choices.get("split", ()) if standard_name(each) == usual]
+    return run.split if len(alike) > 1 else usual
+
+
+class Workspace:
+    def __init__(
+        self,
+        run: Run,
+        kind: type[Task],
+        features: Sequence[Feature],
+        progress: Progress,
+        beside: Task | None = None,
+    ) -> None:
+        options = run.options
+        self.run = run
+        self.features = features
+        self.identity = Identity(run)
+        review = self._review_path(), _split_in_review(run)
+        self.annotations = Annotations(Store(*review), self.identity)
+        self.corrections = self.annotations.corrections if options.corrected else {}
+        self.task = kind(replace(run, corrections=self.corrections), beside)
+        self.redact_under(policy_of(run, self.task), progress)
+        self.task.prepare(progress)
+        self.start = State(
+            replace(self.task.settings, error_when=options.error_when or ""),
+            options.where or "",
+            margin=options.margin[-1] if options.margin else None,
+            weights=options.weights,
+        )
+        scored = self.task.scored(self.start.settings)
+        self.fields = RunFields(run, self.task.texts, self.identity, [*scored.fields, *scored.class_fields])
+        self.test_log = TestSplitLog(self.task, Looks(*review))
+        self.extensions = [feature(self, progress) for feature in features]
+
+    def redact_under(self, policy: Policy, progress: Progress) -> None:
+        self.redactor = Redactor(raw=bool(self.run.options.raw), policy=policy)
+        self.task.policy = self.identity.policy = policy
+        progress.policy |= policy
+
+    def extension(self, kind: type[E]) -> E:
+        return next(each for each in self.extensions if isinstance(each, kind))
+
+    def sibling(self, run: Run, progress: Progress, beside: Task | None = None) -> "Workspace":
+        """Another run of the same task, with the same features."""
+        return Workspace(run, type(self.task), self.features, progress, beside)
+
+    def varied(self, progress: Progress, **changes: Any) -> "Workspace":
+        """The same run under other options, such as `merge` or `corrected`. Its files are not read again."""
+        run = self.run
+        options, given = run.options.but(**changes), run.given.but(**changes)
+        other = self.sibling(
+            replace(run, options=options, given=given, notices=Notices(choices=run.notices.choices)), progress
+        )
+        other.run = replace(other.run, notices=run.notices)
+        return other
+
+    def _review_path(self) -> Path:
+        run = self.run
+        if run.options.review is not None:
+            self.refuse_input(run.options.review)
+            return run.options.review
+        is_file = run.path is not None and (run.path.is_file() or run.path.is_dir())
+        return review_path(run.path) if is_file else review_path(None, self.identity.content_hash())
+
+    def refuse_input(self, path: Path) -> None:
+        """Nothing is ever written over a file that the run was read from."""
+        in_parts = path.suffix == ".parquet" and any(
+            each.is_dir() and path.resolve().is_relative_to(each.resolve()) for each in self.run.inputs
+        )
+        inputs = [
+            *self.run.inputs,
+            *(each for _, each in self.run.options.of_tasks if isinstance(each, Path)),
+        ]
+        if in_parts or (path.exists() and any(each.exists() and path.samefile(each) for each in inputs)):
+            raise WorkbenchError(
+                "This is one of the run's own files, which are never written.",
+                "Choose another path.",
+                file=path,
+            )
+
+    def prepare(self, progress: Progress) -> None:
+        for extension in self.extensions:
+            extension.prepare(progress)
+
+    def digest(self) -> str:
+        """The SHA-256 of the file of predictions. Without one that is as it was read, a hash of its examples."""
+        run = self.run
+        if run.path is None or not run.path.is_file() or self.stamp_now() != run.stamp:
+            return (
+                hashlib.sha256(self.identity.content_hash().encode()).hexdigest()
+                + " (of up to 1,000 examples)"
+            )
+        with run.path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+
+    def stamp_now(self) -> tuple[object, ...]:
+        return stamp_of(self.run.inputs)
+
+    @cached_property
+    def groups(self) -> Ints | None:
+        """The unit that each example is resampled with. An example in no group is its own."""
+        if (column := self.run.columns.get("group")) is None:
+            return None
+        codes, distinct = encode(column.strings)
+        return np.where(column.blank, len(distinct) + np.arange(len(codes)), codes)
+
+    @property
+    def warnings(self) -> list[Message]:
+        absent, stale = self.annotations.absent, len(self.annotations.stale)
+        about_review = {
+            "{count:,} example(s) with tags or notes (is|are) not in this run. "
+            "(It stays|They stay) in the review file.": absent,
+            "{count:,} example(s) (has|have) changed since (it was|they were) tagged: see is:stale. "
+            "Tag again to confirm.": stale,
+            "{count:,} example(s) (was|were) reviewed when the file had other splits. "
+            "To bring that here, use tags --import {file}": self.annotations.stranded,
+        }
+        return [
+            *self.run.notices.warnings,
+            *self.task.warnings,
+            *(warning for extension in self.extensions for warning in extension.warnings),
+            *filter(None, [self.test_log.failure]),
+            *(Message(text, count=n, file=self.annotations.path) for text, n in about_review.items() if n),
+        ]

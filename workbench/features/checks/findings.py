@@ -1,0 +1,84 @@
+"""Every finding about a selection, the most important first."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from typing import TypedDict
+
+from workbench.core.display.tables import Row, Table
+from workbench.core.query.links import Link
+from workbench.core.selection import Selection
+from workbench.core.task.analysis import Finding, Request, by_weight
+from workbench.errors import Message
+from workbench.features.leakage.leaks import leak_findings
+from workbench.features.slices.weak import weak_slices
+from workbench.features.suspects.result import suspect_findings
+from workbench.progress import Progress
+from workbench.redaction import Redactor, SafeText
+
+_MOST_SLICES = 3
+_WORTH_SAYING = 0.01  # a slice's excess, as a share of all errors
+Search = Callable[[Selection, Progress], Iterable[Finding]]
+
+
+class Checked(TypedDict):
+    kind: str
+    text: SafeText
+    query: Link
+    sort: str
+
+
+def task_findings(speed: str, selection: Selection, progress: Progress) -> list[Finding]:
+    request = Request(selection, selection.workspace.redactor, progress)
+    wanted = (check for check in selection.task.checks if check.speed == speed and selection.n)
+    return by_weight(finding for check in wanted for finding in check.find(request))
+
+
+def background_findings(selection: Selection, progress: Progress) -> list[Finding]:
+    """Those that the header shows once they are ready."""
+    return [*leak_findings(selection, progress), *task_findings("background", selection, progress)]
+
+
+def checks(selection: Selection, redactor: Redactor, progress: Progress) -> Iterator[list[Checked]]:
+    """The list so far, after each search. The quick ones come first."""
+    of_task: list[Search] = [partial(task_findings, speed) for speed in ("quick", "slow", "background")]
+    found: list[Finding] = []
+    for search in (*of_task, leak_findings, suspect_findings, _weak_slices):
+        found = by_weight([*found, *search(selection, progress)])
+        yield [
+            {
+                "kind": each.kind,
+                "text": each.message.render(redactor),
+                "query": Link(each.query, redactor),
+                "sort": each.sort,
+            }
+            for each in found
+        ]
+
+
+def _weak_slices(selection: Selection, progress: Progress) -> Iterator[Finding]:
+    text = "{query} has {size} of the {size_unit}, and {share:.0%} of the {unit}."
+    if selection.workspace.test_log.applies:
+        text += " This is exploratory, on a test split."
+    for each in weak_slices(selection, selection.units(), selection.workspace.redactor, [], progress)[0][
+        :_MOST_SLICES
+    ]:
+        share, size = each["share"] or 0, each["size_share"]
+        if share - size >= _WORTH_SAYING:
+            written = f"{size:.{0 if size >= 0.01 else 1}%}"
+            message = Message(
+                text,
+                query=each["query"],
+                size=written,
+                size_unit=each["size_unit"],
+                share=share,
+                unit=each["unit"],
+            )
+            yield Finding("slice", 0.4 + 0.5 * (share - size), message, each["query"].raw)
+
+
+def checks_table(checks: Sequence[Checked]) -> Table:
+    rows = [
+        Row([f"{i}. {each['text']}"], each["query"], each["text"], each["sort"], each["text"])
+        for i, each in enumerate(checks, 1)
+    ]
+    return Table(["most important first"], rows, empty="Nothing stands out.")

@@ -1,0 +1,53 @@
+"""What the screen needs to ask about a run that could not be opened, and to save the answers."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from workbench.core import column_names
+from workbench.core.run import ROW_NUMBER, Columns, Run
+from workbench.errors import NeedsInput
+from workbench.readers import manifest
+from workbench.redaction import Redactor, SafeText, one_line
+
+ROLES = tuple(column_names.USUAL)
+_FIRST_ROWS = 5
+
+
+@dataclass(frozen=True)
+class ColumnPreview:
+    name: str
+    shown: SafeText
+    role: str
+    values: list[SafeText]
+
+
+def first_rows(question: NeedsInput, redactor: Redactor) -> list[ColumnPreview]:
+    if not isinstance(columns := question.columns, Columns):
+        return []
+    rows = np.arange(min(_FIRST_ROWS, len(columns)))
+    listed = [(role, column) for role, each in columns.roles.items() for column in each] + [
+        ("", c) for c in columns.metadata
+    ]
+    return [
+        ColumnPreview(
+            column.name,
+            redactor.line(column.name),
+            role,
+            [
+                one_line(redactor.placeholders().cell(column.name, value))
+                for value in column.take(rows).strings.to_pylist()
+            ],
+        )
+        for role, column in listed
+        if column.name != ROW_NUMBER
+    ]
+
+
+def place_for_answers(run: Run) -> Path | None:
+    return manifest.place_for(run.options, run.manifest)
+
+
+def save_answers(run: Run, path: Path) -> None:
+    manifest.save(run.options, path)

@@ -1,0 +1,1 @@
+"""Whether another run is better, where, and why."""

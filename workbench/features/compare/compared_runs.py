@@ -1,0 +1,104 @@
+"""Another run, joined to this one example by example."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import TypedDict
+
+import numpy as np
+
+from workbench.arrays import Mask
+from workbench.core.column import same_text
+from workbench.core.column_names import standard_name
+from workbench.core.row_mapping import RowMapping
+from workbench.core.workspace import Workspace
+from workbench.errors import Message, Notices, WorkbenchError
+from workbench.features.compare.reading import matching_rows, read_compared, shared_options
+from workbench.progress import Progress
+
+
+class Uncompared(TypedDict):
+    only_a: int
+    only_b: int
+    gold_differs: int
+
+
+class ComparedRun:
+    """Its rows are in this run's order. Those outside `shared` only fill the place, and are never compared."""
+
+    def __init__(self, main: Workspace, path: Path, progress: Progress) -> None:
+        if main.corrections:
+            raise WorkbenchError(
+                "--corrected cannot be used with --against, as the other run has no corrections."
+            )
+        run = read_compared(main.task, path, progress)
+        self.name = run.name if run.name != main.run.name else str(path)
+        rows = matching_rows(main.run, run)
+        aligned = replace(
+            run,
+            columns=run.columns.take(np.maximum(rows, 0)),
+            options=shared_options(run.options),
+            notices=Notices(choices=run.notices.choices),
+            train=None,
+        )
+        self.workspace = main.sibling(aligned, progress, main.task)
+        disagrees = (rows >= 0) & ~main.task.same_gold(self.workspace.task)
+        self.shared: Mask = (rows >= 0) & ~disagrees
+        self.uncompared: Uncompared = {
+            "only_a": int((rows < 0).sum()),
+            "only_b": len(run) - len(np.unique(rows[rows >= 0])),
+            "gold_differs": int(disagrees.sum()),
+        }
+        if not self.shared.any():
+            raise WorkbenchError(
+                "It has no example in common with this run, with the same gold.",
+                "Compare runs on one data set.",
+                file=path,
+            )
+        if not self.shared.all() and "reference" in main.run.columns:
+            # CIDEr weighs words by all the references, so the places that are only filled must not differ.
+            columns = aligned.columns.with_role("reference", *main.run.columns.roles["reference"])
+            self.workspace = main.sibling(
+                replace(aligned, columns=columns, notices=Notices()), progress, main.task
+            )
+        self.mapping = RowMapping(main, self.workspace)
+        self.is_unfinished = run.notices.is_unfinished
+        self.warnings = [
+            *self._mismatches(main, rows < 0, disagrees),
+            *(
+                Message("In {name}: {what}", name=self.name, what=each)
+                for each in (*run.notices.warnings, *aligned.notices.warnings)
+                if each.template not in {ours.template for ours in main.run.notices.warnings}
+            ),
+            *main.task.comparison_warnings(self.workspace.task, self.name),
+        ]
+
+    def _mismatches(self, main: Workspace, absent: Mask, disagrees: Mask) -> Iterator[Message]:
+        def ids(mask: Mask) -> list[str]:
+            return list(main.identity.shown(np.flatnonzero(mask)[:5], main.redactor))
+
+        values = {"name": self.name, "shared": int(self.shared.sum()), **self.uncompared}
+        if absent.any() or self.uncompared["only_b"]:
+            text = (
+                "The runs cover different examples: {only_a:,} are not in {name}, and {only_b:,} only there."
+            )
+            yield Message(text + " {shared:,} are compared.", **values)
+        if disagrees.any():
+            yield Message(
+                "{name} disagrees on gold in {gold_differs:,} example(s), which (is|are) not compared: {ids}.",
+                ids=ids(disagrees),
+                **values,
+            )
+        ours, theirs = main.run, self.workspace.run
+        if "text" in ours.columns and "text" in theirs.columns:
+            reworded = self.shared & ~same_text(ours.columns["text"], theirs.columns["text"])
+            if reworded.any():
+                text = "{count:,} example(s) (has|have) another text in {name}, and (is|are) still compared: {ids}."
+                yield Message(text, count=int(reworded.sum()), name=self.name, ids=ids(reworded))
+        if ours.split and theirs.split and standard_name(ours.split) != standard_name(theirs.split):
+            yield Message(
+                "This is the {a} split, and {name} is the {b} split.",
+                a=ours.split,
+                b=theirs.split,
+                name=self.name,
+            )

@@ -1,0 +1,145 @@
+"""Tables of how two runs differ. `a` is this run, and `b` the other."""
+
+from collections.abc import Mapping, Sequence
+from typing import cast
+
+from workbench.core.display import palette
+from workbench.core.display.numbers import counted, difference, metric_value, percent
+from workbench.core.display.tables import Cell, Row, Table, change_cell, note, pair_row, warning
+from workbench.core.metrics.metric import METRICS
+from workbench.core.task.task import Task
+from workbench.features.compare.differences import SliceGap, TagGap
+from workbench.features.compare.verdicts import (
+    A_BETTER,
+    B_BETTER,
+    NO_EVIDENCE,
+    Changes,
+    Comparison,
+    Margin,
+    Ranking,
+)
+
+_VERDICTS = {
+    B_BETTER: Cell("b better", palette.GOOD),
+    A_BETTER: Cell("b worse", palette.WORST),
+    NO_EVIDENCE: Cell("no evidence", palette.QUIET),
+    None: Cell(""),
+}
+_MEANINGS = {
+    "fixed": "fixed: wrong in a, right in b",
+    "broken": "broken: right in a, wrong in b",
+    "both_wrong": "wrong in both",
+    "same_wrong": "wrong in both with the same answer, so check gold",
+}
+
+
+def metrics_table(found: Comparison, remarks: Sequence[str] = ()) -> Table:
+    rows = []
+    for name, each in found["metrics"].items():
+        digits = 4 if max(each["a"] or 0, each["b"] or 0) < 0.1 else 3
+        ends = " to ".join(difference(name, end) for end in each["interval"] or ())
+        p = (
+            ""
+            if each["p"] is None
+            else "<.001"
+            if each["p"] < 0.001
+            else f"{each['p']:.3f}".removeprefix("0")
+        )
+        cells: list[Cell | str] = [
+            METRICS[name].title,
+            *(metric_value(name, side, digits) for side in (each["a"], each["b"])),
+            change_cell(name, each["a"], each["b"]),
+        ]
+        link = found["queries"]["worse" if each["verdict"] == A_BETTER else "better"]
+        rows.append(Row([*cells, _VERDICTS[each["verdict"]], Cell(ends, palette.QUIET), p], link, key=name))
+    notes = [
+        note(f"b is {found['name']}. Of {found['n']:,}, {_changed(found)}."),
+        note(found["summary"], palette.STRONG),
+        *map(warning, remarks),
+    ]
+    return Table(["metric", "a", "b", "b − a", "verdict", "95% interval", "p"], rows, notes, left=(0, 4))
+
+
+def _by(margin: Margin) -> str:
+    return f"by over {margin['size']:g} in {margin['score']}" if margin["size"] else f"in {margin['score']}"
+
+
+def _changed(found: Changes) -> str:
+    """Few outputs are wholly right, so where there is a margin that says more."""
+    if (margin := found["margin"]) and margin["score"] != "grade":
+        return f"{found['better']:,} got better and {found['worse']:,} worse, {_by(margin)}"
+    return f"it fixes {found['fixed']:,} and breaks {found['broken']:,}"
+
+
+def changes_table(found: Changes, task: Task) -> Table:
+    counts, margin, rows = cast(Mapping[str, int], found), found["margin"], []
+    meanings = dict(_MEANINGS) if any(counts[name] for name in _MEANINGS) or not margin else {}
+    if found["same_wrong"] == found["both_wrong"]:
+        meanings.pop("same_wrong", None)  # With two classes there is only one wrong answer.
+    sorts = {}
+    if margin:
+        meanings = {side: f"{side} in b, {_by(margin)}" for side in ("better", "worse")} | meanings
+        rising, falling = f"delta.{margin['score']}", f"-delta.{margin['score']}"
+        is_higher = task.describe(margin["score"]).higher_is_better
+        sorts = {"better": falling, "worse": rising} if is_higher else {"better": rising, "worse": falling}
+    for name, meaning in meanings.items():
+        rows.append(
+            Row([f"{counts[name]:,}", meaning], found["queries"][name], sort=sorts.get(name, ""), key=name)
+        )
+    return Table(["examples", "that are"], rows, left=(1,))
+
+
+def slices_table(slices: Sequence[SliceGap], remarks: Sequence[str] = ()) -> Table:
+    rows = [
+        pair_row(
+            each["query"],
+            each,
+            each["metric"],
+            percent(each["size_share"]),
+            "" if each["share"] is None else percent(each["share"]),
+        )
+        for each in slices
+    ]
+    title, unit = (METRICS[slices[0]["metric"]].title, slices[0]["size_unit"]) if slices else ("", "")
+    empty = "Nothing stands out: the difference is spread as chance would spread it."
+    return Table(
+        ["slice", "n", f"a's {title}", "b's", "b − a", f"of {unit}", "of gap"],
+        rows,
+        list(map(warning, remarks)),
+        empty,
+    )
+
+
+def tags_table(tags: Sequence[TagGap]) -> Table:
+    def share(each: TagGap, count: int, state: str) -> Cell:
+        return Cell(f"{count:,} ({percent(count / each['errors'])})", query=f"{each['query'].raw} is:{state}")
+
+    rows = []
+    for each in tags:
+        shares = share(each, each["fixed"], "fixed"), share(each, each["better"], "better")
+        rows.append(Row([Cell(each["tag"], palette.TAG), f"{each['errors']:,}", *shares], each["query"]))
+    header = ["tag", "errors in a", "fixed in b", "better"]
+    return Table(header, rows, empty="No error is tagged yet.", by_cell=True, start=(0, 2))
+
+
+def ranking_table(ranking: Ranking) -> Table:
+    rows = [
+        Row(
+            [
+                str(place),
+                each["name"] if each["number"] else f"{each['name']} (a)",
+                metric_value("", each["mix"], 4),
+                *(metric_value(name, value) for name, value in each["metrics"].items()),
+            ],
+            key=str(each["number"]),
+        )
+        for place, each in enumerate(ranking["runs"], 1)
+    ]
+    mix = ", ".join(f"{name}={weight:g}" for name, weight in ranking["weights"].items())
+    said = note(f"By the weighted mean of {mix}, on the {counted(ranking['n'], 'example')} that all have.")
+    return Table(
+        ["", "run", "mix", *(METRICS[name].title for name in ranking["runs"][0]["metrics"])],
+        rows,
+        [said],
+        left=(1,),
+    )

@@ -1,0 +1,1 @@
+"""Examples as they are listed, shown in full and exported."""

@@ -1,0 +1,57 @@
+"""Examples in full: on screen, and as the `show` command prints them."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+from functools import partial
+
+from rich.text import Text
+
+from workbench.arrays import Ints
+from workbench.core.display import palette
+from workbench.core.display.figure import Figure, Page
+from workbench.core.example import Example
+from workbench.core.selection import Selection
+from workbench.core.task.analysis import Output
+from workbench.features.examples.records import examples
+from workbench.features.leakage.nearby import in_training, nearby
+from workbench.progress import Progress
+from workbench.redaction import Redactor, one_line
+
+
+def example_figure(selection: Selection, example: Example, lens: str = "") -> Figure:
+    """Through `lens`, if the task has it. Slow for some lenses."""
+    task, training = selection.task, in_training(selection, example)
+    lens = lens if lens in task.lenses else next(iter(task.lenses), "")
+    return task.detail(selection.scored, example, nearby(training, example) if training else None, lens)
+
+
+def shown_in_full(selection: Selection, rows: Ints, redactor: Redactor) -> list[dict[str, object]]:
+    selection.workspace.prepare(Progress())
+    found = []
+    for example in examples(selection, rows, redactor):
+        full = {
+            **example.record(),
+            "is_error": example.is_error,
+            **selection.task.explained(selection.scored, example),
+        }
+        if training := in_training(selection, example):
+            full["training"] = {key: each for key, each in asdict(training).items() if key != "unseen_spans"}
+        found.append(full)
+    return found
+
+
+def example_lines(selection: Selection, rows: Ints, width: int) -> Iterator[Text]:
+    selection.workspace.prepare(Progress())
+    for example in examples(selection, rows, selection.workspace.redactor):
+        yield Text(f"── {one_line(example.id)}", palette.KEY)
+        for figure in (
+            example_figure(selection, example),
+            *selection.task.other_details(selection.scored, example),
+        ):
+            yield from (*Page(figure.blocks, width), Text())
+
+
+def show_output(selection: Selection, rows: Ints, redactor: Redactor, as_data: bool) -> Output:
+    """Each form is slow, so only one is made."""
+    values = {"examples": shown_in_full(selection, rows, redactor)} if as_data else {}
+    return Output(values, lines=partial(example_lines, selection, rows))

@@ -1,0 +1,136 @@
+"""Examples as they are shown and exported. Only the rows asked for are redacted."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from workbench.arrays import Ints, defined
+from workbench.core.column import Column, take
+from workbench.core.example import NO_LABEL, Example, Record, Scalar
+from workbench.core.selection import Selection
+from workbench.core.text.masking import OTHER_OUTPUT, ExampleText
+from workbench.features.compare.pairing import CHANGES, pairing_if_any
+from workbench.redaction import Redactor, trusted
+
+_BATCH = 4096
+_HEAD, _TAIL = 12_000, 2000
+
+
+def examples(
+    selection: Selection, rows: Ints, redactor: Redactor, every_score: bool = True, abridged: bool = False
+) -> Iterator[Example]:
+    """`abridged` spares a list the redaction of very long texts. It must show nothing from near the cut."""
+    for start in range(0, len(rows), _BATCH):
+        yield from _batch(selection, rows[start : start + _BATCH], redactor, every_score, abridged)
+
+
+def _abridged(text: str) -> str:
+    """The end stays, as a name that signs off is also hidden further up."""
+    return text if len(text) <= _HEAD + _TAIL else f"{text[:_HEAD]}\n{text[-_TAIL:]}"
+
+
+def field_names(selection: Selection, redactor: Redactor, with_texts: bool = True) -> list[str]:
+    """The keys of every record, for the header of an export that may have no rows."""
+    return list(next(examples(selection, np.zeros(1, np.int64), redactor)).record(with_texts))
+
+
+def _batch(
+    selection: Selection, rows: Ints, redactor: Redactor, every_score: bool, abridged: bool
+) -> Iterator[Example]:
+    workspace, scored = selection.workspace, selection.scored
+    ids = workspace.identity.shown(rows, redactor)
+    texts = {name: column.take(rows).strings.to_pylist() for name, column in workspace.task.texts.items()}
+    labels, scores = (
+        scored.labels_of(rows),
+        {name: each.tolist() for name, each in scored.scores_of(rows, every_score).items()},
+    )
+    name_of = cache(redactor.name)
+    others = _of_other_run(selection, rows, redactor, every_score)
+    if (pairing := pairing_if_any(selection)) and (
+        output := pairing.other.workspace.task.texts.get("hypothesis")
+    ):
+        texts[OTHER_OUTPUT] = output.take(np.where(pairing.shared[rows], rows, -1)).strings.to_pylist()
+    metadata = {
+        redactor.name(name): _values(column, rows) for name, column in workspace.fields.metadata.items()
+    }
+    annotations, by_rule = workspace.annotations, selection.scope.review.by_rule()
+    judged = {"verdict": annotations.verdicts, "corrected_gold": annotations.corrections}
+    for i, row in enumerate(rows.tolist()):
+        whole = {name: values[i] for name, values in texts.items()}
+        text = ExampleText(
+            {name: _abridged(each) for name, each in whole.items()} if abridged else whole, redactor
+        )
+        held = {side: values[i] for side, values in labels.items()}
+        sets = {side: list(map(name_of, each)) for side, each in held.items() if isinstance(each, tuple)}
+        yield Example(
+            row=row,
+            id=ids[i],
+            is_error=bool(selection.errors[row]),
+            labels={
+                side: name_of(each) if isinstance(each, str) else trusted(", ".join(sets[side]) or NO_LABEL)
+                for side, each in held.items()
+            },
+            label_sets=sets,
+            scores={
+                name: each[i] if isinstance(each[i], int) else defined(each[i])
+                for name, each in scores.items()
+            },
+            metadata={name: _cell(text, name, *values[i]) for name, values in metadata.items()},
+            tags=tuple(
+                redactor.text(tag)
+                for tag, held in annotations.tagged.items()
+                if row in held or (tag in by_rule and by_rule[tag][row])
+            ),
+            other=others[i],
+            judged={name: redactor.name(each.get(row, "")) for name, each in judged.items() if each},
+            note=text.beside(annotations.notes.get(row, "")),
+            is_stale=row in annotations.stale if annotations.stale else None,
+            text=text,
+            is_whole=text.raw == whole,
+        )
+
+
+def _of_other_run(selection: Selection, rows: Ints, redactor: Redactor, every_score: bool) -> list[Record]:
+    if (pairing := pairing_if_any(selection)) is None:
+        return [{}] * len(rows)
+    scored, shared = pairing.other.scored, pairing.shared[rows]
+    columns: dict[str, list[Any]] = {
+        f"b.{name}": [each if isinstance(each, int) else defined(each) for each in values.tolist()]
+        for name, values in scored.scores_of(rows, every_score).items()
+        if name != "gold"
+    }
+    if labels := scored.labels_of(rows).get("pred"):
+        columns = {
+            "b.pred": [
+                redactor.name(each) if isinstance(each, str) else list(map(redactor.name, each))
+                for each in labels
+            ],
+            **columns,
+        }
+    was_wrong, is_wrong = selection.errors[rows], pairing.other.errors[rows]
+    columns["change"] = [
+        trusted(CHANGES[(2 if a else 3) if a == b else int(b)])
+        for a, b in zip(was_wrong, is_wrong, strict=True)
+    ]
+    return [
+        {name: values[i] if shared[i] else None for name, values in columns.items()} for i in range(len(rows))
+    ]
+
+
+def _values(column: Column, rows: Ints) -> list[tuple[str, Any]]:
+    """Each value as text, and as a number where the whole column is written as plain numbers."""
+    strings = column.take(rows).strings.to_pylist()
+    typed = column.typed
+    if pa.types.is_integer(typed.type) or pa.types.is_floating(typed.type) or pa.types.is_boolean(typed.type):
+        return list(zip(strings, take(typed, rows).to_pylist(), strict=True))
+    return [(each, each if each or column.is_text else None) for each in strings]
+
+
+def _cell(text: ExampleText, name: str, written: str, value: Any) -> Scalar:
+    safe = text.beside(written, name)
+    if safe != written or not (value is None or isinstance(value, int | float)):
+        return safe
+    return defined(value) if isinstance(value, float) else value

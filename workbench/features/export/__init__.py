@@ -1,0 +1,93 @@
+"""Writing annotated examples to a file, in the format that its extension names."""
+
+import os
+import secrets
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from workbench.arrays import Ints
+from workbench.core.selection import Selection
+from workbench.errors import Listed, WorkbenchError
+from workbench.features.export import delimited, html, jsonl, markdown, parquet, xlsx
+from workbench.features.export.document import Document
+from workbench.progress import Progress
+
+
+@dataclass(frozen=True)
+class Writer:
+    write: Callable[[Path, Document], None]
+    escapes_controls: bool = False
+
+
+WRITERS = {
+    ".csv": Writer(delimited.write),
+    ".tsv": Writer(partial(delimited.write, separator="\t")),
+    ".jsonl": Writer(jsonl.write, escapes_controls=True),
+    ".parquet": Writer(parquet.write, escapes_controls=True),
+    ".xlsx": Writer(xlsx.write),
+    ".md": Writer(markdown.write),
+    ".html": Writer(html.write),
+}
+
+
+class AlreadyExists(WorkbenchError):
+    """The export would replace a file, and that was not asked for."""
+
+
+def rows_to_export(selection: Selection, everything: bool = False) -> Ints:
+    """The listed errors, in file order unless a sort was chosen."""
+    rows = selection.listing.page() if selection.state.sort else selection.listed
+    return rows if everything else rows[selection.errors[rows]]
+
+
+def export(
+    selection: Selection,
+    path: Path,
+    *,
+    everything: bool = False,
+    texts: bool = True,
+    force: bool = False,
+    raw: bool = False,
+    progress: Progress | None = None,
+) -> int:
+    """Returns the number of examples written."""
+    workspace = selection.workspace
+    if (writer := WRITERS.get(path.suffix.lower())) is None:
+        raise WorkbenchError(
+            "The extension names no export format.",
+            "Use one of: {known}.",
+            file=path,
+            known=Listed(list(WRITERS)),
+        )
+    rows = rows_to_export(selection, everything)
+    redactor = workspace.redactor.for_data() if writer.escapes_controls else workspace.redactor
+    redactor = redactor.revealing() if raw else redactor
+    try:
+        workspace.refuse_input(path)
+        if path.resolve() == workspace.annotations.path.resolve():
+            raise WorkbenchError("This is the review file.", "Choose another path.", file=path)
+        if path.exists() and not force:
+            raise AlreadyExists("This file exists already.", "Pass --force to replace it.", file=path)
+        with _whole_or_nothing(path) as draft:
+            writer.write(draft, Document(selection, rows, redactor, texts, progress or Progress()))
+    except OSError as error:
+        raise WorkbenchError(
+            "It cannot be written: {why}.", file=path, why=error.strerror or str(error)
+        ) from None
+    return len(rows)
+
+
+@contextmanager
+def _whole_or_nothing(path: Path) -> Iterator[Path]:
+    draft = path.with_name(f".{path.name[:100]}.{secrets.token_hex(4)}.part")
+    try:
+        draft.touch(exist_ok=False)
+        yield draft
+        with draft.open("rb") as file:
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

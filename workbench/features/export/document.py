@@ -1,0 +1,66 @@
+"""What any export is written from."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from workbench.arrays import Ints
+from workbench.core.envelope import signature
+from workbench.core.example import Example, Record
+from workbench.core.selection import Selection
+from workbench.core.test_split_log import EXPLORATORY
+from workbench.features.compare.pairing import pairing_if_any
+from workbench.features.examples.records import examples, field_names
+from workbench.progress import Progress
+from workbench.redaction import Redactor
+
+
+@dataclass(frozen=True)
+class Document:
+    selection: Selection
+    rows: Ints
+    redactor: Redactor
+    with_texts: bool
+    progress: Progress
+
+    @cached_property
+    def _mark(self) -> Record:
+        return (
+            {"exploratory": True}
+            if self.selection.workspace.test_log.is_exploratory(self.selection.state.settings)
+            else {}
+        )
+
+    @property
+    def names(self) -> list[str]:
+        return [*field_names(self.selection, self.redactor, self.with_texts), *self._mark]
+
+    def examples(self, every_score: bool = True) -> Iterator[Example]:
+        for done, example in enumerate(examples(self.selection, self.rows, self.redactor, every_score)):
+            self.progress.step("Exporting", done / len(self.rows))
+            yield example
+
+    def records(self) -> Iterator[Record]:
+        return (example.record(self.with_texts) | self._mark for example in self.examples())
+
+    @cached_property
+    def about(self) -> dict[str, str]:
+        """Where the rows came from, for the formats that have room to say."""
+        workspace, state, redactor = self.selection.workspace, self.selection.state, self.redactor
+        pairing = pairing_if_any(self.selection)
+        return {
+            "run": redactor.line(workspace.run.name),
+            "sha256": workspace.digest(),
+            **({"b": redactor.line(pairing.compared.name)} if pairing else {}),
+            "query": redactor.line(state.query),
+            "threshold": redactor.line(workspace.task.decision(state.settings)),
+            "signature": signature(self.selection),
+            "redaction": "off" if redactor.raw else redactor.policy.coverage(),
+            **({"exploratory": EXPLORATORY.render(redactor)} if self._mark else {}),
+        }
+
+
+def as_cell(value: Any) -> Any:
+    """For the formats that have no lists."""
+    return "; ".join(value) if isinstance(value, list) else value

@@ -1,0 +1,108 @@
+"""One page that needs nothing else: the metrics, the matrix, the tags, and the examples with their alignments."""
+
+from collections.abc import Iterator, Sequence
+from importlib.resources import files
+from pathlib import Path
+from typing import Any, TypedDict
+
+from workbench.core.display import palette
+from workbench.core.display.detail import written
+from workbench.core.display.numbers import written_number
+from workbench.core.display.tables import Table
+from workbench.core.display.word_alignment import Pair
+from workbench.core.envelope import as_data
+from workbench.core.example import Example
+from workbench.core.metrics.intervals import RESAMPLES
+from workbench.core.task.analysis import Output, Request
+from workbench.core.task.capabilities import ALIGNMENT, CONFUSIONS
+from workbench.features.export.document import Document, as_cell
+from workbench.features.report.result import report
+from workbench.features.tags.tables import review_output
+from workbench.progress import Progress
+from workbench.redaction import SafeText
+
+_TOP = 15
+_CLASSES = {
+    palette.QUIET: "quiet",
+    palette.STRONG: "strong",
+    palette.BAD: "bad",
+    palette.WORST: "bad strong",
+    palette.GOOD: "good",
+    palette.WARNING: "warning",
+    palette.TAG: "tag",
+}
+
+
+def write(path: Path, document: Document) -> None:
+    from jinja2 import Environment, StrictUndefined
+
+    selection, redactor = document.selection, document.redactor
+    found = report(selection, redactor, (), RESAMPLES, Progress(), with_ids=False)
+    parts = [Output({}, lambda: [found.table], heading="Metrics"), *found.parts]
+    sections: dict[str, list[Table]] = {heading: [] for heading in ("Metrics", "Confusions", "Classes")}
+    for part in (each for each in parts if each.heading):
+        sections.setdefault(part.heading, []).extend(part.tables())
+    # Words are quoted only beside the alignments that they come from.
+    may_quote = document.with_texts and selection.task.get(ALIGNMENT) is not None
+    request = Request(selection, redactor, Progress(), _TOP)
+    for analysis in (selection.task.get(CONFUSIONS) or [])[:3]:
+        if may_quote or not analysis.quotes_texts:
+            sections["Confusions"] += analysis.output(request).tables()
+    sections["Tags"] = list(review_output(selection, redactor, Progress()).tables())
+    environment = Environment(
+        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    template = environment.from_string(files(__package__).joinpath("report.html").read_text("utf-8"))
+    with path.open("w", encoding="utf-8") as file:
+        file.writelines(
+            template.generate(
+                about=document.about,
+                report=as_data(selection, found.output),
+                sections={
+                    title: shown
+                    for title, tables in sections.items()
+                    if (shown := [t for t in tables if t.rows])
+                },
+                classes=_CLASSES,
+                count=len(document.rows),
+                examples=_examples(document),
+            )
+        )
+
+
+class _Shown(TypedDict):
+    example: Example
+    pairs: Sequence[Pair]
+    texts: dict[str, SafeText]
+    facts: dict[str, str]
+
+
+def _examples(document: Document) -> Iterator[_Shown]:
+    task, scored = document.selection.task, document.selection.scored
+    align = task.get(ALIGNMENT) if document.with_texts else None
+
+    def written_score(name: str, value: Any) -> str:
+        if isinstance(value, int | float):
+            return written_number(task.describe(name.removeprefix("b.")).shown_as, value)
+        return str(as_cell(value) or "")
+
+    for example in document.examples(every_score=False):
+        aligned = align(scored, example) if align else None
+        shown_above = () if aligned is None else (aligned.reference, "hypothesis")
+        facts: dict[str, str] = {
+            name: written_number(task.describe(name).shown_as, value)
+            for name, value in example.scores.items()
+        }
+        yield {
+            "example": example,
+            "pairs": aligned.pairs if aligned else (),
+            "texts": {
+                name: text
+                for name, text in example.texts.items()
+                if document.with_texts and name not in shown_above
+            },
+            "facts": facts
+            | {name: written_score(name, value) for name, value in example.other.items()}
+            | {name: written(value) for name, value in example.metadata.items()}
+            | dict(example.judged),
+        }

@@ -1,0 +1,1 @@
+"""Requirements that a run must meet, for CI."""

@@ -1,0 +1,1 @@
+"""What the training data gives away, and what it says about an example."""

@@ -1,0 +1,1 @@
+"""A run's metrics, with their intervals and baselines."""

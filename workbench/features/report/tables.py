@@ -1,0 +1,65 @@
+"""The table of every metric, with its interval and baselines."""
+
+from collections.abc import Container, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from workbench.arrays import defined
+from workbench.core.display import palette
+from workbench.core.display.numbers import interval, metric_value
+from workbench.core.display.tables import Cell, Row, Table, note
+from workbench.core.selection import Selection
+from workbench.core.task.analysis import Values
+from workbench.progress import Progress
+
+
+@dataclass
+class Scores:
+    """Filled in as the values arrive. One that is missing is still to come."""
+
+    names: Sequence[str]
+    values: Values = field(default_factory=dict)
+    intervals: Mapping[str, Sequence[float] | str] = field(
+        default_factory=dict
+    )  # or a remark in place of one
+    baselines: Mapping[str, Values] = field(default_factory=dict)
+
+
+def baselines(selection: Selection, names: Sequence[str], progress: Progress) -> dict[str, Values]:
+    """For each way to score with no model at all, those of these metrics that it has."""
+    metrics = [selection.definition(name) for name in names]
+    return {
+        kind: {
+            metric.name: defined(metric.compute(totals[metric.statistics])) if selection.n else None
+            for metric in metrics
+            if metric.statistics in totals
+        }
+        for kind, totals in selection.task.baselines(
+            selection, {each.statistics for each in metrics}, progress
+        ).items()
+    }
+
+
+def metrics_table(selection: Selection, scores: Scores, fields: Container[str] = ()) -> Table:
+    """A row opens its examples sorted by one of `fields`, where one shows what weighs on the metric."""
+    beaten, rows = {kind: each for kind, each in scores.baselines.items() if each}, []
+    for name, metric in zip(scores.names, map(selection.definition, scores.names), strict=True):
+        if metric.same_as in scores.names:
+            continue
+        ends = scores.intervals.get(name)
+        cells: list[Cell | str] = [
+            metric.title,
+            Cell(metric_value(name, scores.values[name], 4), palette.STRONG)
+            if name in scores.values
+            else Cell("…", palette.QUIET),
+            Cell(ends, palette.QUIET) if isinstance(ends, str) else interval(name, ends, 4),
+            *(
+                Cell(metric_value(name, each[name], 4), palette.QUIET) if name in each else ""
+                for each in beaten.values()
+            ),
+        ]
+        sort = (name if metric.higher_is_better else f"-{name}") if name in fields else metric.worst_first
+        sort = sort if sort.lstrip("-") in fields else ""
+        about = f"{metric.card.rewards} {metric.card.misleads}"
+        rows.append(Row(cells, metric.misses or ("" if sort else "is:error"), about, sort, name))
+    notes = [note(each, palette.QUIET) for each in selection.task.notes_on(scores.names)]
+    return Table(["metric", "value", "95% interval" if scores.intervals else "", *beaten], rows, notes)

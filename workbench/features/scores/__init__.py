@@ -1,0 +1,1 @@
+"""How a per-example score is spread, and which others agree with it."""

@@ -1,0 +1,104 @@
+"""A histogram whose bins are rows, and a scatter of two numbers."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import numpy as np
+
+from workbench.arrays import Floats
+from workbench.core.display import palette
+from workbench.core.display.charts import Axes, Chart, Series, plot
+from workbench.core.display.lines import bar
+from workbench.core.display.numbers import metric_value
+from workbench.core.display.tables import Cell, Row, Table
+from workbench.core.metrics.binning import is_skewed
+from workbench.core.selection import Selection
+from workbench.core.task.analysis import Output
+from workbench.features.scores.histogram import Correlation, Histogram, chosen, correlations, histogram
+from workbench.progress import Progress
+from workbench.redaction import Redactor
+
+_BAR = 36
+_MOST_DOTS = 2000
+
+
+def _span(low: float | None, high: float | None) -> str:
+    if low is None:
+        return "undefined" if high is None else f"under {high:,.10g}"
+    return f"{low:,.10g} up" if high is None else f"{low:,.10g} to {high:,.10g}"
+
+
+def histogram_table(histogram: Histogram) -> Table:
+    most = max(1, *(each["n"] for each in histogram["bins"]))
+    rows = [
+        Row(
+            [
+                _span(each["low"], each["high"]),
+                f"{each['n']:,}",
+                Cell(f"{each['errors']:,}", palette.BAD if each["errors"] else palette.QUIET),
+                Cell(
+                    bar(max(each["n"] / most, (each["n"] > 0) / 8 / _BAR), _BAR),
+                    palette.BAD if 2 * each["errors"] > each["n"] else palette.ACCENT,
+                ),
+            ],
+            each["query"],
+        )
+        for each in histogram["bins"]
+    ]
+    return Table([histogram["field"], "examples", "errors", ""], rows, left=(0, 3))
+
+
+def agreement_table(
+    field: str, others: Sequence[Correlation], scatter: Callable[[Correlation], Chart] | None = None
+) -> Table:
+    rows = [
+        Row(
+            [
+                each["field"],
+                f"{each['n']:,}",
+                metric_value("spearman", each["spearman"]),
+                Cell(bar(abs(each["spearman"] or 0), 20), palette.ACCENT),
+            ],
+            "",
+            sort=each["sort"].raw,
+            key=each["field"],
+            chart=scatter and partial(scatter, each),
+        )
+        for each in others
+    ]
+    return Table(
+        [f"{field} against", "examples", "Spearman", ""],
+        rows,
+        empty="The run has no other number.",
+        left=(0, 3),
+    )
+
+
+def _unskewed(name: str, values: Floats) -> tuple[str, Floats]:
+    if not is_skewed(values):
+        return name, values
+    return f"log10 {name}", np.log10(np.where(values > 0, values, np.nan))
+
+
+def scatter_chart(x_name: str, x: Floats, y_name: str, y: Floats) -> Chart:
+    (x_name, x), (y_name, y) = _unskewed(x_name, x), _unskewed(y_name, y)
+    both = np.flatnonzero(np.isfinite(x) & np.isfinite(y))
+    kept = both[:: max(1, len(both) // _MOST_DOTS)]
+    x_span, y_span = (
+        tuple(np.quantile(each[kept], [0.002, 0.998], method="nearest")) if len(kept) else (0, 1)
+        for each in (x, y)
+    )
+    series, axes = Series(x[kept], y[kept], joined=False), Axes(x_name, x_span, y_span)
+    return Chart(y_name, partial(plot, [series], axes), "enter lists where the two disagree most")
+
+
+def scores_output(selection: Selection, redactor: Redactor, field: str, progress: Progress) -> Output:
+    name = chosen(selection, redactor, field)
+    found, agreement = (
+        histogram(selection, redactor, name),
+        list(correlations(selection, redactor, name, progress)),
+    )
+    return Output(
+        {**found, "agreement": agreement},
+        lambda: [histogram_table(found), agreement_table(found["field"], agreement)],
+    )

@@ -1,0 +1,171 @@
+"""Metrics for parts of a selection: by a field, or by saved queries."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import TypedDict, cast
+
+import numpy as np
+import pyarrow.compute as pc
+
+from workbench.arrays import Mask
+from workbench.core import query
+from workbench.core.metrics.intervals import FEW_EXAMPLES
+from workbench.core.query.fields import ColumnValues, Labels, Numbers, Sets, Sparse
+from workbench.core.query.links import Link
+from workbench.core.query.occurrences import Lazy
+from workbench.core.query.syntax import Value
+from workbench.core.selection import Selection
+from workbench.core.task.analysis import Values
+from workbench.core.text.phrases import shown_value
+from workbench.errors import WorkbenchError, nearest
+from workbench.features.slices.partition import Condition, Source, partition, query_of
+from workbench.progress import Progress
+from workbench.redaction import Redactor, SafeText
+from workbench.redaction.pseudonyms import masked
+from workbench.review.store import SLICE
+
+MOST_PARTS = 5000
+
+Part = tuple[str, Mask]  # a query, and what it matches
+
+
+class SliceScores(TypedDict):
+    query: Link
+    n: int
+    errors: int
+    metrics: Values
+    intervals: dict[str, list[float]]
+    too_small: bool
+
+
+class SavedSlice(TypedDict):
+    """One whose query means something in this run also has the keys of `SliceScores`."""
+
+    name: SafeText
+    query: Link
+
+
+def slice_scores(
+    selection: Selection,
+    part: Part,
+    redactor: Redactor,
+    names: Sequence[str],
+    resamples: int,
+    progress: Progress,
+) -> SliceScores:
+    within = selection.within(selection.among(part[1]))
+    return {
+        "query": Link(part[0], redactor),
+        "n": within.n,
+        "errors": within.error_count,
+        "metrics": within.metrics(names),
+        "intervals": within.intervals(names, resamples, progress),
+        "too_small": within.n < FEW_EXAMPLES,
+    }
+
+
+def shown_query(conditions: Sequence[Condition], redactor: Redactor) -> str:
+    """A value that redaction hides is asked for by its stand-in."""
+    return query_of(
+        replace(each, value=masked(each.value))
+        if each.operator == "="
+        and each.value
+        and shown_value(redactor, each.field, each.value) is None
+        and each.field not in ("gold", "pred")
+        else each
+        for each in conditions
+    )
+
+
+def parts_by(selection: Selection, name: str, redactor: Redactor) -> tuple[int, Iterator[Part]]:
+    """How many there are, and each. An example may be in several parts of a field such as `tag`."""
+    scope = selection.scope
+    if (field := scope.field(name)) is None:
+        raise WorkbenchError(
+            "There is no field {name} to slice by.",
+            "{hint}",
+            name=name,
+            hint=nearest(name, scope.field_names()),
+        )
+    name, field = scope.resolve(name) or name, field.make() if isinstance(field, Lazy) else field
+    if isinstance(field, Sets | Sparse) and not getattr(field, "is_prose", False):
+        values = field.choices()
+        return len(values), ((query.term(name, each), field.compare("=", Value(each, 0))) for each in values)
+    source: Source | None = (
+        field if isinstance(field, Labels) else field.values if isinstance(field, Numbers) else None
+    )
+    source = field.column if isinstance(field, ColumnValues) and not field.is_prose else source
+    if source is None:
+        raise WorkbenchError(
+            "{name} has no values to slice by.", "Name a column, a label or a number.", name=name
+        )
+    parted = partition(name, source, selection.rows)
+    if parted.bounds and selection.workspace.fields.is_hidden(name, redactor):
+        raise WorkbenchError(
+            "The bins of {name} would give away what redaction hides.", "Pass --raw.", name=name
+        )
+    codes = np.flatnonzero(np.bincount(parted.codes[selection.rows]))
+    if len(codes) > MOST_PARTS:
+        raise WorkbenchError(
+            "{name} has {count:,} values, past the limit of {most:,} slices.",
+            name=name,
+            count=len(codes),
+            most=MOST_PARTS,
+        )
+    return len(codes), (
+        (shown_query(parted.conditions(code), redactor), parted.codes == code) for code in codes.tolist()
+    )
+
+
+def by_field(
+    selection: Selection,
+    field: str,
+    redactor: Redactor,
+    names: Sequence[str],
+    resamples: int,
+    progress: Progress,
+) -> list[SliceScores]:
+    (count, parts), found = parts_by(selection, field, redactor), []
+    for done, part in enumerate(parts):
+        progress.step("Scoring the slices", done / count)
+        found.append(slice_scores(selection, part, redactor, names, resamples, progress))
+    sign = 1 if selection.definition(names[0]).higher_is_better else -1
+    return sorted(
+        (each for each in found if each["n"]),
+        key=lambda each: np.inf if (value := each["metrics"][names[0]]) is None else sign * value,
+    )
+
+
+def usual_field(selection: Selection, redactor: Redactor) -> str:
+    """A column with a few values, if the run has one."""
+    fields = selection.workspace.fields
+    few = (
+        name
+        for name, column in fields.metadata.items()
+        if 1 < pc.count_distinct(column.strings[:5000]).as_py() <= 20
+    )
+    return next(
+        (
+            name
+            for name in (*few, "length", "gold", *selection.task.usual_scores)
+            if selection.scope.resolve(name)
+        ),
+        "",
+    )
+
+
+def saved_slices(
+    selection: Selection, redactor: Redactor, names: Sequence[str], resamples: int, progress: Progress
+) -> list[SavedSlice]:
+    found = []
+    for name, text in selection.workspace.annotations.saved(SLICE).items():
+        mask = selection.scope.review.matching(text)
+        numbers: Mapping[str, object] = (
+            {}
+            if mask is None
+            else slice_scores(selection, (text, mask), redactor, names, resamples, progress)
+        )
+        found.append(
+            cast(SavedSlice, {"name": redactor.text(name), "query": Link(text, redactor), **numbers})
+        )
+    return found

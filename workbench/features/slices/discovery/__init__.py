@@ -1,0 +1,5 @@
+"""Slice discovery: where errors, or any number that each example has, concentrate."""
+
+from workbench.features.slices.discovery.search import Discovery, Slice, discover
+
+__all__ = ["Discovery", "Slice", "discover"]

@@ -1,0 +1,87 @@
+"""The conditions, alone and in pairs, that look strong enough to be tested."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from workbench.arrays import Floats, Mask
+from workbench.features.slices.discovery.evidence import COUNT, Sample
+from workbench.features.slices.discovery.facets import Facet
+from workbench.progress import Progress
+
+_SINGLES_A_FACET = 40
+_PAIRS_A_FACET = 3
+_ANCHORS, _ANCHORS_A_FACET = 40, 10
+_SLACK = 3.0  # in log p, since the screen only approximates the test
+
+
+@dataclass(frozen=True)
+class Candidate:
+    parts: tuple[tuple[Facet, int], ...]
+    cost: float  # the correction for the search
+    merit: float  # how well it fits, less what it costs, as a log-likelihood
+
+    def masks(self) -> list[Mask]:
+        return [facet.mask(number) for facet, number in self.parts]
+
+
+def shortlist(
+    facets: Sequence[Facet], sample: Sample, fewest: int, level: float, progress: Progress
+) -> list[Candidate]:
+    """Best first.
+
+    Half of the level goes to single conditions and half to pairs, in equal shares for each facet or pair of
+    facets. A pair pays for every pair that there is, since the data chose which ones to look at.
+    """
+    whole = sample.terms.sum(axis=1)
+    single_cost, pair_cost = 2.0 * len(facets), len(facets) * (len(facets) + 1.0)
+    found: list[Candidate] = []
+    anchors: list[Candidate] = []
+
+    def judged(sums: Floats, costs: Floats) -> tuple[Floats, Mask]:
+        fit, cautious = sample.screen(sums, whole)
+        is_sizeable = (sums[COUNT] >= fewest) & (sums[COUNT] <= whole[COUNT] - fewest) & (fit > 0)
+        merits = np.where(is_sizeable, fit**2 / 2 - np.log(costs), -np.inf)
+        return merits, _may_pass(cautious, costs, level)
+
+    for done, facet in enumerate(facets):
+        progress.step("Trying conditions", done / len(facets))
+        costs = facet.costs * single_cost
+        merits, passes = judged(facet.sums(sample.terms, None), costs)
+        for chosen, among, most in ((found, passes, _SINGLES_A_FACET), (anchors, True, _ANCHORS_A_FACET)):
+            best = _best(facet, np.where(among, merits, -np.inf), most)
+            chosen += [Candidate(((facet, i),), costs[i], merits[i]) for i in best]
+    anchors = sorted(anchors, key=lambda anchor: -anchor.merit)[:_ANCHORS]
+    pairs: dict[frozenset[tuple[Facet, int]], Candidate] = {}
+    for done, anchor in enumerate(anchors):
+        ((first, number),) = anchor.parts
+        rows = np.flatnonzero(first.mask(number))
+        terms = sample.terms[:, rows]
+        within = terms.sum(axis=1)
+        for facet in facets:
+            progress.step("Trying pairs", done / len(anchors))
+            if facet.field == first.field and not facet.is_text:
+                continue
+            sums, costs = facet.sums(terms, rows), facet.costs * first.costs[number] * pair_cost
+            merits, passes = judged(sums, costs)
+            passes &= _may_pass(sample.screen(sums, within)[0], facet.costs, level)
+            for i in _best(facet, np.where(passes, merits, -np.inf), _PAIRS_A_FACET):
+                parts = (first, number), (facet, i)
+                pairs[frozenset(parts)] = Candidate(parts, costs[i], merits[i])
+    return sorted([*found, *pairs.values()], key=lambda candidate: -candidate.merit)
+
+
+def _may_pass(scores: Floats, costs: Floats, level: float) -> Mask:
+    from scipy.special import log_ndtr
+
+    return np.asarray(log_ndtr(-scores) + np.log(costs) < np.log(level) + _SLACK)
+
+
+def _best(facet: Facet, merits: Floats, most: int) -> list[int]:
+    """The best few, no two of which are variants of each other."""
+    chosen: list[int] = []
+    while len(chosen) < most and merits.max() > -np.inf:
+        chosen.append(int(merits.argmax()))
+        merits = np.where(facet.variants(chosen[-1]), -np.inf, merits)
+    return chosen

@@ -1,0 +1,142 @@
+"""From candidates to findings: each is tested, and those that say nothing new are folded away."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from workbench.arrays import Floats, Ints, Mask, ratio
+from workbench.core.column import Column
+from workbench.features.slices.discovery.candidates import Candidate, shortlist
+from workbench.features.slices.discovery.evidence import Sample
+from workbench.features.slices.discovery.facets import facets_of
+from workbench.features.slices.partition import Condition, Source, query_of
+from workbench.progress import Progress
+
+_SAME = 0.7  # slices that share this much of their union are one finding
+
+
+@dataclass(frozen=True)
+class Slice:
+    conditions: tuple[Condition, ...]
+    rows: Ints
+    rate: float  # the values' sum over the weights' sum
+    excess: float  # the values' sum, less what the overall rate would give
+    share: float  # of the sum of all values; NaN when that is zero
+    weight_share: float  # of all weights, or of all rows
+    p: float  # corrected for the search
+
+    @property
+    def count(self) -> int:
+        return len(self.rows)
+
+    @property
+    def query(self) -> str:
+        """Among the rows searched, it selects just these."""
+        return query_of(self.conditions)
+
+
+@dataclass(frozen=True)
+class Discovery:
+    slices: tuple[Slice, ...]  # largest excess first; none when nothing stands out
+    rate: float  # over all the rows searched
+    count: int  # of rows searched
+    conditions: int  # how many were tried, before pairing
+
+
+def discover(
+    values: Floats | Ints | Mask,
+    metadata: Mapping[str, Source],
+    texts: Mapping[str, Column],
+    progress: Progress,
+    *,
+    rows: Ints | None = None,
+    weights: Floats | Ints | None = None,
+    groups: Ints | None = None,
+    level: float = 0.05,
+    fewest: int = 5,
+    most: int = 20,
+) -> Discovery:
+    """Slices where `values` run high. Negate the values to find where they run low.
+
+    Every array and column covers the whole run. Rows whose value or weight is not finite are left out.
+    `groups` codes the rows that are not independent, and a row with a negative code is in none.
+    `level` bounds the chance of finding anything where there is nothing.
+    """
+    rows = np.arange(len(values)) if rows is None else rows
+    weights = np.ones(len(values)) if weights is None else weights
+    rows = rows[np.isfinite(values[rows]) & np.isfinite(weights[rows])]
+    sample = _sample(values[rows].astype(np.float64), weights[rows].astype(np.float64), groups, rows)
+    if len(rows) < 2 * fewest or not np.isfinite(sample.rate):
+        return Discovery((), sample.rate, len(rows), 0)
+    facets = [facet for facet in facets_of(metadata, texts, rows, fewest, progress) if len(facet.costs)]
+    candidates = shortlist(facets, sample, fewest, level, progress)
+    found = sorted(
+        _findings(candidates, sample, level, most, progress), key=lambda f: -sample.residuals[f[1]].sum()
+    )
+    slices = []
+    for done, (candidate, mask, p) in enumerate(found):
+        progress.step("Writing queries", done / len(found))
+        parts = sorted(candidate.parts, key=lambda part: facets.index(part[0]))
+        total, weight = sample.values[mask].sum(), sample.weights[mask].sum()
+        slices.append(
+            Slice(
+                tuple(condition for facet, number in parts for condition in facet.conditions(number)),
+                rows[mask],
+                rate=float(total / weight),
+                excess=float(sample.residuals[mask].sum()),
+                share=float(ratio(total, sample.values.sum())),
+                weight_share=float(weight / sample.weights.sum()),
+                p=p,
+            )
+        )
+    return Discovery(tuple(slices), sample.rate, len(rows), sum(len(facet.costs) for facet in facets))
+
+
+def _sample(values: Floats, weights: Floats, groups: Ints | None, rows: Ints) -> Sample:
+    is_binary = bool((weights == 1).all() and np.isin(values, (0, 1)).all())
+    if groups is not None:
+        apart = np.where(groups[rows] < 0, -1 - np.arange(len(rows)), groups[rows])
+        distinct, codes = np.unique(apart, return_inverse=True)
+        groups = codes if len(distinct) < len(rows) else None
+    return Sample(values, weights, groups, is_binary)
+
+
+def _findings(
+    candidates: Sequence[Candidate], sample: Sample, level: float, most: int, progress: Progress
+) -> Iterator[tuple[Candidate, Mask, float]]:
+    """A candidate is new if it stands out among the rows that no finding holds, or inside one finding."""
+    kept: list[Mask] = []
+    free, rest = np.ones(len(sample.values), bool), sample
+    for done, candidate in enumerate(candidates):
+        progress.step("Testing slices", done / len(candidates))
+        sides = candidate.masks()
+        mask, bar = np.logical_and.reduce(sides), level / candidate.cost
+        size = np.count_nonzero(mask)
+        shared = [np.count_nonzero(mask & other) for other in kept]
+        if any(
+            both >= _SAME * (size + np.count_nonzero(other) - both)
+            for both, other in zip(shared, kept, strict=True)
+        ):
+            continue
+        around = [other for both, other in zip(shared, kept, strict=True) if both >= _SAME * size]
+        if around:
+            is_new = all(sample.take(other).p(mask[other]) <= bar for other in around)
+        else:
+            is_new = rest.p(mask[free]) <= bar
+        if not is_new or (p := sample.p(mask)) > bar or not _needs_both(candidate, sides, sample, level):
+            continue
+        yield candidate, mask, float(p * candidate.cost)
+        kept.append(mask)
+        if len(kept) == most:
+            return
+        free = free & ~mask
+        rest = sample.take(free)
+
+
+def _needs_both(candidate: Candidate, sides: Sequence[Mask], sample: Sample, level: float) -> bool:
+    """Whether each condition of a pair picks out the worse rows of the other."""
+    return len(sides) == 1 or all(
+        sample.take(other).p(own[other]) * facet.costs[number] <= level
+        for (facet, number), own, other in zip(candidate.parts, sides, sides[::-1], strict=True)
+    )

@@ -1,0 +1,127 @@
+"""Tables of slices, and the result of the `slices` command."""
+
+from collections.abc import Sequence
+from typing import cast
+
+from workbench.core.display import palette
+from workbench.core.display.numbers import interval, metric_value, percent
+from workbench.core.display.tables import Cell, Row, Table, note, warning
+from workbench.core.metrics.metric import METRICS
+from workbench.core.selection import Selection
+from workbench.core.task.analysis import Output, Values
+from workbench.features.slices.by_field import SavedSlice, SliceScores, by_field, saved_slices
+from workbench.features.slices.clusters import Cluster, clusters
+from workbench.features.slices.weak import EXPLORATORY, WeakSlice, weak_slices
+from workbench.progress import Progress
+from workbench.redaction import Redactor
+
+NOTHING = "Nothing stands out: no slice has more errors than chance would explain."
+
+
+def _scores(each: SliceScores, overall: Values) -> list[Cell | str]:
+    """The first metric is marked where its interval leaves the whole selection's value out."""
+    first, *others = overall
+    value, ends, usual = each["metrics"][first], each["intervals"].get(first), overall[first]
+    mark, style = " ", palette.PLAIN
+    if (
+        ends
+        and value is not None
+        and usual is not None
+        and not (ends[0] <= usual <= ends[1] or each["too_small"])
+    ):
+        is_worse = (value < usual) == METRICS[first].higher_is_better
+        mark, style = ("▼", palette.WORST) if is_worse else ("▲", palette.GOOD)
+    return [
+        Cell(f"few {each['n']:,}", palette.WARNING) if each["too_small"] else f"{each['n']:,}",
+        Cell(metric_value(first, value) + mark, style),
+        Cell(interval(first, ends, 2), palette.QUIET),
+        *(metric_value(name, each["metrics"][name]) for name in others),
+    ]
+
+
+def _titles(overall: Values) -> list[str]:
+    first, *others = (METRICS[name].title for name in overall)
+    return ["n", first + " ", "95% interval", *others]
+
+
+def by_field_table(slices: Sequence[SliceScores], overall: Values) -> Table:
+    rows = [
+        Row([each["query"], *_scores(each, overall)], each["query"], key=each["query"]) for each in slices
+    ]
+    legend = note(
+        "Worst first. ▼ clearly worse than all, ▲ better; few is too small to judge.", palette.QUIET
+    )
+    return Table(["slice", *_titles(overall)], rows, [legend])
+
+
+def found_table(slices: Sequence[WeakSlice], overall: Values, remarks: Sequence[str] = ()) -> Table:
+    first = dict(list(overall.items())[:1])
+    rows = [
+        Row(
+            [each["query"], *_scores(each, first), Cell(f"+{each['excess']:,.0f}", palette.BAD)],
+            each["query"],
+            f"{percent(each['size_share'])} of the {each['size_unit']}, "
+            f"{percent(each['share'] or 0)} of the {each['unit']}; "
+            f"corrected p {each['p']:.1g}.",
+            key=each["query"],
+        )
+        for each in slices
+    ]
+    unit = slices[0]["unit"] if slices else ""
+    return Table(
+        ["weak slice", *_titles(first), f"excess {unit}"], rows, list(map(warning, remarks)), NOTHING
+    )
+
+
+def saved_table(slices: Sequence[SavedSlice], overall: Values) -> Table:
+    absent: list[Cell | str] = ["n/a", *[""] * (len(overall) + 1)]
+    rows = [
+        Row(
+            [each["name"], *(_scores(cast(SliceScores, each), overall) if "n" in each else absent)],
+            each["query"] if "n" in each else None,
+            each["query"],
+            key=each["name"],
+        )
+        for each in slices
+    ]
+    return Table(
+        ["saved slice", *_titles(overall)], rows, empty="No slice is saved. Z saves the current query as one."
+    )
+
+
+def clusters_table(clusters: Sequence[Cluster]) -> Table:
+    rows = [
+        Row([f"{each['n']:,}", ", ".join(each["keywords"])], each["query"], key=each["query"])
+        for each in clusters
+    ]
+    return Table(
+        ["errors", "that share these words"],
+        rows,
+        empty="Too few errors share words to group them.",
+        left=(1,),
+    )
+
+
+def slices_output(
+    selection: Selection,
+    redactor: Redactor,
+    by: str,
+    wanted: Sequence[str],
+    resamples: int,
+    progress: Progress,
+    with_clusters: bool = False,
+) -> Output:
+    names = selection.named_metrics(wanted) or selection.scored.headline
+    overall = selection.metrics(names)
+    values: dict[str, object] = {"n": selection.n, "metrics": overall, "by": redactor.text(by) or None}
+    if by:
+        parts = by_field(selection, by, redactor, names, resamples, progress)
+        return Output(values | {"slices": parts}, lambda: [by_field_table(parts, overall)])
+    found, remarks = weak_slices(selection, selection.units(), redactor, names, progress)
+    saved = saved_slices(selection, redactor, names, resamples, progress)
+    values |= {"slices": found, "saved": saved, "exploratory": EXPLORATORY in remarks}
+    tables = [found_table(found, overall), *([saved_table(saved, overall)] if saved else [])]
+    if with_clusters:
+        values["clusters"] = groups = clusters(selection, redactor, progress)
+        tables.append(clusters_table(groups))
+    return Output(values, lambda: tables, remarks)

@@ -1,0 +1,113 @@
+"""Searching a selection for the slices where errors, or the gap between two runs, concentrate."""
+
+import re
+from collections.abc import Sequence
+
+from workbench.arrays import defined, mask_at
+from workbench.core.column_names import plain
+from workbench.core.query.fields import Labels
+from workbench.core.selection import Selection
+from workbench.core.task.scored import Units
+from workbench.core.text.phrases import shown_phrases
+from workbench.errors import Message
+from workbench.features.slices.by_field import SliceScores, shown_query, slice_scores
+from workbench.features.slices.discovery import Slice, discover
+from workbench.features.slices.partition import Source
+from workbench.progress import Progress
+from workbench.redaction import Redactor
+
+EXPLORATORY = Message(
+    "Exploratory: these slices were found on a test split. Find them on validation, save them, and confirm them here."
+)
+# A column that a model or a grader wrote defines the errors, and so cannot explain them.
+_OF_THE_OUTPUT = re.compile(
+    r"(^|_)(meta|pred\w*|prob\w*|logits?|scores?|conf|confidence|correct|errors?|wrong|loss|margin|entropy|grade"
+    r"|acc|accuracy|match|[wc]er|bleu|output|hyp\w*|explanation|filtered|resps?)(_|$)"
+)
+
+
+class WeakSlice(SliceScores):
+    unit: str
+    size_unit: str
+    excess: float
+    share: float | None
+    size_share: float
+    p: float
+
+
+def _sources(selection: Selection, redactor: Redactor) -> dict[str, Source]:
+    fields, scope = selection.workspace.fields, selection.scope
+    sources: dict[str, Source] = {
+        name: column
+        for name, column in fields.metadata.items()
+        if not _OF_THE_OUTPUT.search(plain(name))
+        and not column.is_list
+        and not fields.is_hidden(name, redactor)
+    }
+    if isinstance(gold := scope.field("gold"), Labels):
+        sources["gold"] = gold
+    for name in {"gold", "length"} - set(sources):
+        if scope.resolve(name) == name and (values := scope.numbers(name)) is not None:
+            sources[name] = values
+    return dict(sorted(sources.items()))
+
+
+def weak_slices(
+    selection: Selection,
+    units: Units,
+    redactor: Redactor,
+    names: Sequence[str],
+    progress: Progress,
+    level: float = 0.05,
+) -> tuple[list[WeakSlice], list[Message]]:
+    """The slices, the largest excess first, and what to say of them."""
+    workspace = selection.workspace
+    texts = {
+        name: column
+        for name, column in workspace.task.texts.items()
+        if name in ("text", "reference") and not redactor.masks(name)
+    }
+    found = discover(
+        units.values,
+        _sources(selection, redactor),
+        texts,
+        progress,
+        rows=selection.rows,
+        weights=units.weights,
+        groups=workspace.groups,
+        level=level,
+    ).slices
+    shown = [each for each in found if _can_be_shown(selection, each, redactor)]
+    results = [
+        WeakSlice(
+            **slice_scores(
+                selection,
+                (shown_query(each.conditions, redactor), mask_at(each.rows, len(workspace.run))),
+                redactor,
+                names,
+                200,
+                progress,
+            ),
+            unit=units.name,
+            size_unit=units.size_unit,
+            excess=each.excess,
+            share=defined(each.share),
+            size_share=each.weight_share,
+            p=each.p,
+        )
+        for each in shown
+    ]
+    hidden = Message(
+        "{count:,} slice(s) (is|are) about a word that redaction hides. --raw shows (it|them).",
+        count=len(found) - len(shown),
+    )
+    remarks = [hidden] if len(shown) < len(found) else []
+    if results and workspace.test_log.applies:
+        workspace.test_log.record_once("slices", f"{len(results)} found by search")
+        remarks.append(EXPLORATORY)
+    return results, remarks
+
+
+def _can_be_shown(selection: Selection, found: Slice, redactor: Redactor) -> bool:
+    words = [(each.value, found.rows) for each in found.conditions if each.operator == "~"]
+    return None not in shown_phrases(selection.task.texts, redactor, words, selection.task.rewritten)

@@ -1,0 +1,1 @@
+"""Gold labels that are likely wrong."""

@@ -1,0 +1,1 @@
+"""The review: tags, notes, corrections and the random queue."""

@@ -1,1 +1,0 @@
-"""Arrays in, numbers out. An undefined number is NaN here, and None once it leaves the workspace."""

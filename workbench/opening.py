@@ -1,0 +1,53 @@
+"""From options to an open run. This is where the readers, the tasks and the features meet."""
+
+from typing import TYPE_CHECKING
+
+from workbench.core.run import Run
+from workbench.core.selection import Selection
+from workbench.core.task.task import Task
+from workbench.core.workspace import Workspace
+from workbench.errors import WorkbenchError, redacting
+from workbench.features.compare.pairing import ComparedRuns
+from workbench.features.leakage.training import Leakage
+from workbench.features.scores.agreement import RankGaps
+from workbench.features.slices.clusters import Clusters
+from workbench.features.suspects.result import SuspectSearch
+from workbench.options import WRONG_TASK, Options, flag_name
+from workbench.progress import Progress
+from workbench.readers.loading import load_run, showing
+from workbench.tasks import TASKS
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+# The features that add to every open run, in the order in which queries offer their names.
+FEATURES = (Clusters, SuspectSearch, Leakage, ComparedRuns, RankGaps)
+
+
+def open_run(
+    options: Options, progress: Progress, data: "pd.DataFrame | None" = None, purpose: str = ""
+) -> Selection:
+    """With a `purpose`, this counts as a look, should the run be a test split."""
+    with redacting(lambda: progress.policy):
+        run = load_run(options, TASKS, progress, data)
+        kind = TASKS.load()[run.task]
+        _refuse_other_tasks_options(run, kind)
+        progress.step("Scoring")
+        with showing(run.columns):
+            selection = Selection(Workspace(run, kind, FEATURES, progress))
+        if purpose:
+            if run.is_test:
+                _ = selection.n  # A mistake in the query shows nothing, and is no look.
+            selection.workspace.test_log.opened(purpose)
+            for extension in selection.workspace.extensions:
+                extension.log_opening(purpose)
+    return selection
+
+
+def _refuse_other_tasks_options(run: Run, kind: type[Task]) -> None:
+    for name, value in run.options.of_tasks:
+        if value and name not in TASKS[run.task].specs and (refusal := TASKS.specs[name].refusal):
+            file = run.path if refusal == WRONG_TASK else None
+            raise WorkbenchError(
+                refusal, file=file, flag=flag_name(name), task=run.task, example=kind.error_when_example
+            )

@@ -1,1 +1,0 @@
-"""Results laid out as styled lines of text, the same on screen and in what the commands print."""

@@ -1,0 +1,143 @@
+"""Putting a run's table and its side files together, within one split."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+
+from workbench.core.column import Column
+from workbench.core.run import ROW_NUMBER, Columns
+from workbench.errors import Listed, Notices, WorkbenchError
+from workbench.readers.formats.side_tables import KINDRED
+from workbench.readers.joins import Slack, pair_rows, rows_of
+from workbench.readers.roles import assign_roles, declared_roles, find_column
+from workbench.readers.sheet import Reading, Sheet, Side
+from workbench.readers.side_files import for_role
+from workbench.readers.splits import Split, select_split
+
+_OUTPUTS = ("pred", "probs", "logits", "score", "confidence", "grade")
+
+
+class NoSuchColumn(WorkbenchError):
+    """`--col` names a column that no file has."""
+
+    @property
+    def role(self) -> str:
+        return str(self.message.values["role"])
+
+
+@dataclass(frozen=True)
+class Joined:
+    columns: Columns  # always has an `id`
+    split: str | None
+    train: Columns | None
+    other_texts: Column | None
+
+
+def join(table: Sheet | None, sides: Sequence[Side], reading: Reading) -> Joined:
+    options, notices = reading.options, reading.notices
+    declared = declared_roles(options.col)
+    _check_declared(declared, [each for each in (table, *(sheet for _, sheet in sides)) if each is not None])
+    # Positions are RUN's, when there is one.
+    by_name = [pair for pair in declared if table is None or not pair[1].isdecimal()]
+    parts = [
+        (role, sheet, for_role(sheet, role, by_name) if role else assign_roles(sheet, by_name, Notices()))
+        for role, sheet in sides
+    ]
+    if table is None:
+        (_, first, whole), *parts = parts
+    else:
+        first, whole = table, assign_roles(table, declared, notices)
+    numbers = Column(ROW_NUMBER, pa.chunked_array([np.arange(1, len(whole) + 1)]), first.file)
+    if table is not None:
+        # Another model's predictions replace all of the table's: its scores and grades would not go with them.
+        replaced = [
+            *(_OUTPUTS if options.pred or options.probs else ()),
+            *(["reference"] if options.ref else []),
+            *(["grade"] if options.hyp else []),
+            *(["logprobs", "tokens"] if options.hyp and "hypothesis" in whole else []),
+        ]
+        whole = Columns(
+            {role: each for role, each in whole.roles.items() if role not in replaced}, whole.metadata
+        )
+    whole = whole.with_role("row", numbers)
+
+    wanted_split = options.split or dict(options.card).get("split")
+    split = select_split(whole, wanted_split, notices)
+    base = whole if split.rows is None else whole.take(split.rows)
+    for role, sheet, side in parts:
+        if (first.is_unordered or sheet.is_unordered) and not ("id" in base and "id" in side):
+            raise WorkbenchError(
+                "Its rows come in no fixed order, so it cannot pair with {other} line by line.",
+                "Give both files IDs.",
+                file=(first if first.is_unordered else sheet).file,
+                other=(sheet if first.is_unordered else first).file,
+            )
+        side = _within(split, whole, side)
+        slack = Slack(
+            base=first.may_cover_more or bool(options.follow),
+            side=sheet.may_cover_more or bool(options.follow),
+        )
+        base, side = pair_rows(base, side, slack, notices)
+        base = _merged(base, side, role)
+    if "split" not in whole:
+        whole, split = base, select_split(base, wanted_split, notices)
+        base = whole if split.rows is None else whole.take(split.rows)
+    train = None if split.train is None else _with_ids(whole.take(split.train))
+    texts = whole.get("text") or whole.get("reference")
+    other_texts = None if texts is None or split.others is None else texts.take(split.others)
+    return Joined(_with_ids(base), split.name, train, other_texts)
+
+
+def _with_ids(columns: Columns) -> Columns:
+    roles = dict(columns.roles)
+    numbers = roles.pop("row")
+    return Columns({"id": numbers} | roles, columns.metadata)
+
+
+def _check_declared(declared: Sequence[tuple[str, str]], sheets: Sequence[Sheet]) -> None:
+    for role, name in declared:
+        if not any(find_column(sheet.columns, name) for sheet in sheets):
+            raise NoSuchColumn(
+                "There is no column {name} for --col {role}.",
+                "The columns are: {found}.",
+                file=sheets[0].file,
+                name=name,
+                role=role,
+                found=Listed(sheets[0].table.column_names),
+            )
+
+
+def _within(split: Split, whole: Columns, side: Columns) -> Columns:
+    """A side file may cover the chosen split alone, or the whole table."""
+    if split.rows is None:
+        return side
+    if "split" in side:
+        rows = select_split(side, split.name, Notices()).rows
+        return side if rows is None else side.take(rows)
+    if "id" in whole and "id" in side and side["id"].name.lower() != "index":
+        elsewhere = (rows_of(side["id"], whole["id"]) >= 0) & (
+            rows_of(side["id"], whole["id"].take(split.rows)) < 0
+        )
+        return side.take(np.flatnonzero(~elsewhere))
+    return side.take(split.rows) if len(side) == len(whole) else side
+
+
+def _merged(base: Columns, side: Columns, role: str | None) -> Columns:
+    """The side file's own role replaces the table's. Its other columns only fill gaps."""
+    roles = dict(base.roles)
+    taken = {column.name for column in base.all}
+    extra = list(side.metadata)
+    for name, columns in side.roles.items():
+        if name == role == "reference":
+            roles[name] = roles.get(name, ()) + columns
+        elif name == role or (role == "probs" and name in KINDRED["probs"]) or name not in roles:
+            roles[name] = columns
+        elif role is None and name != "id":
+            extra += columns
+    same = {(c.name, len(c)): c for c in base.all}
+    fresh = [c for c in extra if c.name not in taken or not c.strings.equals(same[c.name, len(c)].strings)]
+    renamed = [replace(c, name=f"{Path(c.file).stem}.{c.name}") if c.name in taken else c for c in fresh]
+    return Columns(roles, base.metadata + tuple(renamed))

@@ -1,0 +1,113 @@
+"""The table of formats, and the choice of one by a file's content."""
+
+from functools import partial
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from workbench.errors import Empty, Listed, WorkbenchError
+from workbench.readers import limits
+from workbench.readers.compression import unpacked
+from workbench.readers.encoding import as_utf8
+from workbench.readers.formats import (
+    arrow,
+    delimited,
+    json_table,
+    jsonl,
+    lines,
+    logs,
+    npy,
+    parquet,
+    parts,
+    segments,
+    side_tables,
+    xlsx,
+)
+from workbench.readers.formats.format import Format
+from workbench.readers.sheet import Reading, Sheet
+from workbench.readers.source import Source, read_source
+
+# Tried in order. Text that none of them recognises is a table, or as a side file may be plain lines.
+FORMATS = {
+    "parquet": Format(parquet.read, parquet.recognise, binary=True),
+    "arrow": Format(arrow.read, arrow.recognise, binary=True),
+    "npy": Format(npy.read, npy.recognise, binary=True),
+    "xlsx": Format(xlsx.read, xlsx.recognise, binary=True),
+    **logs.FORMATS,
+    **segments.FORMATS,
+    "json": Format(json_table.read, json_table.recognise),
+    "jsonl": Format(jsonl.read, jsonl.recognise),
+    "csv": Format(delimited.read),
+    "tsv": Format(partial(delimited.read, separators="\t")),
+    "lines": Format(lines.read),
+}
+
+
+def read_sheet(path: Path, reading: Reading, forced: str | None = None) -> Sheet:
+    if forced is not None and forced not in FORMATS:
+        raise WorkbenchError(
+            "There is no format {name}.", "--format takes: {known}.", name=forced, known=Listed(list(FORMATS))
+        )
+    sheet = _read_folder(path, reading) if path.is_dir() else _read_file(path, reading, forced)
+    check_size(sheet)
+    return sheet
+
+
+def _read_folder(folder: Path, reading: Reading) -> Sheet:
+    if paths := parts.part_files(folder):
+        return parts.read(folder, paths, reading)
+    files = sorted(path.name for path in folder.iterdir() if path.is_file() and not path.name.startswith("."))
+    raise WorkbenchError(
+        "This folder has no run.toml and no Parquet parts.",
+        "Name a table or log of predictions, or files with --ref and --hyp, or with --gold and --pred or --probs."
+        + (" It holds: {files}." if files else ""),
+        file=folder,
+        files=Listed(files, 12),
+    )
+
+
+def _read_file(path: Path, reading: Reading, forced: str | None) -> Sheet:
+    source = unpacked(read_source(path, reading.progress), reading.progress)
+    reading.progress.step(f"Parsing {path.name}")
+    name = forced or _recognised(source, binary=True)
+    if name is None or not FORMATS[name].binary:
+        source = as_utf8(source, reading.notices)
+        if reading.options.follow and len(ends := source.line_ends) > 1 and ends[-1] == source.buffer.size:
+            # A line that has no end yet may be cut in the middle of a number.
+            source = (
+                source
+                if source.head.lstrip()[:1] in b"[{"
+                else Source(source.name, source.buffer[: int(ends[-2]) + 1])
+            )
+    if not source.buffer.size:
+        raise Empty("It is empty.", file=source.name)
+    return FORMATS[name or _text_format(source, reading)].read(source, reading)
+
+
+def _recognised(source: Source, binary: bool) -> str | None:
+    return next(
+        (name for name, each in FORMATS.items() if each.binary == binary and each.recognise(source)), None
+    )
+
+
+def _text_format(source: Source, reading: Reading) -> str:
+    name = _recognised(source, binary=False) or "csv"
+    if reading.role and name in ("csv", "jsonl") and not side_tables.is_table(source, reading):
+        return "lines"
+    if reading.role in side_tables.PROSE_ROLES and name == "json" and source.suffix != ".json":
+        return "lines"
+    return name
+
+
+def check_size(sheet: Sheet) -> None:
+    if not sheet.table.num_rows:
+        raise Empty("It is empty: there are no rows of data.", file=sheet.file)
+    limits.check_rows(sheet.table.num_rows, sheet.file)
+    for column in sheet.columns:
+        if column.is_text and column.values.nbytes > limits.FIELD_BYTES:
+            row = pc.index(
+                pc.greater(pc.binary_length(column.values), limits.FIELD_BYTES), pa.scalar(True)
+            ).as_py()
+            if row >= 0:
+                raise column.fault(row, "A value in column {column} is past the limit of 16 MB a field.")

@@ -1,0 +1,38 @@
+"""Arrow's own files and streams, as Feather and Hugging Face data sets use."""
+
+import pyarrow as pa
+
+from workbench.errors import WorkbenchError
+from workbench.readers import limits
+from workbench.readers.sheet import Reading, Sheet
+from workbench.readers.source import Source
+
+_FILE, _STREAM = b"ARROW1", b"\xff\xff\xff\xff"
+
+
+def recognise(source: Source) -> bool:
+    return source.head.startswith((_FILE, _STREAM))
+
+
+def read(source: Source, reading: Reading) -> Sheet:
+    try:
+        if source.head.startswith(_FILE):
+            reader = pa.ipc.open_file(source.buffer)
+            parts = map(reader.get_batch, range(reader.num_record_batches))
+        else:
+            parts = reader = pa.ipc.open_stream(source.buffer)
+        batches, rows = [], 0
+        for batch in parts:
+            batch.validate(full=True)
+            batches.append(batch)
+            limits.check_rows(rows := rows + batch.num_rows, source.name, exact=False)
+            # Batches may be compressed, so stop while there is still room for another.
+            if batch.nbytes > source.buffer.size:
+                limits.check_memory(4 * batch.nbytes, source.name)
+        return Sheet(
+            source.name, pa.Table.from_batches(batches, reader.schema).rename_columns(reader.schema.names)
+        )
+    except (pa.ArrowException, OSError, ValueError):
+        raise WorkbenchError(
+            "The Arrow file is damaged or cut short.", "Write or copy it again.", file=source.name
+        ) from None

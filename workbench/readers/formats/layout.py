@@ -1,0 +1,135 @@
+"""Finding a text table's separator, and any table's header among title rows."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from workbench.core import column_names
+from workbench.errors import Empty, WorkbenchError
+from workbench.readers.sheet import Reading
+from workbench.readers.source import Source
+
+SEPARATORS = "\t,;|"
+_ROWS_LOOKED_AT = 200
+_MOST_TITLE_ROWS = 30
+_NUMBER = re.compile(r"[+-]?[\d.,]*\d(e[+-]?\d+)?%?", re.IGNORECASE)
+_NAME = re.compile(r"[^\W\d][\w.:#/()%-]{0,39}( [\w.:#/()%-]{1,20}){0,2}|")
+
+Row = Sequence[str]
+
+
+@dataclass(frozen=True)
+class Layout:
+    separator: str
+    names: list[str]
+    named: bool
+    skipped_lines: int  # before the first row of data
+
+
+def find_layout(source: Source, reading: Reading, separators: str = SEPARATORS) -> Layout:
+    lines = source.head_lines[:_ROWS_LOOKED_AT]
+    declared = re.fullmatch(r'"?sep=(.)"?', lines[0])  # Excel's hint
+    if declared and declared[1].isascii():
+        separators, lines = declared[1], ["", *lines[1:]]
+    wanted = {name.strip().casefold() for _, name in reading.options.col}
+    splits = [(s, *_split(lines, s, quoted)) for s in separators for quoted in (True, False)]
+    separator, rows, ends = max(splits, key=lambda split: _fitness(split[1], wanted))
+    first, named = find_header(rows, reading, source.name)
+    skipped = ends[first] if named else ends[first - 1] if first else 0
+    return Layout(separator, header_names(rows[first], named, source.name), named, skipped)
+
+
+def _split(lines: list[str], separator: str, quoted: bool) -> tuple[list[Row], list[int]]:
+    """The rows, and the line on which each ends."""
+    reader = csv.reader(
+        (line.replace("\r", " ") + "\n" for line in lines),
+        delimiter=separator,
+        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+    )
+    csv.field_size_limit(2**31 - 1)
+    pairs = [(row, reader.line_num) for row in reader]
+    return [row for row, _ in pairs], [end for _, end in pairs]
+
+
+def _fitness(rows: list[Row], wanted: set[str]) -> tuple[int, bool, float]:
+    widths = Counter(len(row) for row in rows if _filled(row))
+    width, count = widths.most_common(1)[0] if widths else (0, 0)
+    known = max((_known(row, wanted) for row in rows[:_MOST_TITLE_ROWS]), default=0)
+    return known if known > 1 else 0, width > 1, count / max(1, widths.total())
+
+
+def _filled(row: Row) -> int:
+    return sum(bool(cell.strip()) for cell in row)
+
+
+def _known(row: Row, wanted: set[str]) -> int:
+    # A row of data may say "true" or "answer" twice; a header does not repeat itself.
+    cells = {cell.strip() for cell in row if len(cell) < 200 and not _NUMBER.fullmatch(cell)}
+    return sum(
+        column_names.is_known(cell) or (cell.casefold() in wanted and not cell.isdigit()) for cell in cells
+    )
+
+
+def find_header(rows: list[Row], reading: Reading, file: str) -> tuple[int, bool]:
+    """The first row of the table proper, and whether it names the columns."""
+    filled = [i for i, row in enumerate(rows) if _filled(row)]
+    if not filled:
+        raise Empty("It is empty.", file=file)
+    wanted = {name.strip().casefold() for _, name in reading.options.col}
+    best = max(filled[:_MOST_TITLE_ROWS], key=lambda i: _known(rows[i], wanted))
+    titles = [rows[i] for i in filled if i < best]
+    above_header = all(_filled(row) < _filled(rows[best]) or row[0].startswith("#") for row in titles)
+    if reading.options.header is not False and _known(rows[best], wanted) > 1 and above_header:
+        first, named = best, True
+    else:
+        usual = Counter(_filled(rows[i]) for i in filled).most_common(1)[0][0]
+        first = next(i for i in filled if _filled(rows[i]) > 1 or usual <= 2)
+        rest = [rows[i] for i in filled if i > first]
+        named = (
+            reading.options.header if reading.options.header is not None else _is_header(rows[first], rest)
+        )
+        if reading.options.header is None and not (named and _known(rows[first], wanted)):
+            reading.notices.guess(
+                "{file}: the first row was read as "
+                + ("column names (--no-header if not)." if named else "data (--header if not)."),
+                file=file,
+            )
+    if skipped := sum(i < first for i in filled):
+        reading.notices.guess(
+            "{file}: skipped {count} title row(s) above the table.", file=file, count=skipped
+        )
+    return first, named
+
+
+def _is_header(first: Row, rest: list[Row]) -> bool:
+    cells = [cell.strip() for cell in first]
+    below = [[row[i].strip() for row in rest if i < len(row)] for i in range(len(cells))]
+    if len(cells) > 1 and cells in (
+        [str(i) for i in range(len(cells))],
+        ["", *map(str, range(len(cells) - 1))],
+    ):
+        # pandas numbers the columns of a frame that has no names.
+        return any(not value.isdigit() for column in below for value in column)
+    if any(cell and cell in column for cell, column in zip(cells, below, strict=True)):
+        return False
+    if any(column_names.is_known(cell) for cell in cells):
+        return True
+    # `k3` above `k1` and `k2` is one more ID.
+    shapes = [
+        {re.sub(r"\d+", "0", value) for value in (cell, *column)}
+        for cell, column in zip(cells, below, strict=True)
+    ]
+    if rest and any(len(each) == 1 and "0" in next(iter(each)) for each in shapes):
+        return False
+    return all(_NAME.fullmatch(cell) and not _NUMBER.fullmatch(cell) for cell in cells)
+
+
+def header_names(row: Row, named: bool, file: str) -> list[str]:
+    """Distinct names. A column without one goes by its position."""
+    found = [(" ".join(cell.split()) if named else "") or f"column_{i}" for i, cell in enumerate(row, 1)]
+    repeated = [name for name, count in Counter(found).items() if count > 1]
+    if clashing := [name for name in repeated if column_names.is_known(name)]:
+        raise WorkbenchError("Two columns are both named {names}.", "Rename one.", file=file, names=clashing)
+    return [f"{name}_{i}" if name in repeated else name for i, name in enumerate(found, 1)]

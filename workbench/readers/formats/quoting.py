@@ -1,0 +1,78 @@
+"""Where a text table's records lie, read with quotes and without."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from workbench.arrays import Ints
+from workbench.readers.source import Source
+
+_QUOTE, _LF, _CR = b'"\n\r'
+
+
+@dataclass(frozen=True)
+class Records:
+    lines: Ints  # the line on which each record that is not blank starts
+    longest: int  # in bytes
+
+
+@dataclass(frozen=True)
+class Quoting:
+    plain: Records
+    quoted: Records
+    has_quoted_fields: bool
+    malformed_at: int | None  # the line of the first quoted field that does not close properly
+
+    @property
+    def spans_lines(self) -> bool:
+        return len(self.quoted.lines) != len(self.plain.lines) or self.quoted.longest != self.plain.longest
+
+
+def scan(source: Source, separator: str) -> Quoting:
+    ends = source.line_ends
+    plain = _records(source, np.arange(len(ends)))
+    quotes = source.positions(b'"')
+    malformed = None
+    if not _pair_up(source, quotes, ord(separator)):
+        quotes, malformed = _field_quotes(source, separator)
+    if not len(quotes):
+        return Quoting(plain, plain, False, None)
+    outside = np.searchsorted(quotes, ends) % 2 == 0
+    outside[-1] = True
+    line = None if malformed is None else source.line_at(malformed)
+    return Quoting(plain, plain if outside.all() else _records(source, np.flatnonzero(outside)), True, line)
+
+
+def _records(source: Source, last_lines: Ints) -> Records:
+    ends = source.line_ends[last_lines]
+    sizes = np.diff(ends, prepend=-1) - 1
+    first_lines = np.append(0, last_lines[:-1] + 1)[: len(ends)] + 1
+    blank = (sizes == 0) | ((sizes == 1) & (source.octets[ends - 1] == _CR))
+    return Records(first_lines[~blank], int(sizes.max(initial=0)))
+
+
+def _pair_up(source: Source, quotes: Ints, separator: int) -> bool:
+    """Whether every quote opens a field, closes one, or doubles another. True of all clean CSV."""
+    if len(quotes) % 2:
+        return False
+    octets, opening, closing = source.octets, quotes[::2], quotes[1::2]
+    before = octets[opening[opening > 0] - 1]
+    after = octets[closing[closing < len(octets) - 1] + 1]
+    return bool(
+        np.isin(before, [separator, _LF, _QUOTE]).all()
+        and np.isin(after, [separator, _LF, _CR, _QUOTE]).all()
+    )
+
+
+def _field_quotes(source: Source, separator: str) -> tuple[Ints, int | None]:
+    """The quotes that open and close fields, passing over those inside unquoted ones, such as 12"."""
+    edge = re.escape(separator).encode()
+    field = re.compile(rb'(?<![^%b\n])"(?:[^"]++|"")*+(?:("(?![^%b\r\n]))|"|\Z)' % (edge, edge))
+    quotes: list[int] = []
+    malformed = None
+    for match in field.finditer(memoryview(source.buffer).cast("B")):
+        quotes += match.start(), match.end() - 1
+        if match[1] is None and malformed is None:
+            malformed = match.start()
+    return np.array(quotes, np.int64), malformed

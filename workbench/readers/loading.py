@@ -1,0 +1,173 @@
+"""From options to a run."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from workbench.config import policy_for
+from workbench.core.run import ROW_NUMBER, Columns, Run, stamp_of
+from workbench.core.task.registry import Registry
+from workbench.errors import NeedsInput, Notices, WorkbenchError
+from workbench.options import Options
+from workbench.progress import Progress
+from workbench.readers import manifest
+from workbench.readers.assembly import join
+from workbench.readers.detection import settle_task
+from workbench.readers.encoding import as_utf8
+from workbench.readers.formats import check_size, frame, read_sheet, segments
+from workbench.readers.formats.lines import split_lines
+from workbench.readers.grades import with_numeric_grades
+from workbench.readers.joins import checked_ids
+from workbench.readers.roles import assign_roles, declared_roles, describe
+from workbench.readers.sheet import Reading, Sheet, Side
+from workbench.readers.side_files import SIDE_FORMATS, read_side_files, side_files
+from workbench.readers.source import STDIN, read_source
+from workbench.readers.training import read_training
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def load_run(given: Options, tasks: Registry, progress: Progress, data: "pd.DataFrame | None" = None) -> Run:
+    notices = Notices()
+
+    # The policy is widened before each file is read, since an error may quote one.
+    progress.policy |= policy_for(Options(redact=given.redact))
+    options, manifest_path = manifest.resolve(given, tasks, notices)
+    progress.policy |= (policy := policy_for(options))
+    kinds = tasks.load()
+    named = [
+        options.run,
+        manifest_path,
+        options.labels,
+        options.train,
+        *options.against,
+        *(side for _, side in side_files(options)),
+    ]
+    inputs = tuple(each for each in named if isinstance(each, Path))
+    stamp = stamp_of(inputs)  # before the read, so that a write during it is noticed
+
+    asked = kinds.get(options.task or "")
+    reading = Reading(options, notices, progress, wants_label_sets=bool(asked and asked.takes_label_sets))
+    table, sides = _read_sheets(reading, data)
+    progress.step("Checking the columns")
+    joined = join(table, sides, reading)
+    sheets = [each for each in (table, *(side for _, side in sides)) if each is not None]
+    declared = dict(declared_roles(options.col))
+    has_ids = joined.columns["id"].name != ROW_NUMBER
+    with showing(joined.columns):
+        columns = with_numeric_grades(joined.columns, "grade" in declared, notices)
+        settled = next(
+            (sheet.task for sheet in sheets if sheet.task and not {"gold", "reference"} & set(declared)), None
+        )
+        task, columns = settle_task(columns, kinds, options.task or settled, sheets[0].file)
+    notices.guesses.insert(0, describe(columns))
+    scorable = _scorable(columns, kinds[task].scored_by, notices)
+    path = options.hyp or options.pred or options.probs or options.logprobs or options.run or options.gold
+    run = Run(
+        name=_name(path, manifest_path),
+        task=task,
+        columns=scorable.with_role("id", checked_ids(scorable["id"])) if has_ids else scorable,
+        options=options,
+        notices=notices,
+        has_ids=has_ids,
+        split=joined.split,
+        path=None if path == STDIN else path,
+        inputs=inputs,
+        given=given,
+        stamp=stamp,
+        can_be_read_again=data is None and all(each.is_file() or each.is_dir() for each in inputs),
+        labels=_declared_labels(reading),
+        unlabelled=len(columns) - len(scorable),
+        card=_card(sheets, options, joined.split),
+        train=joined.train,
+        other_texts=joined.other_texts,
+        manifest=manifest_path,
+        policy=policy,
+    )
+    return replace(run, train=read_training(options.train, run, progress)) if options.train else run
+
+
+@contextmanager
+def showing(columns: Columns) -> Iterator[None]:
+    """A question that is raised inside gets these columns to show."""
+    try:
+        yield
+    except NeedsInput as question:
+        question.columns = columns
+        raise
+
+
+def _read_sheets(reading: Reading, data: "pd.DataFrame | None") -> tuple[Sheet | None, list[Side]]:
+    options = reading.options
+    table: Sheet | None = None
+    if data is not None:
+        check_size(table := frame.read(data))
+    elif options.run is not None:
+        only_for_sides = options.format in SIDE_FORMATS and side_files(options)
+        table = read_sheet(options.run, reading, None if only_for_sides else options.format)
+    elif not side_files(options):
+        raise WorkbenchError(
+            "No run was named.", "Give a file of predictions, or --ref and --hyp, or --gold and --pred."
+        )
+    sides = read_side_files(reading)
+    base = assign_roles(table, declared_roles(options.col), Notices()) if table and sides else None
+    return table, segments.reconcile(sides, reading, base)
+
+
+def _scorable(columns: Columns, role: str, notices: Notices) -> Columns:
+    """The rows that have a gold label, or a grade."""
+    truth = columns.get(role)
+    if truth is None or not truth.blank.any():
+        return columns
+    if truth.blank.all():
+        raise WorkbenchError(
+            "Column {name} is empty, so there is nothing to score against.",
+            "Name the gold labels with --col gold=COLUMN or --gold FILE.",
+            file=truth.file,
+            name=truth.name,
+        )
+    rows = np.flatnonzero(truth.blank)
+    notices.warn(
+        "{count:,} row(s) (has|have) no {what} and (is|are) left out of the scores: {ids}.",
+        count=len(rows),
+        what="gold label" if role == "gold" else role,
+        ids=columns["id"].strings.take(rows[:5]).to_pylist(),
+    )
+    return columns.take(np.flatnonzero(~truth.blank))
+
+
+def _card(sheets: Sequence[Sheet], options: Options, split: str | None) -> dict[str, str | None]:
+    """The run card, with None for what should be stated and is not."""
+    stated = {key: text for sheet in sheets for key, text in sheet.card.items()} | dict(options.card)
+    stated |= {"split": split} if split else {}
+    return {
+        key: stated.get(key) or None
+        for key, expected in manifest.CARD_KEYS.items()
+        if expected or stated.get(key)
+    }
+
+
+def _declared_labels(reading: Reading) -> tuple[str, ...]:
+    labels = reading.options.labels or ()
+    if isinstance(labels, Path):
+        source = as_utf8(read_source(labels, reading.progress), reading.notices)
+        labels = tuple("\n".join(split_lines(source).to_pylist()).rstrip().split("\n"))
+    labels = tuple(label.strip() for label in labels)
+    if "" in labels or len(set(labels)) < len(labels):
+        raise WorkbenchError(
+            "The list of labels has a blank or repeated entry.",
+            "Give each class once, one a line, in the order of its number.",
+            file=reading.options.labels if isinstance(reading.options.labels, Path) else None,
+        )
+    return labels
+
+
+def _name(path: Path | None, manifest_path: Path | None) -> str:
+    if manifest_path is not None:
+        return manifest_path.resolve().parent.name
+    return frame.NAME if path is None else "standard input" if path == STDIN else path.name

@@ -1,0 +1,167 @@
+"""`run.toml`: a run's options and its card, kept beside its files."""
+
+import os
+import re
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from workbench.config import parse_toml, read_rules
+from workbench.core import column_names
+from workbench.core.task.registry import Registry
+from workbench.errors import Message, Notices, WorkbenchError, nearest
+from workbench.options import SUFFIXES, Options, public_name
+from workbench.progress import Progress
+from workbench.readers.encoding import as_utf8
+from workbench.readers.formats.parts import part_files
+from workbench.readers.source import read_source
+
+NAME = "run.toml"
+VERSION = 1
+# Each key of the card, and whether a card without it says that it is not stated.
+CARD_KEYS = {
+    "about": False,
+    **dict.fromkeys(("model", "dataset", "population", "label_policy", "split_unit"), True),
+    **dict.fromkeys(("error_costs", "deployment_threshold", "split"), True),
+    "made": False,
+}
+_CARD_ALIASES = {"data_set": "dataset", "target_population": "population", "unit_of_splitting": "split_unit"}
+_NOT_SAVED = ("where", "raw", "review", "follow", "why", "ascii", "run", "card", "redact")
+
+
+def resolve(options: Options, tasks: Registry, notices: Notices) -> tuple[Options, Path | None]:
+    """The options with those of the run's `run.toml` filled in, and that file's path."""
+    run = options.run
+    if run is None:
+        return options, None
+    path = run if run.suffix.lower() == ".toml" else _manifest_in(run)
+    if path is run or path.is_file():
+        merged = replace(options, run=None).over(read_manifest(path, tasks, notices))
+        if merged.run is None and not merged.stands_without_run:
+            merged = replace(merged, run=_only_table(path))
+        return merged, path
+    beside = _manifest_in(run.parent)
+    if run.is_file() and beside.is_file() and run.name.encode() in beside.read_bytes().replace(b"\0", b""):
+        saved = read_manifest(beside, tasks, notices)
+        if saved.run is not None and saved.run.resolve() == run.resolve():
+            notices.guess("Options were taken from {file}.", file=beside)
+            return options.over(saved), beside
+    return options, None
+
+
+def _manifest_in(folder: Path) -> Path:
+    return (
+        next(folder.glob("[Rr][Uu][Nn].[Tt][Oo][Mm][Ll]"), folder / NAME)
+        if folder.is_dir()
+        else folder / NAME
+    )
+
+
+def _tables_in(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.iterdir() if SUFFIXES & set(map(str.lower, path.suffixes)))
+
+
+def _only_table(manifest: Path) -> Path:
+    tables = _tables_in(manifest.parent)
+    if len(tables) != 1 and part_files(manifest.parent):
+        return manifest.parent
+    if len(tables) != 1:
+        raise WorkbenchError("It names no file of predictions.", 'Add predictions = "FILE".', file=manifest)
+    return tables[0]
+
+
+def read_manifest(path: Path, tasks: Registry, notices: Notices) -> Options:
+    text = as_utf8(read_source(path, Progress()), notices).stream().read()
+    text = re.sub(
+        r"(?m)^[\w\s-]*=\s*", lambda key: key[0].replace("\u00a0", " "), text
+    )  # as pasted from a web page
+    values = parse_toml(text, path)
+    if values.pop("version", VERSION) != VERSION:
+        raise WorkbenchError(
+            "It was written for a later version of workbench.", "Upgrade to open it.", file=path
+        )
+    rules = read_rules(values.pop("redact"), path) if "redact" in values else None
+    # A card's keys are understood without their heading too.
+    loose = {
+        key: values.pop(key)
+        for key in list(values)
+        if key != "split" and _CARD_ALIASES.get(key, key) in CARD_KEYS
+    }
+    card = _card(loose, path, tasks) + _card(values.pop("card", {}), path, tasks)
+    table = values.pop("predictions", values.pop("run", None))
+    if table is not None and not isinstance(table, str):
+        raise WorkbenchError("predictions takes the name of one file.", file=path)
+    options = replace(
+        tasks.parse(values, path, ["predictions", "card", "redact", *CARD_KEYS]),
+        run=None if table is None else Path(table),
+        card=card,
+        redact=rules,
+    )
+    return options.relative_to(path.parent)
+
+
+def _card(values: Any, path: Path, tasks: Registry) -> tuple[tuple[str, str], ...]:
+    if not isinstance(values, dict):
+        raise WorkbenchError("card must be a table.", "Start it with a line that says [card].", file=path)
+    card = {
+        _CARD_ALIASES.get(column_names.plain(key), column_names.plain(key)): _sentence(value)
+        for key, value in values.items()
+    }
+    for key in card:
+        if key not in CARD_KEYS:
+            raise WorkbenchError(
+                "The card has no key {key}.", "{hint}", file=path, key=key, hint=_nearest_to(key, tasks)
+            )
+    return tuple(card.items())
+
+
+def _nearest_to(key: str, tasks: Registry) -> Message:
+    if key in map(public_name, tasks.specs) or key == "predictions":
+        return Message("Move it above the first [heading].")
+    return nearest(key, CARD_KEYS)
+
+
+def _sentence(value: Any) -> str:
+    if isinstance(value, dict):
+        return ", ".join(f"{key} = {each}" for key, each in value.items())
+    return ", ".join(map(str, value)) if isinstance(value, list) else str(value)
+
+
+def place_for(options: Options, manifest: Path | None) -> Path | None:
+    """The `run.toml` that these options could be saved in, unless it is another run's."""
+    first = options.run or options.hyp or options.pred or options.probs
+    if manifest is not None or first is None or not first.exists():
+        return manifest
+    path = (first if first.is_dir() else first.parent) / NAME
+    return None if path.exists() else path
+
+
+def save(options: Options, path: Path) -> None:
+    """Write the options that name the run. What else an existing file holds is kept, comments too."""
+    import tomlkit
+
+    def plain(value: Any) -> Any:
+        if isinstance(value, tuple):
+            return [_joined(*each) if isinstance(each, tuple) else plain(each) for each in value]
+        return Path(os.path.relpath(value, path.parent)).as_posix() if isinstance(value, Path) else value
+
+    values = {"version": VERSION, "predictions": options.run} | {
+        public_name(name): value for name, value in options.given.items() if name not in _NOT_SAVED
+    }
+    try:
+        text = as_utf8(read_source(path, Progress()), Notices()).stream().read() if path.exists() else ""
+        document = tomlkit.parse(text)
+        for key, value in values.items():
+            if value not in (None, ()):
+                for spelling in [each for each in document if each.lower().replace("-", "_") == key]:
+                    del document[spelling]
+                document[key] = plain(value)
+        draft = path.with_name(f".{NAME}.part")
+        draft.write_text(tomlkit.dumps(document), "utf-8")
+        draft.replace(path)
+    except OSError as error:
+        raise WorkbenchError("It cannot be written: {why}.", file=path, why=error.strerror) from None
+
+
+def _joined(key: str, value: object) -> object:
+    return f"{key}={value}" if key else value

@@ -1,0 +1,82 @@
+"""What a reader is given, and the table that it gives back."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import pyarrow as pa
+
+from workbench.arrays import Ints
+from workbench.core.column import Column, as_text
+from workbench.errors import Notices
+from workbench.options import Options
+from workbench.progress import Progress
+
+
+@dataclass(frozen=True)
+class Reading:
+    options: Options
+    notices: Notices = field(default_factory=Notices)
+    progress: Progress = field(default_factory=Progress)
+    role: str | None = None  # what a side file was given for
+
+    wants_label_sets: bool = False  # though each line may have just one label
+
+
+@dataclass(frozen=True)
+class Sheet:
+    file: str
+    table: pa.Table
+    lines: Ints | None = None
+    named: bool = True  # False when the columns are only numbered
+    roles: Sequence[tuple[str, str]] = ()  # (role, column) pairs that the format itself settles
+    task: str | None = None  # if the format settles that too
+    may_cover_more: bool = False  # examples than the run does, as the references of a whole data set may
+    is_unordered: bool = False  # its writer keeps no order, so it can be joined only by ID
+    card: Mapping[str, str] = field(default_factory=dict)  # what the file says of its model and data set
+
+    @property
+    def columns(self) -> list[Column]:
+        pairs = zip(self.table.column_names, self.table.columns, strict=True)
+        return [Column(name, _plain(values), self.file, self.lines) for name, values in pairs]
+
+
+# A side file, with the role that it was given for.
+Side = tuple[str | None, Sheet]
+
+
+def _plain(values: pa.ChunkedArray) -> pa.ChunkedArray:
+    """The values in one of the few Arrow types that the rest of the program handles."""
+    if pa.types.is_dictionary(values.type):
+        values = values.cast(values.type.value_type)
+    kind = values.type
+    if pa.types.is_null(kind) or pa.types.is_string_view(kind) or pa.types.is_decimal(kind):
+        return values.cast(pa.large_string())
+    return values.cast(pa.float64()) if pa.types.is_float16(kind) else values
+
+
+def table_of_records(records: Sequence[Mapping[str, Any]]) -> pa.Table:
+    names = dict.fromkeys(name for record in records for name in record)
+    return table_of_columns((name, [record.get(name) for record in records]) for name in names)
+
+
+def table_of_columns(columns: Iterable[tuple[str, Sequence[Any]]]) -> pa.Table:
+    pairs = [(as_text(name) or "", array_of(values)) for name, values in columns]
+    return pa.table([values for _, values in pairs], names=[name for name, _ in pairs])
+
+
+def array_of(values: Sequence[Any]) -> pa.Array:
+    """Python values as one array. Where no type holds them all exactly, they become text."""
+    kinds = {type(value) for value in values if value is not None and value == value}
+    if list in kinds and len(kinds) > 1:
+        values = [value if value is None or isinstance(value, list) else [value] for value in values]
+    # Arrow would quietly turn true into 1.0 among numbers.
+    if not (bool in kinds and len(kinds) > 1):
+        try:
+            return pa.array(values, from_pandas=True)
+        except (pa.ArrowException, OverflowError, UnicodeError, TypeError):
+            pass
+    if list in kinds:
+        lists = [None if value is None else [as_text(item) for item in value] for value in values]
+        return pa.array(lists, pa.list_(pa.large_string()))
+    return pa.array([as_text(value) for value in values], pa.large_string())

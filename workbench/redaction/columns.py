@@ -1,0 +1,51 @@
+"""What a column's name says about its values."""
+
+import re
+from functools import lru_cache
+
+from workbench.redaction.detectors.cues import deferred
+from workbench.redaction.detectors.people import NAME
+
+_PERSON = (
+    "customer|client|patient|person|employee|contact|author|speaker|sender|recipient|caller|owner|student"
+)
+_FULL_NAME = rf"(?=\S+ \S){NAME}|{NAME}, {NAME}"
+_WITH_LETTERS = r"(?s)(?=.*?[^\W\d_]).*"
+# A kind, the names of its columns, and the values that are taken for it there. `name` and `author` often hold a
+# model's name or a code, so their values must look like a person's.
+_CUES = [
+    (kind, deferred(rf"(?:.*_)?(?:{names})"), deferred(shape))
+    for kind, names, shape in (
+        ("NAME", rf"(?:first|last|full|given|family|middle|maiden|sur|{_PERSON})_?name", _WITH_LETTERS),
+        ("NAME", rf"^name|{_PERSON}", _FULL_NAME),
+        ("HANDLE", r"user_?name|screen_?name|nickname|handle", _WITH_LETTERS),
+        ("ADDRESS", r"(?:address|street)(?:_?(?:line_?)?\d)?", r"(?s)(?=.*?[^\W\d_])\S+\s.+"),
+        ("ADDRESS", r"zip_?code|^zip|post(?:al)?_?code", r"(?s)(?=.*?\d).{3,10}"),
+        ("BIRTH_DATE", r"dob|date_?of_?birth|birth_?(?:date|day)", r"(?s)(?=.*?\d).{5,}"),
+        (
+            "SECRET",
+            r"password|passwd|passphrase|(?:api|secret|access)_?key|(?:access|auth)_?token",
+            r"(?s).+",
+        ),
+    )
+]
+_NO_VALUE = re.compile(r"|nan|none|null|n/?a|unknown|true|false", re.IGNORECASE)
+
+
+@lru_cache(maxsize=4096)
+def plain(column: str) -> str:
+    """`Date of Birth`, `dateOfBirth` and `date_of_birth` are one name."""
+    return re.sub(r"[\s._-]+", "_", re.sub(r"(?<=[a-z])(?=[A-Z])", "_", column.strip())).casefold()
+
+
+def kind_of(column: str, value: str) -> str | None:
+    """The kind of the whole value, where the column's name gives it away."""
+    for kind, shape in _cues_of(column):
+        if shape.fullmatch(value.strip()) and not _NO_VALUE.fullmatch(value.strip()):
+            return kind
+    return None
+
+
+@lru_cache(maxsize=4096)
+def _cues_of(column: str) -> list[tuple[str, re.Pattern[str]]]:
+    return [(kind, shape) for kind, names, shape in _CUES if names.fullmatch(plain(column)[-100:])]

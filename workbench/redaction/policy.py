@@ -1,0 +1,103 @@
+"""What is to be hidden: the built-in kinds, the user's rules, and the names that a model finds."""
+
+import re
+from dataclasses import dataclass, field
+
+from workbench.redaction import columns
+from workbench.redaction.controls import SafeText, disarm, trusted
+from workbench.redaction.detectors import COVERED, DETECTORS, IDENTIFIERS, detect
+from workbench.redaction.names import NameModel
+from workbench.redaction.pseudonyms import MAY_BE_SENSITIVE_NAME, masked, review_key
+from workbench.redaction.rules import MASKED, Rules
+from workbench.redaction.spans import Span, merge
+
+# For IDs and labels that are phrases. Chance does not spell an address or a cue.
+_OF_PHRASES = [
+    each
+    for each in DETECTORS
+    if each not in IDENTIFIERS and (each.cues or each.kind in ("ADDRESS", "HANDLE"))
+]
+_PHRASE = re.compile(r"[\s/]")
+_WORD = re.compile(r"[^\W_]+")
+
+
+@dataclass(frozen=True)
+class Policy:
+    rules: Rules = field(default_factory=Rules)
+    model: NameModel | None = None
+    stated: Rules | None = None  # as the user wrote them, if `rules` has been filled out for a run
+
+    @property
+    def is_built_in(self) -> bool:
+        return self.model is None and not self.rules.changes_text
+
+    def __or__(self, other: "Policy") -> "Policy":
+        """A policy that hides what either does."""
+        return Policy(self.rules | other.rules, other.model or self.model)
+
+    def spans(self, text: str) -> list[Span]:
+        return self._adjusted(text, detect(text))
+
+    def cell_spans(self, column: str, value: str) -> list[Span]:
+        """Of a metadata value. Its column's name is a cue: bare digits under `phone` are a phone number."""
+        if self.rules.masks(column):
+            return [Span(0, len(value), MASKED)] if value else []
+        # pandas ends each number of a column with .0 once one of them is missing.
+        lead, written = (
+            columns.plain(column).replace("_", " ") + ": ",
+            re.sub(r"^([-+]?\d+)\.0$", r"\1", value),
+        )
+        cued = [
+            Span(max(0, span.start - len(lead)), span.end - len(lead), span.kind)
+            for span in detect(lead + written)
+            if span.end > len(lead)
+        ]
+        if kind := columns.kind_of(column, written):
+            cued = merge([*cued, Span(0, len(written), kind)])
+        return self._adjusted(value, cued)
+
+    def _adjusted(self, text: str, detected: list[Span]) -> list[Span]:
+        if self.is_built_in:
+            return detected
+        return self.rules.applied(text, [*detected, *(self.model.spans(text) if self.model else ())])
+
+    def pseudonym(self, name: str) -> str:
+        """What an ID or a label is shown as."""
+        key = review_key(name)
+        if key != name and self.rules.unless_allowed(name, detect(name, IDENTIFIERS)):
+            return key
+        found = detect(name, _OF_PHRASES) if _PHRASE.search(name) else []
+        if self.rules.changes_text:
+            found = self.rules.applied(name, found)
+        return masked(name) if found or self._is_persons(name) else name
+
+    def name_filters(self) -> list[str]:
+        """RE2 patterns, of which one matches each name that gets a pseudonym. They spare the rest the test."""
+        capitals = [r"\p{Lu}"] if self.model else []
+        return [MAY_BE_SENSITIVE_NAME, *capitals, *self.rules.filters()]
+
+    def _is_persons(self, name: str) -> bool:
+        if self.model is None:
+            return False
+        # Only its capitalised words are read, so that a million numbered IDs ask the model once.
+        words = " ".join(word for word in _WORD.findall(name) if word.isalpha() and word.istitle())
+        return bool(self.rules.unless_allowed(words, self.model.spans(words)))
+
+    def coverage(self) -> SafeText:
+        """For the screen. The user's terms are only counted, since they are what must not be seen."""
+        rules = self.stated or self.rules
+        counts = {"pattern": rules.patterns, "term": rules.terms, "column": rules.columns}
+        added = [
+            f"{len(each):,} {noun}{'s' if len(each) > 1 else ''}" for noun, each in counts.items() if each
+        ]
+        sentences = [
+            f"Hides {COVERED}.",
+            f"Other names are found by {disarm(self.model.name)}."
+            if self.model
+            else "Other names need --names.",
+            f"[redact] adds {', '.join(added)}." if added else "",
+            f"It allows {len(rules.allow):,} term{'s' if len(rules.allow) > 1 else ''}."
+            if rules.allow
+            else "",
+        ]
+        return trusted(" ".join(filter(None, sentences)))

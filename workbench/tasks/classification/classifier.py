@@ -1,0 +1,282 @@
+"""A classifier's run, and its decisions under one choice of settings."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from typing import Self
+
+import numpy as np
+
+from workbench.arrays import Floats, Ints, Mask
+from workbench.core.metrics import hard_labels, marks
+from workbench.core.metrics.confusion import Cells
+from workbench.core.metrics.costs import Costs
+from workbench.core.metrics.statistics import Statistics, Sums
+from workbench.core.query.fields import Field, Labels, Numbers
+from workbench.core.run import Run
+from workbench.errors import WorkbenchError
+from workbench.tasks.classification import costs
+from workbench.tasks.classification.calibration import BINS, MOST_BINS
+from workbench.tasks.classification.deciding import Decider
+from workbench.tasks.classification.merging import merged
+from workbench.tasks.classification.options import ClassificationOptions
+from workbench.tasks.classification.outputs import Outputs, read_outputs
+from workbench.tasks.classification.polarity import positive_needed
+from workbench.tasks.classification.scoring import Scoring
+from workbench.tasks.classification.soft_labels import with_soft_labels
+from workbench.tasks.labels.labelled import (
+    DEFAULT_THRESHOLD,
+    LabelScored,
+    LabelSettings,
+    R,
+    corrected_labels,
+)
+from workbench.tasks.labels.task import LabelTask
+
+ABSTAIN = "(abstain)"
+ANY = "*"
+
+
+@dataclass(frozen=True, kw_only=True)
+class ClassSettings(LabelSettings):
+    cost_entries: tuple[tuple[int | None, int | None, float], ...] = ()
+    bins: int = BINS
+
+    @property
+    def costs(self) -> Costs:
+        return Costs(self.cost_entries)
+
+    def with_bins(self, bins: int) -> Self:
+        if not 1 <= bins <= MOST_BINS:
+            raise WorkbenchError("There can be 1 to {most:,} bins, not {bins:,}.", most=MOST_BINS, bins=bins)
+        return replace(self, bins=bins)
+
+
+class Classifier(LabelTask):
+    gold: Ints
+    has_floor = True
+
+    def __init__(self, run: Run, beside: Self | None = None) -> None:
+        super().__init__(run)
+        options = run.options.of(ClassificationOptions)
+        self.merged = options.merge
+        outputs = _corrected(with_soft_labels(read_outputs(run, options.positive), run), run)
+        outputs = merged(outputs, self.merged, run.policy)
+        if beside is not None and len(outputs.classes.labels) == 2:
+            # Whichever class its file gave the score of, a threshold must mean the same as in the other run.
+            positive = "" if beside.positive is None else beside.labels[beside.positive]
+            outputs = replace(outputs, positive=outputs.classes.find(positive))
+        self.outputs, self.gold, self.positive = outputs, outputs.gold, outputs.positive
+        self.name_classes(outputs.classes, outputs.probs, outputs.are_probabilities)
+        self.is_binary = len(self.labels) == 2
+        self.has_scores = outputs.probs is not None or outputs.confidence is not None
+        self.grades = run.columns["grade"].numbers() if "grade" in run.columns else None
+        named = options.fallback
+        known = None if named is None else outputs.classes.find(named)
+        self.fallback = len(self.labels) if known is None else known
+        self.columns = (*self.labels, named if named and known is None else ABSTAIN)
+        self.decider = Decider(outputs, self.fallback)
+        self.scoring = Scoring(outputs, self.decider)
+        self.abstaining = [each.name for each in costs.ABSTAINING if self.has_scores and not self.is_binary]
+        settings = ClassSettings(beta=options.beta or 1.0).with_bins(
+            BINS if options.bins is None else options.bins
+        )
+        self.settings = self.with_thresholds(settings, options.threshold)
+        for cell, cost in options.cost:
+            sides = self._sides_of(cell)
+            gold, pred = map(self.find, sides)
+            # An error between two classes that are merged is no longer one.
+            if not (self.merged and gold == pred and sides[0] != sides[1]):
+                self.settings = self.with_cost(self.settings, gold, pred, cost)
+        self._check_scores(run)
+
+    def is_gold(self, label: int) -> Mask:
+        return np.asarray(self.gold == label)
+
+    def gold_of(self, row: int) -> list[int]:
+        return [int(self.gold[row])]
+
+    def training_labels(self) -> Ints | None:
+        return self._training_labels
+
+    @cached_property
+    def _training_labels(self) -> Ints | None:
+        train = self.run.train
+        return self.coded(train["gold"]) if train is not None and "gold" in train else None
+
+    def with_threshold(self, settings: R, label: int | None, value: float) -> R:
+        moved = super().with_threshold(settings, label, value)
+        if not self.is_binary:
+            return moved
+        if label is None and self.positive is None:
+            raise positive_needed(self.classes)
+        # Two classes have one boundary between them, so a new threshold replaces the old.
+        return settings.deciding_as(
+            LabelSettings().with_threshold(None if label == self.positive else label, value)
+        )
+
+    def threshold_of(self, settings: LabelSettings, label: int | None) -> float | None:
+        is_positive = self.is_binary and label in (None, self.positive)
+        return self.binary_threshold(settings) if is_positive else settings.of(label)
+
+    def with_cost(
+        self, settings: ClassSettings, gold: int | None, pred: int | None, cost: float
+    ) -> ClassSettings:
+        if not 0 <= cost < 1e100:
+            raise WorkbenchError("A cost is 0 or more, and {cost:g} is not.", cost=cost)
+        return replace(settings, cost_entries=settings.costs.with_entry(gold, pred, cost).entries)
+
+    def _sides_of(self, cell: str) -> tuple[str, str]:
+        """A label may hold a colon itself, so each is tried as the divider."""
+        readings = [(cell[:i].strip(), cell[i + 1 :].strip()) for i, each in enumerate(cell) if each == ":"]
+        for sides in readings:
+            if all(side == ANY or self.find(side) is not None for side in sides):
+                return sides
+        for side in readings[0] if readings else ():
+            _ = side == ANY or self.label_named(side)
+        raise WorkbenchError("--cost takes GOLD:PRED=X, and {cell} has no colon.", cell=cell)
+
+    def binary_threshold(self, settings: LabelSettings) -> float | None:
+        """The threshold on P(positive) that gives the current predictions, if there is one."""
+        if not self.is_binary or not self.has_scores or settings.per_class:
+            return None
+        if settings.threshold is not None:
+            return settings.threshold
+        return DEFAULT_THRESHOLD if self.outputs.are_probabilities and not self._disagreements else None
+
+    @cached_property
+    def _disagreements(self) -> int:
+        """How many predictions in the file are not the top score's. A tie may go either way."""
+        probs, pred = self.outputs.probs, self.outputs.pred
+        if probs is None or pred is None:
+            return 0
+        best, top = self.decider.top
+        rows = np.flatnonzero((best != pred) & (pred < len(self.labels)))
+        return int(np.count_nonzero(probs[rows, pred[rows]] < top[rows]))
+
+    def _check_scores(self, run: Run) -> None:
+        outputs = self.outputs
+        is_one_raw_score = not outputs.are_probabilities and self.is_binary and "score" in run.columns
+        if is_one_raw_score and outputs.pred is None and not self.settings.has_thresholds:
+            raise WorkbenchError(
+                "{name} is not a probability, as it leaves the range 0 to 1, so a threshold of 0.5 means nothing.",
+                "Pass --threshold X, or --col logits={name} if it holds logits.",
+                file=run.path,
+                name=run.columns["score"].name,
+            )
+        if (
+            not self.settings.has_thresholds
+            and not is_one_raw_score
+            and self._disagreements
+            and not self.merged
+        ):
+            run.notices.warn(
+                "The predicted label disagrees with the scores in {count:,} example(s). "
+                "It stands until a threshold is set.",
+                count=self._disagreements,
+            )
+
+    def score(self, settings: ClassSettings) -> "Decisions":
+        return Decisions(self, settings)
+
+
+def _corrected(outputs: Outputs, run: Run) -> Outputs:
+    gold = outputs.gold.copy() if run.corrections else outputs.gold
+    for row, label in run.corrections.items():
+        (gold[row],) = corrected_labels(outputs.classes, [label])
+    return replace(outputs, gold=gold)
+
+
+class Decisions(LabelScored):
+    task: Classifier
+    settings: ClassSettings
+    pred: Ints
+    leading = ("accuracy", "macro_f1", "weighted_f1", "micro_f1")
+
+    def __init__(self, task: Classifier, settings: ClassSettings) -> None:
+        self.task = task
+        self.settings = settings
+        self.gold = task.outputs.gold
+        self.pred = task.decider.decide(settings)
+        self.cells = Cells(len(task.labels), self.gold, self.pred)
+        self._has_confidence = task.has_scores and task.are_probabilities
+        self.order = "most confident errors first" if self._has_confidence else "errors first"
+        self._abstaining = [] if settings.threshold is None else task.abstaining
+        self.metric_names = [*(each.name for each in hard_labels.METRICS), "cost", *self._abstaining]
+        self.metric_names += task.scoring.metric_names + ([] if task.grades is None else ["grade"])
+
+    def chosen_metrics(self) -> list[str]:
+        return [
+            *self._abstaining,
+            *(["cost"] if self.settings.cost_entries else []),
+            *super().chosen_metrics(),
+        ]
+
+    def same_answer(self, other: Self) -> Mask:
+        return np.asarray(self.pred == self.task.places_of(other.task)[other.pred])
+
+    @cached_property
+    def errors(self) -> Mask:  # type: ignore[override]
+        return np.asarray(self.gold != self.pred)
+
+    def statistics(self, family: str) -> Statistics:
+        task = self.task
+        if family == "cells":
+            return self.cells
+        if family == "grade" and task.grades is not None:
+            return Sums(marks.with_counts(task.grades), few_kinds=True)
+        if family == "costs":
+            return Sums(marks.with_counts(self.settings.costs.of(self.gold, self.pred)), few_kinds=True)
+        if family == "answered":
+            answered = self.pred < len(task.labels)
+            if self.settings.threshold is not None:
+                answered &= task.decider.top[1] >= self.settings.threshold
+            return Sums(
+                np.stack([answered & ~self.errors, answered, np.ones(len(answered), bool)]).T, few_kinds=True
+            )
+        return task.scoring.statistics(family, self.settings.bins if family == "reliability" else 0)
+
+    def severity(self, rows: Ints) -> Floats:
+        return self._confidence(rows) if self._has_confidence else np.zeros(len(rows))
+
+    def labels_of(self, rows: Ints) -> Mapping[str, Sequence[str]]:
+        sides = {"gold": self.gold, "pred": self.pred}
+        return {side: [self.task.columns[i] for i in codes[rows]] for side, codes in sides.items()}
+
+    def scores_of(self, rows: Ints, every: bool = False) -> Mapping[str, Floats | Ints]:
+        scores: dict[str, Floats | Ints] = (
+            {"confidence": self._confidence(rows)} if self._has_confidence else {}
+        )
+        scores |= {name: score(rows) for name, score in self.task.scoring.scores.items()}
+        if self.settings.cost_entries:
+            scores["cost"] = self.settings.costs.of(self.gold[rows], self.pred[rows])
+        return scores
+
+    def _confidence(self, rows: Ints) -> Floats:
+        """P(the predicted label). For an abstention, the top probability, which fell short."""
+        probs, pred = self.task.probs, self.pred[rows]
+        if probs is None:
+            return self.task.decider.top[1][rows]
+        if (abstained := pred == len(self.task.labels)).any():
+            pred = np.where(abstained, self.task.decider.top[0][rows], pred)
+        return probs[rows, pred]
+
+    @cached_property
+    def fields(self) -> Mapping[str, Callable[[], Field]]:  # type: ignore[override]
+        task, scoring = self.task, self.task.scoring
+        fields: dict[str, Callable[[], Field]] = {
+            "gold": partial(Labels, self.gold, task.labels, task.find, task.policy),
+            "pred": partial(Labels, self.pred, task.columns, task.find, task.policy),
+        }
+        if self._has_confidence:
+            fields["confidence"] = lambda: Numbers(self._confidence(np.arange(len(self.pred))))
+        if task.has_scores:
+            given = task.outputs.confidence
+            fields["top_prob"] = lambda: Numbers(task.decider.top[1] if given is None else given)
+        fields |= {name: partial(self._score_field, name) for name in scoring.scores}
+        if self.settings.costs.entries:
+            fields["cost"] = lambda: Numbers(self.settings.costs.of(self.gold, self.pred))
+        return fields
+
+    def _score_field(self, name: str) -> Field:
+        return Numbers(self.task.scoring.of_all_rows(name))

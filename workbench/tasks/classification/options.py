@@ -1,0 +1,25 @@
+"""A classifier's options."""
+
+from dataclasses import dataclass
+
+from workbench.options import WRONG_TASK, as_numbers_by_name, as_text, as_texts, as_whole, option
+from workbench.tasks.labels.options import LabelOptions
+
+
+@dataclass(frozen=True)
+class ClassificationOptions(LabelOptions):
+    positive: str | None = option(as_text, "LABEL", "The label whose probability a binary score is.")
+    fallback: str | None = option(
+        as_text, "LABEL", "What is predicted under the confidence floor.", refusal=WRONG_TASK
+    )
+    cost: tuple[tuple[str, float], ...] = option(
+        as_numbers_by_name,
+        "GOLD:PRED=X",
+        "What this error costs; 1 by default. * is any class.",
+        repeats=True,
+        refusal=WRONG_TASK,
+    )
+    bins: int | None = option(as_whole, "N", "Calibration bins; 10 by default.")
+    merge: tuple[str, ...] = option(
+        as_texts, "A+B", "Score these classes as one.", repeats=True, refusal=WRONG_TASK
+    )

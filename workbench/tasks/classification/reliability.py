@@ -1,0 +1,184 @@
+"""Calibration bin by bin, and what a temperature fitted on validation would do to it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+from typing import TypedDict, cast
+
+import numpy as np
+from rich.text import Text
+
+from workbench.arrays import defined, ratio
+from workbench.core.display import palette
+from workbench.core.display.numbers import interval, metric_value
+from workbench.core.display.tables import Cell, Row, Table, note, warning
+from workbench.core.metrics import intervals
+from workbench.core.metrics.metric import METRICS
+from workbench.core.query.links import Link, between
+from workbench.core.task.analysis import Output, Request, Values
+from workbench.core.task.subset import Subset
+from workbench.errors import Message
+from workbench.redaction import SafeText
+from workbench.tasks.classification import calibration
+from workbench.tasks.classification.calibration import THIN, fit_temperature
+from workbench.tasks.classification.classifier import Classifier, Decisions
+from workbench.tasks.classification.deciding import Decider
+from workbench.tasks.classification.probability import totals_of
+from workbench.tasks.classification.scoring import Scoring
+from workbench.tasks.labels.validation import Validation
+
+SCORES = ("ece", "brier", "log_loss")
+_TRACK = 31
+
+
+class Bin(TypedDict):
+    low: float
+    high: float
+    n: int
+    stated: float | None
+    observed: float | None
+    interval: list[float] | None
+    query: Link
+
+
+class Scaling(TypedDict):
+    temperature: float
+    metrics: Values
+
+
+class Calibration(TypedDict):
+    positive: SafeText | None
+    bins: list[Bin]
+    temperature_scaling: Scaling | None
+
+
+def reliability(request: Request[Decisions]) -> Calibration:
+    subset, redactor, task = request.subset, request.redactor, request.scored.task
+    counts, stated, came_true = np.split(subset.totals("reliability"), 3)
+    edges, positive = calibration.edges(len(counts)), task.outputs.positive
+    of_positive = task.scoring.calibrates_positive and positive is not None
+    field = "score" if of_positive else "top_prob"
+    ends = [None, *edges[1:-1], None]
+    bins: list[Bin] = [
+        {
+            "low": float(edges[i]),
+            "high": float(edges[i + 1]),
+            "n": int(n),
+            "stated": defined(ratio(stated[i], n)),
+            "observed": defined(ratio(came_true[i], n)),
+            "interval": list(intervals.wilson(float(came_true[i] / n), int(n))) if n else None,
+            "query": Link(between(field, ends[i], ends[i + 1]), redactor),
+        }
+        for i, n in enumerate(counts)
+    ]
+    return {
+        "positive": redactor.name(task.labels[positive]) if of_positive and positive is not None else None,
+        "bins": bins,
+        "temperature_scaling": _temperature_scaling(subset),
+    }
+
+
+def thin_bins(subset: Subset[Decisions]) -> list[Message]:
+    counts = np.split(subset.totals("reliability"), 3)[0]
+    thin = (counts > 0) & (counts < calibration.THIN)
+    text = "{thin} calibration bin(s) (holds|hold) under {least} examples, too few to tell."
+    return [Message(text, thin=int(thin.sum()), least=calibration.THIN)] if thin.any() else []
+
+
+def _temperature_scaling(subset: Subset[Decisions]) -> Scaling | None:
+    task = subset.scored.task
+    temperature = _temperature(task.validation) if task.validation else None
+    if temperature is None or task.probs is None or subset.metric("log_loss") is None:
+        return None
+    scaled = np.asfortranarray(calibration.at_temperature(task.probs, temperature))
+    given = task.outputs.confidence
+    confidence = (
+        None
+        if given is None
+        else calibration.at_temperature(np.column_stack([given, 1 - given]), temperature)[:, 0]
+    )
+    outputs = replace(task.outputs, probs=scaled, confidence=confidence)
+    scoring = Scoring(outputs, Decider(outputs, task.fallback))
+    metrics = map(subset.definition, SCORES)
+    bins = subset.scored.settings.bins
+    return {
+        "temperature": temperature,
+        "metrics": {
+            each.name: defined(each.compute(scoring.statistics(each.statistics, bins).total(subset.mask)))
+            for each in metrics
+        },
+    }
+
+
+@lru_cache(1)
+def _temperature(validation: Validation) -> float | None:
+    task = cast(Classifier, validation.task)
+    if task.probs is None or not task.are_probabilities or np.isnan(totals_of(task.probs)).any():
+        return None
+    return fit_temperature(task.probs, task.gold)
+
+
+def calibration_report(request: Request[Decisions], names: Sequence[str]) -> Output:
+    found, metrics = reliability(request), request.subset.metrics(name for name in SCORES if name in names)
+    return Output(
+        {"calibration": found}, lambda: [calibration_table(found, metrics)], thin_bins(request.subset)
+    )
+
+
+def calibration_view(request: Request[Decisions]) -> Table:
+    names = [name for name in SCORES if name in request.scored.metric_names]
+    if "ece" not in names:
+        lack = "Calibration needs probabilities. Add prob_<label> columns, or a score or confidence column."
+        return Table([], [], empty=lack)
+    warnings = [each.render(request.redactor) for each in thin_bins(request.subset)]
+    return calibration_table(reliability(request), request.subset.metrics(names), warnings, request.width)
+
+
+def calibration_table(
+    calibration: Calibration, metrics: Values, warnings: Sequence[str] = (), width: int = 80
+) -> Table:
+    def listed(values: Values) -> str:
+        return "   ".join(
+            f"{METRICS[name].title} {metric_value(name, values[name])}" for name in SCORES if name in values
+        )
+
+    positive = calibration["positive"]
+    claim = f"P({positive}) against its share" if positive else "top confidence against accuracy"
+    notes = [Text.assemble(note(listed(metrics), palette.STRONG), note(f"   {claim}", palette.QUIET))]
+    if scaled := calibration["temperature_scaling"]:
+        notes.append(
+            note(f"{listed(scaled['metrics'])}   if scaled by temperature {scaled['temperature']:.2f}")
+        )
+    bins, size = calibration["bins"], max(_TRACK, min(101, width - 50))
+    gaps = [each["n"] * abs((each["observed"] or 0) - (each["stated"] or 0)) for each in bins]
+    header = ["bin", "n", "stated", "true", "gap", "0" + "○ stated  ● came true".center(size - 2) + "1"]
+    return Table(
+        header,
+        [_row(each, size) for each in bins],
+        [*notes, *map(warning, warnings)],
+        left=(0, 5),
+        start=(gaps.index(max(gaps)), 0),
+    )
+
+
+def _row(each: Bin, size: int) -> Row:
+    span, stated, observed = f"{each['low']:.3g}–{each['high']:.3g}", each["stated"], each["observed"]
+    if stated is None or observed is None or each["interval"] is None:
+        return Row([span, Cell("0", palette.QUIET), "", "", "", ""], each["query"], key=span)
+    is_thin, is_clear = each["n"] < THIN, not each["interval"][0] <= stated <= each["interval"][1]
+    style = palette.QUIET if is_thin else palette.BAD if is_clear else palette.PLAIN
+    at_stated, at_true = (round(value * (size - 1)) for value in (stated, observed))
+    track = ["─" if min(at_stated, at_true) < x < max(at_stated, at_true) else " " for x in range(size)]
+    track[at_stated], track[at_true] = "○", "●"
+    cells: list[Cell | str] = [
+        span,
+        Cell(f"{'thin ' if is_thin else ''}{each['n']:,}", palette.WARNING if is_thin else palette.PLAIN),
+        f"{stated:.2f}",
+        f"{observed:.2f}",
+        Cell(f"{observed - stated:+.2f}".replace("-", "−"), style),
+        Cell("".join(track), style),
+    ]
+    verdict = "the gap is more than chance" if is_clear else "the gap could be chance"
+    return Row(
+        cells, each["query"], f"Came true {interval('', each['interval'], 2)} (95%): {verdict}.", key=span
+    )

@@ -1,0 +1,119 @@
+"""Thresholds where the classes compete: an example that one class takes is lost to another."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any, cast
+
+import numpy as np
+
+from workbench.arrays import Floats, Ints, Mask, ratio
+from workbench.core.metrics import hard_labels
+from workbench.core.metrics.confusion import Cells
+from workbench.core.metrics.costs import Costs
+from workbench.core.metrics.hard_labels import Margins
+from workbench.tasks.classification.classifier import Classifier, ClassSettings
+from workbench.tasks.classification.polarity import positive_needed
+from workbench.tasks.labels.curves import Curves
+from workbench.tasks.labels.labelled import LabelSettings
+from workbench.tasks.labels.sweep import Sweep
+from workbench.tasks.labels.tuning import Tuner
+
+_OF_THE_WHOLE_RUN = ("macro_f1", "cost")
+
+
+class ClassTuner(Tuner):
+    task: Classifier
+
+    def movable(self) -> Sequence[int]:
+        task = self.task
+        if self.goal.label or not task.is_binary:
+            return super().movable()
+        if task.positive is None and self.goal.metric not in _OF_THE_WHOLE_RUN:
+            raise positive_needed(task.classes)
+        return [1 if task.positive is None else task.positive]
+
+    @property
+    def is_of_one_label(self) -> bool:
+        return self.goal.metric not in _OF_THE_WHOLE_RUN
+
+    def value(self, settings: Any, label: int) -> float:
+        goal = self.goal
+        totals = (
+            self.task.score(settings)
+            .statistics("costs" if goal.metric == "cost" else "cells")
+            .total(self.mask)
+        )
+        if goal.metric in _OF_THE_WHOLE_RUN:
+            return float(-totals[0] if goal.metric == "cost" else hard_labels.macro(hard_labels.f1, totals))
+        return float(goal.of_class(Margins.of(totals), settings.beta)[label])
+
+    def sweep(self, settings: Any, label: int) -> tuple[Sweep, Floats]:
+        task, goal = self.task, self.goal
+        scores, otherwise = task.decider.contest(settings, label, self.rows)
+        gold = task.outputs.gold[self.rows]
+        sweep = Sweep(scores, gold == label)
+        if goal.metric == "cost":
+            return sweep, -total_costs(sweep, settings.costs, gold, label, otherwise)
+        if goal.metric == "macro_f1":
+            return sweep, _macro_f1(sweep, Cells(len(task.labels), gold, otherwise), label)
+        return sweep, goal.of_class(sweep.margins, settings.beta)
+
+
+class ClassCurves(Curves):
+    task: Classifier
+
+    def without_own(self, settings: LabelSettings) -> LabelSettings:
+        return (
+            super().without_own(settings)
+            if self.task.is_binary
+            else settings.with_threshold(self.label, None)
+        )
+
+    def swept(self) -> tuple[Floats, Mask]:
+        if not self.is_floor:
+            return super().swept()
+        decider = self.task.decider
+        answers = decider.decide(self.settings.with_threshold(None, -np.inf))
+        return decider.top[1][self.rows], (answers == self.task.gold)[self.rows]
+
+    @cached_property
+    def costs(self) -> Floats | None:
+        """The other classes' thresholds stay as they are."""
+        if self.label is None:
+            return None
+        scores, otherwise = self.task.decider.contest(self.settings, self.label, self.rows)
+        gold = self.task.outputs.gold[self.rows]
+        sweep, costs = Sweep(scores, gold == self.label), cast(ClassSettings, self.settings).costs
+        return ratio(
+            total_costs(sweep, costs, gold, self.label, otherwise)[sweep.step_at(self.grid)], len(gold)
+        )
+
+
+def total_costs(sweep: Sweep, costs: Costs, gold: Ints, label: int, otherwise: Ints) -> Floats:
+    without = costs.of(gold, otherwise)
+    return np.asarray(without.sum() + sweep.running(costs.of(gold, label) - without))
+
+
+def _macro_f1(sweep: Sweep, without: Cells, label: int) -> Floats:
+    """At each step. An example that goes over to `label` changes the F1 of only one other class."""
+    import pandas as pd
+
+    hits, gold, predicted = np.split(without.total(None), 3)
+    left = without.pred[sweep.order]
+    was_hit = without.gold[sweep.order] == left
+    by_class = pd.Series(was_hit).groupby(left)
+    hits_after = hits[left] - by_class.cumsum().to_numpy()
+    size_after = gold[left] + predicted[left] - by_class.cumcount().to_numpy() - 1
+    is_other = (left < without.classes) & (left != label)
+    change, gone = np.empty((2, len(left)))
+    change[sweep.order] = (
+        is_other
+        * 2
+        * (np.nan_to_num(ratio(hits_after, size_after)) - (hits_after + was_hit) / (size_after + 1))
+    )
+    gone[sweep.order] = is_other & (size_after == 0)
+    others = np.arange(without.classes + 1) != label
+    others[-1] = False
+    sizes = (gold + predicted)[others]
+    summed = np.nansum(ratio(2 * hits[others], sizes)) + sweep.running(change) + hard_labels.f1(sweep.margins)
+    return ratio(summed, np.count_nonzero(sizes) + 1 - sweep.running(gone))

@@ -1,0 +1,165 @@
+"""Faults of an output that overlap with a reference says little about."""
+
+import re
+import zlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from rapidfuzz import fuzz
+from rapidfuzz.process import cpdist
+
+from workbench.arrays import Floats, Ints, Mask
+from workbench.core.column import to_mask
+from workbench.core.text.normalizing import STEPS
+from workbench.core.text.tokens import Tokens
+from workbench.tasks.generation.parallel import Parallel
+
+_LENGTH_RATIO, _LENGTH_GAP = 2, 10
+_LONGEST_LOOP = 20
+_COPY = 90
+_FIGURE = re.compile(r"\d{1,3}(?:[,.]\d{3})+(?!\d)|\d+")
+_SPELT = re.compile(
+    r"(?i)\b(zero|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|(thir|four|fif|six|seven|eigh|nine)teen"
+    r"|(twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand|million|billion)\b"
+)
+_NEGATION = (
+    r"(?i)n['’]t\b|(^|\PL)(not|no|never|none|nobody|nothing|nowhere|neither|nor|without|cannot"
+    r"|nicht|nichts|kein(e[mnrs]?)?|nie|niemals|niemand|ohne|pas|jamais|rien|aucune?|sans|nunca|nada|nadie)($|\PL)"
+)
+
+
+@dataclass(frozen=True)
+class Flag:
+    meaning: str  # follows "N outputs"
+    find: Callable[["Flags"], Mask]
+    needs_source: bool = False
+
+
+class Flags:
+    """An output is flagged only if it differs in that way from every one of its references."""
+
+    def __init__(self, texts: Parallel, source: pa.ChunkedArray | None) -> None:
+        self.texts = texts
+        self.source = source
+        self.names = [name for name, flag in FLAGS.items() if source is not None or not flag.needs_source]
+        self.mask: Callable[[str], Mask] = cache(lambda name: FLAGS[name].find(self))
+
+    def against_all(self, values: list[Floats | Ints | Mask], differs: Callable[..., Mask]) -> Mask:
+        """`values` has an array for each reference, and then the output's."""
+        *references, output = values
+        return np.asarray(
+            (np.stack([differs(output, each) for each in references]) | ~self.texts.present).all(axis=0)
+        )
+
+    def lengths(self) -> list[Floats | Ints | Mask]:
+        return [pc.utf8_length(pc.utf8_trim_whitespace(column)).to_numpy() for column in self.texts.columns]
+
+    def summed(self, of_word: Ints) -> list[Floats | Ints | Mask]:
+        """Each text's sum of a value that each word of the vocabulary has."""
+        sums = [
+            np.append(0, np.cumsum(of_word[each.codes]))[each.offsets] for each in self.texts.words.columns
+        ]
+        return [np.diff(each) for each in sums]
+
+
+def _far_longer(first: Ints, second: Ints) -> Mask:
+    return (first > _LENGTH_RATIO * second) & (first - second >= _LENGTH_GAP)
+
+
+def _loops(tokens: Tokens) -> Mask:
+    """A word four times running, or a longer stretch three times."""
+    owner, found = np.repeat(np.arange(len(tokens)), tokens.lengths), np.zeros(len(tokens), bool)
+    for period in range(1, _LONGEST_LOOP + 1):
+        again = np.flatnonzero(tokens.codes[period:] == tokens.codes[:-period])
+        again, run = again[owner[again] == owner[again + period]], max(3, 2 * period)
+        found[owner[again[run - 1 :][again[run - 1 :] - again[: 1 - run] == run - 1]]] = True
+    return found
+
+
+def _looping(flags: Flags) -> Mask:
+    texts = flags.texts
+    corpus = texts.tokens if texts.tokenizer.name in ("char", "zh") else texts.words
+    return flags.against_all([*map(_loops, corpus.columns)], lambda output, reference: output & ~reference)
+
+
+def _copies(flags: Flags) -> Mask:
+    assert flags.source is not None
+    source = flags.source.to_pylist()
+    alike = [
+        cpdist(source, each.to_pylist(), scorer=fuzz.ratio, score_cutoff=_COPY, workers=-1) > 0
+        for each in flags.texts.columns
+    ]
+    return flags.against_all([*alike], lambda output, reference: output & ~reference) & ~flags.mask("empty")
+
+
+def _figures(text: str) -> list[int]:
+    """Without 1, as "one" is as often a pronoun."""
+    values = (int(re.sub(r"\D", "", each)[:18]) for each in _FIGURE.findall(text))
+    return sorted(value for value in values if value != 1)
+
+
+def _numbers_digest(word: str) -> int:
+    """Texts with the same numbers have the same sum of these."""
+    numbers = [*map(str, _figures(word)), *(match[0].lower() for match in _SPELT.finditer(word))]
+    return sum(zlib.crc32(each.encode()) for each in numbers)
+
+
+def _changed_number(flags: Flags) -> Mask:
+    texts = flags.texts
+    words = texts.words.vocabulary.to_pylist()
+    digests = np.array([*map(_numbers_digest, words)], np.int64)
+    changed = flags.against_all(flags.summed(digests), np.not_equal) & ~flags.mask("empty")
+    spelt = np.any(flags.summed(np.array([bool(_SPELT.search(word)) for word in words], np.int64)), axis=0)
+    # "twenty five" is 25. The few rows that need it are read again, with their numbers as figures.
+    rows = np.flatnonzero(changed & spelt)
+    for row, *sides in zip(rows, *(column.take(rows).to_pylist() for column in texts.columns), strict=True):
+        *references, output = (_figures(STEPS["english"](side)) for side in sides)
+        changed[row] = all(
+            each != output for each, present in zip(references, texts.present[:, row], strict=True) if present
+        )
+    return changed
+
+
+def _negations(flags: Flags) -> list[Floats | Ints | Mask]:
+    return flags.summed(
+        to_mask(pc.match_substring_regex(flags.texts.words.vocabulary, _NEGATION)).astype(np.int64)
+    )
+
+
+def _only_formatting(flags: Flags) -> Mask:
+    *references, output = (
+        pc.utf8_lower(pc.replace_substring_regex(column, r"[\pP\pZ\s]+", "")).cast(pa.large_string())
+        for column in flags.texts.columns
+    )
+    same = np.stack([to_mask(pc.equal(each, output)) for each in references]) & flags.texts.present
+    return np.asarray(same.any(axis=0) & flags.texts.closest[0][:, 1:].any(axis=1))
+
+
+FLAGS = {
+    "empty": Flag(
+        "(is|are) empty", lambda flags: flags.against_all(flags.lengths(), lambda a, b: (a == 0) & (b > 0))
+    ),
+    "looping": Flag("(repeats itself|repeat themselves) in a loop", _looping),
+    "too-short": Flag(
+        "(is|are) under half the reference's length",
+        lambda flags: flags.against_all(flags.lengths(), lambda a, b: _far_longer(b, a) & (a > 0)),
+    ),
+    "too-long": Flag(
+        "(is|are) over twice the reference's length",
+        lambda flags: flags.against_all(flags.lengths(), _far_longer),
+    ),
+    "copy": Flag("(copies|copy) the source", _copies, needs_source=True),
+    "number-changed": Flag("(changes|change), (adds or drops|add or drop) a number", _changed_number),
+    "negation-added": Flag(
+        "(adds|add) a negation", lambda flags: flags.against_all(_negations(flags), np.greater)
+    ),
+    "negation-lost": Flag(
+        "(loses|lose) a negation",
+        lambda flags: flags.against_all(_negations(flags), np.less) & ~flags.mask("empty"),
+    ),
+    "formatting": Flag("(differs|differ) only in case, punctuation or spacing", _only_formatting),
+}

@@ -1,0 +1,63 @@
+"""The ways of looking at a generator's example. Each explains one score, token by token."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from workbench.core.display.detail import Nearby, metadata_lines, review_lines
+from workbench.core.display.figure import Block, Figure
+from workbench.core.display.lines import labelled, styled
+from workbench.core.example import Example
+from workbench.core.text.masking import OTHER_OUTPUT
+from workbench.tasks.generation.lenses import (
+    answer,
+    bertscore,
+    bleu,
+    both,
+    cer,
+    meteor,
+    perplexity,
+    rouge,
+    wer,
+)
+from workbench.tasks.generation.scored import Generated, Generator
+
+
+@dataclass(frozen=True)
+class Lens:
+    figure: Callable[[Generated, Example], Figure]  # may load WordNet or a model, so not for the UI thread
+    suits: Callable[[Generator], bool] = lambda task: task.is_parallel
+
+
+# A run opens with the first that suits it.
+LENSES: dict[str, Lens] = {
+    "answer": Lens(answer.figure, lambda task: task.grades is not None or not task.is_parallel),
+    "both": Lens(both.figure, lambda task: task.is_parallel and bool(task.run.options.against)),
+    "WER": Lens(wer.figure),
+    "BLEU": Lens(bleu.figure),
+    "CER": Lens(cer.figure),
+    "ROUGE": Lens(rouge.figure),
+    "METEOR": Lens(meteor.figure),
+    "BERTScore": Lens(bertscore.figure, lambda task: task.has_bertscore),
+    "perplexity": Lens(perplexity.figure, lambda task: task.logprobs is not None),
+}
+
+
+def lenses_of(task: Generator) -> list[str]:
+    names = [name for name, lens in LENSES.items() if lens.suits(task)]
+    # Perplexity is the only score of a run with neither grades nor references.
+    return names[::-1] if task.grades is None and not task.is_parallel else names
+
+
+def detail(scored: Generated, example: Example, nearby: Nearby | None, lens: str) -> Figure:
+    texts, after = example.texts, list[Block]()
+    if lens == "answer" and OTHER_OUTPUT in texts:
+        after.append(
+            partial(labelled, f"b ({example.other['change']})", styled(texts[OTHER_OUTPUT]), indent=7)
+        )
+    # Without an output, the text is what perplexity shows token by token.
+    if lens != "answer" and "text" in texts and "hypothesis" in texts:
+        after.append(partial(labelled, "src", styled(texts["text"])))
+    after.append(partial(metadata_lines, example, but="explanation" if lens == "answer" else ""))
+    figure = LENSES[lens].figure(scored, example)
+    return figure.between([partial(review_lines, example)], [*after, *(nearby.blocks if nearby else ())])

@@ -1,0 +1,115 @@
+"""The character alignment that CER counts."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from rapidfuzz.distance import Levenshtein
+
+from workbench.arrays import defined, ratio
+from workbench.core.display import palette
+from workbench.core.display.figure import Figure, side_by_side, stops_at
+from workbench.core.display.lines import quiet
+from workbench.core.display.numbers import counted
+from workbench.core.display.strips import BLANK, Cell, Column, Strip
+from workbench.core.display.word_alignment import EDIT_MARKS
+from workbench.core.example import Example
+from workbench.core.text.alignment import OPS, Op, continues
+from workbench.redaction import SafeText
+from workbench.tasks.generation.lenses.parts import edit_counts, reference_label, title
+from workbench.tasks.generation.lenses.texts import masks, references_of, safe, scored_text
+from workbench.tasks.generation.scored import Generated
+
+_GAP = Cell("·", palette.QUIET)
+_SPACE = re.compile(r"[^\S\n]")
+_SPELT_OUT = 3
+
+_JOINER = "\u200d"
+_LONGEST_RUN = 12
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """A few matching characters, or one that differs. A letter with its marks, or a masked value, stays whole."""
+
+    ref: SafeText
+    hyp: SafeText
+    edits: list[Op]
+
+
+@dataclass(frozen=True)
+class CharacterAlignment:
+    reference: str
+    reference_length: int
+    stretches: list[Stretch]
+
+
+def character_alignment(scored: Generated, example: Example) -> CharacterAlignment:
+    hyp = scored_text(scored, example, "hypothesis")
+    texts = {name: scored_text(scored, example, name) for name in references_of(scored, example)}
+    # The hint lets rapidfuzz search a narrow band first, which is what makes a long transcript quick.
+    edits = {name: Levenshtein.editops(text, hyp, score_hint=64) for name, text in texts.items()}
+    name = min(edits, key=lambda each: len(edits[each]))
+    ref = texts[name]
+    ref_masks, hyp_masks = masks(example.text, name, ref), masks(example.text, "hypothesis", hyp)
+    ref_joins, hyp_joins = _joins(ref, ref_masks), _joins(hyp, hyp_masks)
+
+    stretches, start, ops = [], (0, 0), []
+    for op, i, j, ends_run in _steps(edits[name].as_opcodes().as_list(), ref, hyp):
+        ops += [op] if op != "match" else []
+        if (ends_run or ops or i - start[0] >= _LONGEST_RUN) and i not in ref_joins and j not in hyp_joins:
+            stretches.append(
+                Stretch(
+                    safe(example.text, ref, ref_masks, range(start[0], i)),
+                    safe(example.text, hyp, hyp_masks, range(start[1], j)),
+                    # Their order would tell where in a masked value the edits fall.
+                    sorted(ops, reverse=True),
+                )
+            )
+            start, ops = (i, j), []
+    return CharacterAlignment(name, len(ref), stretches)
+
+
+def _joins(text: str, hidden: dict[int, SafeText]) -> set[int]:
+    """The positions before which the text may not be cut."""
+    attached = () if text.isascii() else (at for at in range(len(text)) if continues(text, at))
+    return {*attached, *(at for at, mark in hidden.items() if hidden.get(at - 1) == mark)}
+
+
+def _steps(
+    blocks: list[tuple[str, int, int, int, int]], ref: str, hyp: str
+) -> Iterator[tuple[Op, int, int, bool]]:
+    """Each step, the positions after it, and whether a run of matches should end there."""
+    for tag, i, ref_end, j, hyp_end in blocks:
+        op, size = OPS[tag], max(ref_end - i, hyp_end - j)
+        for left in reversed(range(size)):
+            i, j = i + (op != "ins"), j + (op != "del")
+            # The last letter of a run is set apart if a mark on it is what differs next.
+            before_marked = left == 1 and (continues(ref, i + 1) or continues(hyp, j + 1))
+            yield op, i, j, op != "match" or not left or before_marked or ref[i - 1].isspace()
+
+
+def figure(scored: Generated, example: Example) -> Figure:
+    aligned = character_alignment(scored, example)
+    ops = [op for stretch in aligned.stretches for op in stretch.edits]
+    heading = side_by_side(
+        title("CER", "cer", defined(ratio(len(ops), aligned.reference_length))),
+        edit_counts(ops, counted(aligned.reference_length, "character")),
+        quiet("· gap  ␣ space"),
+    )
+    labels = reference_label(aligned.reference, example), "hyp", "edit"
+    strip = Strip(labels, [_column(stretch) for stretch in aligned.stretches], spaced=False, cursor_row=2)
+    return Figure([heading, strip], stops_at([len(stretch.edits) for stretch in aligned.stretches]))
+
+
+def _column(stretch: Stretch) -> Column:
+    edits = stretch.edits
+    ref, hyp = (
+        _SPACE.sub("␣" if edits else " ", text).replace("\n", "↵") for text in (stretch.ref, stretch.hyp)
+    )
+    if not edits:
+        return Cell(ref), Cell(hyp), BLANK
+    style, marks = palette.EDITS[edits[0]], "".join(EDIT_MARKS[op].text for op in edits)
+    if len(edits) > _SPELT_OUT:
+        marks = "".join(f"{marks.count(mark)}{mark} " for mark in dict.fromkeys(marks))
+    return Cell(ref, style) if ref else _GAP, Cell(hyp, style) if hyp else _GAP, Cell(marks, style)

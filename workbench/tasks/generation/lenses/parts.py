@@ -1,0 +1,35 @@
+"""What the lenses have in common."""
+
+from collections.abc import Sequence
+
+from rich.text import Text
+
+from workbench.core.display import palette
+from workbench.core.display.figure import Prose, side_by_side
+from workbench.core.display.lines import quiet
+from workbench.core.display.numbers import metric_value
+from workbench.core.display.strips import Cell
+from workbench.core.example import Example
+
+MISSED = Cell("✗", palette.BAD)
+
+
+def title(label: str, metric: str, value: float | None, digits: int = 2) -> Text:
+    return Text(f"{label} {metric_value(metric, value, digits)}", palette.STRONG)
+
+
+def legend(*entries: tuple[Cell, str], lead: str = "") -> Prose:
+    items = [
+        Text.assemble((mark.text, mark.style), (f" {meaning}", palette.QUIET)) for mark, meaning in entries
+    ]
+    return side_by_side(*([quiet(lead)] if lead else []), *items)
+
+
+def edit_counts(ops: Sequence[str], out_of: str) -> Text:
+    counts = {op: ops.count(op) for op in ("sub", "del", "ins")}
+    items = [Text(f"{n:,} {op}", palette.EDITS[op] if n else palette.QUIET) for op, n in counts.items()]
+    return Text.assemble(Text(", ").join(items), quiet(f" in {out_of}"))
+
+
+def reference_label(name: str, example: Example) -> str:
+    return "ref" + (name.partition("_")[2] or "1") if "reference_2" in example.texts else "ref"

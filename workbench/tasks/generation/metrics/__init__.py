@@ -1,0 +1,1 @@
+"""The metrics of text, a module each."""

@@ -1,0 +1,129 @@
+"""Counting edits, and the error rates that they give."""
+
+import sys
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+from rapidfuzz.distance import LCSseq, Levenshtein
+from rapidfuzz.process import cpdist
+
+from workbench.arrays import Floats, Ints, Mask, ratio
+from workbench.core.metrics.metric import UNBOUNDED, Bounds, Card, Metric
+from workbench.core.text.tokens import Tokens
+
+HITS, SUBSTITUTIONS, DELETIONS, INSERTIONS = range(4)
+
+
+def sequences(tokens: Tokens) -> Sequence[str | list[int]]:
+    """Each segment in the form that rapidfuzz reads fastest: a string whose code points are the tokens."""
+    flat: str | list[int]
+    if tokens.codes.max(initial=0) <= sys.maxunicode:
+        flat = tokens.codes.astype("<u4").tobytes().decode("utf-32-le", "surrogatepass")
+    else:
+        flat = tokens.codes.tolist()
+    return [flat[start:end] for start, end in pairwise(tokens.offsets.tolist())]
+
+
+def count_edits(reference: Tokens, hypothesis: Tokens) -> Ints:
+    """(examples, 4): hits, substitutions, deletions, insertions."""
+    refs, hyps = sequences(reference), sequences(hypothesis)
+    distance, common = (
+        cpdist(refs, hyps, scorer=scorer, dtype=np.int64, workers=-1)
+        for scorer in (Levenshtein.distance, LCSseq.similarity)
+    )
+    # The hits lie between these two bounds, and only where they differ is the alignment itself needed.
+    hit = np.maximum(reference.lengths, hypothesis.lengths) - distance
+    for row in np.flatnonzero(hit < common).tolist():
+        hit[row] = sum(
+            [block.size for block in Levenshtein.editops(refs[row], hyps[row]).as_matching_blocks()]
+        )
+    # The other three follow from the distance and the two lengths.
+    inserted, deleted = distance - (reference.lengths - hit), distance - (hypothesis.lengths - hit)
+    return np.stack([hit, distance - inserted - deleted, deleted, inserted], axis=1)
+
+
+def closest_reference(references: Sequence[Tokens], present: Mask, hypothesis: Tokens) -> tuple[Ints, Ints]:
+    """Each example's counts against its reference with the fewest edits, and which one that is."""
+    counts = np.stack([count_edits(reference, hypothesis) for reference in references])
+    best = np.where(present, counts[..., SUBSTITUTIONS:].sum(axis=-1), np.inf).argmin(axis=0)
+    return counts[best, np.arange(len(best))], best
+
+
+def character_edits(references: Sequence[Sequence[str]], present: Mask, hypothesis: Sequence[str]) -> Ints:
+    """(examples, 2): the edits against the reference that needs fewest, and its length."""
+    distances = np.stack(
+        [cpdist(each, hypothesis, scorer=Levenshtein.distance, workers=-1) for each in references]
+    )
+    lengths = np.array([list(map(len, each)) for each in references])
+    best = np.where(present, distances, np.inf).argmin(axis=0), np.arange(len(hypothesis))
+    return np.column_stack([distances[best].astype(np.int64), lengths[best]])
+
+
+def _match_error_rate(totals: Floats) -> Floats:
+    return ratio(totals[..., SUBSTITUTIONS:].sum(axis=-1), totals.sum(axis=-1))
+
+
+def _information_lost(totals: Floats) -> Floats:
+    hits, paired = totals[..., HITS], totals[..., HITS] + totals[..., SUBSTITUTIONS]
+    return 1 - ratio(hits, paired + totals[..., DELETIONS]) * ratio(hits, paired + totals[..., INSERTIONS])
+
+
+def error_rate(totals: Floats | Ints) -> Floats:
+    """(S + D + I) / reference length. It is not clamped, and passes 1 when there are many insertions."""
+    return ratio(totals[..., SUBSTITUTIONS:].sum(axis=-1), totals[..., :INSERTIONS].sum(axis=-1))
+
+
+def _count(name: str, position: int, meaning: str) -> Metric:
+    card = Card(f"Few {meaning}.", "Equally short alignments can split the same edits differently.")
+    return Metric(name, name, "words", lambda totals: totals[..., position], card, False, "count", UNBOUNDED)
+
+
+_SURFACE = 'It sees only the surface: "not good" is as far from "good" as "great" is.'
+METRICS = (
+    Metric(
+        "wer",
+        "WER",
+        "words",
+        error_rate,
+        Card(
+            "Writing the reference's words, in its order. It is all edits over all reference words.",
+            _SURFACE,
+        ),
+        higher_is_better=False,
+        bounds=Bounds(0, None, "; insertions can take it past 1"),
+        is_rate=True,
+    ),
+    _count("substitutions", SUBSTITUTIONS, "words written in place of another"),
+    _count("deletions", DELETIONS, "reference words left out"),
+    _count("insertions", INSERTIONS, "words added"),
+    Metric(
+        "mer",
+        "MER",
+        "words",
+        _match_error_rate,
+        Card("The same as WER, but over all columns of the alignment, so it cannot pass 1.", _SURFACE),
+        higher_is_better=False,
+    ),
+    Metric(
+        "wil",
+        "WIL",
+        "words",
+        _information_lost,
+        Card("Matched words being a large share of both the reference and the output.", _SURFACE),
+        higher_is_better=False,
+    ),
+    Metric(
+        "cer",
+        "CER",
+        "characters",
+        lambda totals: ratio(totals[..., 0], totals[..., 1]),
+        Card(
+            "Writing the reference's characters, in its order. It suits languages that put no spaces between words.",
+            f"{_SURFACE} One character can turn 15 into 50 and cost almost nothing.",
+        ),
+        higher_is_better=False,
+        bounds=UNBOUNDED,
+        is_rate=True,
+    ),
+)

@@ -1,0 +1,92 @@
+"""Clipped n-gram matches, for a whole corpus at once and for one example token by token."""
+
+from collections import Counter
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from workbench.arrays import Ints, factorize
+from workbench.core.text.tokens import Tokens
+
+# Small enough for the hash tables to stay in the processor's cache.
+_TOKENS_AT_ONCE = 2**15
+
+
+def clipped_matches(hypothesis: Tokens, references: Sequence[Tokens], orders: int) -> Ints:
+    """(examples, orders). An n-gram counts at most as often as it occurs in any one reference."""
+    cuts = np.searchsorted(hypothesis.offsets, np.arange(0, hypothesis.offsets[-1], _TOKENS_AT_ONCE))
+    edges = np.unique([0, *cuts, len(hypothesis)]).tolist()
+
+    def block(edge: tuple[int, int]) -> Ints:
+        return _matches([side.part(*edge) for side in (hypothesis, *references)], orders)
+
+    with ThreadPoolExecutor(2) as pool:
+        return np.concatenate(list(pool.map(block, pairwise(edges))))
+
+
+def _matches(sides: list[Tokens], orders: int) -> Ints:
+    size = len(sides[0])
+    codes = np.concatenate([side.codes for side in sides]).astype(np.int64)
+    lengths = np.concatenate([side.lengths for side in sides])
+    segment = np.repeat(np.tile(np.arange(size), len(sides)), lengths)
+    segment_end = np.repeat(np.cumsum(lengths), lengths)
+    side_ends = np.cumsum([len(side.codes) for side in sides])
+    width = int(codes.max(initial=0)) + 1
+
+    matches = np.zeros((size, orders), np.int64)
+    starts, prefix = np.arange(len(codes)), segment
+    for order in range(orders):
+        # An n-gram's key is that of its first n - 1 tokens, which already tells its segment, and its last token.
+        grams, distinct = factorize(prefix * width + codes[starts + order])
+        by_side = np.split(grams, np.searchsorted(starts, side_ends[:-1]))
+        produced, *allowed = (np.bincount(each, minlength=len(distinct)) for each in by_side)
+        clipped = np.minimum(produced, np.maximum.reduce(allowed))
+        owner = np.zeros(len(distinct), np.int64)
+        owner[by_side[0]] = segment[starts[: len(by_side[0])]]
+        matches[:, order] = np.bincount(owner, clipped, minlength=size)
+        # Only an n-gram that matched can begin a longer match.
+        alive = (clipped[grams] > 0) & (starts + order + 1 < segment_end[starts])
+        starts, prefix = starts[alive], grams[alive]
+    return matches
+
+
+@dataclass(frozen=True)
+class Gram:
+    """One n-gram of a hypothesis."""
+
+    reference: int | None  # the reference that holds it most often, if any holds it
+    clipped: bool  # a reference holds it, but fewer times than it was produced
+
+    @property
+    def matched(self) -> bool:
+        return self.reference is not None and not self.clipped
+
+
+def trace_matches(
+    hypothesis: Sequence[str], references: Sequence[Sequence[str]], orders: int
+) -> list[list[Gram]]:
+    """For each order, the n-gram that starts at each token. The matched ones add up to `clipped_matches`."""
+    traced: list[list[Gram]] = []
+    longer: list[Gram] = []
+    for order in range(orders, 0, -1):
+        held = [Counter(_grams(reference, order)) for reference in references]
+        grams = _grams(hypothesis, order)
+        used: Counter[tuple[str, ...]] = Counter()
+        fates = {}
+        # Of a repeated n-gram, the copies inside a longer match are the ones that count.
+        inside = {i + shift for i, gram in enumerate(longer) if gram.matched for shift in (0, 1)}
+        for i in sorted(range(len(grams)), key=inside.__contains__, reverse=True):
+            counts = [each[grams[i]] for each in held]
+            used[grams[i]] += 1
+            most = max(counts)
+            fates[i] = Gram(counts.index(most) if most else None, 0 < most < used[grams[i]])
+        longer = [fates[i] for i in range(len(grams))]
+        traced.insert(0, longer)
+    return traced
+
+
+def _grams(tokens: Sequence[str], order: int) -> list[tuple[str, ...]]:
+    return list(zip(*(tokens[i:] for i in range(order)), strict=False))

@@ -1,0 +1,221 @@
+"""Which words a generator gets wrong: its edits as phrases, and the n-grams that it adds and leaves out."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from rapidfuzz.distance import Levenshtein
+
+from workbench.arrays import Floats, Ints, Mask, factorize
+from workbench.core.column import encode
+from workbench.core.query.occurrences import Occurrences
+from workbench.core.text.tokens import Corpus, Tokens
+from workbench.tasks.generation.metrics.edits import SUBSTITUTIONS, sequences
+from workbench.tasks.generation.parallel import Parallel
+
+ARROW = "→"
+ORDERS = 3
+FIFTHS = 5
+_FREQUENCY_STARTS = (1, 2, 3, 4, 5, 10, 100, 1000)
+FREQUENCIES = ("1", "2", "3", "4", "5-9", "10-99", "100-999", "1000+")
+
+
+class Words:
+    """Each example is set against its closest reference. Edits are of WER's words, and n-grams of BLEU's tokens."""
+
+    def __init__(self, texts: Parallel) -> None:
+        self._texts = texts
+        self.size = len(texts.hypothesis)
+
+    def _sides(self, corpus: Corpus) -> tuple[Tokens, Tokens]:
+        *references, hypothesis = corpus.columns
+        return _chosen(references, self._texts.closest[1]), hypothesis
+
+    @cached_property
+    def _words(self) -> tuple[Tokens, Tokens]:
+        return self._sides(self._texts.words)
+
+    @cached_property
+    def _gaps(self) -> Ints:
+        """(5, phrases): the example, then where each run of adjacent edits starts and ends on each side."""
+        found = []
+        for row, (ref, hyp) in enumerate(zip(*map(sequences, self._words), strict=True)):
+            ref_at = hyp_at = 0
+            for block in Levenshtein.editops(ref, hyp).as_matching_blocks() if ref != hyp else ():
+                if block.a > ref_at or block.b > hyp_at:
+                    found.append((row, ref_at, block.a, hyp_at, block.b))
+                ref_at, hyp_at = block.a + block.size, block.b + block.size
+        return np.array(found, np.int64).reshape(-1, 5).T
+
+    @cached_property
+    def _edit_counts(self) -> Ints:
+        _, ref_start, ref_end, hyp_start, hyp_end = self._gaps
+        return np.asarray(np.maximum(ref_end - ref_start, hyp_end - hyp_start))
+
+    @cached_property
+    def _phrases(self) -> tuple[pa.Array, pa.Array]:
+        (rows, *ends), vocabulary = self._gaps, self._texts.words.vocabulary
+        ref, hyp = (
+            _joined(side.codes, side.offsets[rows] + start, end - start, vocabulary)
+            for side, start, end in zip(self._words, ends[::2], ends[1::2], strict=True)
+        )
+        return ref, hyp
+
+    @cached_property
+    def edits(self) -> Occurrences:
+        """Named `for ever→forever`, with one side empty for a deletion or an insertion."""
+        ref, hyp = self._phrases
+        codes, names = encode(pc.binary_join_element_wise(ref, hyp, pa.scalar(ARROW, ref.type)))
+        return Occurrences(self.size, self._gaps[0], codes, np.ones(len(codes), np.int64), names)
+
+    def sides_of(self, codes: Ints) -> list[tuple[str, str]]:
+        """The two phrases of these edits. A word may hold an arrow itself, so the names cannot be split."""
+        first = np.unique(self.edits.codes, return_index=True)[1][codes]
+        return list(zip(*(side.take(first).to_pylist() for side in self._phrases), strict=True))
+
+    @cached_property
+    def edit_kinds(self) -> Ints:
+        """For each name: 0 for a substitution, 1 for a deletion, 2 for an insertion."""
+        _, ref_start, ref_end, hyp_start, hyp_end = self._gaps
+        kinds = np.zeros(len(self.edits.names), np.int64)
+        kinds[self.edits.codes] = (hyp_start == hyp_end) + 2 * (ref_start == ref_end)
+        return kinds
+
+    @property
+    def edit_totals(self) -> Ints:
+        return np.asarray(self._texts.closest[0][:, SUBSTITUTIONS:].sum(axis=1))
+
+    @cached_property
+    def spacing_edits(self) -> Floats:
+        """For each example, the edits in phrases that differ only in where the spaces are."""
+        ref, hyp = (pc.replace_substring(side, " ", "") for side in self._phrases)
+        same = pc.equal(ref, hyp).to_numpy(zero_copy_only=False)
+        return np.bincount(self._gaps[0], self._edit_counts * same, self.size).astype(np.float64)
+
+    @cached_property
+    def positions(self) -> Occurrences:
+        """Each edit, under the fifth of the reference that it falls in."""
+        rows, ref_start, ref_end, *_ = self._gaps
+        counts = self._edit_counts
+        places = np.minimum(_spread(ref_start, counts), np.repeat(np.maximum(ref_end - 1, ref_start), counts))
+        rows = np.repeat(rows, counts)
+        return self._by_fifth(rows, places)
+
+    @cached_property
+    def reference_positions(self) -> Occurrences:
+        lengths = self._words[0].lengths
+        return self._by_fifth(
+            np.repeat(np.arange(self.size), lengths), _spread(np.zeros_like(lengths), lengths)
+        )
+
+    def _by_fifth(self, rows: Ints, places: Ints) -> Occurrences:
+        fifths = (2 * places + 1) * FIFTHS // (2 * np.maximum(self._words[0].lengths[rows], 1))
+        names = pa.array([str(i + 1) for i in range(FIFTHS)])
+        return Occurrences(
+            self.size, rows, np.minimum(fifths, FIFTHS - 1), np.ones(len(rows), np.int64), names
+        )
+
+    @cached_property
+    def _tokens(self) -> tuple[Tokens, Tokens, pa.Array]:
+        corpus = self._texts.tokens
+        return *self._sides(corpus), corpus.vocabulary
+
+    @cached_property
+    def _differences(self) -> tuple[Ints, Ints, Ints, pa.Array, Ints]:
+        """The example, n-gram and surplus wherever the two sides' counts differ; then the names and their orders."""
+        reference, hypothesis, vocabulary = self._tokens
+        codes = np.concatenate([reference.codes, hypothesis.codes]).astype(np.int64)
+        lengths = np.concatenate([reference.lengths, hypothesis.lengths])
+        owner, ends = (
+            np.repeat(np.tile(np.arange(self.size), 2), lengths),
+            np.repeat(np.cumsum(lengths), lengths),
+        )
+        starts, grams = np.arange(len(codes)), np.zeros(len(codes), np.int64)
+        parts = []
+        names: list[pa.Array] = []
+        for order in range(1, ORDERS + 1):
+            fits = starts + order <= ends[starts]
+            starts = starts[fits]
+            grams = factorize(grams[fits] * len(vocabulary) + codes[starts + order - 1])[0]
+            pairs, distinct = factorize(grams * self.size + owner[starts])
+            surplus = np.bincount(pairs, np.where(starts < len(reference.codes), -1, 1)).astype(np.int64)
+            differs = np.flatnonzero(surplus)
+            used, gram = np.unique(distinct[differs] // self.size, return_inverse=True)
+            somewhere = np.zeros(grams.max(initial=0) + 1, np.int64)
+            somewhere[grams] = starts
+            parts.append((distinct[differs] % self.size, gram + sum(map(len, names)), surplus[differs]))
+            names.append(_joined(codes, somewhere[used], np.full(len(used), order), vocabulary))
+        rows, gram, surplus = map(np.concatenate, zip(*parts, strict=True))
+        return (
+            rows,
+            gram,
+            surplus,
+            pa.concat_arrays(names),
+            np.repeat(np.arange(ORDERS) + 1, list(map(len, names))),
+        )
+
+    def _surplus(self, sign: int) -> Occurrences:
+        rows, grams, surplus, names, _ = self._differences
+        kept = sign * surplus > 0
+        return Occurrences(self.size, rows[kept], grams[kept], sign * surplus[kept], names)
+
+    @cached_property
+    def extra(self) -> Occurrences:
+        """The n-grams that an output has more often than its reference. `missed` has the same names."""
+        return self._surplus(1)
+
+    @cached_property
+    def missed(self) -> Occurrences:
+        return self._surplus(-1)
+
+    @property
+    def orders(self) -> Ints:
+        return self._differences[4]
+
+    @cached_property
+    def _bands(self) -> Ints:
+        """For each token of the vocabulary, the band of how often the run's references have it."""
+        reference, _, vocabulary = self._tokens
+        return (
+            np.searchsorted(
+                _FREQUENCY_STARTS, np.bincount(reference.codes, minlength=len(vocabulary)), "right"
+            )
+            - 1
+        )
+
+    @cached_property
+    def missed_frequencies(self) -> Occurrences:
+        missed = self.missed
+        single = self.orders[missed.codes] == 1
+        tokens = pc.index_in(missed.names.take(missed.codes[single]), self._tokens[2]).to_numpy()
+        return Occurrences(
+            self.size, missed.rows[single], self._bands[tokens], missed.counts[single], pa.array(FREQUENCIES)
+        )
+
+    def tokens_by_frequency(self, mask: Mask | None) -> Ints:
+        reference = self._tokens[0]
+        codes = reference.codes if mask is None else reference.codes[np.repeat(mask, reference.lengths)]
+        return np.bincount(self._bands[codes], minlength=len(FREQUENCIES))
+
+
+def _spread(starts: Ints, sizes: Ints) -> Ints:
+    """The positions of these stretches, end to end."""
+    return np.asarray(np.repeat(starts - (np.cumsum(sizes) - sizes), sizes) + np.arange(sizes.sum()))
+
+
+def _chosen(references: Sequence[Tokens], which: Ints) -> Tokens:
+    if len(references) == 1:
+        return references[0]
+    rows, shifts = np.arange(len(which)), np.cumsum([0, *(len(each.codes) for each in references)])
+    lengths = np.stack([each.lengths for each in references])[which, rows]
+    starts = np.stack([each.offsets[:-1] for each in references])[which, rows] + shifts[which]
+    codes = np.concatenate([each.codes for each in references])
+    return Tokens(codes[_spread(starts, lengths)], np.append(0, np.cumsum(lengths)))
+
+
+def _joined(codes: Ints, starts: Ints, sizes: Ints, vocabulary: pa.Array) -> pa.Array:
+    words = vocabulary.take(codes[_spread(starts, sizes)])
+    lists = pa.LargeListArray.from_arrays(np.append(0, np.cumsum(sizes)), words)
+    return pc.binary_join(lists, pa.scalar(" ", words.type))

@@ -1,0 +1,1 @@
+"""Which words a generator gets wrong, and where."""

@@ -1,0 +1,1 @@
+"""What the classification and multi-label tasks share."""

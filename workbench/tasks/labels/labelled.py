@@ -1,0 +1,205 @@
+"""What the two tasks with labels share: names for them, and a threshold for each."""
+
+from abc import abstractmethod
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from typing import Any, Self, TypeVar, cast
+
+import numpy as np
+import pyarrow.compute as pc
+
+from workbench.arrays import Floats, Ints, Mask
+from workbench.core.column import Column, encode
+from workbench.core.metrics.hard_labels import Margins
+from workbench.core.metrics.metric import METRICS, Metric
+from workbench.core.query.fields import Numbers
+from workbench.core.task.capabilities import LABELS
+from workbench.core.task.scored import Fields, Scored, Settings, States
+from workbench.core.task.subset import Subset
+from workbench.core.task.task import Task
+from workbench.errors import WorkbenchError, nearest
+from workbench.readers.probabilities import parsed_literals
+from workbench.redaction.pseudonyms import review_key, stands_for
+from workbench.tasks.labels.classes import Classes
+
+DEFAULT_THRESHOLD = 0.5
+
+
+@dataclass(frozen=True, kw_only=True)
+class LabelSettings(Settings):
+    """With no threshold set, the run's own predictions stand."""
+
+    threshold: float | None = None  # on P(positive) for two classes, on the top confidence for more
+    per_class: tuple[tuple[int, float], ...] = ()
+    beta: float = 1.0
+
+    @property
+    def has_thresholds(self) -> bool:
+        return self.threshold is not None or bool(self.per_class)
+
+    def judged_as(self, other: Self) -> Self:
+        return replace(other.deciding_as(self), error_when=self.error_when)
+
+    def deciding_as(self, other: "LabelSettings") -> Self:
+        """These settings with the thresholds of the others."""
+        return replace(self, threshold=other.threshold, per_class=other.per_class)
+
+    def of(self, label: int | None) -> float | None:
+        return self.threshold if label is None else dict(self.per_class).get(label)
+
+    def with_threshold(self, label: int | None, value: float | None) -> Self:
+        if label is None:
+            return replace(self, threshold=value)
+        others = {each: x for each, x in self.per_class if each != label}
+        return replace(
+            self, per_class=tuple(sorted((others if value is None else others | {label: value}).items()))
+        )
+
+
+R = TypeVar("R", bound=LabelSettings)
+
+
+class Labelled(Task):
+    gold: Ints | Mask
+    positive: int | None = None  # of two classes, once it is known
+    is_binary = False
+    has_floor = False  # the run's own threshold is a floor under the top confidence
+
+    def name_classes(self, classes: Classes, probs: Floats | None, are_probabilities: bool) -> None:
+        self.classes = classes
+        self.labels = classes.labels
+        self.columns: Sequence[str] = self.labels  # what can be predicted
+        self.probs = probs
+        self.are_probabilities = are_probabilities
+        self.has_scores = self.has_class_scores = probs is not None
+        self.offer(LABELS, self)  # now and not in `prepare`, since the run's redaction needs them
+
+    @abstractmethod
+    def is_gold(self, label: int) -> Mask: ...
+
+    @abstractmethod
+    def gold_of(self, row: int) -> list[int]: ...
+
+    def find(self, label: str) -> int | None:
+        """The column of the matrix that a typed label means."""
+        if (found := self.classes.find(label)) is not None:
+            return found
+        return next((i for i, name in enumerate(self.columns) if stands_for(label, name)), None)
+
+    def find_label(self, label: str) -> int | None:
+        return self.classes.find(label)
+
+    def label_named(self, name: str) -> int:
+        if (label := self.find(name)) is None or label == len(self.labels):
+            raise WorkbenchError(
+                "There is no label {name}.", "{hint}", name=name, hint=nearest(name, self.labels)
+            )
+        return label
+
+    def with_thresholds(self, settings: R, thresholds: Iterable[tuple[str, float]]) -> R:
+        """`rule` with these thresholds set. Each has a label, or an empty one."""
+        for name, value in thresholds:
+            settings = self.with_threshold(settings, self.label_named(name) if name else None, value)
+        return settings
+
+    def with_threshold(self, settings: R, label: int | None, value: float) -> R:
+        self.need_scores(by_class=label is not None)
+        if self.are_probabilities and not 0 <= value <= 1:
+            raise WorkbenchError("A threshold lies between 0 and 1, and {value:g} does not.", value=value)
+        return settings.with_threshold(label, value)
+
+    def need_scores(self, by_class: bool) -> None:
+        if not self.has_scores or (by_class and self.probs is None):
+            raise WorkbenchError(
+                "This threshold needs a probability for each class, which the run lacks.",
+                "Add prob_<label> columns, or a score column for two classes, or name one with --col.",
+            )
+
+    def threshold_of(self, settings: LabelSettings, label: int | None) -> float | None:
+        """The threshold in force for one class, or the run's own."""
+        return settings.of(label)
+
+    def training_labels(self) -> Ints | None:
+        return None
+
+    def coded(self, labels: Column) -> Ints:
+        """Each label's number, or -1 for one that the run lacks."""
+        codes, distinct = encode(labels.strings)
+        found = [self.classes.find(each) for each in distinct.to_pylist()]
+        return np.array([-1 if each is None else each for each in found], np.int64)[codes]
+
+    @cached_property
+    def training_counts(self) -> Ints | None:
+        if self.run.train is None or "gold" not in self.run.train:
+            return None
+        if (codes := self.training_labels()) is None:
+            gold = parsed_literals(self.run.train["gold"])
+            codes = self.coded(replace(gold, values=pc.list_flatten(gold.values)) if gold.is_list else gold)
+        return np.bincount(codes[codes >= 0], minlength=len(self.labels))
+
+    def places_of(self, other: "Labelled") -> Ints:
+        """For each of the other run's columns, ours of that name, or -1."""
+        return np.array([-1 if (at := self.find(name)) is None else at for name in other.columns], np.int64)
+
+    def probability_fields(self) -> Fields:
+        if (probs := self.probs) is None:
+            return {}
+        names = map(self.policy.pseudonym, self.labels)
+        return {f"prob_{name}": partial(Numbers, probs[:, i]) for i, name in enumerate(names)}
+
+
+class LabelScored(Scored):
+    task: Labelled
+    settings: LabelSettings
+    pred: Ints | Mask
+    leading: Sequence[str]  # the headline, until the user sets something
+
+    def chosen_metrics(self) -> list[str]:
+        """Those that the user has set something for."""
+        return [] if self.settings.beta == 1 else ["macro_fbeta"]
+
+    @cached_property
+    def headline(self) -> list[str]:  # type: ignore[override]
+        chosen = self.chosen_metrics()[:3]
+        return [*self.leading[: len(self.leading) - len(chosen)], *chosen]
+
+    @cached_property
+    def class_fields(self) -> Fields:  # type: ignore[override]
+        return self.task.probability_fields()
+
+    def definition(self, name: str) -> Metric:
+        metric, beta = METRICS[name], self.settings.beta
+        if not metric.takes_beta:
+            return metric
+        title, same_as = metric.title.replace("F-beta", f"Fβ={beta:g}"), name.replace("fbeta", "f1")
+        return replace(
+            metric,
+            title=title,
+            compute=partial(metric.compute, beta=beta),
+            same_as=same_as if beta == 1 else "",
+        )
+
+    def states(self, previous: LabelSettings | None) -> States:
+        def flipped() -> Mask:
+            before = cast(
+                LabelScored, self.task.scored(self.settings.deciding_as(previous or LabelSettings()))
+            )
+            return np.asarray((self.pred != before.pred).reshape(len(self.pred), -1).any(axis=1))
+
+        return {"flipped": flipped} if self.task.has_scores else {}
+
+
+def margins_of(subset: Subset[Any]) -> Margins:
+    return Margins.of(subset.totals("cells"))
+
+
+def corrected_labels(classes: Classes, names: Iterable[str]) -> list[int]:
+    """The review file holds a label as it holds an ID: under its pseudonym, if it is sensitive."""
+    known = {review_key(label): i for i, label in enumerate(classes.labels)}
+    for name in (names := list(names)):
+        if name not in known:
+            raise WorkbenchError(
+                "A correction names {name}, which is not a label of this run.", "Correct it again.", name=name
+            )
+    return [known[name] for name in names]

@@ -1,0 +1,47 @@
+"""What every threshold on one class's score would give, from a single sort."""
+
+from functools import cached_property
+
+import numpy as np
+
+from workbench.arrays import Floats, Ints, Mask, ratio
+from workbench.core.metrics.hard_labels import Margins
+
+
+class Sweep:
+    """Step 0 predicts the class for nothing. Step i predicts it wherever the score reaches `thresholds[i]`."""
+
+    def __init__(self, scores: Floats, is_positive: Mask) -> None:
+        self.order = np.argsort(-scores)
+        ranked = scores[self.order]
+        ends = np.flatnonzero(np.append(ranked[1:] != ranked[:-1], True)[: len(ranked)])
+        self.thresholds: Floats = np.append(np.inf, ranked[ends])
+        self.predicted: Ints = np.append(0, ends + 1)
+        self.hits = self.running(is_positive)
+
+    def running(self, values: Floats | Mask) -> Floats:
+        """At each step, the sum of a value over the examples that are predicted."""
+        return np.append(0.0, np.cumsum(values[self.order]))[self.predicted]
+
+    @cached_property
+    def margins(self) -> Margins:
+        return Margins(self.hits, np.full(len(self.hits), self.hits[-1]), self.predicted.astype(float))
+
+    @cached_property
+    def false_positive_rate(self) -> Floats:
+        false = self.predicted - self.hits
+        return ratio(false, false[-1])
+
+    def step_at(self, thresholds: Floats | float) -> Ints:
+        rising = self.thresholds[::-1]
+        return np.asarray(len(rising) - 1 - np.searchsorted(rising, thresholds))
+
+    def threshold_for(self, step: int, highest: float = np.inf) -> float | None:
+        """The shortest number, near the middle of the gap, that gives this step. None if it would pass `highest`."""
+        high = min(float(self.thresholds[step]), highest)
+        if step + 1 == len(self.thresholds):
+            return high if np.isfinite(high) else None
+        low = float(self.thresholds[step + 1])
+        high = low + 1 if high == np.inf else high
+        middles = (round((low + high) / 2, digits) for digits in range(1, 17) if np.isfinite(low))
+        return next((each for each in middles if low < each < high), high if low < high else None)

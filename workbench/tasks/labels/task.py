@@ -1,0 +1,162 @@
+"""What the tasks with labels offer alike: thresholds, tuning, and the scores of each class."""
+
+from abc import abstractmethod
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any, ClassVar, Self, cast
+
+import numpy as np
+import pyarrow as pa
+
+from workbench.arrays import Floats, ratio
+from workbench.core.display.detail import Nearby, plain_detail
+from workbench.core.display.figure import Figure
+from workbench.core.example import Example
+from workbench.core.run import SCORE_ROLES, Columns
+from workbench.core.task.analysis import Analysis, Output, Request
+from workbench.core.task.capabilities import CORRECTIONS, PROBABILITIES, THRESHOLDS
+from workbench.core.task.scored import Settings
+from workbench.core.task.subset import Subset
+from workbench.core.task.task import STARTER_TAGS
+from workbench.errors import Message, WorkbenchError
+from workbench.progress import Progress
+from workbench.readers.probabilities import read_scores
+from workbench.tasks.labels.curves import Curves
+from workbench.tasks.labels.detail import top_score_lines, top_scores
+from workbench.tasks.labels.labelled import Labelled, LabelScored, LabelSettings
+from workbench.tasks.labels.options import LabelOptions
+from workbench.tasks.labels.per_class import class_warnings, classes_table, per_class
+from workbench.tasks.labels.thresholds import ThresholdControl
+from workbench.tasks.labels.tuning import Tuner
+from workbench.tasks.labels.validation import Validation, tuning_table
+
+LABEL_TAGS: dict[str, str] = {
+    "wrong-gold": STARTER_TAGS["wrong-gold"],
+    "ambiguous": "A careful reader could give either answer.",
+    "needs-context": "The input alone does not hold the answer.",
+    "misleading-cue": STARTER_TAGS["misleading-cue"],
+    "negation": "A negation or contrast turns the meaning round.",
+    "rare-wording": "Slang, typos, another language or an unusual phrasing.",
+    "bad-input": STARTER_TAGS["bad-input"],
+}
+_DECIDING = ("threshold", "thresholds", "floor", "decision")
+
+
+class LabelTask(Labelled):
+    tuner: ClassVar[type[Tuner]]
+    curves: ClassVar[type[Curves]] = Curves
+    starter_tags = LABEL_TAGS
+    baseline_meanings = {
+        "majority": "always gives the commonest answer",
+        "random": "guesses with gold's shares, and states those as its probabilities",
+    }
+    validation: Validation | None = None
+
+    @classmethod
+    def arranged(cls, columns: Columns) -> Columns:
+        return _with_gold_of_soft_labels(super().arranged(columns))
+
+    @classmethod
+    def missing_roles(cls, columns: Columns) -> list[str]:
+        has_scores = any(role in columns for role in SCORE_ROLES)
+        return [role for role in super().missing_roles(columns) if role != "pred" or not has_scores]
+
+    @abstractmethod
+    def stored_correction(self, typed: str) -> str: ...
+
+    def prepare(self, progress: Progress) -> None:
+        options = self.run.options.of(LabelOptions)
+        if options.objective and not options.tune_on:
+            raise WorkbenchError("--objective needs a run to tune on.", "Pass --tune-on RUN.")
+        if options.tune_on:
+            validation = self.validation = Validation(self, options, self.tuner, progress)
+            self.settings, self.tuned_on = validation.after, validation.name
+            self.analyses = [*self.analyses, Analysis("tuning", validation.tuning, tuning_table, "metrics")]
+        self.offer(THRESHOLDS, ThresholdControl(self, self.tuner, self.curves))
+        self.offer(CORRECTIONS, self.stored_correction)
+        if self.probs is not None and self.are_probabilities:
+            self.offer(PROBABILITIES, self.probs)
+
+    @property
+    def warnings(self) -> Sequence[Message]:
+        return self.validation.warnings if self.validation else ()
+
+    def fixable(self) -> Sequence[str]:
+        return cast(LabelScored, self.scored(self.settings)).leading[:2]
+
+    def shared_signature(self, settings: LabelSettings) -> dict[str, str]:
+        return {
+            "thresholds": ",".join(f"{self.labels[i]}={value!r}" for i, value in settings.per_class),
+            "beta": "" if settings.beta == 1 else repr(settings.beta),
+        }
+
+    def tuned_signature(self, settings: LabelSettings) -> dict[str, str]:
+        is_tuned = settings.deciding_as(self.settings) == settings
+        return {"tuned-on": f"{self.tuned_on},{self.validation.goal}"} if self.validation and is_tuned else {}
+
+    def decision(self, settings: LabelSettings) -> str:
+        return ", ".join(
+            f"{key} {text}" for key, text in self.signature(settings).items() if text and key in _DECIDING
+        )
+
+    def tuning_report(self, request: Request[Any]) -> list[Output]:
+        if self.validation is None:
+            return []
+        return [Analysis("tuning", self.validation.tuning, tuning_table, key="tuning").output(request)]
+
+    def class_report(self, request: Request[Any], with_intervals: Collection[str]) -> Output:
+        found = per_class(request)
+        return Output(
+            found,
+            lambda: [classes_table(found)],
+            class_warnings(request.subset, with_intervals),
+            heading="Classes",
+        )
+
+    def metric_warnings(self, subset: Subset[Any], with_intervals: Collection[str]) -> list[Message]:
+        return class_warnings(subset, with_intervals)
+
+    def detail(self, scored: Any, example: Example, nearby: Nearby | None, lens: str) -> Figure:
+        return plain_detail(example, nearby, partial(top_score_lines, self, example))
+
+    def explained(self, scored: Any, example: Example) -> Mapping[str, object]:
+        top = [{"label": label, "score": score} for label, score in top_scores(self, example)]
+        return {"top": top} if top else {}
+
+    def comparison_warnings(self, other: Self, name: str) -> list[Message]:
+        return (
+            [Message("The tuned thresholds are not applied to {name}.", name=name)] if self.validation else []
+        )
+
+    def mapped(self, changes: dict[str, Any], old: Self) -> Settings:
+        if "per_class" in changes:
+            moved = {self.find(old.columns[label]): value for label, value in changes["per_class"]}
+            changes["per_class"] = tuple(
+                sorted((label, x) for label, x in moved.items() if label is not None)
+            )
+        settings: LabelSettings = replace(self.settings, **changes)
+        return (
+            settings
+            if self.has_scores and old.is_binary == self.is_binary
+            else settings.deciding_as(self.settings)
+        )
+
+
+def by_chance(shares: Floats) -> Floats:
+    """The totals of the ranking metrics, for scores that say nothing."""
+    mixed = shares[(shares > 0) & (shares < 1)]
+    return ratio([0.5 * len(mixed), mixed.sum()], len(mixed))
+
+
+def _with_gold_of_soft_labels(columns: Columns) -> Columns:
+    """Without a gold label, the one with the largest share stands in, the first on ties."""
+    if "gold" in columns or "gold_probs" not in columns:
+        return columns
+    table = read_scores(columns.roles["gold_probs"])
+    if table.values.shape[1] < 2:
+        return columns
+    labels = pa.array(table.labels or map(str, range(table.values.shape[1])))
+    best = pa.array(np.nan_to_num(table.values).argmax(axis=1), mask=np.isnan(table.values).all(axis=1))
+    top = replace(table.column, name="top of gold_probs", values=pa.chunked_array([labels.take(best)]))
+    return columns.with_role("gold", top)

@@ -1,0 +1,118 @@
+"""Picking thresholds for a goal."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from workbench.arrays import Floats, Mask
+from workbench.core.metrics import hard_labels
+from workbench.core.metrics.hard_labels import Margins
+from workbench.errors import WorkbenchError
+from workbench.options import number
+from workbench.progress import Progress
+from workbench.tasks.labels.labelled import Labelled, LabelSettings
+from workbench.tasks.labels.sweep import Sweep
+
+GOALS = ("macro_f1", "f1", "fbeta", "cost", "precision>=0.9", "recall>=0.9")
+_GOAL = re.compile(
+    r"(?:(?P<label>.+):)?\s*(?:(?P<plain>macro_f1|f1|fbeta|cost)|(?P<bounded>precision|recall)\s*>=\s*(?P<least>[\d.,]+%?))",
+    re.IGNORECASE,
+)
+_SLACK = 1e-12
+
+
+@dataclass(frozen=True)
+class Goal:
+    metric: str
+    least: float = 0.0  # for precision and recall: the other is made as high as this allows
+    label: str = ""  # the one class whose threshold moves
+
+    @classmethod
+    def parse(cls, text: str) -> "Goal":
+        try:
+            match = _GOAL.fullmatch(text.strip())
+            least = number((match["least"] or "0").replace("%", "e-2")) if match else 0
+        except ValueError:
+            match, least = None, 0
+        if match is None or least > 1:
+            raise WorkbenchError(
+                "There is no objective {text}.",
+                "Use macro_f1, f1, fbeta, cost, precision>=X or recall>=X, with X up to 1. "
+                "For one class, put LABEL: first.",
+                text=text,
+            )
+        return cls((match["plain"] or match["bounded"]).lower(), least, (match["label"] or "").strip())
+
+    def __str__(self) -> str:
+        bound = f">={self.least:g}" if self.metric in ("precision", "recall") else ""
+        return f"{self.label}:{self.metric}{bound}" if self.label else self.metric + bound
+
+    def of_class(self, margins: Margins, beta: float) -> Floats:
+        """Higher is better, and under 0 where a bound is missed."""
+        if self.metric not in ("precision", "recall"):
+            return np.nan_to_num(hard_labels.fbeta(margins, beta if self.metric == "fbeta" else 1))
+        sides = np.nan_to_num([hard_labels.precision(margins), hard_labels.recall(margins)])
+        bounded, free = sides if self.metric == "precision" else sides[::-1]
+        return np.where(bounded >= self.least - _SLACK, free + _SLACK * 100 * bounded, -1)
+
+
+@dataclass(frozen=True)
+class Tuned:
+    settings: LabelSettings
+    unmet: Sequence[str]  # the labels that miss a bound even so
+
+
+class Tuner(ABC):
+    """The search for a goal's thresholds, on the examples of `mask`."""
+
+    def __init__(self, task: Labelled, mask: Mask | None, goal: Goal) -> None:
+        self.task, self.mask, self.goal = task, mask, goal
+        self.rows = slice(None) if mask is None else mask
+
+    def movable(self) -> Sequence[int]:
+        return [self.task.label_named(self.goal.label)] if self.goal.label else range(len(self.task.labels))
+
+    @property
+    def is_of_one_label(self) -> bool:
+        """Whether `value` is that label's alone, and not the whole run's."""
+        return True
+
+    @abstractmethod
+    def value(self, settings: Any, label: int) -> float:
+        """How well the goal is met. Higher is better."""
+
+    @abstractmethod
+    def sweep(self, settings: Any, label: int) -> tuple[Sweep, Floats]:
+        """Every threshold of this label, and the value at each."""
+
+    def tune(self, settings: LabelSettings, progress: Progress) -> Tuned:
+        """Each class in turn gets its best threshold, given the others', and keeps it only if that helps."""
+        task, goal = self.task, self.goal
+        task.need_scores(by_class=True)
+        labels = [label for label in self.movable() if task.is_gold(label)[self.rows].any()]
+        now = self.value(settings, labels[0]) if labels else 0.0
+        highest = 1.0 if task.are_probabilities else np.inf
+        for done, label in enumerate(labels):
+            progress.step("Trying thresholds", done / len(labels))
+            if self.is_of_one_label:
+                now = self.value(settings, label)
+            sweep, values = self.sweep(settings, label)
+            # A step can be out of reach: no threshold on a probability leaves out a score of 1.
+            values[sweep.thresholds == -np.inf] = -np.inf
+            values[np.append(sweep.thresholds[1:], -np.inf) >= highest] = -np.inf
+            threshold = sweep.threshold_for(int(values.argmax()), highest)
+            if threshold is not None and values.max() > now + _SLACK:
+                moved = task.with_threshold(
+                    settings, label, max(threshold, 0) if task.are_probabilities else threshold
+                )
+                if (reached := self.value(moved, label)) > now:
+                    settings, now = moved, reached
+        is_bounded = goal.metric in ("precision", "recall")
+        margins = Margins.of(task.score(settings).statistics("cells").total(self.mask))
+        return Tuned(
+            settings, [task.labels[i] for i in labels if is_bounded and goal.of_class(margins, 1)[i] < 0]
+        )

@@ -1,0 +1,154 @@
+"""A multi-label run, and its decisions under one choice of settings."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property, partial
+from typing import Self
+
+import numpy as np
+
+from workbench.arrays import Floats, Ints, Mask
+from workbench.core.metrics import hard_labels
+from workbench.core.metrics.hard_labels import Margins
+from workbench.core.metrics.metric import Metric
+from workbench.core.metrics.statistics import Statistics, Sums
+from workbench.core.query.fields import Field, Numbers, Sets
+from workbench.core.run import Run
+from workbench.errors import WorkbenchError
+from workbench.tasks.labels.labelled import DEFAULT_THRESHOLD, LabelScored, LabelSettings
+from workbench.tasks.labels.options import LabelOptions
+from workbench.tasks.labels.ranking import Ranking
+from workbench.tasks.labels.sweep import Sweep
+from workbench.tasks.labels.task import LabelTask
+from workbench.tasks.labels.tuning import Tuner
+from workbench.tasks.multilabel.label_sets import ACCURACY, LabelSets, set_marks
+from workbench.tasks.multilabel.reading import read_sets
+
+
+class LabelSetClassifier(LabelTask):
+    gold: Mask
+
+    def __init__(self, run: Run, beside: Self | None = None) -> None:
+        super().__init__(run)
+        options = run.options.of(LabelOptions)
+        self.sets = sets = read_sets(run)
+        self.gold = sets.gold
+        self.name_classes(sets.classes, sets.probs, sets.are_probabilities)
+        self.settings = self.with_thresholds(LabelSettings(beta=options.beta or 1.0), options.threshold)
+        self.width: int = beside.width if beside else len(self.labels)  # what Hamming loss divides by
+        if sets.pred is None and not self.are_probabilities and self.settings.threshold is None:
+            raise WorkbenchError(
+                "The scores are not probabilities, so a threshold of 0.5 means nothing.",
+                "Pass --threshold X, or --col logits=COLUMN if they are logits.",
+                file=run.path,
+            )
+        if sets.pred is not None and self.has_scores and not self.settings.has_thresholds:
+            differing = int(
+                (self.decide(LabelSettings(threshold=DEFAULT_THRESHOLD)) != sets.pred).any(axis=1).sum()
+            )
+            if differing:
+                run.notices.warn(
+                    "In {count:,} example(s), the predicted labels are not those that score 0.5 or more. "
+                    "They stand until a threshold is set.",
+                    count=differing,
+                )
+
+    def is_gold(self, label: int) -> Mask:
+        return self.gold[:, label]
+
+    def gold_of(self, row: int) -> list[int]:
+        return [int(each) for each in np.flatnonzero(self.gold[row])]
+
+    def threshold_of(self, settings: LabelSettings, label: int | None) -> float | None:
+        by_default = DEFAULT_THRESHOLD if self.sets.pred is None else None
+        return next(
+            (each for each in (settings.of(label), settings.threshold) if each is not None), by_default
+        )
+
+    def decide(self, settings: LabelSettings) -> Mask:
+        pred = np.empty_like(self.gold) if self.sets.pred is None else self.sets.pred.copy("F")
+        for label in range(len(self.labels)):
+            if self.probs is not None and (threshold := self.threshold_of(settings, label)) is not None:
+                np.greater_equal(self.probs[:, label], threshold, out=pred[:, label])
+        return pred
+
+    def score(self, settings: LabelSettings) -> "LabelDecisions":
+        return LabelDecisions(self, settings)
+
+
+class LabelDecisions(LabelScored):
+    task: LabelSetClassifier
+    pred: Mask
+    leading = ("micro_f1", "macro_f1", "accuracy", "hamming_loss")
+    order = "most wrong labels first"
+
+    def __init__(self, task: LabelSetClassifier, settings: LabelSettings) -> None:
+        self.task = task
+        self.settings = settings
+        self.gold = task.sets.gold
+        self.pred = task.decide(settings)
+        self.sets = LabelSets(self.gold, self.pred)
+        self._mistakes = self.sets.mistakes()
+        self.errors = self._mistakes > 0
+        self.metric_names = ["accuracy", *(each.name for each in hard_labels.AVERAGED), "hamming_loss"]
+        self.metric_names += ["roc_auc", "average_precision"] if task.has_scores else []
+
+    def definition(self, name: str) -> Metric:
+        return ACCURACY if name == ACCURACY.name else super().definition(name)
+
+    def same_answer(self, other: Self) -> Mask:
+        places = self.task.places_of(other.task)
+        common = (self.pred[:, places[places >= 0]] & other.pred[:, places >= 0]).sum(axis=1)
+        return np.asarray((common == self.pred.sum(axis=1)) & (common == other.pred.sum(axis=1)))
+
+    def statistics(self, family: str) -> Statistics:
+        task = self.task
+        if family == "ranking" and task.probs is not None:
+            return Ranking(task.probs, task.is_gold, range(len(task.labels)))
+        return self.sets if family == "cells" else Sums(set_marks(self._mistakes, task.width), True)
+
+    def severity(self, rows: Ints) -> Floats:
+        return self._mistakes[rows].astype(np.float64)
+
+    def labels_of(self, rows: Ints) -> Mapping[str, Sequence[tuple[str, ...]]]:
+        return {
+            side: [tuple(self.task.labels[i] for i in np.flatnonzero(each)) for each in held[rows]]
+            for side, held in {"gold": self.gold, "pred": self.pred}.items()
+        }
+
+    def scores_of(self, rows: Ints, every: bool = False) -> Mapping[str, Ints]:
+        return {"mistakes": self._mistakes[rows]}
+
+    @cached_property
+    def fields(self) -> Mapping[str, Callable[[], Field]]:  # type: ignore[override]
+        task = self.task
+        sides: dict[str, Callable[[int], Mask]] = {
+            "gold": lambda label: self.gold[:, label],
+            "pred": lambda label: self.pred[:, label],
+            "missed": lambda label: self.gold[:, label] & ~self.pred[:, label],
+            "extra": lambda label: self.pred[:, label] & ~self.gold[:, label],
+        }
+        return {
+            **{name: partial(Sets, has, task.labels, task.find, task.policy) for name, has in sides.items()},
+            "mistakes": partial(Numbers, self._mistakes),
+        }
+
+
+class LabelTuner(Tuner):
+    """No label's threshold touches another's score, and each mistake costs 1."""
+
+    task: LabelSetClassifier
+
+    def value(self, settings: LabelSettings, label: int) -> float:
+        gold, pred = (side[:, label][self.rows] for side in (self.task.gold, self.task.decide(settings)))
+        counts = (np.array(float(np.count_nonzero(each))) for each in (gold & pred, gold, pred))
+        return float(self._of_label(Margins(*counts), settings))
+
+    def sweep(self, settings: LabelSettings, label: int) -> tuple[Sweep, Floats]:
+        assert self.task.probs is not None
+        sweep = Sweep(self.task.probs[:, label][self.rows], self.task.is_gold(label)[self.rows])
+        return sweep, self._of_label(sweep.margins, settings)
+
+    def _of_label(self, margins: Margins, settings: LabelSettings) -> Floats:
+        if self.goal.metric == "cost":
+            return np.asarray(2 * margins.hits - margins.gold - margins.predicted)
+        return self.goal.of_class(margins, settings.beta)

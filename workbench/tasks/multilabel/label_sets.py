@@ -1,0 +1,79 @@
+"""Several labels an example."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from workbench.arrays import Floats, Ints, Mask, ratio
+from workbench.core.metrics import hard_labels
+from workbench.core.metrics.metric import Card, Metric
+from workbench.core.metrics.statistics import Reweigh, sparse_reweigh
+
+
+@dataclass(frozen=True)
+class LabelSets:
+    """Both are (examples, labels). The totals are laid out as a confusion matrix's margins are."""
+
+    gold: Mask
+    pred: Mask
+
+    def total(self, mask: Mask | None) -> Floats:
+        counts = np.zeros((3, self.gold.shape[1] + 1))
+        for label, sides in enumerate(zip(self.gold.T, self.pred.T, strict=True)):
+            gold, pred = sides if mask is None else (side & mask for side in sides)
+            counts[:, label] = [np.count_nonzero(each) for each in (gold & pred, gold, pred)]
+        return counts.ravel()
+
+    def kinds(self) -> None:
+        return None
+
+    def reweigh(self, rows: Ints, units: Ints) -> Reweigh:
+        gold, pred, gap = self.gold[rows], self.pred[rows], np.zeros((len(rows), 1), bool)
+        parts = np.hstack([gold & pred, gap, gold, gap, pred, gap])
+        example, position = np.nonzero(parts)
+        # A unit with no label at all must still have its row.
+        return sparse_reweigh(
+            np.append(units[example], units.max()),
+            np.append(position, 0),
+            np.arange(len(example) + 1) < len(example),
+            parts.shape[1],
+        )
+
+    def mistakes(self) -> Ints:
+        """How many labels each example has wrong."""
+        counts = np.zeros(len(self.gold), np.int16)
+        for gold, pred in zip(self.gold.T, self.pred.T, strict=True):
+            counts += gold != pred
+        return counts
+
+    def swaps(self, mask: Mask) -> Ints:
+        """(missed, labels + 1): how often each label came in a missed one's place. The last column is for none."""
+        missed, extra = self.gold[mask] & ~self.pred[mask], self.pred[mask] & ~self.gold[mask]
+        extra = np.column_stack([extra, ~extra.any(axis=1)])
+        return np.stack([np.count_nonzero(extra[rows], axis=0) for rows in missed.T])
+
+
+def set_marks(mistakes: Ints, labels: int) -> Floats:
+    """(examples, 3): 1 if the whole set is right, the share of labels that are wrong, and 1."""
+    return np.column_stack([mistakes == 0, mistakes / labels, np.ones(len(mistakes))])
+
+
+ACCURACY = replace(
+    hard_labels.METRICS[0],
+    statistics="sets",
+    compute=lambda totals: ratio(totals[..., 0], totals[..., 2]),
+    card=Card("Getting an example's whole set of labels right.", "One wrong label counts as much as ten."),
+)
+METRICS = (
+    Metric(
+        "hamming_loss",
+        "Hamming loss",
+        "sets",
+        lambda totals: ratio(totals[..., 1], totals[..., 2]),
+        Card(
+            "Getting each label of each example right. It is the share of those decisions that are wrong.",
+            "Most labels are absent from most examples, so predicting nothing scores well.",
+        ),
+        higher_is_better=False,
+    ),
+)

@@ -1,0 +1,74 @@
+"""A regression's stand-in for the confusion matrix: gold against the prediction, in bins."""
+
+from itertools import pairwise
+from typing import Any, TypedDict
+
+import numpy as np
+
+from workbench.arrays import Floats, defined, ratio
+from workbench.core.display import palette
+from workbench.core.display.tables import Cell, Row, Table, count_cell
+from workbench.core.metrics.binning import round_edges
+from workbench.core.query.links import Link, between
+from workbench.core.task.analysis import Request
+
+_BINS = 10
+
+
+class Grid(TypedDict):
+    edges: list[float]
+    counts: list[list[int]]
+    mean_residuals: list[float | None]
+    queries: dict[str, list[Link]]
+
+
+def grid(all_gold: Floats, all_pred: Floats, request: Request[Any]) -> Grid:
+    """Rows are gold. The bins are the whole run's, so that they hold still under a filter."""
+    edges = round_edges(np.concatenate([all_gold, all_pred]), _BINS)
+    size, ends = len(edges) + 1, [None, *edges.tolist(), None]
+    gold, pred = all_gold[request.subset.rows], all_pred[request.subset.rows]
+    row, column = (np.searchsorted(edges, side, "right") for side in (gold, pred))
+    support = np.bincount(row, minlength=size)
+    return {
+        "edges": edges.tolist(),
+        "counts": np.bincount(row * size + column, minlength=size**2).reshape(size, size).tolist(),
+        "mean_residuals": [defined(each) for each in ratio(np.bincount(row, pred - gold, size), support)],
+        "queries": {
+            side: [request.link(between(side, *each)) for each in pairwise(ends)] for side in ("gold", "pred")
+        },
+    }
+
+
+def grid_table(grid: Grid) -> Table:
+    edges = [f"{edge:,.10g}" for edge in grid["edges"]]
+    names = [f"<{edges[0]}", *(f"{edge}–" for edge in edges)]
+    names = [name.rjust(max(map(len, names))) for name in names]
+    spans = [f"under {edges[0]}", *(f"{low} to {high}" for low, high in pairwise(edges)), f"{edges[-1]} up"]
+    counts, queries = grid["counts"], grid["queries"]
+    # The cursor starts on the cell that holds most of the squared error.
+    _, largest, *start = max(
+        (count * (i - j) ** 2, count, i, j + 1) for i, row in enumerate(counts) for j, count in enumerate(row)
+    )
+    rows = [
+        Row(
+            [
+                Cell(spans[i], palette.STRONG),
+                *(
+                    count_cell(count, 2 * largest, f"{gold} {queries['pred'][j]}", i == j)
+                    for j, count in enumerate(counts[i])
+                ),
+                Cell(f"│{sum(counts[i]):>{len(f'{max(map(sum, counts)):,}')},}", palette.QUIET),
+                ""
+                if (bias := grid["mean_residuals"][i]) is None
+                else f"{bias:+.2g}"
+                if abs(bias) < 100
+                else f"{bias:+,.0f}",
+            ],
+            gold,
+            key=spans[i],
+        )
+        for i, gold in enumerate(queries["gold"])
+    ]
+    return Table(
+        ["gold↓ pred→", *names, "n", "bias"], rows, by_cell=True, start=(start[0], start[1]), tight=True
+    )

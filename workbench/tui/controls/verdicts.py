@@ -1,0 +1,104 @@
+"""The random review queue, verdicts, and corrected gold labels."""
+
+import re
+from functools import partial
+
+from rich.text import Text
+
+from workbench.arrays import Ints
+from workbench.core.display import palette
+from workbench.core.review_names import FAIL, PASS
+from workbench.core.selection import Selection
+from workbench.core.state import State
+from workbench.core.task.capabilities import CORRECTIONS
+from workbench.features.tags import correcting, sampling
+from workbench.redaction import one_line, trusted
+from workbench.tui.actions import Handlers
+from workbench.tui.controls.tagging import named, show_change, targets
+from workbench.tui.navigator import Navigator
+from workbench.tui.session import Session
+from workbench.tui.widgets.footer import among
+
+QUEUE = "is:sampled"
+_REQUEST = re.compile(
+    r"\s*(?:(?P<size>\d{1,9})(?:\s+|$))?(?:seed[ =](?P<seed>\d{1,9})\s*)?(?P<query>.*)", re.DOTALL
+)
+
+
+def handlers(main: Navigator) -> Handlers:
+    found = {"queue": partial(_queue, main)}
+    if main.examples is None or not main.examples.row_count():
+        return found
+    found |= {
+        name: partial(_judge, main, verdict)
+        for name, verdict in (("seen", None), ("pass", PASS), ("fail", FAIL))
+    }
+    if main.session.task.get(CORRECTIONS):
+        found["correct"] = partial(_ask_label, main)
+    return found
+
+
+def _queue(main: Navigator) -> None:
+    """Go on with the queue. From inside it, or if there is none, draw one."""
+    session, workspace = main.session, main.session.workspace
+    sample = workspace.annotations.sample
+    if sample is not None and session.wanted.opened != QUEUE:
+        _open_queue(main)
+        return
+    placeholders = workspace.redactor.placeholders()
+
+    def draw(typed: str) -> None:
+        asked = _REQUEST.fullmatch(placeholders.restore(typed))
+        assert asked is not None
+        population = Selection(workspace, State(session.wanted.settings, asked["query"].strip()))
+        sampling.draw(population, int(asked["size"] or sampling.SIZE), int(asked["seed"] or 0))
+        _open_queue(main)
+
+    of = sample.query if sample else session.wanted.query or sampling.OF_ERRORS
+    hint = "How many, then seed=N if you like, then of what. No query means every example."
+    main.ask("random queue of", draw, hint, f"{sampling.SIZE} {one_line(placeholders.text(of))}")
+
+
+def _open_queue(main: Navigator) -> None:
+    sample = main.session.workspace.annotations.sample
+    assert sample is not None
+    main.open(QUEUE, sample.next_row, "queue", unfiltered=True)
+
+
+def _judge(main: Navigator, verdict: str | None) -> None:
+    rows = targets(main)
+    main.session.workspace.annotations.annotate(rows, verdict=verdict, seen=True)
+    show_change(main, f"{named(main, rows)}: {verdict or 'reviewed'}. u undoes.", advance=True)
+
+
+def _ask_label(main: Navigator) -> None:
+    rows, labels = targets(main), main.session.labels
+    example = main.examples and main.examples.current
+    suggested = one_line(example.labels.get("pred", trusted(""))) if example else ""
+    hint = "The file stays as it is. An empty answer takes the correction back."
+    main.ask(
+        f"gold of {named(main, rows)}",
+        partial(correct, main, rows),
+        hint,
+        suggested,
+        among(labels, after=",") if labels else None,
+    )
+
+
+def correct(main: Navigator, rows: Ints, typed: str) -> None:
+    workspace = main.session.workspace
+    workspace.annotations.annotate(
+        rows, correction=correcting.as_stored(workspace, typed), seen=sampling.is_queued(workspace, rows)
+    )
+    done = (
+        f"Corrected {named(main, rows)} to {workspace.redactor.line(typed)}"
+        if typed.strip()
+        else "The correction is gone"
+    )
+    show_change(main, f"{done}. Tags has the scores before and after.", main.session.advances)
+
+
+def status(session: Session) -> Text:
+    if session.selection.state.opened != QUEUE or (sample := session.workspace.annotations.sample) is None:
+        return Text()
+    return Text(f"{len(sample.done):,} of {len(sample.rows):,} reviewed ", palette.GOOD)

@@ -1,0 +1,299 @@
+"""The main screen: the header, the views and the footer, and the way from one state to the next."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any, NamedTuple
+
+from textual.app import ComposeResult
+
+from workbench.core.metrics.intervals import RESAMPLES
+from workbench.core.row_mapping import RowMapping
+from workbench.core.state import State
+from workbench.core.task.analysis import Finding, by_weight
+from workbench.core.task.scored import Settings
+from workbench.errors import WorkbenchError
+from workbench.features.checks.findings import background_findings
+from workbench.progress import Progress
+from workbench.tui.actions import Handlers, action_for
+from workbench.tui.controls import CONTROLS, reloading
+from workbench.tui.controls.reloading import Reloader
+from workbench.tui.header import Header
+from workbench.tui.navigator import Navigator
+from workbench.tui.resuming import Bookmarker
+from workbench.tui.session import Scene, Session
+from workbench.tui.views.analyses import CalibrationView, TableMatrixView, WordsView
+from workbench.tui.views.checks import ChecksView
+from workbench.tui.views.compare import CompareView
+from workbench.tui.views.examples import ExamplesView
+from workbench.tui.views.histogram import HistogramView
+from workbench.tui.views.matrix import MatrixView
+from workbench.tui.views.metrics import MetricsView
+from workbench.tui.views.pages import CardsView, HelpView, RunView
+from workbench.tui.views.slices import SlicesView
+from workbench.tui.views.tags import TagsView
+from workbench.tui.views.threshold import ThresholdView
+from workbench.tui.views.view import View
+from workbench.tui.widgets.example_list import ExampleList
+from workbench.tui.widgets.footer import Footer
+from workbench.tui.workers import Paint
+
+VIEWS: tuple[type[View], ...] = (
+    MatrixView,
+    TableMatrixView,
+    ExamplesView,
+    WordsView,
+    MetricsView,
+    ThresholdView,
+    HistogramView,
+    CalibrationView,
+    SlicesView,
+    TagsView,
+    ChecksView,
+    CompareView,
+    RunView,
+)
+
+_LOG_SECONDS = 1.0
+_QUICK_TO_CHECK = 20_000
+_REPLIES = ("y", "n", "enter", "escape")
+
+
+class Step(NamedTuple):
+    """A place that Back returns to."""
+
+    state: State
+    view: View
+    place: Any
+
+
+class MainScreen(Navigator):
+    DEFAULT_CSS = "MainScreen { layers: below above; }"
+
+    def __init__(self, session: Session, was_asked_about: bool = False) -> None:
+        super().__init__()
+        self.session = session
+        self.tabs = [kind(self) for kind in VIEWS if kind.suits(session)]
+        self.view = next((view for view in self.tabs if isinstance(view, CompareView)), self.tabs[0])
+        self.header = Header(session, self.tabs, lambda: self.view, self.handlers)
+        self.footer = Footer(self.handlers, lambda: self.view.hints())
+        self._help = HelpView(self)
+        self._cards = CardsView(self)
+        self._tried: list[str] = []  # thresholds on a test split, and not yet in its log
+        self._history: list[Step] = []
+        self._link_sort: str | None = None  # The order that came with the opened examples leaves with them.
+        self._was_asked_about = was_asked_about
+        self._bookmarker = Bookmarker(self)
+        self._reloader = Reloader(self)
+
+    def compose(self) -> ComposeResult:
+        yield from (self.header, self.view, self.footer)  # Each other view is mounted when it is first shown.
+
+    def begin(self) -> None:
+        self.on_resize()
+        self.view.display = True
+        self.refresh_scene()
+        found = self.session.bookmark
+        if found and (view := next((each for each in self.tabs if found.view == each.ACTION), None)):
+            self._go(found.state, view, remember=True, place=view.resumed(found.within_view, found.row))
+            self.say("This is where the last session was cut off. esc goes to the start.")
+        self._look_further()
+        run = self.session.workspace.run
+        if run.options.follow and run.can_be_read_again:
+            self.set_interval(reloading.POLL_SECONDS, self._reloader.poll)
+        if self._was_asked_about:
+            reloading.offer_to_save(self)
+
+    def _look_further(self) -> None:
+        """In the background. Neighbours, leaks and errors of formatting show once they are ready."""
+        session, selection = self.session, self.session.selection
+
+        def work(progress: Progress) -> Paint:
+            progress.pause(0.1)
+            selection.workspace.prepare(progress)
+            return partial(arrive, background_findings(selection, progress))
+
+        def arrive(found: list[Finding]) -> None:
+            session.advice = by_weight([*session.advice, *found])
+            if self.view.examples is not None:
+                self.view.examples.redraw()
+
+        has_checks = any(check.speed == "background" for check in selection.task.checks)
+        if selection.workspace.run.train is not None or (has_checks and selection.n <= _QUICK_TO_CHECK):
+            session.workers.request("training", work, patience=0)
+
+    def adopt(self, fresh: Session, mapping: RowMapping) -> None:
+        state = replace(
+            self.session.wanted, settings=mapping.settings(self.session.wanted.settings), previous=None
+        )
+        self._history = [
+            step._replace(place=step.view.remapped(step.place, mapping)) for step in self._history
+        ]
+        places = [(view, view.remapped(view.place(), mapping)) for view in self.tabs]
+        self.session.workers.cancel_all()
+        self.session.adopt(fresh, mapping)
+        for view, place in places:
+            view.start_again(place)
+        self.on_resize()
+        self._look_further()
+        try:
+            self.go(state)
+        except WorkbenchError:
+            # The opened cell or the sort field is no longer in the run.
+            self.go(replace(state, opened="", sort=""))
+            raise
+
+    def on_resize(self) -> None:
+        for view in (*self.tabs, self._help, self._cards):
+            view.fit(*self.app.size)
+
+    def handlers(self) -> Handlers:
+        at = self.tabs.index(self.view) if self.view in self.tabs else 0
+        handlers: dict[str, Callable[[], object]] = {
+            "next-view": partial(self.switch_to, self.tabs[(at + 1) % len(self.tabs)]),
+            "previous-view": partial(self.switch_to, self.tabs[at - 1]),
+            "help": self.back
+            if self.view is self._help
+            else partial(self._go, self.session.wanted, self._help, True),
+            "explain": self.back if self.view is self._cards else self._explain,
+            "quit": self._bookmarker.quit,
+            **self._reloader.handlers(),
+            **{view.ACTION: partial(self.switch_to, view) for view in self.tabs},
+        }
+        if self._history or self.session.marked:
+            handlers["back"] = self.back
+        for control in CONTROLS:
+            handlers |= control(self)
+        return {**handlers, **self.view.handlers()}
+
+    @property
+    def examples(self) -> ExampleList | None:
+        return self.view.examples
+
+    def current_class(self) -> int | None:
+        return self.view.current_class()
+
+    def shows_review(self) -> bool:
+        shown = self.session.selection, self.examples and self.examples.selection
+        return self.view.reads_review() or any(each and each.scope.reads_review for each in shown)
+
+    def _explain(self) -> None:
+        self._cards.first = self.view.current_metric()
+        self._go(self.session.wanted, self._cards, remember=True)
+
+    async def press(self, key: str) -> None:
+        self.footer.forget()
+        if self.footer.question is not None and self.footer.question.is_offer and key.lower() not in _REPLIES:
+            await self.footer.press("escape")
+        if self.footer.question is not None:
+            await self.footer.press(key)
+        elif name := action_for(key, handlers := self.handlers()):
+            handlers[name]()
+
+    def paste(self, text: str) -> None:
+        self.footer.type(text)
+
+    def settle(self) -> None:
+        if self.view in self.tabs:
+            self._bookmarker.note(self.view)
+        self.header.paint()
+        self.footer.paint()
+
+    def fail(self, error: WorkbenchError) -> None:
+        self.session.wanted = self.session.selection.state
+        self.footer.complain(error.message.render(self.session.workspace.redactor))
+
+    def go(self, state: State, *, remember: bool = False) -> None:
+        self._go(state, self.view, remember)
+
+    def _go(self, state: State, view: View, remember: bool = False, place: Any = None) -> None:
+        session = self.session
+        session.wanted = state
+
+        def work(progress: Progress) -> Paint:
+            scene = session.scene_for(state)
+            _ = scene.selection.listing if state.sort else None  # A bad sort field is refused in any view.
+            return partial(self._arrive, scene, view, view.prepare(scene), remember, place)
+
+        session.workers.request("scene", work)
+
+    def _arrive(self, scene: Scene, view: View, paint: Paint, remember: bool, place: Any) -> None:
+        session = self.session
+        if remember:
+            self._history.append(Step(session.selection.state, self.view, self.view.place()))
+        are_new_numbers = scene.metrics is not session.scene.metrics
+        session.scene = scene
+        if view is not self.view:
+            session.revealed = None
+            session.workers.cancel("preview")
+            self.view.stop()
+            if self.view.examples is not None:
+                self.view.examples.redraw()
+            self.view.display, view.display, self.view = False, True, view
+            if view.parent is None:
+                self.mounting.append(self.mount(view, before=self.footer))
+        if place is not None:
+            view.return_to(place)
+        paint()
+        if are_new_numbers or not (self.header.intervals or session.workers.is_busy("intervals")):
+            self._find_intervals(scene)
+
+    def _find_intervals(self, scene: Scene) -> None:
+        def work(progress: Progress) -> Paint:
+            progress.pause(0.15)  # While a key is held, only the state that it stops at is resampled.
+            found = scene.selection.intervals(list(scene.metrics), RESAMPLES, progress)
+            return partial(setattr, self.header, "intervals", found)
+
+        self.header.intervals = {}
+        self.session.workers.request("intervals", work, patience=0)
+
+    def use(self, settings: Settings) -> None:
+        state, log = self.session.wanted, self.session.workspace.test_log
+        has_moved = (thresholds := log.thresholds_in(settings)) != log.thresholds_in(state.settings)
+        self.go(replace(state, settings=settings, previous=state.settings if has_moved else state.previous))
+        if has_moved and thresholds and log.applies:
+            if not self._tried:
+                self.set_timer(_LOG_SECONDS, self._log_thresholds)
+            self._tried.append(thresholds)
+
+    def _log_thresholds(self) -> None:
+        """A sweep with a held key is one entry, and one write."""
+        tried, self._tried = self._tried, []
+        if tried:
+            self.session.workspace.test_log.record("thresholds", "; ".join(dict.fromkeys(tried)))
+
+    def on_unmount(self) -> None:
+        self._bookmarker.keep()
+        self._log_thresholds()
+
+    def open(
+        self, query: str, row: int | None = None, sort: str | None = None, unfiltered: bool = False
+    ) -> None:
+        view, state = next(view for view in self.tabs if isinstance(view, ExamplesView)), self.session.wanted
+        self._link_sort = sort or self._link_sort
+        state = replace(
+            state, opened=query, sort=sort or state.sort, filter="" if unfiltered else state.filter
+        )
+        self._go(state, view, remember=True, place=(row, 0))
+
+    def sort_by(self, sort: str) -> None:
+        self._link_sort = None
+        self.go(replace(self.session.wanted, sort=sort))
+
+    def switch_to(self, view: View) -> None:
+        state = self.session.wanted
+        if view is not self.view:
+            sort = "" if state.sort == self._link_sort else state.sort
+            self._go(replace(state, opened="", sort=sort), view, remember=True)
+
+    def back(self) -> None:
+        """Clear the marks if there are any. Otherwise undo the last step, but leave the thresholds."""
+        if self.session.marked and self.view.examples is not None:
+            self.session.marked.clear()
+            self.view.examples.redraw()
+        elif self._history:
+            state, view, place = self._history.pop()
+            now = self.session.wanted
+            self._go(
+                replace(now, filter=state.filter, opened=state.opened, sort=state.sort), view, place=place
+            )

@@ -1,0 +1,1 @@
+"""What fills the screen before a run is open."""

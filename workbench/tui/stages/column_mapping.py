@@ -1,0 +1,181 @@
+"""When only the user can say what a file means: its first rows, and one question at a time."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from rich.cells import cell_len
+from rich.text import Text
+from textual.app import ComposeResult
+
+from workbench.core.display import palette
+from workbench.core.display.lines import wrapped
+from workbench.errors import NeedsInput, WorkbenchError, nearest
+from workbench.features.column_mapping import ROLES, ColumnPreview, first_rows
+from workbench.options import Options
+from workbench.redaction import Redactor, SafeText, trusted
+from workbench.tasks import TASKS
+from workbench.tui.actions import Handlers, action_for
+from workbench.tui.stage import Stage
+from workbench.tui.widgets.footer import Footer, Line, Question, among
+from workbench.tui.widgets.grid import HEADER, Cell, Column, Columns, Grid
+
+_WORDING = {
+    "gold": "Which column holds the right answer: the gold label, or the reference text?",
+    "pred": "Which column holds the model's prediction, or its output?",
+    "reference": "Which column holds the reference text?",
+    "hypothesis": "Which column holds the model's output?",
+    "score": "Which column holds the probability of the positive label?",
+    "positive": "Which label is the score the probability of?",
+    "split": "Which split should be opened?",
+    "labels": "Which class does each score stand for? Press Enter to name them.",
+}
+
+
+class ColumnMapping(Stage):
+    DEFAULT_CSS = """
+    ColumnMapping { layers: below above; }
+    ColumnMapping > Line { height: 4; }
+    ColumnMapping > Grid { height: 1fr; margin-bottom: 1; }
+    """
+
+    def __init__(
+        self,
+        question: NeedsInput,
+        options: Options,
+        open_run: Callable[[Options], None],
+        problem: SafeText | None = None,
+    ) -> None:
+        """`problem` is why the last answer did not work."""
+        super().__init__()
+        self._question, self._options, self._open_run, self._problem = question, options, open_run, problem
+        self._redactor = Redactor(raw=bool(options.raw), policy=question.policy)
+        self._wanted = list(question.roles)
+        choices = [ColumnPreview(each, self._redactor.name(each), "", []) for each in question.choices]
+        self._table = _Choices(choices or first_rows(question, self._redactor), self._choose)
+        self._heading = Line(self._heading_lines)
+        self._footer = Footer(self._handlers)
+
+    def compose(self) -> ComposeResult:
+        yield from (self._heading, self._table, self._footer)
+
+    def _heading_lines(self, line: Line, width: int) -> list[Text]:
+        asked = self._wanted[0] if self._wanted else self._question.option
+        why = (
+            Text(self._problem, palette.WORST)
+            if self._problem
+            else Text(self._question.message.render(self._redactor), palette.QUIET)
+        )
+        lines = [*wrapped(why, width - 2)[:3], Text(), Text()][:3]
+        return [Text.assemble(" ", each) for each in (*lines, Text(_WORDING[asked], palette.KEY))]
+
+    def _handlers(self) -> Handlers:
+        roles = {} if self._question.choices else {"set-role": self._ask_role}
+        return {**self._table.handlers(), "choose": self._choose, **roles, "quit": self.app.exit}
+
+    async def press(self, key: str) -> None:
+        self._footer.forget()
+        if self._footer.question is not None:
+            await self._footer.press(key)
+        elif name := action_for(key, handlers := self._handlers()):
+            handlers[name]()
+
+    def settle(self) -> None:
+        for canvas in (self._heading, self._table, self._footer):
+            canvas.paint()
+
+    def fail(self, error: WorkbenchError) -> None:
+        self._footer.complain(error.message.render(self._redactor))
+
+    def _choose(self) -> None:
+        if self._wanted:
+            self._assign(self._wanted[0])
+        elif self._question.choices:
+            self._answer(self._table.current.name)
+        else:
+            hint = trusted("The classes in the order of their scores, with commas between them.")
+            self._footer.ask(
+                Question(
+                    trusted("labels"), lambda typed: self._answer([x.strip() for x in typed.split(",")]), hint
+                )
+            )
+
+    def _answer(self, value: object) -> None:
+        self._open_run(TASKS.parse({self._question.option: value}).over(self._options))
+
+    def _ask_role(self) -> None:
+        def assign(typed: str) -> None:
+            if (role := typed.strip().lower()) not in ROLES:
+                raise WorkbenchError(
+                    "There is no role {role}.", "{hint}", role=typed, hint=nearest(typed, ROLES)
+                )
+            self._assign(role)
+
+        label = trusted(f"role of {self._table.current.shown}")
+        self._footer.ask(
+            Question(
+                label,
+                assign,
+                trusted("What this column holds."),
+                complete=among(ROLES),
+            )
+        )
+
+    def _assign(self, role: str) -> None:
+        name = self._table.current.name
+        kept = [pair for pair in self._options.col if role != pair[0] and name != pair[1]]
+        self._options = replace(self._options, col=(*kept, (role, name)))
+        self._table.give(role)
+        answers = {"gold": "reference", "reference": "gold", "pred": "hypothesis", "hypothesis": "pred"}
+        settled = {role, answers.get(role), "pred" if role in ("score", "probs", "logits") else None}
+        was_wanted, self._wanted = self._wanted, [each for each in self._wanted if each not in settled]
+        if was_wanted and not self._wanted:
+            self._wanted = was_wanted[-1:]
+            self._open_run(self._options)
+
+
+class _Choices(Grid):
+    """One line for each column of the file, so that any number of them fits."""
+
+    def __init__(self, entries: Sequence[ColumnPreview], choose: Callable[[], None]) -> None:
+        super().__init__()
+        self.is_active = True
+        self.has_header = any(entry.values for entry in entries)
+        self._entries = list(entries)
+        self._choose = choose
+        self.row = next((i for i, entry in enumerate(entries) if not entry.role), 0)
+
+    @property
+    def current(self) -> ColumnPreview:
+        return self._entries[self.row]
+
+    def give(self, role: str) -> None:
+        """The column under the cursor takes this role, and the cursor moves on."""
+        self._entries = [
+            replace(entry, role=role if i == self.row else "" if entry.role == role else entry.role)
+            for i, entry in enumerate(self._entries)
+        ]
+        self.scroll_by(1)
+
+    def clicked(self, row: int, column: Column) -> None:
+        if row != HEADER:
+            self.move_to(row)
+            self._choose()
+
+    def row_count(self) -> int:
+        return len(self._entries)
+
+    def columns(self, width: int) -> Columns:
+        longest = max(cell_len(entry.shown) for entry in self._entries)
+        head = [
+            Column("name", trusted("column"), min(max(7, longest + 1), width // 3)),
+            Column("role", trusted("role"), 11),
+        ]
+        count = max(len(entry.values) for entry in self._entries)
+        return Columns(head, [Column(i, trusted(f"row {i + 1}"), 16, stretches=True) for i in range(count)])
+
+    def cells(self, rows: range, columns: Sequence[Column]) -> list[list[Cell]]:
+        return [
+            [Cell(entry.shown, palette.STRONG), Cell(trusted(entry.role), palette.ACCENT)]
+            + [Cell(entry.values[column.key]) for column in columns if isinstance(column.key, int)]
+            for entry in self._entries[rows.start : rows.stop]
+        ]

@@ -1,0 +1,95 @@
+"""With no run named: the samples, and the files of the current folder."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from textual.app import ComposeResult
+
+from workbench import samples
+from workbench.config import policy_for
+from workbench.core.display import palette
+from workbench.options import SUFFIXES, Options
+from workbench.redaction import Redactor, SafeText, trusted
+from workbench.tui.actions import Handlers, action_for
+from workbench.tui.stage import Stage
+from workbench.tui.widgets.footer import Footer
+from workbench.tui.widgets.grid import Cell, Column, Columns, Grid
+
+
+class Picker(Stage):
+    DEFAULT_CSS = "Picker { layers: below above; } Picker Grid { height: 100%; margin-bottom: 1; }"
+
+    def __init__(self, options: Options, open_run: Callable[[Options], None]) -> None:
+        super().__init__()
+        self._files = _Files(lambda path: open_run(replace(options, run=path)))
+
+    def compose(self) -> ComposeResult:
+        yield self._files
+        yield Footer(self._handlers)
+
+    def _handlers(self) -> Handlers:
+        return {**self._files.handlers(), "open": self._files.choose, "quit": self.app.exit}
+
+    async def press(self, key: str) -> None:
+        if name := action_for(key, handlers := self._handlers()):
+            handlers[name]()
+
+
+class _Files(Grid):
+    has_header = False
+
+    def __init__(self, open_path: Callable[[Path], None]) -> None:
+        super().__init__()
+        self.is_active = True
+        self._open_path = open_path
+        self._redactor = Redactor(policy=policy_for(Options()))
+        self._list(Path.cwd())
+
+    def _list(self, folder: Path) -> None:
+        self._folder, self.row = folder, 0
+        try:
+            paths = sorted(path for path in folder.iterdir() if not path.name.startswith("."))
+            files = [path for path in paths if SUFFIXES & set(path.suffixes) or path.name == "run.toml"]
+            found = [(path, path.name, "") for path in files if path.is_file()]
+            found += [(path, f"{path.name}/", "folder") for path in paths if path.is_dir()]
+        except OSError:
+            found = []
+        bundled = [
+            (samples.FOLDER / name, name, f"sample: {about}")
+            for name, about in samples.descriptions().items()
+        ]
+        self._entries = [*bundled, *found, (folder.parent, "../", "folder")]
+
+    def choose(self) -> None:
+        path, _, kind = self._entries[self.row]
+        if kind == "folder":
+            self._list(path)
+            self.paint()
+        else:
+            self._open_path(path)
+
+    def clicked(self, row: int, column: Column) -> None:
+        self.move_to(row)
+        self.choose()
+
+    def title(self) -> SafeText:
+        return self._redactor.line(f"Open a run · {self._folder}")
+
+    def row_count(self) -> int:
+        return len(self._entries)
+
+    def columns(self, width: int) -> Columns:
+        longest = max(len(name) for _, name, _ in self._entries)
+        return Columns(
+            [
+                Column("name", trusted(""), min(longest + 1, width // 2)),
+                Column("kind", trusted(""), 1, stretches=True),
+            ]
+        )
+
+    def cells(self, rows: range, columns: Sequence[Column]) -> list[list[Cell]]:
+        entries = self._entries[rows.start : rows.stop]
+        return [
+            [Cell(self._redactor.line(name)), Cell(trusted(kind), palette.QUIET)] for _, name, kind in entries
+        ]

@@ -28,7 +28,7 @@ from workbench.features.suspects.result import suspects_output
 from workbench.features.tags.sampling import touches_queue
 from workbench.features.tags.tables import review_output
 from workbench.opening import open_run
-from workbench.options import Options
+from workbench.options import Options, metric_list
 from workbench.progress import Progress
 from workbench.redaction import Redactor
 from workbench.tasks import TASKS
@@ -45,10 +45,6 @@ def load(run: str | os.PathLike[str] | pd.DataFrame | None = None, /, **options:
     progress = Progress(policy=policy_for(Options()))
     with redacting(lambda: progress.policy):
         return Evaluation(open_run(replace(TASKS.parse(options), run=path), progress, data, "Python"))
-
-
-def _names(metrics: Sequence[str] | str | None) -> Sequence[str]:
-    return metrics.replace(",", " ").split() if isinstance(metrics, str) else metrics or ()
 
 
 def _redacted(method: "Callable[Concatenate[Evaluation, P], T]") -> "Callable[Concatenate[Evaluation, P], T]":
@@ -103,7 +99,7 @@ class Evaluation:
         self, metrics: Sequence[str] | str | None = None, resamples: int = RESAMPLES
     ) -> dict[str, Any]:
         """What `workbench report --json` prints."""
-        return self._data(lambda *given: report(*given).output, _names(metrics), max(0, resamples))
+        return self._data(lambda *given: report(*given).output, metric_list(metrics), max(0, resamples))
 
     @_redacted
     def confusions(self, top: int | None = 20) -> dict[str, Any]:
@@ -135,7 +131,7 @@ class Evaluation:
         self, metrics: Sequence[str] | str | None = None, resamples: int = RESAMPLES
     ) -> dict[str, Any]:
         """What `workbench compare --json` prints, for the runs that `load` was given as `against`."""
-        return self._data(compare_output, _names(metrics), max(0, resamples))
+        return self._data(compare_output, metric_list(metrics), max(0, resamples))
 
     @_redacted
     def errors(self, raw: bool = False) -> pd.DataFrame:

@@ -53,13 +53,8 @@ def read_rules(value: object, file: Path) -> Rules:
     terms, allow, columns, model = (_texts(values.get(key, []), key, file) for key in _REDACT_KEYS[1:])
     if len(model) > 1:
         raise WorkbenchError("model takes one name or folder.", file=file)
-    return Rules(
-        _patterns(values.get("patterns", []), file),
-        terms,
-        allow,
-        columns,
-        model=_model(model[0], file) if model else "",
-    )
+    found = _patterns(values.get("patterns", []), file)
+    return Rules(found, terms, allow, columns, model=_model(model[0], file) if model else "")
 
 
 def _texts(value: object, key: str, file: Path) -> tuple[str, ...]:

@@ -189,6 +189,11 @@ def nearest(name: str, known: Iterable[str]) -> Message:
     return Message("Choose from: {names}.", names=Listed(list(by_case.values()), 12))
 
 
+def unknown(cause: str, name: str, known: Iterable[str], file: Path | None = None) -> WorkbenchError:
+    """The refusal of a name, with the nearest one as its remedy. `cause` has a `{name}` gap."""
+    return WorkbenchError(cause, "{hint}", file=file, name=name, hint=nearest(name, known))
+
+
 # The package is on no index, so advice that named it would install a stranger's.
 GET_MODELS_EXTRA = (
     "Install it from the checkout or URL that you installed from: pip install '.[models]' in a checkout."

@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -52,6 +52,10 @@ def number(value: object) -> float:
     if not math.isfinite(parsed):
         raise ValueError
     return parsed
+
+
+def metric_list(typed: Sequence[str] | str | None) -> Sequence[str]:
+    return typed.replace(",", " ").split() if isinstance(typed, str) else typed or ()
 
 
 def as_whole(value: object) -> int:

@@ -3,7 +3,7 @@
 import tomllib
 from pathlib import Path
 
-from workbench.errors import WorkbenchError, nearest
+from workbench.errors import unknown
 
 DEFAULT = "tickets"
 
@@ -21,7 +21,5 @@ def descriptions() -> dict[str, str]:
 def folder(name: str) -> Path:
     known = descriptions()
     if name not in known:
-        raise WorkbenchError(
-            "There is no sample named {name}.", "{hint}", name=name, hint=nearest(name, known)
-        )
+        raise unknown("There is no sample named {name}.", name, known)
     return FOLDER / name

@@ -128,6 +128,9 @@ def test_a_comparison_notices_other_gold(task):
     assert found["same_wrong"] == found["both_wrong"] > 0
 
 
+@pytest.mark.parametrize(
+    "task", [*(pytest.param(each, marks=pytest.mark.slow) for each in TASKS), "toy"], indirect=True
+)
 async def test_every_view_draws(task):
     seen = []
     async with opened("test.jsonl", size=(200, 70), **OPTIONS) as screen:

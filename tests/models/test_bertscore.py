@@ -10,6 +10,8 @@ from tests.tui.driving import opened
 from workbench import WorkbenchError
 from workbench.tasks.generation.metrics import encoder
 
+pytestmark = pytest.mark.slow
+
 SMALL = "distilbert-base-uncased"
 # The model works in float32, and its last digits depend on which texts share a batch.
 CLOSE = 1e-5

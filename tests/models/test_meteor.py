@@ -5,6 +5,8 @@ from nltk.translate.meteor_score import meteor_score
 from tests.files import pairs, write_jsonl
 from tests.tasks.generation.metrics.corpora import corpora, scores
 
+pytestmark = pytest.mark.slow
+
 WORDS = [
     "the",
     "big",

@@ -10,6 +10,8 @@ from workbench.config import policy_for
 from workbench.options import Options
 from workbench.redaction import Redactor, names
 
+pytestmark = pytest.mark.slow
+
 CONFIG = "config/workbench/config.toml"
 
 

@@ -18,6 +18,8 @@ import pytest
 import workbench
 from tests.files import SAMPLES, write
 
+pytestmark = pytest.mark.slow
+
 SSHD = shutil.which("sshd", path=f"{os.environ['PATH']}:/usr/sbin")
 
 

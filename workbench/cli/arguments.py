@@ -13,7 +13,7 @@ import click
 from workbench.cli.completion import files
 from workbench.cli.printing import FAILED, complain, emit, shown_progress, width
 from workbench.errors import redacting
-from workbench.options import SPECS, Options, Spec, flag_name
+from workbench.options import SPECS, Options, Spec, flag_name, metric_list
 from workbench.progress import Progress
 from workbench.redaction import Redactor, trusted
 from workbench.startup import load_arrow
@@ -33,11 +33,7 @@ top_option = click.option(
 first_option = click.option("--top", type=click.IntRange(0), metavar="N", help="Only the first N.")
 
 metrics_option = click.option(
-    "--metrics",
-    default="",
-    metavar="A,B",
-    callback=lambda context, option, text: text.replace(",", " ").split(),
-    help="Compute only these.",
+    "--metrics", default="", type=metric_list, metavar="A,B", help="Compute only these."
 )
 
 resamples_option = click.option(

@@ -104,11 +104,11 @@ def explain(metric: str, as_json: bool) -> None:
     workbench explain macro_f1
     """
     from workbench.core.envelope import SCHEMA
-    from workbench.features.report.cards import card_lines, metric_card
+    from workbench.features.report.cards import metric_card
 
     TASKS.load()
     card = metric_card(metric)
-    emit({"schema": SCHEMA, **card, "warnings": []}, None if as_json else card_lines(card, width()))
+    emit({"schema": SCHEMA, **card._asdict(), "warnings": []}, None if as_json else card.lines(width()))
 
 
 COMMANDS = (report, show, confusions, scores, log, explain)

@@ -21,13 +21,8 @@ class RunFields:
         self.size = len(run)
         self._run = run
         self.texts = {name: ColumnValues(column, is_prose=True) for name, column in texts.items()}
-        taken = {
-            "id",
-            *self.texts,
-            *computed,
-            *review_names.NAMES,
-            *(["change"] if run.options.against else []),
-        }
+        taken = {"id", *self.texts, *computed, *review_names.NAMES}
+        taken |= {"change"} if run.options.against else set()
         also_shown = [run.columns[role] for role in ("group", "split", "grade") if role in run.columns]
         # A file's own `wer` or `note` must not pass for the one worked out here.
         self.metadata: dict[str, Column] = {

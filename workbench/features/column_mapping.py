@@ -30,19 +30,13 @@ def first_rows(question: NeedsInput, redactor: Redactor) -> list[ColumnPreview]:
     listed = [(role, column) for role, each in columns.roles.items() for column in each] + [
         ("", c) for c in columns.metadata
     ]
-    return [
-        ColumnPreview(
-            column.name,
-            redactor.line(column.name),
-            role,
-            [
-                one_line(redactor.placeholders().cell(column.name, value))
-                for value in column.take(rows).strings.to_pylist()
-            ],
+    previews = []
+    for role, column in (each for each in listed if each[1].name != ROW_NUMBER):
+        cells = (
+            redactor.placeholders().cell(column.name, each) for each in column.take(rows).strings.to_pylist()
         )
-        for role, column in listed
-        if column.name != ROW_NUMBER
-    ]
+        previews.append(ColumnPreview(column.name, redactor.line(column.name), role, [*map(one_line, cells)]))
+    return previews
 
 
 def place_for_answers(run: Run) -> Path | None:

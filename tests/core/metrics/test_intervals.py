@@ -34,6 +34,7 @@ def test_errors_that_cluster_by_group_widen_the_interval():
     assert width(col="group=author") > 5 * width()
 
 
+@pytest.mark.slow
 def test_intervals_hold_the_truth_about_95_times_in_100():
     assert all(0.93 <= share <= 0.97 for share in coverage(1000, resamples=400).values())
 

@@ -40,6 +40,7 @@ def test_holm_corrects_each_p_by_its_rank():
     assert holm([0.04, 0.01, 0.03]) == pytest.approx([0.06, 0.03, 0.06])
 
 
+@pytest.mark.slow
 def test_equally_good_systems_are_seldom_called_different():
     assert all(
         0.02 <= share <= 0.08 for share in false_alarms(classifiers, 250, 400, ".", resamples=400).values()

@@ -8,10 +8,8 @@ from rapidfuzz import fuzz, process
 from tests.columns import cancelled, column, sentences
 from workbench.errors import WorkbenchError
 from workbench.features.leakage import near
-from workbench.features.leakage.conflicts import conflicts
-from workbench.features.leakage.groups import shared_groups
 from workbench.features.leakage.matching import KINDS, find_leaks
-from workbench.features.leakage.times import late_training
+from workbench.features.leakage.overlaps import conflicts, late_training, shared_groups
 from workbench.progress import Cancelled, Progress
 
 
@@ -105,12 +103,7 @@ def test_the_search_can_be_cancelled():
 
 def test_groups_cross_splits_whatever_their_type_but_blank_is_no_group():
     found = shared_groups(column(["7", "8", "", " 7", "9"]), column([9, 7, None, 7]))
-    assert (found.rows.tolist(), found.train_rows.tolist(), found.train_counts.tolist()) == (
-        [0, 3, 4],
-        [1, 1, 0],
-        [2, 2, 1],
-    )
-    assert found.count == 2
+    assert found.tolist() == [0, 3, 4]
 
 
 @pytest.mark.parametrize(
@@ -131,8 +124,7 @@ def test_groups_cross_splits_whatever_their_type_but_blank_is_no_group():
 )
 def test_training_rows_dated_after_an_example_are_found(times, train):
     found = late_training(column(times), column(train))
-    assert (found.rows.tolist(), found.later_counts.tolist()) == ([0, 2], [2, 1])
-    assert (found.train_rows.tolist(), found.undated) == ([2, 1], 1)
+    assert found.tolist() == [0, 2]
 
 
 @pytest.mark.parametrize("value", ["03/04/2024", "now", "2024-13-01"])
@@ -144,20 +136,15 @@ def test_a_time_that_is_not_iso_is_refused_with_its_row(value):
 def test_numbers_are_not_compared_with_dates():
     with pytest.raises(WorkbenchError, match=r"holds numbers, but .* holds dates"):
         late_training(column(["2024-01-01"]), column([1704067200]))
-    assert late_training(column([""]), column([5])).undated == 1
+    assert late_training(column([""]), column([5])).tolist() == []
 
 
 def test_duplicates_conflict_only_when_their_labels_differ():
     texts = column(["Fine", "bad", "fine ", "bad", "", "", "FINE", "odd", "odd"])
     found = conflicts(texts, np.array([0, 1, 1, 1, 0, 1, 0, 0, -1]), Progress())
-    assert (found.rows.tolist(), found.sets.tolist(), found.count, found.unavoidable) == (
-        [0, 2, 6],
-        [0, 0, 0],
-        1,
-        1,
-    )
+    assert found.tolist() == [0, 2, 6]
 
 
 def test_sets_of_labels_conflict_too():
     gold = np.array([[1, 0], [1, 1], [0, 1], [0, 1]], bool)
-    assert conflicts(column(["a", "a", "b", "b"]), gold, Progress()).rows.tolist() == [0, 1]
+    assert conflicts(column(["a", "a", "b", "b"]), gold, Progress()).tolist() == [0, 1]

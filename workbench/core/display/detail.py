@@ -75,14 +75,8 @@ def review_lines(example: Example, width: int) -> list[Text]:
         if example.tags
         else []
     )
-    tags += flowed(
-        (
-            _titled(name.replace("_", " "), styled(one_line(text), palette.TAG))
-            for name, text in example.judged.items()
-            if text
-        ),
-        width,
-    )
+    judged = ((name.replace("_", " "), one_line(text)) for name, text in example.judged.items() if text)
+    tags += flowed((_titled(name, styled(text, palette.TAG)) for name, text in judged), width)
     if example.is_stale:
         tags += wrapped(Text("! This example has changed since it was tagged.", palette.WARNING), width)
     return tags + (labelled("note", styled(example.note, palette.TAG), width, 5) if example.note else [])

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
+from itertools import product
 from typing import NamedTuple, TypedDict
 
 from rich.cells import cell_len
@@ -60,14 +61,9 @@ class Table:
 
     def widths(self, room: int) -> list[int]:
         """Without the gaps."""
-        widths = [
-            max(
-                cell_len(title),
-                *(cell_len(one_line(trusted(row.cell(i).text[:400]))) for row in self.rows),
-                1,
-            )
-            for i, title in enumerate(self.header)
-        ]
+        widths = [max(cell_len(title), 1) for title in self.header]
+        for row, i in product(self.rows, range(len(widths))):
+            widths[i] = max(widths[i], cell_len(one_line(trusted(row.cell(i).text[:400]))))
         excess = sum(widths) + (2 - self.tight) * (len(widths) - 1) - room
         while excess > 0 and (
             loose := [i for i, each in enumerate(widths) if i in self.left and each > _NARROWEST]

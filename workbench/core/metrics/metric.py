@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from workbench.arrays import Floats
-from workbench.errors import WorkbenchError, nearest
+from workbench.errors import unknown
 
 Format = Literal["fraction", "hundredths", "count", "amount", "measure"]  # a measure is in gold's units
 
@@ -75,7 +75,7 @@ class _Metrics(dict[str, Metric]):
         for pattern in self._patterns:
             if metric := pattern(name):
                 return metric
-        raise WorkbenchError("There is no metric {name}.", "{hint}", name=name, hint=nearest(name, self))
+        raise unknown("There is no metric {name}.", name, self)
 
 
 METRICS = _Metrics()  # filled as the tasks are loaded

@@ -132,14 +132,11 @@ def _with_names_again(raw: Mapping[str, str], found: dict[str, list[Span]]) -> d
     }
     if not words:
         return found
+    again = {
+        name: [each for each in _LETTERS.finditer(text) if each[0] in words] for name, text in raw.items()
+    }
     return {
-        name: merge(
-            [
-                *found[name],
-                *(Span(*word.span(), "NAME") for word in _LETTERS.finditer(text) if word[0] in words),
-            ]
-        )
-        for name, text in raw.items()
+        name: merge([*found[name], *(Span(*each.span(), "NAME") for each in again[name])]) for name in raw
     }
 
 

@@ -38,12 +38,8 @@ class Normalizer:
     def __init__(self, steps: Iterable[str] = ()) -> None:
         wanted = set(steps) - {"none"}
         if unknown := sorted(wanted - set(STEPS)):
-            raise WorkbenchError(
-                "There is no normalisation step {name}.",
-                "--normalize takes: {known}.",
-                name=unknown[0],
-                known=list(STEPS),
-            )
+            cause = "There is no normalisation step {name}."
+            raise WorkbenchError(cause, "--normalize takes: {known}.", name=unknown[0], known=list(STEPS))
         self.steps = tuple(step for step in STEPS if step in wanted)
 
     def one(self, text: str) -> str:

@@ -27,6 +27,11 @@ class Checked(TypedDict):
     sort: str
 
 
+def _checked(finding: Finding, redactor: Redactor) -> Checked:
+    text, link = finding.message.render(redactor), Link(finding.query, redactor)
+    return {"kind": finding.kind, "text": text, "query": link, "sort": finding.sort}
+
+
 def task_findings(speed: str, selection: Selection, progress: Progress) -> list[Finding]:
     request = Request(selection, selection.workspace.redactor, progress)
     wanted = (check for check in selection.task.checks if check.speed == speed and selection.n)
@@ -44,15 +49,7 @@ def checks(selection: Selection, redactor: Redactor, progress: Progress) -> Iter
     found: list[Finding] = []
     for search in (*of_task, leak_findings, suspect_findings, _weak_slices):
         found = by_weight([*found, *search(selection, progress)])
-        yield [
-            {
-                "kind": each.kind,
-                "text": each.message.render(redactor),
-                "query": Link(each.query, redactor),
-                "sort": each.sort,
-            }
-            for each in found
-        ]
+        yield [_checked(each, redactor) for each in found]
 
 
 def _weak_slices(selection: Selection, progress: Progress) -> Iterator[Finding]:
@@ -65,14 +62,8 @@ def _weak_slices(selection: Selection, progress: Progress) -> Iterator[Finding]:
         share, size = each["share"] or 0, each["size_share"]
         if share - size >= _WORTH_SAYING:
             written = f"{size:.{0 if size >= 0.01 else 1}%}"
-            message = Message(
-                text,
-                query=each["query"],
-                size=written,
-                size_unit=each["size_unit"],
-                share=share,
-                unit=each["unit"],
-            )
+            units = {"size_unit": each["size_unit"], "unit": each["unit"]}
+            message = Message(text, query=each["query"], size=written, share=share, **units)
             yield Finding("slice", 0.4 + 0.5 * (share - size), message, each["query"].raw)
 
 

@@ -63,15 +63,13 @@ class ComparedRun:
             )
         self.mapping = RowMapping(main, self.workspace)
         self.is_unfinished = run.notices.is_unfinished
-        self.warnings = [
-            *self._mismatches(main, rows < 0, disagrees),
-            *(
-                Message("In {name}: {what}", name=self.name, what=each)
-                for each in (*run.notices.warnings, *aligned.notices.warnings)
-                if each.template not in {ours.template for ours in main.run.notices.warnings}
-            ),
-            *main.task.comparison_warnings(self.workspace.task, self.name),
-        ]
+        said = {each.template for each in main.run.notices.warnings}
+        theirs = (
+            each for each in (*run.notices.warnings, *aligned.notices.warnings) if each.template not in said
+        )
+        self.warnings = list(self._mismatches(main, rows < 0, disagrees))
+        self.warnings += [Message("In {name}: {what}", name=self.name, what=each) for each in theirs]
+        self.warnings += main.task.comparison_warnings(self.workspace.task, self.name)
 
     def _mismatches(self, main: Workspace, absent: Mask, disagrees: Mask) -> Iterator[Message]:
         def ids(mask: Mask) -> list[str]:
@@ -96,9 +94,5 @@ class ComparedRun:
                 text = "{count:,} example(s) (has|have) another text in {name}, and (is|are) still compared: {ids}."
                 yield Message(text, count=int(reworded.sum()), name=self.name, ids=ids(reworded))
         if ours.split and theirs.split and standard_name(ours.split) != standard_name(theirs.split):
-            yield Message(
-                "This is the {a} split, and {name} is the {b} split.",
-                a=ours.split,
-                b=theirs.split,
-                name=self.name,
-            )
+            text = "This is the {a} split, and {name} is the {b} split."
+            yield Message(text, a=ours.split, b=theirs.split, name=self.name)

@@ -14,7 +14,7 @@ from workbench.core.scope import Extension, Scope
 from workbench.core.selection import Selection
 from workbench.core.task.scored import Fields, States
 from workbench.core.workspace import Workspace
-from workbench.errors import WorkbenchError, nearest
+from workbench.errors import unknown
 from workbench.features.compare.compared_runs import ComparedRun
 from workbench.features.scores.agreement import VERSUS
 from workbench.progress import Progress
@@ -85,12 +85,7 @@ class Pairing:
         name, size = self._state.margin
         name = name or next(iter(usual), "")
         if name not in self.score_names:
-            raise WorkbenchError(
-                "The two runs have no score {name} to take a margin on.",
-                "{hint}",
-                name=name,
-                hint=nearest(name, self.score_names),
-            )
+            raise unknown("The two runs have no score {name} to take a margin on.", name, self.score_names)
         return name, abs(size)
 
     def _gains(self, sign: int) -> Mask:

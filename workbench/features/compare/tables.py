@@ -8,21 +8,14 @@ from workbench.core.display.numbers import counted, difference, metric_value, pe
 from workbench.core.display.tables import Cell, Row, Table, change_cell, note, pair_row, warning
 from workbench.core.metrics.metric import METRICS
 from workbench.core.task.task import Task
+from workbench.features.compare import verdicts
 from workbench.features.compare.differences import SliceGap, TagGap
-from workbench.features.compare.verdicts import (
-    A_BETTER,
-    B_BETTER,
-    NO_EVIDENCE,
-    Changes,
-    Comparison,
-    Margin,
-    Ranking,
-)
+from workbench.features.compare.verdicts import Changes, Comparison, Margin, Ranking
 
 _VERDICTS = {
-    B_BETTER: Cell("b better", palette.GOOD),
-    A_BETTER: Cell("b worse", palette.WORST),
-    NO_EVIDENCE: Cell("no evidence", palette.QUIET),
+    verdicts.B_BETTER: Cell("b better", palette.GOOD),
+    verdicts.A_BETTER: Cell("b worse", palette.WORST),
+    verdicts.NO_EVIDENCE: Cell("no evidence", palette.QUIET),
     None: Cell(""),
 }
 _MEANINGS = {
@@ -38,19 +31,14 @@ def metrics_table(found: Comparison, remarks: Sequence[str] = ()) -> Table:
     for name, each in found["metrics"].items():
         digits = 4 if max(each["a"] or 0, each["b"] or 0) < 0.1 else 3
         ends = " to ".join(difference(name, end) for end in each["interval"] or ())
-        p = (
-            ""
-            if each["p"] is None
-            else "<.001"
-            if each["p"] < 0.001
-            else f"{each['p']:.3f}".removeprefix("0")
-        )
+        p = "" if each["p"] is None else f"{each['p']:.3f}".removeprefix("0")
+        p = "<.001" if each["p"] is not None and each["p"] < 0.001 else p
         cells: list[Cell | str] = [
             METRICS[name].title,
             *(metric_value(name, side, digits) for side in (each["a"], each["b"])),
             change_cell(name, each["a"], each["b"]),
         ]
-        link = found["queries"]["worse" if each["verdict"] == A_BETTER else "better"]
+        link = found["queries"]["worse" if each["verdict"] == verdicts.A_BETTER else "better"]
         rows.append(Row([*cells, _VERDICTS[each["verdict"]], Cell(ends, palette.QUIET), p], link, key=name))
     notes = [
         note(f"b is {found['name']}. Of {found['n']:,}, {_changed(found)}."),
@@ -90,24 +78,14 @@ def changes_table(found: Changes, task: Task) -> Table:
 
 
 def slices_table(slices: Sequence[SliceGap], remarks: Sequence[str] = ()) -> Table:
-    rows = [
-        pair_row(
-            each["query"],
-            each,
-            each["metric"],
-            percent(each["size_share"]),
-            "" if each["share"] is None else percent(each["share"]),
-        )
-        for each in slices
-    ]
+    rows = []
+    for each in slices:
+        shares = percent(each["size_share"]), "" if each["share"] is None else percent(each["share"])
+        rows.append(pair_row(each["query"], each, each["metric"], *shares))
     title, unit = (METRICS[slices[0]["metric"]].title, slices[0]["size_unit"]) if slices else ("", "")
+    header = ["slice", "n", f"a's {title}", "b's", "b − a", f"of {unit}", "of gap"]
     empty = "Nothing stands out: the difference is spread as chance would spread it."
-    return Table(
-        ["slice", "n", f"a's {title}", "b's", "b − a", f"of {unit}", "of gap"],
-        rows,
-        list(map(warning, remarks)),
-        empty,
-    )
+    return Table(header, rows, list(map(warning, remarks)), empty)
 
 
 def tags_table(tags: Sequence[TagGap]) -> Table:
@@ -123,23 +101,12 @@ def tags_table(tags: Sequence[TagGap]) -> Table:
 
 
 def ranking_table(ranking: Ranking) -> Table:
-    rows = [
-        Row(
-            [
-                str(place),
-                each["name"] if each["number"] else f"{each['name']} (a)",
-                metric_value("", each["mix"], 4),
-                *(metric_value(name, value) for name, value in each["metrics"].items()),
-            ],
-            key=str(each["number"]),
-        )
-        for place, each in enumerate(ranking["runs"], 1)
-    ]
+    rows = []
+    for place, each in enumerate(ranking["runs"], 1):
+        name = each["name"] if each["number"] else f"{each['name']} (a)"
+        scores = metric_value("", each["mix"], 4), *(metric_value(*pair) for pair in each["metrics"].items())
+        rows.append(Row([str(place), name, *scores], key=str(each["number"])))
     mix = ", ".join(f"{name}={weight:g}" for name, weight in ranking["weights"].items())
     said = note(f"By the weighted mean of {mix}, on the {counted(ranking['n'], 'example')} that all have.")
-    return Table(
-        ["", "run", "mix", *(METRICS[name].title for name in ranking["runs"][0]["metrics"])],
-        rows,
-        [said],
-        left=(1,),
-    )
+    titles = (METRICS[name].title for name in ranking["runs"][0]["metrics"])
+    return Table(["", "run", "mix", *titles], rows, [said], left=(1,))

@@ -12,7 +12,7 @@ from workbench.core.metrics.metric import Metric
 from workbench.core.query.links import Link
 from workbench.core.selection import Selection
 from workbench.core.task.analysis import Values
-from workbench.errors import Message, WorkbenchError, nearest
+from workbench.errors import Message, WorkbenchError, unknown
 from workbench.features.compare.compared_runs import Uncompared
 from workbench.features.compare.pairing import Pairing, compared_runs, pairing_if_any
 from workbench.features.compare.significance import Paired, bootstrap_p, mcnemar
@@ -224,9 +224,7 @@ def ranking(selection: Selection, redactor: Redactor) -> Ranking:
     weights = dict(selection.state.weights) or {headline[0] if headline[0] in known else known[0]: 1.0}
     for name, weight in weights.items():
         if name not in known:
-            raise WorkbenchError(
-                "Not every run has a metric {name}.", "{hint}", name=name, hint=nearest(name, known)
-            )
+            raise unknown("Not every run has a metric {name}.", name, known)
         if weight <= 0:
             raise WorkbenchError(
                 "A weight is above 0. Metrics where lower is better are turned round for you."

@@ -56,11 +56,9 @@ def export(
     """Returns the number of examples written."""
     workspace = selection.workspace
     if (writer := WRITERS.get(path.suffix.lower())) is None:
+        known = Listed(list(WRITERS))
         raise WorkbenchError(
-            "The extension names no export format.",
-            "Use one of: {known}.",
-            file=path,
-            known=Listed(list(WRITERS)),
+            "The extension names no export format.", "Use one of: {known}.", file=path, known=known
         )
     rows = rows_to_export(selection, everything)
     redactor = workspace.redactor.for_data() if writer.escapes_controls else workspace.redactor

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from importlib.resources import files
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import Any, NamedTuple
 
 from workbench.core.display import palette
 from workbench.core.display.detail import written
@@ -53,24 +53,20 @@ def write(path: Path, document: Document) -> None:
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
     template = environment.from_string(files(__package__).joinpath("report.html").read_text("utf-8"))
+    filled = {title: [each for each in tables if each.rows] for title, tables in sections.items()}
+    page = template.generate(
+        about=document.about,
+        report=as_data(selection, found.output),
+        sections={title: tables for title, tables in filled.items() if tables},
+        classes=_CLASSES,
+        count=len(document.rows),
+        examples=_examples(document),
+    )
     with path.open("w", encoding="utf-8") as file:
-        file.writelines(
-            template.generate(
-                about=document.about,
-                report=as_data(selection, found.output),
-                sections={
-                    title: shown
-                    for title, tables in sections.items()
-                    if (shown := [t for t in tables if t.rows])
-                },
-                classes=_CLASSES,
-                count=len(document.rows),
-                examples=_examples(document),
-            )
-        )
+        file.writelines(page)
 
 
-class _Shown(TypedDict):
+class _Shown(NamedTuple):
     example: Example
     pairs: Sequence[Pair]
     texts: dict[str, SafeText]
@@ -93,16 +89,7 @@ def _examples(document: Document) -> Iterator[_Shown]:
             name: written_number(task.describe(name).shown_as, value)
             for name, value in example.scores.items()
         }
-        yield {
-            "example": example,
-            "pairs": aligned.pairs if aligned else (),
-            "texts": {
-                name: text
-                for name, text in example.texts.items()
-                if document.with_texts and name not in shown_above
-            },
-            "facts": facts
-            | {name: written_score(name, value) for name, value in example.other.items()}
-            | {name: written(value) for name, value in example.metadata.items()}
-            | dict(example.judged),
-        }
+        facts |= {name: written_score(name, value) for name, value in example.other.items()}
+        facts |= {name: written(value) for name, value in example.metadata.items()} | dict(example.judged)
+        texts = {name: text for name, text in example.texts.items() if name not in shown_above}
+        yield _Shown(example, aligned.pairs if aligned else (), texts if document.with_texts else {}, facts)

@@ -19,12 +19,8 @@ def write(path: Path, document: Document) -> None:
 
     names = document.names
     if len(document.rows) > _MOST_ROWS or len(names) > _MOST_COLUMNS:
-        raise WorkbenchError(
-            "A sheet holds {rows:,} rows and {columns:,} columns.",
-            _INSTEAD,
-            rows=_MOST_ROWS,
-            columns=_MOST_COLUMNS,
-        )
+        cause = "A sheet holds {rows:,} rows and {columns:,} columns."
+        raise WorkbenchError(cause, _INSTEAD, rows=_MOST_ROWS, columns=_MOST_COLUMNS)
     book = Workbook(path, {"in_memory": True})
     sheet, bold = book.add_worksheet("examples"), book.add_format({"bold": True})
     # Formatted as text, a cell stays text when someone edits it.
@@ -34,12 +30,8 @@ def write(path: Path, document: Document) -> None:
         for x, value in enumerate(map(as_cell, row)):
             if isinstance(value, str) or (isinstance(value, int) and abs(value) >= _LARGEST_WHOLE):
                 if len(text := str(value)) > _LONGEST_CELL:
-                    raise WorkbenchError(
-                        "Example {id} has a text past a cell's {most:,} characters.",
-                        _INSTEAD,
-                        id=row[0],
-                        most=_LONGEST_CELL,
-                    )
+                    cause = "Example {id} has a text past a cell's {most:,} characters."
+                    raise WorkbenchError(cause, _INSTEAD, id=row[0], most=_LONGEST_CELL)
                 sheet.write_string(y, x, text, as_text if y else bold)
             elif value is not None:
                 sheet.write(y, x, value)

@@ -59,17 +59,17 @@ class Requirement:
         (name,) = selection.named_metrics([match["metric"]])
         metric = selection.definition(name)
         if (metric.is_rate or metric.bounds.high == 1) and bound > 1 and not match["percent"]:
-            raise WorkbenchError(
-                "{name} is a rate, so a bound of {bound:g} may not be what is meant.",
-                "Write {bound:g}%.",
-                name=name,
-                bound=bound,
-            )
+            cause = "{name} is a rate, so a bound of {bound:g} may not be what is meant."
+            raise WorkbenchError(cause, "Write {bound:g}%.", name=name, bound=bound)
         return cls(text.strip(), name, match["side"], bound)
 
     def is_met(self, value: float | None) -> bool:
         """Rounded, or a mean of ten 0.8s would miss 0.8."""
         return value is not None and _HOLDS[self.side](round(value, _ROUNDING), round(self.bound, _ROUNDING))
+
+    def judged(self, part: Selection, link: Link) -> Judged:
+        value = part.metric(self.metric)
+        return Judged(requirement=self.text, query=link, n=part.n, value=value, passed=self.is_met(value))
 
 
 def gate_output(
@@ -88,23 +88,9 @@ def gate_output(
     if by:
         masks = ((text, selection.matching(text)) for text, _ in parts_by(selection, by, redactor)[1])
         parts += [(text, selection.within(mask)) for text, mask in masks if mask.any()]
-    results: list[Judged] = [
-        {
-            "requirement": each.text,
-            "query": Link(text, redactor),
-            "n": part.n,
-            "value": (value := part.metric(each.metric)),
-            "passed": each.is_met(value),
-        }
-        for text, part in parts
-        for each in requirements
-    ]
-    results += _drops(
-        parts,
-        redactor,
-        watched or [each.metric for each in requirements] or selection.scored.headline[:2],
-        resamples,
-    )
+    results = [each.judged(part, Link(text, redactor)) for text, part in parts for each in requirements]
+    names = watched or [each.metric for each in requirements] or selection.scored.headline[:2]
+    results += _drops(parts, redactor, names, resamples)
     if not selection.n:
         results.append(_failure("there are examples to judge", selection))
     if workspace.run.notices.is_unfinished or any(each.is_unfinished for each in others.runs):
@@ -115,13 +101,8 @@ def gate_output(
         if any(each.uncompared.values())
     ]
     passed, warnings = all(each["passed"] for each in results), [ON_TEST] if others.on_test else []
-    return Output(
-        {"passed": passed, "results": results},
-        lambda: [_table(results)],
-        warnings,
-        with_queries=True,
-        has_failed=not passed,
-    )
+    values = {"passed": passed, "results": results}
+    return Output(values, lambda: [_table(results)], warnings, with_queries=True, has_failed=not passed)
 
 
 def _failure(requirement: str, selection: Selection) -> Judged:
@@ -156,22 +137,11 @@ def _drops(
 
 
 def _table(results: Sequence[Judged]) -> Table:
-    def value(each: Judged) -> str:
-        baseline = (
-            f" (was {metric_value('', each['baseline'], 4)}, p {each['p']:.2g})" if "baseline" in each else ""
-        )
-        return metric_value("", each["value"], 4) + baseline
-
-    rows = [
-        Row(
-            [
-                Cell("pass", palette.GOOD) if each["passed"] else Cell("FAIL", palette.WORST),
-                each["requirement"],
-                each["query"] or "all",
-                f"{each['n']:,}",
-                value(each),
-            ]
-        )
-        for each in sorted(results, key=lambda each: each["passed"])
-    ]
+    rows = []
+    for each in sorted(results, key=lambda each: each["passed"]):
+        verdict = Cell("pass", palette.GOOD) if each["passed"] else Cell("FAIL", palette.WORST)
+        value: str = metric_value("", each["value"], 4)
+        if "baseline" in each:
+            value += f" (was {metric_value('', each['baseline'], 4)}, p {each['p']:.2g})"
+        rows.append(Row([verdict, each["requirement"], each["query"] or "all", f"{each['n']:,}", value]))
     return Table(["", "requirement", "on", "n", "value"], rows, left=(0, 1, 2, 4))

@@ -1,5 +1,6 @@
 """Examples that the training data holds too."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -11,9 +12,9 @@ import pyarrow.compute as pc
 from workbench.arrays import Floats, Ints
 from workbench.core.column import Column, encode, to_mask
 from workbench.errors import WorkbenchError
-from workbench.features.leakage.forms import folded, template
 from workbench.features.leakage.near import best_matches
 from workbench.progress import Progress
+from workbench.redaction.detectors import detect
 
 # The first kind that fits names a leak, so `near` counts the same with or without templates.
 KINDS = ("exact", "normalized", "near", "template")
@@ -33,6 +34,30 @@ class Leaks:
     @property
     def counts(self) -> dict[str, int]:
         return dict(zip(KINDS, np.bincount(self.kinds, minlength=len(KINDS)).tolist(), strict=True))
+
+
+_BLOCK = 50_000
+_NUMBER = re.compile(r"\d+(?:[.,:/-]\d+)*")
+_SLOT = "\t"  # folding leaves no tab in a text
+_FEWEST_LETTERS = 4
+
+
+def folded(column: Column, progress: Progress) -> pa.ChunkedArray:
+    """With case folded and whitespace collapsed."""
+    blocks = []
+    for start in range(0, len(column), _BLOCK):
+        progress.step("Reading texts", start / len(column))
+        texts = column.strings[start : start + _BLOCK].to_pylist()
+        blocks.append(pa.array([" ".join(text.casefold().split()) for text in texts], pa.large_string()))
+    return pa.chunked_array(blocks, pa.large_string())
+
+
+def template(text: str) -> str | None:
+    """A folded text with a slot for each number and redactable value. None without slots, or with little else."""
+    for span in reversed(detect(text)):
+        text = text[: span.start] + _SLOT + text[span.end :]
+    text = _NUMBER.sub(_SLOT, text)
+    return text if _SLOT in text and sum(map(str.isalpha, text)) >= _FEWEST_LETTERS else None
 
 
 def find_leaks(texts: Column, train: Column, progress: Progress, cutoff: float = 90) -> Leaks:

@@ -1,4 +1,4 @@
-"""Near duplicates by rapidfuzz's ratio: an index proposes pairs, and each is then scored."""
+"""Near duplicates by rapidfuzz's ratio. An index proposes the pairs, which beats `cdist`: see docs/findings.md."""
 
 from collections.abc import Iterator
 

@@ -76,16 +76,10 @@ def in_training(selection: Selection, example: Example) -> InTraining | None:
         words = {name: text.split() for name, text in pair.raw.items()}
         ref, hyp = (pair.tokens(name, each) for name, each in words.items())
         leak = Leak(KINDS[leaks.kinds[at]], source, pairs_of(align(*words.values()), ref, hyp))
-    return InTraining(
-        [
-            _neighbour(training, row, each, own_text, redactor)[0]
-            for row, each in zip(nearest.rows[0], nearest.similarities[0], strict=True)
-            if row >= 0
-        ],
-        list(dict.fromkeys(trusted(shown[start:end]) for start, end in spans)),
-        spans,
-        leak,
-    )
+    found = zip(nearest.rows[0], nearest.similarities[0], strict=True)
+    neighbours = [_neighbour(training, row, each, own_text, redactor)[0] for row, each in found if row >= 0]
+    unseen = dict.fromkeys(trusted(shown[start:end]) for start, end in spans)
+    return InTraining(neighbours, list(unseen), spans, leak)
 
 
 def _neighbour(
@@ -130,13 +124,8 @@ def _neighbour_lines(training: InTraining, example: Example, width: int) -> list
     labels = [shortened(each.gold or trusted(""), width // 3) for each in training.neighbours]
     room, lines = max(map(cell_len, labels), default=0), []
     for i, (each, label) in enumerate(zip(training.neighbours, labels, strict=True)):
-        style = (
-            palette.GOOD
-            if each.gold == example.labels.get("gold")
-            else palette.BAD
-            if each.gold == example.labels.get("pred")
-            else palette.PLAIN
-        )
+        styles = {example.labels.get("pred"): palette.BAD, example.labels.get("gold"): palette.GOOD}
+        style = styles.get(each.gold, palette.PLAIN)
         lead = Text.assemble(
             ("train  " if i == 0 else " " * 7, palette.QUIET),
             (f"{each.similarity:.2f} ", palette.QUIET),

@@ -34,12 +34,14 @@ class TrainingIndex:
     """TF-IDF vectors of the training texts, looked up by word."""
 
     def __init__(self, train: Column, progress: Progress) -> None:
+        from sklearn.feature_extraction.text import TfidfTransformer
+
         words = count_words(train.strings, progress, "Reading the training texts")
         self._codes = {word: code for code, word in enumerate(words.vocabulary.to_pylist())}
         # The last column stands for every word that training never saw.
         words.counts.resize(len(train), len(self._codes) + 1)
         self._holders = np.bincount(words.counts.indices, minlength=len(self._codes) + 1)
-        self._rarity = (np.log((len(train) + 1) / (self._holders + 1)) + 1).astype(np.float32)
+        self._tfidf = TfidfTransformer(sublinear_tf=True).fit(words.counts) if len(train) else None
         progress.step("Indexing the training texts")
         self._vectors = self._weighted(words.counts)
         self._by_word = self._vectors.T.tocsr()
@@ -82,10 +84,13 @@ class TrainingIndex:
         return csr_array((counts.data, codes[counts.indices], counts.indptr), (len(texts), unseen + 1))
 
     def _weighted(self, counts: SparseMatrix) -> SparseMatrix:
-        from sklearn.preprocessing import normalize
+        from scipy.sparse import csr_array
 
-        counts.data = (1 + np.log(counts.data)) * self._rarity[counts.indices]
-        return normalize(counts, copy=False) if counts.shape[0] else counts
+        return (
+            csr_array(self._tfidf.transform(counts, copy=False))
+            if self._tfidf and counts.shape[0]
+            else counts
+        )
 
     def _rarer(self, vectors: SparseMatrix, allowed: int) -> SparseMatrix:
         """Each text with as many of its rarest words as `allowed` entries cover, and at least one."""

@@ -33,36 +33,18 @@ def leaks_table(leaks: Summary) -> Table:
         said = "There are no training examples to check against. Pass --train FILE."
     else:
         said = f"Against {counted(leaks['train_n'], 'training example')}. {leaks['not_checked']}"
-    return Table(
-        ["n", "examples that", *(METRICS[name].title for name in leaks["metrics"])],
-        rows,
-        [note(said)],
-        "",
-        left=(1,),
-        start=(next((i for i, each in enumerate(leaks["counts"].values()) if each), 0), 0),
-    )
+    header = ["n", "examples that", *(METRICS[name].title for name in leaks["metrics"])]
+    first = next((i for i, each in enumerate(leaks["counts"].values()) if each), 0)
+    return Table(header, rows, [note(said)], "", left=(1,), start=(first, 0))
 
 
 def leaked_table(pairs: Sequence[LeakedPair]) -> Table:
-    rows = [
-        Row(
-            [
-                each["id"],
-                each["train_id"],
-                each["kind"],
-                f"{each['similarity']:.2f}",
-                each["gold"] or "",
-                each["train_gold"] or "",
-            ]
-        )
-        for each in sorted(pairs, key=lambda each: -each["similarity"])
-    ]
-    return Table(
-        ["id", "train id", "kind", "similarity", "gold", "gold in train"],
-        rows,
-        empty="No text is leaked.",
-        left=(0, 1, 2, 4, 5),
-    )
+    rows = []
+    for each in sorted(pairs, key=lambda each: -each["similarity"]):
+        labels = each["gold"] or "", each["train_gold"] or ""
+        rows.append(Row([each["id"], each["train_id"], each["kind"], f"{each['similarity']:.2f}", *labels]))
+    header = ["id", "train id", "kind", "similarity", "gold", "gold in train"]
+    return Table(header, rows, empty="No text is leaked.", left=(0, 1, 2, 4, 5))
 
 
 def leaks_output(selection: Selection, redactor: Redactor, progress: Progress) -> Output:

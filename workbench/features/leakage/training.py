@@ -17,11 +17,9 @@ from workbench.core.task.scored import Fields, States
 from workbench.core.task.task import Task
 from workbench.core.workspace import Workspace
 from workbench.errors import WorkbenchError
-from workbench.features.leakage.conflicts import conflicts
-from workbench.features.leakage.groups import SharedGroups, shared_groups
 from workbench.features.leakage.matching import KINDS, find_leaks
 from workbench.features.leakage.neighbours import TrainingIndex
-from workbench.features.leakage.times import LateTraining, late_training
+from workbench.features.leakage.overlaps import conflicts, late_training, shared_groups
 from workbench.progress import Once, Progress
 from workbench.readers.training import time_column
 
@@ -62,12 +60,12 @@ class Training:
         return cast(str, self.columns["gold"].take(np.array([row])).strings[0].as_py())
 
     @cached_property
-    def shared_groups(self) -> SharedGroups | None:
+    def shared_groups(self) -> Ints | None:
         has_groups = "group" in self._run.columns and "group" in self.columns
         return shared_groups(self._run.columns["group"], self.columns["group"]) if has_groups else None
 
     @cached_property
-    def late(self) -> LateTraining | None:
+    def late(self) -> Ints | None:
         ours, theirs = time_column(self._run.columns), time_column(self.columns)
         try:
             return None if ours is None or theirs is None else late_training(ours, theirs)
@@ -85,7 +83,7 @@ class Leakage(Extension):
         self.searches: dict[str, Once[Ints]] = {}
         if (labelling := task.get(LABELS)) and "text" in task.texts:
             self.searches["conflicting"] = Once(
-                lambda progress: conflicts(task.texts["text"], labelling.gold, progress).rows
+                lambda progress: conflicts(task.texts["text"], labelling.gold, progress)
             )
         if (role := task.get(INPUT_TEXT)) and (others := run.other_texts) is not None:
             search = partial(find_leaks, task.texts[role], others)
@@ -107,16 +105,17 @@ class Leakage(Extension):
         if training is None or not training.has_texts:
             return {}
         leaks = training.leaks
-        fields: dict[str, Callable[[], Field]] = {
-            "leak": lambda: Lazy(
-                lambda: self._named(
-                    values_at(leaks().rows, leaks().kinds, size, -1), KINDS, lambda name: None
-                )
-            ),
-            "leak_similarity": lambda: LazyNumbers(
-                lambda: values_at(leaks().rows, leaks().similarities / 100, size)
-            ),
-            "unseen": lambda: LazyNumbers(training.unseen),
+
+        def kinds() -> Field:
+            return self._named(values_at(leaks().rows, leaks().kinds, size, -1), KINDS, lambda name: None)
+
+        def similarities() -> Floats:
+            return values_at(leaks().rows, leaks().similarities / 100, size)
+
+        fields: dict[str, Callable[[], Field]] = {"leak": partial(Lazy, kinds)}
+        fields |= {
+            "leak_similarity": partial(LazyNumbers, similarities),
+            "unseen": partial(LazyNumbers, training.unseen),
         }
         if (labelling := self._task.get(LABELS)) and (codes := labelling.training_labels()) is not None:
             fields["neighbour"] = lambda: Lazy(
@@ -129,8 +128,8 @@ class Leakage(Extension):
         if training := self.training:
             if training.has_texts:
                 rows["leaked"] = lambda: training.leaks().rows
-            if groups := training.shared_groups:
-                rows["shared-group"] = lambda: groups.rows
-            if late := training.late:
-                rows["before-training"] = lambda: late.rows
+            if (groups := training.shared_groups) is not None:
+                rows["shared-group"] = lambda: groups
+            if (late := training.late) is not None:
+                rows["before-training"] = lambda: late
         return {name: partial(lambda find: mask_at(find(), self._size), find) for name, find in rows.items()}

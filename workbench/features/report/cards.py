@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable
-from typing import TypedDict
+from dataclasses import astuple
+from typing import NamedTuple
 
 from rich.style import Style
 from rich.text import Text
@@ -13,13 +14,18 @@ from workbench.core.metrics.hard_labels import CLASS_CARDS
 from workbench.core.metrics.metric import METRICS, Bounds, Metric
 
 
-class MetricCard(TypedDict):
+class MetricCard(NamedTuple):
     metric: str
     title: str
-    better: str
     bounds: str
+    better: str
     rewards: str
     misleads: str
+
+    def lines(self, width: int, title_style: Style = palette.STRONG) -> list[Text]:
+        parts = list(self._asdict().items())[2:]
+        lines = (line for part, text in parts for line in labelled(part, Text(text), min(width, 100), 10))
+        return [Text(self.title, title_style), *lines]
 
 
 def metric_card(name: str, definition: Callable[[str], Metric] = METRICS.__getitem__) -> MetricCard:
@@ -29,31 +35,10 @@ def metric_card(name: str, definition: Callable[[str], Metric] = METRICS.__getit
         (each for each in METRICS if each.casefold().replace("_", "") == typed.replace("_", "")), typed
     )
     if name in CLASS_CARDS:
-        title, card, bounds, is_higher = name, CLASS_CARDS[name], Bounds(), True
-    else:
-        metric = definition(name)
-        title, card, bounds, is_higher = (
-            METRICS[name].title,
-            metric.card,
-            metric.bounds,
-            metric.higher_is_better,
-        )
-    return {
-        "metric": name,
-        "title": title,
-        "better": "higher" if is_higher else "lower",
-        "bounds": str(bounds),
-        "rewards": card.rewards,
-        "misleads": card.misleads,
-    }
+        return MetricCard(name, name, str(Bounds()), "higher", *astuple(CLASS_CARDS[name]))
+    metric = definition(name)
+    better = "higher" if metric.higher_is_better else "lower"
+    return MetricCard(name, METRICS[name].title, str(metric.bounds), better, *astuple(metric.card))
 
 
-def card_lines(card: MetricCard, width: int, title_style: Style = palette.STRONG) -> list[Text]:
-    parts = {
-        "bounds": card["bounds"],
-        "better": card["better"],
-        "rewards": card["rewards"],
-        "misleads": card["misleads"],
-    }
-    lines = (line for part, text in parts.items() for line in labelled(part, Text(text), min(width, 100), 10))
-    return [Text(card["title"], title_style), *lines]
+card_lines = MetricCard.lines

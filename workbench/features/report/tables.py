@@ -9,6 +9,7 @@ from workbench.core.display.numbers import interval, metric_value
 from workbench.core.display.tables import Cell, Row, Table, note
 from workbench.core.selection import Selection
 from workbench.core.task.analysis import Values
+from workbench.core.task.task import Totals
 from workbench.progress import Progress
 
 
@@ -27,16 +28,13 @@ class Scores:
 def baselines(selection: Selection, names: Sequence[str], progress: Progress) -> dict[str, Values]:
     """For each way to score with no model at all, those of these metrics that it has."""
     metrics = [selection.definition(name) for name in names]
-    return {
-        kind: {
-            metric.name: defined(metric.compute(totals[metric.statistics])) if selection.n else None
-            for metric in metrics
-            if metric.statistics in totals
-        }
-        for kind, totals in selection.task.baselines(
-            selection, {each.statistics for each in metrics}, progress
-        ).items()
-    }
+    found = selection.task.baselines(selection, {each.statistics for each in metrics}, progress)
+
+    def values(totals: Totals) -> Values:
+        known = (each for each in metrics if each.statistics in totals)
+        return {m.name: defined(m.compute(totals[m.statistics])) if selection.n else None for m in known}
+
+    return {kind: values(totals) for kind, totals in found.items()}
 
 
 def metrics_table(selection: Selection, scores: Scores, fields: Container[str] = ()) -> Table:
@@ -46,17 +44,12 @@ def metrics_table(selection: Selection, scores: Scores, fields: Container[str] =
         if metric.same_as in scores.names:
             continue
         ends = scores.intervals.get(name)
-        cells: list[Cell | str] = [
-            metric.title,
-            Cell(metric_value(name, scores.values[name], 4), palette.STRONG)
-            if name in scores.values
-            else Cell("…", palette.QUIET),
-            Cell(ends, palette.QUIET) if isinstance(ends, str) else interval(name, ends, 4),
-            *(
-                Cell(metric_value(name, each[name], 4), palette.QUIET) if name in each else ""
-                for each in beaten.values()
-            ),
-        ]
+        value = Cell("…", palette.QUIET)
+        if name in scores.values:
+            value = Cell(metric_value(name, scores.values[name], 4), palette.STRONG)
+        spread = Cell(ends, palette.QUIET) if isinstance(ends, str) else Cell(interval(name, ends, 4))
+        others = (metric_value(name, each[name], 4) if name in each else "" for each in beaten.values())
+        cells = [Cell(metric.title), value, spread, *(Cell(each, palette.QUIET) for each in others)]
         sort = (name if metric.higher_is_better else f"-{name}") if name in fields else metric.worst_first
         sort = sort if sort.lstrip("-") in fields else ""
         about = f"{metric.card.rewards} {metric.card.misleads}"

@@ -10,7 +10,7 @@ from workbench.arrays import Floats
 from workbench.core.metrics.binning import round_edges
 from workbench.core.query.links import Link, between
 from workbench.core.selection import Selection
-from workbench.errors import WorkbenchError, nearest
+from workbench.errors import unknown
 from workbench.features.scores.agreement import VERSUS, spearman
 from workbench.progress import Progress
 from workbench.redaction import Redactor, SafeText
@@ -56,9 +56,7 @@ def chosen(selection: Selection, redactor: Redactor, name: str = "") -> str:
         else next((each for each in (*selection.task.usual_scores, "length", *names) if each in names), None)
     )
     if found is None or found not in names:
-        raise WorkbenchError(
-            "There is no number {name} for each example.", "{hint}", name=name, hint=nearest(name, names)
-        )
+        raise unknown("There is no number {name} for each example.", name, names)
     return found
 
 
@@ -76,14 +74,8 @@ def histogram(selection: Selection, redactor: Redactor, name: str) -> Histogram:
     edges = round_edges(everything, _BINS)
     places = np.searchsorted(edges, values[known], "right")
     counts, wrong = (np.bincount(places, each, len(edges) + 1) for each in (None, errors[known]))
-    bins: list[Bin] = [
-        {
-            "low": low,
-            "high": high,
-            "n": int(n),
-            "errors": int(bad),
-            "query": Link(between(name, low, high), redactor),
-        }
+    bins = [
+        Bin(low=low, high=high, n=int(n), errors=int(bad), query=Link(between(name, low, high), redactor))
         for (low, high), n, bad in zip(pairwise([None, *edges.tolist(), None]), counts, wrong, strict=True)
     ]
     bins = bins if (everything < edges[0]).any() else bins[1:]
@@ -104,9 +96,5 @@ def correlations(
         if other != name:
             selection.scored.score_ahead(other, progress)
             rho, n = spearman(values, values_of(selection, other)[selection.rows])
-            yield {
-                "field": redactor.name(other),
-                "spearman": rho,
-                "n": n,
-                "sort": Link(f"-{name}{VERSUS}{other}", redactor),
-            }
+            sort = Link(f"-{name}{VERSUS}{other}", redactor)
+            yield {"field": redactor.name(other), "spearman": rho, "n": n, "sort": sort}

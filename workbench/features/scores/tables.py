@@ -30,48 +30,27 @@ def _span(low: float | None, high: float | None) -> str:
 
 def histogram_table(histogram: Histogram) -> Table:
     most = max(1, *(each["n"] for each in histogram["bins"]))
-    rows = [
-        Row(
-            [
-                _span(each["low"], each["high"]),
-                f"{each['n']:,}",
-                Cell(f"{each['errors']:,}", palette.BAD if each["errors"] else palette.QUIET),
-                Cell(
-                    bar(max(each["n"] / most, (each["n"] > 0) / 8 / _BAR), _BAR),
-                    palette.BAD if 2 * each["errors"] > each["n"] else palette.ACCENT,
-                ),
-            ],
-            each["query"],
-        )
-        for each in histogram["bins"]
-    ]
+    rows = []
+    for each in histogram["bins"]:
+        n, errors = each["n"], each["errors"]
+        length = max(n / most, 1 / 8 / _BAR) if n else 0  # A bin that holds anything is visible.
+        drawn = Cell(bar(length, _BAR), palette.BAD if 2 * errors > n else palette.ACCENT)
+        wrong = Cell(f"{errors:,}", palette.BAD if errors else palette.QUIET)
+        rows.append(Row([_span(each["low"], each["high"]), f"{n:,}", wrong, drawn], each["query"]))
     return Table([histogram["field"], "examples", "errors", ""], rows, left=(0, 3))
 
 
 def agreement_table(
     field: str, others: Sequence[Correlation], scatter: Callable[[Correlation], Chart] | None = None
 ) -> Table:
-    rows = [
-        Row(
-            [
-                each["field"],
-                f"{each['n']:,}",
-                metric_value("spearman", each["spearman"]),
-                Cell(bar(abs(each["spearman"] or 0), 20), palette.ACCENT),
-            ],
-            "",
-            sort=each["sort"].raw,
-            key=each["field"],
-            chart=scatter and partial(scatter, each),
-        )
-        for each in others
-    ]
-    return Table(
-        [f"{field} against", "examples", "Spearman", ""],
-        rows,
-        empty="The run has no other number.",
-        left=(0, 3),
-    )
+    rows = []
+    for each in others:
+        drawn = Cell(bar(abs(each["spearman"] or 0), 20), palette.ACCENT)
+        cells = each["field"], f"{each['n']:,}", metric_value("", each["spearman"]), drawn
+        chart = partial(scatter, each) if scatter else None
+        rows.append(Row(cells, "", sort=each["sort"].raw, key=each["field"], chart=chart))
+    header = [f"{field} against", "examples", "Spearman", ""]
+    return Table(header, rows, empty="The run has no other number.", left=(0, 3))
 
 
 def _unskewed(name: str, values: Floats) -> tuple[str, Floats]:

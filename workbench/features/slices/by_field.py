@@ -17,7 +17,7 @@ from workbench.core.query.syntax import Value
 from workbench.core.selection import Selection
 from workbench.core.task.analysis import Values
 from workbench.core.text.phrases import shown_value
-from workbench.errors import WorkbenchError, nearest
+from workbench.errors import WorkbenchError, unknown
 from workbench.features.slices.partition import Condition, Source, partition, query_of
 from workbench.progress import Progress
 from workbench.redaction import Redactor, SafeText
@@ -66,27 +66,19 @@ def slice_scores(
 
 def shown_query(conditions: Sequence[Condition], redactor: Redactor) -> str:
     """A value that redaction hides is asked for by its stand-in."""
-    return query_of(
-        replace(each, value=masked(each.value))
-        if each.operator == "="
-        and each.value
-        and shown_value(redactor, each.field, each.value) is None
-        and each.field not in ("gold", "pred")
-        else each
-        for each in conditions
-    )
+
+    def is_hidden(each: Condition) -> bool:
+        is_value = each.operator == "=" and each.value != "" and each.field not in ("gold", "pred")
+        return is_value and shown_value(redactor, each.field, each.value) is None
+
+    return query_of(replace(c, value=masked(c.value)) if is_hidden(c) else c for c in conditions)
 
 
 def parts_by(selection: Selection, name: str, redactor: Redactor) -> tuple[int, Iterator[Part]]:
     """How many there are, and each. An example may be in several parts of a field such as `tag`."""
     scope = selection.scope
     if (field := scope.field(name)) is None:
-        raise WorkbenchError(
-            "There is no field {name} to slice by.",
-            "{hint}",
-            name=name,
-            hint=nearest(name, scope.field_names()),
-        )
+        raise unknown("There is no field {name} to slice by.", name, scope.field_names())
     name, field = scope.resolve(name) or name, field.make() if isinstance(field, Lazy) else field
     if isinstance(field, Sets | Sparse) and not getattr(field, "is_prose", False):
         values = field.choices()
@@ -106,12 +98,8 @@ def parts_by(selection: Selection, name: str, redactor: Redactor) -> tuple[int, 
         )
     codes = np.flatnonzero(np.bincount(parted.codes[selection.rows]))
     if len(codes) > MOST_PARTS:
-        raise WorkbenchError(
-            "{name} has {count:,} values, past the limit of {most:,} slices.",
-            name=name,
-            count=len(codes),
-            most=MOST_PARTS,
-        )
+        cause = "{name} has {count:,} values, past the limit of {most:,} slices."
+        raise WorkbenchError(cause, name=name, count=len(codes), most=MOST_PARTS)
     return len(codes), (
         (shown_query(parted.conditions(code), redactor), parted.codes == code) for code in codes.tolist()
     )
@@ -144,14 +132,7 @@ def usual_field(selection: Selection, redactor: Redactor) -> str:
         for name, column in fields.metadata.items()
         if 1 < pc.count_distinct(column.strings[:5000]).as_py() <= 20
     )
-    return next(
-        (
-            name
-            for name in (*few, "length", "gold", *selection.task.usual_scores)
-            if selection.scope.resolve(name)
-        ),
-        "",
-    )
+    return next(filter(selection.scope.resolve, (*few, "length", "gold", *selection.task.usual_scores)), "")
 
 
 def saved_slices(

@@ -54,11 +54,6 @@ def clusters(selection: Selection, redactor: Redactor, progress: Progress) -> li
             words = shown_phrases(
                 task.texts, redactor, ((each.word, each.rows) for each in group.keywords), task.rewritten
             )
-            found.append(
-                {
-                    "n": count,
-                    "keywords": list(filter(None, words)),
-                    "query": Link(f"cluster={number}", redactor),
-                }
-            )
+            link = Link(f"cluster={number}", redactor)
+            found.append({"n": count, "keywords": list(filter(None, words)), "query": link})
     return found

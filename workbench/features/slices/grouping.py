@@ -47,7 +47,7 @@ def group_texts(
     texts: Column, rows: Ints, progress: Progress, count: int | None = None, seed: int = 0
 ) -> Grouping:
     """At most `count` groups; by default the square root of half the number of texts."""
-    from sklearn.preprocessing import normalize
+    from sklearn.feature_extraction.text import TfidfTransformer
 
     words = count_words(texts.strings.take(rows), progress)
     holders = np.bincount(words.counts.indices, minlength=len(words.vocabulary))
@@ -57,9 +57,13 @@ def group_texts(
         return Grouping((), rows)
     vocabulary: list[str] = words.vocabulary.take(shared).to_pylist()
     held = words.counts[:, shared].sign()
-    weights = np.log((len(rows) + 1) / holders[shared]) * _content(vocabulary)
+    # Saved queries name groups by number, so the IDF stays log((n + 1) / df): one empty text more, and no added 1.
+    padded = held.astype(np.float64)
+    padded.resize(len(rows) + 1, len(shared))
+    tfidf = TfidfTransformer(smooth_idf=False).fit(padded)
+    weights = tfidf.idf_ = (tfidf.idf_ - 1) * _content(vocabulary)
     usable = np.flatnonzero(np.diff(held.indptr))
-    vectors = normalize(held[usable].multiply(weights).tocsr())
+    vectors = tfidf.transform(padded[usable])
     count = count or int(np.clip(round(np.sqrt(len(rows) / 2)), 2, _MOST_GROUPS))
     codes, closeness = _clusters(vectors, min(count, len(usable)), seed, progress)
     groups = []

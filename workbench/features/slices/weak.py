@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import cast
 
 from workbench.arrays import defined, mask_at
 from workbench.core.column_names import plain
@@ -78,25 +79,13 @@ def weak_slices(
         level=level,
     ).slices
     shown = [each for each in found if _can_be_shown(selection, each, redactor)]
-    results = [
-        WeakSlice(
-            **slice_scores(
-                selection,
-                (shown_query(each.conditions, redactor), mask_at(each.rows, len(workspace.run))),
-                redactor,
-                names,
-                200,
-                progress,
-            ),
-            unit=units.name,
-            size_unit=units.size_unit,
-            excess=each.excess,
-            share=defined(each.share),
-            size_share=each.weight_share,
-            p=each.p,
-        )
-        for each in shown
-    ]
+    results: list[WeakSlice] = []
+    for each in shown:
+        part = shown_query(each.conditions, redactor), mask_at(each.rows, len(workspace.run))
+        scores = slice_scores(selection, part, redactor, names, 200, progress)
+        shares = {"share": defined(each.share), "size_share": each.weight_share, "excess": each.excess}
+        named = {"unit": units.name, "size_unit": units.size_unit}
+        results.append(cast(WeakSlice, {**scores, **named, **shares, "p": each.p}))
     hidden = Message(
         "{count:,} slice(s) (is|are) about a word that redaction hides. --raw shows (it|them).",
         count=len(found) - len(shown),

@@ -22,12 +22,7 @@ from workbench.core.task.scored import Fields, States
 from workbench.core.workspace import Workspace
 from workbench.errors import Message
 from workbench.features.examples.records import examples
-from workbench.features.suspects.search import (
-    MultilabelSuspects,
-    Suspects,
-    find_multilabel_suspects,
-    find_suspects,
-)
+from workbench.features.suspects import search
 from workbench.progress import Once, Progress
 from workbench.redaction import Redactor, SafeText
 
@@ -54,11 +49,11 @@ class SuspectSearch(Extension):
         self._task = workspace.task
         self.found = Once(self._search)
 
-    def _search(self, progress: Progress) -> Suspects | MultilabelSuspects:
+    def _search(self, progress: Progress) -> search.Suspects | search.MultilabelSuspects:
         probs, gold = self._task.need(PROBABILITIES), self._task.need(LABELS).gold
         if gold.ndim == 1:
-            return find_suspects(cast(Ints, gold), probs, progress)
-        return find_multilabel_suspects(cast(Mask, gold), probs, progress)
+            return search.find_suspects(cast(Ints, gold), probs, progress)
+        return search.find_multilabel_suspects(cast(Mask, gold), probs, progress)
 
     def fields(self, scope: Scope) -> Fields:
         def scores() -> Floats:
@@ -75,9 +70,9 @@ def suspects(selection: Selection, redactor: Redactor, top: int | None, progress
     found, task = selection.workspace.extension(SuspectSearch).found(progress), selection.task
     labels, kept = list(map(redactor.name, task.need(LABELS).labels)), _selected(selection, found.rows)
     count = len(kept)
-    if top is not None and top > count and isinstance(found, Suspects):
+    if top is not None and top > count and isinstance(found, search.Suspects):
         gold = cast(Ints, task.need(LABELS).gold)
-        found = find_suspects(gold, task.need(PROBABILITIES), progress, at_least=len(gold))
+        found = search.find_suspects(gold, task.need(PROBABILITIES), progress, at_least=len(gold))
         kept = _selected(selection, found.rows)
     shown = examples(selection, found.rows[kept[:top]], redactor, every_score=False)
     listed: list[Suspect] = [

@@ -4,7 +4,7 @@ from workbench.core import query
 from workbench.core.annotations import tag_name
 from workbench.core.selection import Selection
 from workbench.core.workspace import Workspace
-from workbench.errors import WorkbenchError, nearest
+from workbench.errors import unknown
 from workbench.review.store import DESCRIPTION, RULE, SLICE
 
 
@@ -13,7 +13,7 @@ def existing(workspace: Workspace, name: str) -> str:
     tags = workspace.annotations.tagged
     known = {workspace.redactor.text(tag): tag for tag in tags} | {tag: tag for tag in tags}
     if name not in known:
-        raise WorkbenchError("There is no tag {name}.", "{hint}", name=name, hint=nearest(name, tags))
+        raise unknown("There is no tag {name}.", name, tags)
     return known[name]
 
 
@@ -27,12 +27,8 @@ def description_of(workspace: Workspace, tag: str) -> str:
 
 def save_rule(selection: Selection, tag: str, text: str) -> None:
     """An empty query forgets the rule. It tags only errors, so `is:error` would just hide what else it matches."""
-    _save(
-        selection,
-        RULE,
-        tag,
-        " ".join(word for word in text.split(" ") if word != "is:error") if _is_plain(text) else text,
-    )
+    words = (word for word in text.split(" ") if word != "is:error")
+    _save(selection, RULE, tag, " ".join(words) if _is_plain(text) else text)
 
 
 def _is_plain(text: str) -> bool:

@@ -63,12 +63,8 @@ def merge_in(selection: Selection, path: Path, author: str = "") -> Imported:
     done = annotations.store.apply(change)
     annotations.record(done)
     if conflicts:
-        warnings.append(
-            Message(
-                "{count:,} correction(s) or verdict(s) (differs|differ) from yours, which were kept.",
-                count=conflicts,
-            )
-        )
+        text = "{count:,} correction(s) or verdict(s) (differs|differ) from yours, which were kept."
+        warnings.append(Message(text, count=conflicts))
     if theirs.entries and source is None:
         warnings.append(Message("Its tags are on other splits: {splits}.", splits=sorted(splits)))
     return Imported(sum(table != "tags" and row[2] != SEEN for table, row in done.added), warnings)

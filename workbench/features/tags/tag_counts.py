@@ -133,13 +133,7 @@ def sample_counts(selection: Selection, redactor: Redactor) -> SampleCounts | No
 
     def prevalence(hits: int, n: int, term: str) -> Prevalence:
         link = Link(f"queue<={len(done)} {term}", redactor)
-        return {
-            "count": hits,
-            "n": n,
-            "share": hits / n,
-            "interval": list(wilson(hits / n, n)),
-            "query": link,
-        }
+        return Prevalence(count=hits, n=n, share=hits / n, interval=list(wilson(hits / n, n)), query=link)
 
     tags: dict[str, Prevalence] = {}
     for tag, rows in selection.scope.review.tagged().items() if done else ():
@@ -184,15 +178,11 @@ def agreement(selection: Selection, redactor: Redactor) -> list[Agreement]:
     for tag, first, second, both, *given in opinions(selection.workspace.annotations):
         sides = [np.array([row in each for row in both], np.int64) for each in given]
         authors = " ".join(query.term("tagged_by", each) for each in (first, second))
+        kappa = defined(hard_labels.kappa(Cells(2, *sides).total(None)))
+        name, *names = map(redactor.text, (tag, first, second))
+        link, count = Link(f"{query.term('disputed', tag)} {authors}", redactor), len(given[0] ^ given[1])
         found.append(
-            {
-                "tag": redactor.text(tag),
-                "authors": [redactor.text(first), redactor.text(second)],
-                "n": len(both),
-                "kappa": defined(hard_labels.kappa(Cells(2, *sides).total(None))),
-                "disagreements": len(given[0] ^ given[1]),
-                "query": Link(f"{query.term('disputed', tag)} {authors}", redactor),
-            }
+            Agreement(tag=name, authors=names, n=len(both), kappa=kappa, disagreements=count, query=link)
         )
     return found
 

@@ -2,6 +2,7 @@ import re
 import shlex
 import shutil
 from pathlib import Path
+from unittest import mock
 
 import pandas as pd
 import pytest
@@ -15,9 +16,11 @@ from tests.readers.formats.logs import logs
 from tests.tui.driving import opened
 from tests.tui.tour import SHOTS, toured
 from workbench import cli
+from workbench.core.metrics.metric import METRICS
 from workbench.opening import open_run
 from workbench.progress import Progress
 from workbench.readers.formats import FORMATS
+from workbench.tasks.classification.task import Classification
 from workbench.tui.actions import ACTIONS
 
 DOCS = Path(__file__).parent.parent / "docs"
@@ -46,6 +49,24 @@ def test_the_python_example_runs():
     Path("sample_runs").symlink_to(SAMPLES)
     exec(blocks("commands.md", "python")[0], {})
     assert "german" in Path("german.csv").read_text("utf-8")
+
+
+def test_a_metric_takes_one_file_and_one_line(command, monkeypatch):
+    exec(blocks("architecture.md", "python")[0], written := {})
+    monkeypatch.setattr(Classification, "metrics", (*Classification.metrics, written["WORST_RECALL"]))
+    write("run.csv", "gold,pred\n" + "a,a\nb,a\nb,b\n" * 20)
+    with mock.patch.dict(METRICS):
+        report = command.json("report", "run.csv")
+        assert report["metrics"]["worst_recall"] == 0.5 and "worst_recall" in report["intervals"]
+        assert command("check", "run.csv", "--require", "worst_recall>0.6").status == 1
+        assert command.json("explain", "worst_recall")["bounds"] == "0 to 1"
+
+
+def test_a_format_takes_one_file_and_one_line(command, monkeypatch):
+    exec(blocks("architecture.md", "python")[1], written := {})
+    monkeypatch.setitem(FORMATS, "pairs", written["PAIRS"])
+    write("run.txt", "#pairs\ngold:a pred:a\ngold:b pred:a\n")
+    assert command.json("report", "run.txt")["metrics"]["accuracy"] == 0.5
 
 
 def test_the_run_toml_example_opens_with_a_full_card():

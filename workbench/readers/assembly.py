@@ -59,9 +59,8 @@ def join(table: Sheet | None, sides: Sequence[Side], reading: Reading) -> Joined
             *(["grade"] if options.hyp else []),
             *(["logprobs", "tokens"] if options.hyp and "hypothesis" in whole else []),
         ]
-        whole = Columns(
-            {role: each for role, each in whole.roles.items() if role not in replaced}, whole.metadata
-        )
+        kept = {role: each for role, each in whole.roles.items() if role not in replaced}
+        whole = Columns(kept, whole.metadata)
     whole = whole.with_role("row", numbers)
 
     wanted_split = options.split or dict(options.card).get("split")
@@ -76,10 +75,8 @@ def join(table: Sheet | None, sides: Sequence[Side], reading: Reading) -> Joined
                 other=(sheet if first.is_unordered else first).file,
             )
         side = _within(split, whole, side)
-        slack = Slack(
-            base=first.may_cover_more or bool(options.follow),
-            side=sheet.may_cover_more or bool(options.follow),
-        )
+        follows = bool(options.follow)
+        slack = Slack(base=first.may_cover_more or follows, side=sheet.may_cover_more or follows)
         base, side = pair_rows(base, side, slack, notices)
         base = _merged(base, side, role)
     if "split" not in whole:
@@ -111,17 +108,16 @@ def _check_declared(declared: Sequence[tuple[str, str]], sheets: Sequence[Sheet]
 
 
 def _within(split: Split, whole: Columns, side: Columns) -> Columns:
-    """A side file may cover the chosen split alone, or the whole table."""
+    """The side file's rows for the chosen split. It may cover that split alone, or the whole table."""
     if split.rows is None:
         return side
     if "split" in side:
         rows = select_split(side, split.name, Notices()).rows
         return side if rows is None else side.take(rows)
     if "id" in whole and "id" in side and side["id"].name.lower() != "index":
-        elsewhere = (rows_of(side["id"], whole["id"]) >= 0) & (
-            rows_of(side["id"], whole["id"].take(split.rows)) < 0
-        )
-        return side.take(np.flatnonzero(~elsewhere))
+        is_unknown = rows_of(side["id"], whole["id"]) < 0
+        is_in_split = rows_of(side["id"], whole["id"].take(split.rows)) >= 0
+        return side.take(np.flatnonzero(is_unknown | is_in_split))
     return side.take(split.rows) if len(side) == len(whole) else side
 
 

@@ -2,7 +2,6 @@
 
 import pyarrow as pa
 
-from workbench.errors import WorkbenchError
 from workbench.progress import Progress
 from workbench.readers import limits
 from workbench.readers.source import Source
@@ -23,12 +22,7 @@ def unpacked(source: Source, progress: Progress) -> Source:
         progress.step("Unpacking")
         return Source(source.name, _stream(source, codec).read_buffer(size))
     except (OSError, pa.ArrowInvalid):
-        raise WorkbenchError(
-            "The {codec} data is damaged or cut short.",
-            "Write or copy it again.",
-            file=source.name,
-            codec=codec,
-        ) from None
+        raise source.damaged("The {codec} data", codec=codec) from None
 
 
 def _stream(source: Source, codec: str) -> pa.NativeFile:
@@ -49,8 +43,6 @@ def _measure(source: Source, codec: str, progress: Progress) -> int:
             lines += chunk.count(b"\n")
             open_line = len(chunk) - chunk.rindex(b"\n") if b"\n" in chunk else open_line + len(chunk)
             if open_line > 4 * limits.FIELD_BYTES:
-                raise WorkbenchError(
-                    "Unpacked, it has a line far past the limit of 16 MB a field.", file=source.name
-                )
+                raise source.fault("Unpacked, it has a line far past the limit of 16 MB a field.")
             limits.check_rows(lines, source.name, exact=False)
     return size

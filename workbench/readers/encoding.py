@@ -6,7 +6,7 @@ import re
 import numpy as np
 import pyarrow as pa
 
-from workbench.errors import Notices, WorkbenchError
+from workbench.errors import Notices
 from workbench.readers.source import Source
 
 # UTF-32's little-endian mark starts with UTF-16's, so it is tried first.
@@ -27,10 +27,9 @@ def as_utf8(source: Source, notices: Notices) -> Source:
         source = Source(source.name, source.buffer[len(codecs.BOM_UTF8) :])
     head = source.head[:8192]
     if len(_CONTROL.findall(head)) > max(2, len(head) // 50):
-        raise WorkbenchError(
+        raise source.fault(
             "It is a binary file of no format that workbench reads.",
             "Save the predictions as CSV, JSON Lines or Parquet.",
-            file=source.name,
         )
     if not _is_utf8(source):
         source = _from_legacy(source, notices)
@@ -70,10 +69,9 @@ def _from_legacy(source: Source, notices: Notices) -> Source:
         # Read as Windows-1252, the sound part of a damaged UTF-8 file would be garbled.
         sound = sum(map(len, _UTF8_SEQUENCE.findall(data)))
         if sound * 2 >= np.count_nonzero(source.octets > 127):
-            raise WorkbenchError(
+            raise source.fault(
                 "The text is UTF-8 with damaged bytes, or in an encoding that cannot be told.",
                 "Save it again as UTF-8.",
-                file=source.name,
                 line=source.line_at(error.start),
             ) from None
     notices.warn("{file} is not UTF-8, so it was read as Windows-1252.", file=source.name)
@@ -84,8 +82,7 @@ def _recoded(source: Source, encoding: str) -> Source:
     try:
         return Source.of(source.name, source.buffer.to_pybytes().decode(encoding).encode())
     except UnicodeDecodeError:
-        raise WorkbenchError(
+        raise source.fault(
             "It is cut short, binary, or in an encoding other than UTF-8, UTF-16 and Windows-1252.",
             "Save it again as UTF-8.",
-            file=source.name,
         ) from None

@@ -49,7 +49,7 @@ class Slack(NamedTuple):
 
 
 def pair_rows(base: Columns, side: Columns, slack: Slack, notices: Notices) -> tuple[Columns, Columns]:
-    """Both, with the same examples in the order of `base`."""
+    """Both files' columns, with the same examples in the order of `base`."""
     side = _in_index_order(base, side)
     if "id" in base and "id" in side:
         ids = checked_ids(base["id"]), checked_ids(side["id"])
@@ -61,12 +61,8 @@ def pair_rows(base: Columns, side: Columns, slack: Slack, notices: Notices) -> t
         if "text" in base and "text" in side:
             _check_order(base["text"], side["text"])
         return base, side
-    counts = {
-        "side": side.all[0].file,
-        "side_count": len(side),
-        "base": base.all[0].file,
-        "base_count": len(base),
-    }
+    files = {"side": side.all[0].file, "base": base.all[0].file}
+    counts = {**files, "side_count": len(side), "base_count": len(base)}
     unequal = "{side} has {side_count} lines of data but {base} has {base_count}."
     if not all(slack):
         raise WorkbenchError(
@@ -79,12 +75,9 @@ def pair_rows(base: Columns, side: Columns, slack: Slack, notices: Notices) -> t
 
 def _check_order(ours: Column, theirs: Column) -> None:
     """Texts may be written differently in two files. The same texts in another order cannot pair by line."""
-    moved = rows_of(theirs, ours) != rows_of(ours, ours)
-    if (
-        moved.any()
-        and (rows_of(theirs, ours)[moved] >= 0).all()
-        and (rows_of(ours, theirs)[moved] >= 0).all()
-    ):
+    rows = rows_of(theirs, ours)
+    moved = rows != rows_of(ours, ours)
+    if moved.any() and (rows[moved] >= 0).all() and (rows_of(ours, theirs)[moved] >= 0).all():
         raise WorkbenchError(
             "It has the texts of {other} in another order, so the two cannot pair line by line.",
             "Give both files IDs, or sort them alike.",
@@ -107,12 +100,8 @@ def _check_covered(here: Column, there: Column, found: Ints, allowed: bool, noti
     missing = np.flatnonzero(found < 0)
     if not len(missing):
         return
-    values = {
-        "count": len(missing),
-        "here": here.file,
-        "there": there.file,
-        "ids": here.values.take(missing[:5]).to_pylist(),
-    }
+    ids = here.values.take(missing[:5]).to_pylist()
+    values = {"count": len(missing), "here": here.file, "there": there.file, "ids": ids}
     uncovered = "{count:,} ID(s) in {here} (is|are) not in {there}: {ids}."
     if not allowed or len(missing) == len(here):
         raise WorkbenchError(

@@ -15,13 +15,8 @@ JSON_DEPTH = 100
 def check_rows(count: int, file: str, exact: bool = True) -> None:
     if count > ROWS:
         rows = f"{count:,} rows," if exact else "rows"
-        raise WorkbenchError(
-            "It has {rows} past the limit of {limit:,}.",
-            "Open a part of it.",
-            file=file,
-            rows=rows,
-            limit=ROWS,
-        )
+        cause = "It has {rows} past the limit of {limit:,}."
+        raise WorkbenchError(cause, "Open a part of it.", file=file, rows=rows, limit=ROWS)
 
 
 def check_memory(needed: int, file: str) -> None:

@@ -50,31 +50,22 @@ def resolve(options: Options, tasks: Registry, notices: Notices) -> tuple[Option
 
 
 def _manifest_in(folder: Path) -> Path:
-    return (
-        next(folder.glob("[Rr][Uu][Nn].[Tt][Oo][Mm][Ll]"), folder / NAME)
-        if folder.is_dir()
-        else folder / NAME
-    )
-
-
-def _tables_in(folder: Path) -> list[Path]:
-    return sorted(path for path in folder.iterdir() if SUFFIXES & set(map(str.lower, path.suffixes)))
+    return next(folder.glob("[Rr][Uu][Nn].[Tt][Oo][Mm][Ll]"), folder / NAME)
 
 
 def _only_table(manifest: Path) -> Path:
-    tables = _tables_in(manifest.parent)
-    if len(tables) != 1 and part_files(manifest.parent):
+    tables = [path for path in manifest.parent.iterdir() if SUFFIXES & set(map(str.lower, path.suffixes))]
+    if len(tables) == 1:
+        return tables[0]
+    if part_files(manifest.parent):
         return manifest.parent
-    if len(tables) != 1:
-        raise WorkbenchError("It names no file of predictions.", 'Add predictions = "FILE".', file=manifest)
-    return tables[0]
+    raise WorkbenchError("It names no file of predictions.", 'Add predictions = "FILE".', file=manifest)
 
 
 def read_manifest(path: Path, tasks: Registry, notices: Notices) -> Options:
     text = as_utf8(read_source(path, Progress()), notices).stream().read()
-    text = re.sub(
-        r"(?m)^[\w\s-]*=\s*", lambda key: key[0].replace("\u00a0", " "), text
-    )  # as pasted from a web page
+    # Keys that were pasted from a web page have no-break spaces around them.
+    text = re.sub(r"(?m)^[\w\s-]*=\s*", lambda key: key[0].replace("\u00a0", " "), text)
     values = parse_toml(text, path)
     if values.pop("version", VERSION) != VERSION:
         raise WorkbenchError(
@@ -82,36 +73,27 @@ def read_manifest(path: Path, tasks: Registry, notices: Notices) -> Options:
         )
     rules = read_rules(values.pop("redact"), path) if "redact" in values else None
     # A card's keys are understood without their heading too.
-    loose = {
-        key: values.pop(key)
-        for key in list(values)
-        if key != "split" and _CARD_ALIASES.get(key, key) in CARD_KEYS
-    }
+    card_keys = [key for key in values if key != "split" and _CARD_ALIASES.get(key, key) in CARD_KEYS]
+    loose = {key: values.pop(key) for key in card_keys}
     card = _card(loose, path, tasks) + _card(values.pop("card", {}), path, tasks)
     table = values.pop("predictions", values.pop("run", None))
     if table is not None and not isinstance(table, str):
         raise WorkbenchError("predictions takes the name of one file.", file=path)
-    options = replace(
-        tasks.parse(values, path, ["predictions", "card", "redact", *CARD_KEYS]),
-        run=None if table is None else Path(table),
-        card=card,
-        redact=rules,
-    )
-    return options.relative_to(path.parent)
+    options = tasks.parse(values, path, ["predictions", "card", "redact", *CARD_KEYS])
+    run = None if table is None else Path(table)
+    return replace(options, run=run, card=card, redact=rules).relative_to(path.parent)
 
 
 def _card(values: Any, path: Path, tasks: Registry) -> tuple[tuple[str, str], ...]:
     if not isinstance(values, dict):
         raise WorkbenchError("card must be a table.", "Start it with a line that says [card].", file=path)
-    card = {
-        _CARD_ALIASES.get(column_names.plain(key), column_names.plain(key)): _sentence(value)
-        for key, value in values.items()
-    }
-    for key in card:
-        if key not in CARD_KEYS:
-            raise WorkbenchError(
-                "The card has no key {key}.", "{hint}", file=path, key=key, hint=_nearest_to(key, tasks)
-            )
+    card = {}
+    for written, value in values.items():
+        key = column_names.plain(written)
+        if (key := _CARD_ALIASES.get(key, key)) not in CARD_KEYS:
+            hint = _nearest_to(key, tasks)
+            raise WorkbenchError("The card has no key {key}.", "{hint}", file=path, key=key, hint=hint)
+        card[key] = _sentence(value)
     return tuple(card.items())
 
 
@@ -145,9 +127,8 @@ def save(options: Options, path: Path) -> None:
             return [_joined(*each) if isinstance(each, tuple) else plain(each) for each in value]
         return Path(os.path.relpath(value, path.parent)).as_posix() if isinstance(value, Path) else value
 
-    values = {"version": VERSION, "predictions": options.run} | {
-        public_name(name): value for name, value in options.given.items() if name not in _NOT_SAVED
-    }
+    saved = {public_name(name): value for name, value in options.given.items() if name not in _NOT_SAVED}
+    values = {"version": VERSION, "predictions": options.run, **saved}
     try:
         text = as_utf8(read_source(path, Progress()), Notices()).stream().read() if path.exists() else ""
         document = tomlkit.parse(text)

@@ -32,11 +32,8 @@ def read_scores(columns: Sequence[Column]) -> ScoreTable:
     if len(columns) == 1:
         first = parsed_literals(first)
         kind = first.values.type
-        if (
-            pa.types.is_struct(kind)
-            or pa.types.is_map(kind)
-            or (first.is_list and pa.types.is_struct(kind.value_type))
-        ):
+        is_map = pa.types.is_struct(kind) or pa.types.is_map(kind)
+        if is_map or (first.is_list and pa.types.is_struct(kind.value_type)):
             return _from_maps(first)
         if first.is_list:
             return _from_lists(first)
@@ -46,9 +43,8 @@ def read_scores(columns: Sequence[Column]) -> ScoreTable:
         column.numbers_into(values[:, i])
     unnamed = all(re.fullmatch(r"column_\d+", column.name) for column in columns)
     lone = len(columns) == 1 and not column_names.is_probability(first.name)
-    return ScoreTable(
-        None if unnamed or lone else [column_names.label_in(c.name) for c in columns], values, first
-    )
+    labels = None if unnamed or lone else [column_names.label_in(column.name) for column in columns]
+    return ScoreTable(labels, values, first)
 
 
 def parsed_literals(column: Column) -> Column:
@@ -87,12 +83,8 @@ def _from_lists(column: Column) -> ScoreTable:
     width = int(sizes[present.argmax()])
     if (uneven := present & (sizes != width)).any():
         row = int(uneven.argmax())
-        raise column.fault(
-            row,
-            "Column {column} has {count} scores here but {width} above.",
-            count=int(sizes[row]),
-            width=width,
-        )
+        cause = "Column {column} has {count} scores here but {width} above."
+        raise column.fault(row, cause, count=int(sizes[row]), width=width)
     flat = pc.list_flatten(column.values)
     lines = None if column.lines is None else np.repeat(column.lines, sizes)
     values = np.full((len(column), max(width, 1)), np.nan, order="F")

@@ -1,6 +1,6 @@
 """Giving each column of a sheet its role."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import pyarrow.compute as pc
 
@@ -8,7 +8,7 @@ from workbench.core import column_names
 from workbench.core.column import Column
 from workbench.core.run import Columns
 from workbench.errors import Listed, Message, Notices, WorkbenchError, nearest
-from workbench.readers.sheet import Sheet
+from workbench.readers.sheet import Reading, Sheet
 
 _SHARED_ROLES = ("reference", "probs", "logits", "gold_probs")
 _ALTERNATIVES = [("score", "confidence", "probs", "logits"), ("gold", "reference"), ("pred", "hypothesis")]
@@ -19,14 +19,13 @@ def declared_roles(pairs: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
     proper = [(column_names.ALIASES.get(role, role), column) for role, column in pairs]
     for role, _ in proper:
         if role not in column_names.USUAL:
-            raise WorkbenchError(
-                "--col has no role {role}.", "{hint}", role=role, hint=nearest(role, column_names.USUAL)
-            )
+            hint = nearest(role, column_names.USUAL)
+            raise WorkbenchError("--col has no role {role}.", "{hint}", role=role, hint=hint)
     return proper
 
 
 def find_column(columns: Sequence[Column], wanted: str) -> Column | None:
-    """By exact name, then by position from 1, then by name in any case."""
+    """The column found by exact name, then by position from 1, then by name in any case."""
     matches = [column for column in columns if column.name == wanted]
     if wanted.strip().isdecimal() and len(wanted) < 9 and 1 <= int(wanted) <= len(columns):
         matches.append(columns[int(wanted) - 1])
@@ -35,18 +34,13 @@ def find_column(columns: Sequence[Column], wanted: str) -> Column | None:
 
 
 def assign_roles(sheet: Sheet, declared: Sequence[tuple[str, str]], notices: Notices) -> Columns:
-    """Declared roles first, then the format's own, then those that names give away."""
+    """The sheet's columns by role: declared roles first, then the format's, then those that names give away."""
     columns = sheet.columns
     roles: dict[str, tuple[Column, ...]] = {}
     for role, wanted in declared:
         if column := find_column(columns, wanted):
             roles[role] = (*roles.get(role, ()), column) if role in _SHARED_ROLES else (column,)
-    settled = {
-        alternative
-        for alternatives in _ALTERNATIVES
-        if set(alternatives) & set(roles)
-        for alternative in alternatives
-    } | set(roles)
+    settled = set(roles).union(*(each for each in _ALTERNATIVES if not roles.keys().isdisjoint(each)))
 
     def free() -> list[Column]:
         taken = {column.name for role, each in roles.items() if role != "group" for column in each}
@@ -63,18 +57,27 @@ def assign_roles(sheet: Sheet, declared: Sequence[tuple[str, str]], notices: Not
     return Columns(roles, tuple(column for column in free() if not any(column is each for each in group)))
 
 
+def columns_of(sheet: Sheet, reading: Reading) -> Columns:
+    """A look at a side file's roles. The warnings are left to the join, which does this again."""
+    options = reading.options
+    declared = [pair for pair in declared_roles(options.col) if not (options.run and pair[1].isdecimal())]
+    return assign_roles(sheet, declared, Notices())
+
+
 def _by_name(role: str, columns: list[Column], sheet: Sheet, notices: Notices) -> tuple[Column, ...]:
     if role in column_names.PREFIXES:
         prefixed = tuple(c for c in columns if column_names.PREFIXES[role].fullmatch(c.name.strip()))
         if prefixed:
             return prefixed
     plain = [(column_names.plain(column.name), column) for column in columns]
-    usual = [column for name in column_names.USUAL[role] for each, column in plain if each == name]
+
+    def named(names: Iterable[str]) -> list[Column]:
+        return [column for name in names for each, column in plain if each == name]
+
+    usual = named(column_names.USUAL[role])
     if role == "reference":
-        return (
-            *usual[:1],
-            *(column for name, column in plain if column_names.NUMBERED_REFERENCE.fullmatch(name)),
-        )
+        numbered = [column for name, column in plain if column_names.NUMBERED_REFERENCE.fullmatch(name)]
+        return (*usual[:1], *numbered)
     if len(usual) > 1 and not sheet.roles:
         notices.warn(
             "Both {first} and {second} could be the {role} column; {first} was taken. "
@@ -83,9 +86,7 @@ def _by_name(role: str, columns: list[Column], sheet: Sheet, notices: Notices) -
             second=usual[1].name,
             role=role,
         )
-    possible = [
-        column for name in column_names.POSSIBLE.get(role, ()) for each, column in plain if each == name
-    ]
+    possible = named(column_names.POSSIBLE.get(role, ()))
     if role == "id":
         possible = [c for c in possible if not usual and pc.count_distinct(c.strings).as_py() == len(c)]
     return tuple((usual or ([] if sheet.roles else possible))[:1])
@@ -95,14 +96,11 @@ def describe(columns: Columns) -> Message:
     """Which column has which role, in one sentence."""
 
     def part(role: str, each: Sequence[Column]) -> Message:
-        if len(each) > 2:
+        names = [column.name for column in each]
+        if len(names) > 2:
             return Message(
-                "{role} = {count:,} columns such as {first}", role=role, count=len(each), first=each[0].name
+                "{role} = {count:,} columns such as {first}", role=role, count=len(names), first=names[0]
             )
-        return Message(
-            "{role}" if [c.name for c in each] == [role] else "{role} = {names}",
-            role=role,
-            names=[c.name for c in each],
-        )
+        return Message("{role}" if names == [role] else "{role} = {names}", role=role, names=names)
 
     return Message("Columns: {parts}.", parts=Listed([part(*pair) for pair in columns.roles.items()]))

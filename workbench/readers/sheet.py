@@ -1,6 +1,6 @@
-"""What a reader is given, and the table that it gives back."""
+"""What a format's reader is given, and the table that it gives back."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,6 +11,7 @@ from workbench.core.column import Column, as_text
 from workbench.errors import Notices
 from workbench.options import Options
 from workbench.progress import Progress
+from workbench.readers.source import Source
 
 
 @dataclass(frozen=True)
@@ -19,7 +20,6 @@ class Reading:
     notices: Notices = field(default_factory=Notices)
     progress: Progress = field(default_factory=Progress)
     role: str | None = None  # what a side file was given for
-
     wants_label_sets: bool = False  # though each line may have just one label
 
 
@@ -45,6 +45,13 @@ class Sheet:
 Side = tuple[str | None, Sheet]
 
 
+@dataclass(frozen=True)
+class Format:
+    read: Callable[[Source, Reading], Sheet]
+    recognise: Callable[[Source], bool] = lambda source: False
+    binary: bool = False  # Otherwise the source arrives as UTF-8.
+
+
 def _plain(values: pa.ChunkedArray) -> pa.ChunkedArray:
     """The values in one of the few Arrow types that the rest of the program handles."""
     if pa.types.is_dictionary(values.type):
@@ -58,6 +65,10 @@ def _plain(values: pa.ChunkedArray) -> pa.ChunkedArray:
 def table_of_records(records: Sequence[Mapping[str, Any]]) -> pa.Table:
     names = dict.fromkeys(name for record in records for name in record)
     return table_of_columns((name, [record.get(name) for record in records]) for name in names)
+
+
+def table_of_rows(names: Sequence[str], rows: Sequence[Sequence[Any]]) -> pa.Table:
+    return table_of_columns((name, [row[i] for row in rows]) for i, name in enumerate(names))
 
 
 def table_of_columns(columns: Iterable[tuple[str, Sequence[Any]]]) -> pa.Table:

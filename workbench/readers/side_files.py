@@ -38,9 +38,9 @@ def read_side_files(reading: Reading) -> list[tuple[str | None, Sheet]]:
     options = reading.options
     # --format and --header speak of RUN, when there is one.
     forced = options.format if options.run is None or options.format in SIDE_FORMATS else None
-    own = options if options.run is None else replace(options, header=None)
+    side_options = options if options.run is None else replace(options, header=None)
     return [
-        (role, read_sheet(path, replace(reading, role=role, options=own), forced))
+        (role, read_sheet(path, replace(reading, role=role, options=side_options), forced))
         for role, path in side_files(options)
     ]
 
@@ -56,9 +56,8 @@ def for_role(sheet: Sheet, role: str, declared: Sequence[tuple[str, str]]) -> Co
         return found if role == "probs" else found.renamed(kin, role)
     if len(found.metadata) == 1 or (role == "probs" and found.metadata):
         return Columns({**found.roles, role: found.metadata})
-    is_keyed = not sheet.named or column_names.plain(sheet.table.column_names[0]).endswith(
-        ("id", "key", "name", "file", "path")
-    )
+    first_name = column_names.plain(sheet.table.column_names[0])
+    is_keyed = not sheet.named or first_name.endswith(("id", "key", "name", "file", "path"))
     if len(found.metadata) == sheet.table.num_columns == 2 and is_keyed:
         first, second = found.metadata
         if role in ("gold", "pred") and not sheet.named and _is_prose(first) != _is_prose(second):
@@ -75,6 +74,6 @@ def for_role(sheet: Sheet, role: str, declared: Sequence[tuple[str, str]]) -> Co
 
 
 def _is_prose(column: Column) -> bool:
-    """Mostly several words, and mostly distinct, as IDs and labels are not."""
+    """Whether most values have several words and are distinct, as IDs and labels are not."""
     sample = column.strings[:200].to_pylist()
     return 2 * len({each for each in sample if len(each.split()) > 3}) > len(sample)

@@ -63,16 +63,28 @@ class Source:
         is_open = self.buffer.size and self.octets[-1] != ord("\n")
         return np.append(ends, self.buffer.size) if is_open else ends
 
+    @property
+    def ends_mid_line(self) -> bool:
+        """Whether the last of several lines has no LF, as when its writer has not finished it."""
+        return bool(len(self.line_ends) > 1 and self.line_ends[-1] == self.buffer.size)
+
     def positions(self, byte: bytes) -> Ints:
         octets, step = self.octets, 2**19
 
         def search(start: int, end: int) -> list[Ints]:
-            return [
-                np.flatnonzero(octets[i : min(i + step, end)] == byte[0]) + i for i in range(start, end, step)
-            ]
+            starts = range(start, end, step)
+            return [np.flatnonzero(octets[i : min(i + step, end)] == byte[0]) + i for i in starts]
 
         found = [each for part in in_threads(search, len(octets), _CHUNK) for each in part]
         return np.concatenate(found) if found else np.empty(0, np.int64)
+
+    def fault(
+        self, cause: str, remedy: str = "", /, line: int | None = None, **values: object
+    ) -> WorkbenchError:
+        return WorkbenchError(cause, remedy, file=self.name, line=line, **values)
+
+    def damaged(self, what: str, remedy: str = "Write or copy it again.", /, **values: str) -> WorkbenchError:
+        return self.fault(f"{what} is damaged or cut short.", remedy, line=None, **values)
 
     def line_at(self, position: int) -> int:
         return int(np.searchsorted(self.line_ends, position)) + 1
@@ -82,6 +94,9 @@ class Source:
         rest = Source(self.name, self.buffer[start:])
         vars(rest)["line_ends"] = self.line_ends[count:] - start  # Saves a second pass over the file.
         return rest
+
+    def without_last_line(self) -> "Source":
+        return Source(self.name, self.buffer[: int(self.line_ends[-2]) + 1])
 
     def stream(self) -> io.TextIOWrapper:
         """The text line by line. Only LF ends a line, and line ends are kept."""
@@ -105,7 +120,7 @@ _PIPED: WeakKeyDictionary[TextIO, Source] = WeakKeyDictionary()
 
 
 def _piped(stdin: TextIO, progress: Progress) -> Source:
-    """Kept, since a pipe can be read only once and the TUI may open the run again with an answer."""
+    """Standard input. It is kept, since a pipe is read only once and the TUI may reopen the run with an answer."""
     if stdin.isatty():
         raise WorkbenchError("- reads standard input, but nothing is piped in.")
     if stdin not in _PIPED:
@@ -114,7 +129,7 @@ def _piped(stdin: TextIO, progress: Progress) -> Source:
 
 
 def _read_in_parts(name: str, file: BinaryIO, size: int, progress: Progress) -> Source | None:
-    """None for a small file, and for one that is cut short meanwhile."""
+    """The file, read by several threads. None for a small file, and for one that is cut short meanwhile."""
     if size < 4 * _CHUNK:
         return None
     limits.check_memory(size, name)
@@ -132,7 +147,7 @@ def _read_in_parts(name: str, file: BinaryIO, size: int, progress: Progress) -> 
 
 
 def _read(name: str, file: BinaryIO, size: int, progress: Progress) -> Source:
-    """`size` is 0 for a pipe. What is appended to a file during the read is left for the next one."""
+    """Read `size` bytes, or a whole pipe if it is 0. What a file gains meanwhile is left for the next read."""
     limits.check_memory(size, name)
     buffer = pa.allocate_buffer(size or _CHUNK, resizable=True)
     filled = 0

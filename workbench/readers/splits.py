@@ -28,19 +28,14 @@ def select_split(columns: Columns, wanted: str | None, notices: Notices) -> Spli
     found: list[str] = distinct.to_pylist()
     choices = [wanted] if wanted else found if len(found) == 1 else ["validation", "test"]
     exact = [name for name in found if wanted and name == wanted.strip().casefold()]
-    matches = exact or [
-        name for each in choices for name in found if standard_name(name) == standard_name(each)
-    ]
+    alike = (name for each in choices for name in found if standard_name(name) == standard_name(each))
+    matches = exact or list(alike)
     named = [name for name in found if name]
     if not matches:
+        unclear = "It holds several splits, and none is validation or test."
+        cause = "There is no split {wanted}." if wanted else unclear
         raise NeedsInput(
-            "There is no split {wanted}."
-            if wanted
-            else "It holds several splits, and none is validation or test.",
-            "Choose one with --split: {found}.",
-            file=column.file,
-            wanted=wanted,
-            found=Listed(named),
+            cause, "Choose one with --split: {found}.", file=column.file, wanted=wanted, found=Listed(named)
         ).answered_by(option="split", choices=named)
     chosen = matches[0]
     if len(found) == 1:
@@ -53,13 +48,8 @@ def select_split(columns: Columns, wanted: str | None, notices: Notices) -> Spli
         notices.warn(
             "{count:,} row(s) (names|name) no split, and (is|are) left out.", count=int(column.blank.sum())
         )
-    train = np.isin(
-        codes, [i for i, name in enumerate(found) if standard_name(name) == "train" and name != chosen]
-    )
     here = codes == found.index(chosen)
+    train = ~here & np.isin(codes, [i for i, name in enumerate(found) if standard_name(name) == "train"])
     rest = ~(here | train | column.blank)
-    return Split(
-        chosen,
-        np.flatnonzero(here),
-        *(np.flatnonzero(each) if each.any() else None for each in (train, rest)),
-    )
+    train_rows, other_rows = (np.flatnonzero(each) if each.any() else None for each in (train, rest))
+    return Split(chosen, np.flatnonzero(here), train_rows, other_rows)

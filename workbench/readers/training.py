@@ -15,30 +15,25 @@ from workbench.errors import Listed, Notices, WorkbenchError
 from workbench.options import SUFFIXES, Options
 from workbench.progress import Progress
 from workbench.readers.formats import read_sheet
-from workbench.readers.roles import assign_roles, find_column
+from workbench.readers.roles import assign_roles
 from workbench.readers.sheet import Reading
 
 _SHARED = ("id", "text", "gold", "reference", "group")
+_TIME_NAMES = ("time", "timestamp", "date", "datetime", "created_at")
 
 
 def read_training(path: Path, run: Run, progress: Progress) -> Columns:
-    """Its columns are found under the run's own names first. Of a file with splits, only train is taken."""
+    """The training file's columns, found under the run's names first. Of several splits, train is taken."""
     reading = Reading(Options(), run.notices, progress)
     is_plain = not {each.lower() for each in path.suffixes} & SUFFIXES and not path.is_dir()
     sheet = read_sheet(path, replace(reading, role="text") if is_plain else reading, None)
     alike = [(role, run.columns[role].name) for role in _SHARED if role in run.columns]
-    columns = assign_roles(
-        sheet,
-        [(role, name) for role, name in alike if not name.isdecimal() and find_column(sheet.columns, name)],
-        Notices(),
-    )
+    declared = [(role, name) for role, name in alike if not name.isdecimal()]
+    columns = assign_roles(sheet, declared, Notices())
     if len(columns.all) == 1:
         columns = Columns({"text": tuple(columns.all)})
-    if (
-        "gold" not in columns
-        and "gold" in run.columns
-        and (guessed := _gold_among(columns.metadata, run.columns["gold"]))
-    ):
+    gold = None if "gold" in columns else run.columns.get("gold")
+    if gold is not None and (guessed := _gold_among(columns.metadata, gold)):
         run.notices.guess("In {file}, {name} was read as the gold label.", file=path, name=guessed.name)
         columns = columns.with_role("gold", guessed)
     if not ({"text", "reference", "group"} & set(columns.roles) or time_column(columns)):
@@ -49,9 +44,8 @@ def read_training(path: Path, run: Run, progress: Progress) -> Columns:
             found=Listed(sheet.table.column_names),
         )
     if "id" not in columns:
-        columns = columns.with_role(
-            "id", Column(ROW_NUMBER, pa.chunked_array([np.arange(1, len(columns) + 1)]), sheet.file)
-        )
+        numbers = pa.chunked_array([np.arange(1, len(columns) + 1)])
+        columns = columns.with_role("id", Column(ROW_NUMBER, numbers, sheet.file))
     if "split" not in columns:
         return columns
     codes, splits = encode(columns["split"].strings)
@@ -62,21 +56,11 @@ def read_training(path: Path, run: Run, progress: Progress) -> Columns:
 def _gold_among(columns: tuple[Column, ...], gold: Column) -> Column | None:
     """The one column, if there is just one, that mostly holds the run's labels."""
     labels = pc.unique(gold.strings.cast(pa.large_string()))
-    fitting = [
-        each
-        for each in columns
-        if (pc.mean(pc.is_in(each.strings.cast(pa.large_string()), labels)).as_py() or 0) > 0.5
-    ]
+    shares = [pc.mean(pc.is_in(each.strings.cast(pa.large_string()), labels)).as_py() for each in columns]
+    fitting = [each for each, share in zip(columns, shares, strict=True) if share and share > 0.5]
     return fitting[0] if len(fitting) == 1 else None
 
 
 def time_column(columns: Columns) -> Column | None:
     by_name = {column_names.plain(each.name): each for each in columns.metadata}
-    return next(
-        (
-            by_name[name]
-            for name in ("time", "timestamp", "date", "datetime", "created_at")
-            if name in by_name
-        ),
-        None,
-    )
+    return next((by_name[name] for name in _TIME_NAMES if name in by_name), None)

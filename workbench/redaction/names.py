@@ -41,9 +41,8 @@ class NameModel:
             name, trust_remote_code=False, output_loading_info=True
         )
         self._tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
-        self._person = [
-            i for i, label in self._model.config.id2label.items() if _PERSON_LABEL.fullmatch(label)
-        ]
+        labels = self._model.config.id2label
+        self._person = [i for i, label in labels.items() if _PERSON_LABEL.fullmatch(label)]
         if not self._person or loaded["missing_keys"]:
             raise UnfitModel("it was not trained to mark people, with a label such as PER")
         # With its files missing, a tokenizer still loads, and knows only its special tokens.
@@ -60,9 +59,8 @@ class NameModel:
         found = self._remembered.get(key)
         if found is None:
             parts = windows(text, _WINDOW, _OVERLAP)
-            found = _joined(
-                text, merge(span for start, end in parts for span in self._words(text, start, end))
-            )
+            words = merge(span for start, end in parts for span in self._words(text, start, end))
+            found = _joined(text, words)
             if len(self._remembered) >= _MOST_REMEMBERED:
                 self._remembered.clear()
             self._remembered[key] = found
@@ -113,5 +111,5 @@ def _joined(text: str, words: list[Span]) -> list[Span]:
 
 @cache
 def load(name: str) -> NameModel:
-    """By its name on the Hugging Face hub, or its folder. Only this imports torch."""
+    """The model, by its name on the Hugging Face hub, or its folder. Only this imports torch."""
     return NameModel(name)

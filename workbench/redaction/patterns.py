@@ -35,12 +35,10 @@ def matches(source: str, text: str) -> Iterator[tuple[int, int]]:
 
 
 def _marked(source: str, texts: list[str]) -> list[str]:
-    """Arrow gives no positions for any match but the first, so each is wrapped in marks."""
+    """The texts with each match wrapped in marks, since Arrow gives the position of only the first."""
     # Imported here, since the first frame is drawn without Arrow.
     import pyarrow as pa
     import pyarrow.compute as pc
 
-    marked: list[str] = pc.replace_substring_regex(
-        pa.array(texts, pa.large_string()), source, rf"{_OPEN}\0{_CLOSE}"
-    ).to_pylist()
-    return marked
+    marked = pc.replace_substring_regex(pa.array(texts, pa.large_string()), source, rf"{_OPEN}\0{_CLOSE}")
+    return list(marked.to_pylist())

@@ -39,14 +39,12 @@ class Policy:
         return self._adjusted(text, detect(text))
 
     def cell_spans(self, column: str, value: str) -> list[Span]:
-        """Of a metadata value. Its column's name is a cue: bare digits under `phone` are a phone number."""
+        """The spans of a metadata value. Its column's name is a cue: bare digits under `phone` are a phone number."""
         if self.rules.masks(column):
             return [Span(0, len(value), MASKED)] if value else []
+        lead = columns.plain(column).replace("_", " ") + ": "
         # pandas ends each number of a column with .0 once one of them is missing.
-        lead, written = (
-            columns.plain(column).replace("_", " ") + ": ",
-            re.sub(r"^([-+]?\d+)\.0$", r"\1", value),
-        )
+        written = re.sub(r"^([-+]?\d+)\.0$", r"\1", value)
         cued = [
             Span(max(0, span.start - len(lead)), span.end - len(lead), span.kind)
             for span in detect(lead + written)

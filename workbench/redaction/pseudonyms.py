@@ -54,7 +54,5 @@ def _identifies_someone(name: str, span: Span) -> bool:
         return value == name and not _COUNTER.fullmatch(name)
     if value.isdigit():
         return span.kind == "CARD" and len(value) in (15, 16)
-    is_evident = (
-        span.kind == "CARD" or _THREE_THREE_FOUR.fullmatch(value) or (value == name and len(name) > 10)
-    )
-    return bool(is_evident) and not _UUID.search(name)
+    is_phone = _THREE_THREE_FOUR.fullmatch(value) or (value == name and len(name) > 10)
+    return bool(span.kind == "CARD" or is_phone) and not _UUID.search(name)

@@ -55,20 +55,21 @@ class Rules:
 
     def applied(self, text: str, detected: Iterable[Span]) -> list[Span]:
         """The detected spans and those of the patterns, less what is allowed, and then those of the terms."""
-        own = [Span(*each, kind) for kind, source in self.patterns for each in patterns.matches(source, text)]
-        return merge([*self.unless_allowed(text, [*own, *detected]), *self._listed(text)])
+        found = [
+            Span(*each, kind) for kind, source in self.patterns for each in patterns.matches(source, text)
+        ]
+        return merge([*self.unless_allowed(text, [*found, *detected]), *self._listed(text)])
 
     def unless_allowed(self, text: str, spans: list[Span]) -> list[Span]:
         if not (spans and self.allow):
             return spans
         allowed = [Span(*match.span(), "") for match in self._allow.finditer(text)]
-        return [
-            span
-            for span in spans
-            if not any(
-                each.start <= span.start and span.end <= each.end for each in overlapping(allowed, span[:2])
-            )
-        ]
+        kept = []
+        for span in spans:
+            around = overlapping(allowed, span[:2])
+            if not any(each.start <= span.start and span.end <= each.end for each in around):
+                kept.append(span)
+        return kept
 
     def filters(self) -> list[str]:
         """RE2 patterns that match at least the texts which the patterns and terms match."""

@@ -12,7 +12,7 @@ SUFFIX = ".review.sqlite"
 
 
 def review_path(predictions: Path | None, content_hash: str = "") -> Path:
-    """A run that is not a file is known by `content_hash`."""
+    """The path of a run's review file. A run that is not a file is known by `content_hash`."""
     identity = os.fsencode(predictions.resolve()) if predictions else content_hash.encode()
     stem = predictions.name[:80] if predictions else "run"
     hashed = f"{stem}-{hashlib.sha256(identity).hexdigest()[:12]}{SUFFIX}"

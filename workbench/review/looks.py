@@ -18,15 +18,10 @@ class Look(NamedTuple):
 class Looks(Database):
     def read(self) -> list[Look]:
         with self._reading() as connection:
-            rows = connection.execute(
-                "SELECT time, user, kind, detail, why FROM looks WHERE split = ? ORDER BY rowid",
-                (self.split,),
-            )
-            return [Look(*row) for row in rows]
+            statement = "SELECT time, user, kind, detail, why FROM looks WHERE split = ? ORDER BY rowid"
+            return [Look(*row) for row in connection.execute(statement, (self.split,))]
 
     def add(self, kind: str, detail: str, why: str) -> None:
         with self._writing() as connection:
-            connection.execute(
-                "INSERT INTO looks VALUES (?, ?, ?, ?, ?, ?)",
-                (self.split, now(), author(), kind, detail, why),
-            )
+            row = self.split, now(), author(), kind, detail, why
+            connection.execute("INSERT INTO looks VALUES (?, ?, ?, ?, ?, ?)", row)

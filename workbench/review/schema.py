@@ -67,7 +67,7 @@ VERSION = len(MIGRATIONS)
 
 
 def version_of(connection: sqlite3.Connection, path: Path) -> int:
-    """0 for an empty file. One that is not ours, or is from a later release, is refused."""
+    """The file's format, or 0 if it is empty. One that is not ours, or is from a later release, is refused."""
     application, version, tables = connection.execute(
         "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master) "
         "FROM pragma_application_id, pragma_user_version"

@@ -1,7 +1,7 @@
 """What the review file holds about examples, and about the tags themselves."""
 
 import sqlite3
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -58,6 +58,8 @@ class Contents:
 
 
 class Store(Database):
+    """A change is planned inside its transaction, as another process may have written since the last read."""
+
     def read(self, every_split: bool = False) -> Contents:
         with self._reading() as connection:
             where = {} if every_split else {"split": self.split}
@@ -67,15 +69,8 @@ class Store(Database):
                 {(kind, name): value for _, (kind, name, value) in _select(connection, "saved")},
             )
 
-    def _change(self, plan: Callable[[sqlite3.Connection, Change], object]) -> Change:
-        """Planned inside the transaction, as another process may have written since this one last looked."""
-        change = Change()
-        with self._writing() as connection:
-            plan(connection, change)
-            return _write(connection, change)
-
     def apply(self, change: Change) -> Change:
-        """Returns the part of it that was not so already."""
+        """Make a change, and return the part of it that was not so already."""
         with self._writing() as connection:
             return _write(connection, change)
 
@@ -88,99 +83,87 @@ class Store(Database):
     ) -> Change:
         """Change (example, fingerprint) pairs. `values` has a text for a table that holds one an example."""
         stamp = author(), now()
-
-        def plan(connection: sqlite3.Connection, change: Change) -> None:
+        change = Change()
+        with self._writing() as connection:
             for example, fingerprint in examples:
                 where = {"split": self.split, "example": example}
                 for held in _select(connection, "taggings", **where) if remove else ():
                     if held[1].text in remove and held[1].text not in add:
                         change.removed.append(held)
-                change.added.extend(
-                    ("taggings", Entry(self.split, example, tag, *stamp, fingerprint)) for tag in add
-                )
+                blank = Entry(self.split, example, "", *stamp, fingerprint)
+                change.added.extend(("taggings", blank._replace(text=tag)) for tag in add)
                 for table, text in (values or {}).items():
                     before = _select(connection, table, **where)
                     if [entry.text for _, entry in before] != [text]:
                         change.removed.extend(before)
-                        change.added.extend(
-                            [(table, Entry(self.split, example, text, *stamp, fingerprint))] if text else []
-                        )
+                        if text:
+                            change.added.append((table, blank._replace(text=text)))
             # To tag an example again is to have seen it as it now is.
             for table in TEXT_COLUMN if add or any((values or {}).values()) else ():
                 connection.executemany(
                     f"UPDATE {table} SET fingerprint = ?3 WHERE split = ?1 AND example = ?2 AND fingerprint != ?3",
                     [(self.split, *example) for example in examples],
                 )
-
-        return self._change(plan)
+            return _write(connection, change)
 
     def save(self, kind: str, values: Mapping[str, str]) -> Change:
-        """An empty value forgets the name. What is saved about a tag makes the tag exist."""
-
-        def plan(connection: sqlite3.Connection, change: Change) -> None:
+        """Save values by name. An empty one forgets the name. What is saved about a tag makes the tag exist."""
+        change = Change()
+        with self._writing() as connection:
             known = _select(connection, "tags")
             last = max((position for _, (position, _) in known), default=0)
             for i, (name, value) in enumerate(values.items(), 1):
                 change.removed.extend(_select(connection, "saved", kind=kind, name=name))
-                change.added.extend([("saved", (kind, name, value))] if value else [])
-                change.added.extend(
-                    [("tags", (last + i, name))] if value and kind in (DESCRIPTION, RULE) else []
-                )
-
-        return self._change(plan)
+                if value:
+                    change.added.append(("saved", (kind, name, value)))
+                if value and kind in (DESCRIPTION, RULE):
+                    change.added.append(("tags", (last + i, name)))
+            return _write(connection, change)
 
     def rename(self, old: str, new: str | None) -> Change:
-        """In every split. A name that exists merges the two, and None deletes the tag."""
-
-        def plan(connection: sqlite3.Connection, change: Change) -> None:
-            saved = [
-                each
-                for kind in (DESCRIPTION, RULE)
-                for each in _select(connection, "saved", kind=kind, name=old)
-            ]
+        """Rename a tag in every split. A name that exists merges the two, and None deletes the tag."""
+        change = Change()
+        with self._writing() as connection:
+            saved = _select(connection, "saved", kind=DESCRIPTION, name=old)
+            saved += _select(connection, "saved", kind=RULE, name=old)
             tags, entries = _select(connection, "tags", name=old), _select(connection, "taggings", tag=old)
             change.removed.extend([*tags, *saved, *entries])
             if new is None:
-                return
+                return _write(connection, change)
             change.added.extend((table, (row[0], new)) for table, row in tags)
             change.added.extend((table, entry._replace(text=new)) for table, entry in entries)
             for _, (kind, _, value) in saved:
                 held = _select(connection, "saved", kind=kind, name=new)
                 both = [*(row[2] for _, row in held), value]
-                joined = (
-                    " or ".join(f"({each})" for each in both) if held and kind == RULE else " ".join(both)
-                )
+                is_two_rules = held and kind == RULE
+                joined = " or ".join(f"({each})" for each in both) if is_two_rules else " ".join(both)
                 change.removed.extend(held)
                 change.added.append(("saved", (kind, new, joined)))
+            return _write(connection, change)
 
-        return self._change(plan)
+
+def _matching(columns: Iterable[str]) -> str:
+    return " AND ".join(f"{column} = ?" for column in columns) or "1"
 
 
 def _select(connection: sqlite3.Connection, table: str, **where: str) -> list[Record]:
-    condition = " AND ".join(f"{column} = ?" for column in where) or "1"
-    rows = connection.execute(
-        f"SELECT * FROM {table} WHERE {condition} ORDER BY rowid", tuple(where.values())
-    )
+    statement = f"SELECT * FROM {table} WHERE {_matching(where)} ORDER BY rowid"
+    rows = connection.execute(statement, tuple(where.values()))
     return [(table, Entry(*row) if table in TEXT_COLUMN else row) for row in rows]
 
 
 def _write(connection: sqlite3.Connection, change: Change) -> Change:
-    def done(records: Iterable[Record], statement: Callable[[str, Any], tuple[str, Any]]) -> list[Record]:
-        return [record for record in records if connection.execute(*statement(*record)).rowcount]
-
-    def delete(table: str, row: Any) -> tuple[str, Any]:
-        columns = _COLUMNS[table]
-        return f"DELETE FROM {table} WHERE {' AND '.join(f'{each} = ?' for each in columns)}", row[
-            : len(columns)
-        ]
-
-    def insert(table: str, row: Any) -> tuple[str, Any]:
+    written = Change()
+    for table, row in change.removed:
+        key = _COLUMNS[table]
+        if connection.execute(f"DELETE FROM {table} WHERE {_matching(key)}", row[: len(key)]).rowcount:
+            written.removed.append((table, row))
+    for table, row in change.added:
         # An undo must not overwrite a note that someone else has written since.
-        return f"INSERT OR IGNORE INTO {table} VALUES ({', '.join('?' * len(row))})", row
-
-    written = Change(done(change.removed, delete), done(change.added, insert))
-    for tag in dict.fromkeys(
-        row.text for table, row in written.added if table == "taggings" and row.text != SEEN
-    ):
+        statement = f"INSERT OR IGNORE INTO {table} VALUES ({', '.join('?' * len(row))})"
+        if connection.execute(statement, row).rowcount:
+            written.added.append((table, row))
+    tags = [row.text for table, row in written.added if table == "taggings" and row.text != SEEN]
+    for tag in dict.fromkeys(tags):
         connection.execute("INSERT OR IGNORE INTO tags (name) VALUES (?)", (tag,))
     return written

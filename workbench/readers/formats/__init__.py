@@ -3,7 +3,6 @@
 from functools import partial
 from pathlib import Path
 
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from workbench.errors import Empty, Listed, WorkbenchError
@@ -24,8 +23,7 @@ from workbench.readers.formats import (
     side_tables,
     xlsx,
 )
-from workbench.readers.formats.format import Format
-from workbench.readers.sheet import Reading, Sheet
+from workbench.readers.sheet import Format, Reading, Sheet
 from workbench.readers.source import Source, read_source
 
 # Tried in order. Text that none of them recognises is a table, or as a side file may be plain lines.
@@ -73,22 +71,17 @@ def _read_file(path: Path, reading: Reading, forced: str | None) -> Sheet:
     name = forced or _recognised(source, binary=True)
     if name is None or not FORMATS[name].binary:
         source = as_utf8(source, reading.notices)
-        if reading.options.follow and len(ends := source.line_ends) > 1 and ends[-1] == source.buffer.size:
-            # A line that has no end yet may be cut in the middle of a number.
-            source = (
-                source
-                if source.head.lstrip()[:1] in b"[{"
-                else Source(source.name, source.buffer[: int(ends[-2]) + 1])
-            )
+        # A line that has no end yet may be cut in the middle of a number.
+        if reading.options.follow and source.ends_mid_line and source.head.lstrip()[:1] not in b"[{":
+            source = source.without_last_line()
     if not source.buffer.size:
         raise Empty("It is empty.", file=source.name)
     return FORMATS[name or _text_format(source, reading)].read(source, reading)
 
 
 def _recognised(source: Source, binary: bool) -> str | None:
-    return next(
-        (name for name, each in FORMATS.items() if each.binary == binary and each.recognise(source)), None
-    )
+    fitting = (name for name, each in FORMATS.items() if each.binary == binary and each.recognise(source))
+    return next(fitting, None)
 
 
 def _text_format(source: Source, reading: Reading) -> str:
@@ -106,8 +99,6 @@ def check_size(sheet: Sheet) -> None:
     limits.check_rows(sheet.table.num_rows, sheet.file)
     for column in sheet.columns:
         if column.is_text and column.values.nbytes > limits.FIELD_BYTES:
-            row = pc.index(
-                pc.greater(pc.binary_length(column.values), limits.FIELD_BYTES), pa.scalar(True)
-            ).as_py()
-            if row >= 0:
+            too_long = pc.greater(pc.binary_length(column.values), limits.FIELD_BYTES)
+            if (row := pc.index(too_long, True).as_py()) >= 0:
                 raise column.fault(row, "A value in column {column} is past the limit of 16 MB a field.")

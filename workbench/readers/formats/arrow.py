@@ -2,7 +2,6 @@
 
 import pyarrow as pa
 
-from workbench.errors import WorkbenchError
 from workbench.readers import limits
 from workbench.readers.sheet import Reading, Sheet
 from workbench.readers.source import Source
@@ -29,10 +28,7 @@ def read(source: Source, reading: Reading) -> Sheet:
             # Batches may be compressed, so stop while there is still room for another.
             if batch.nbytes > source.buffer.size:
                 limits.check_memory(4 * batch.nbytes, source.name)
-        return Sheet(
-            source.name, pa.Table.from_batches(batches, reader.schema).rename_columns(reader.schema.names)
-        )
+        table = pa.Table.from_batches(batches, reader.schema).rename_columns(reader.schema.names)
     except (pa.ArrowException, OSError, ValueError):
-        raise WorkbenchError(
-            "The Arrow file is damaged or cut short.", "Write or copy it again.", file=source.name
-        ) from None
+        raise source.damaged("The Arrow file") from None
+    return Sheet(source.name, table)

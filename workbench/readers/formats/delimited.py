@@ -1,7 +1,5 @@
 """CSV, TSV and their kin."""
 
-import csv
-
 import numpy as np
 import pyarrow as pa
 from pyarrow import csv as arrow_csv
@@ -9,8 +7,7 @@ from pyarrow import csv as arrow_csv
 from workbench.core import column_names
 from workbench.errors import WorkbenchError
 from workbench.readers import limits
-from workbench.readers.formats.filler import without_filler_rows
-from workbench.readers.formats.layout import SEPARATORS, Layout, find_layout
+from workbench.readers.formats.layout import SEPARATORS, Layout, csv_rows, find_layout, without_filler_rows
 from workbench.readers.formats.quoting import Quoting, scan
 from workbench.readers.sheet import Reading, Sheet
 from workbench.readers.source import Source
@@ -37,10 +34,9 @@ def _best_reading(body: Source, layout: Layout, quoting: Quoting, reading: Readi
             return _parse(body, layout, quoting, quoted=True)
         if layout.separator == "\t":
             raise
-        raise WorkbenchError(
+        raise body.fault(
             "A quoted field does not close properly, so the file is cut short or a quote is astray.",
             'Inside a quoted field, write a quote as "".',
-            file=body.name,
             line=quoting.malformed_at + layout.skipped_lines,
         ) from None
     if quoting.spans_lines:
@@ -58,20 +54,14 @@ def _parse(body: Source, layout: Layout, quoting: Quoting, quoted: bool) -> Shee
     as_text = dict.fromkeys(layout.names, pa.string())
     # Only probabilities are parsed here. Every other column stays as it was written.
     as_numbers = {name: pa.float64() for name in layout.names if column_names.is_probability(name)}
+    block_size = min(max(2**20, 2 * records.longest), 2**30)
+    blocks = arrow_csv.ReadOptions(column_names=layout.names, block_size=block_size)
+    syntax = arrow_csv.ParseOptions(delimiter=layout.separator, quote_char='"' if quoted else False)
+    syntax.newlines_in_values = quoted and quoting.spans_lines
     for types in [as_text | as_numbers, as_text] if as_numbers else [as_text]:
+        conversion = arrow_csv.ConvertOptions(column_types=types, check_utf8=False)
         try:
-            table = arrow_csv.read_csv(
-                pa.BufferReader(body.buffer),
-                arrow_csv.ReadOptions(
-                    column_names=layout.names, block_size=min(max(2**20, 2 * records.longest), 2**30)
-                ),
-                arrow_csv.ParseOptions(
-                    delimiter=layout.separator,
-                    quote_char='"' if quoted else False,
-                    newlines_in_values=quoted and quoting.spans_lines,
-                ),
-                arrow_csv.ConvertOptions(column_types=types, check_utf8=False),
-            )
+            table = arrow_csv.read_csv(pa.BufferReader(body.buffer), blocks, syntax, conversion)
         except pa.ArrowInvalid:
             continue
         # Arrow also ends a row at a lone CR, which would show here as a row too many.
@@ -81,21 +71,17 @@ def _parse(body: Source, layout: Layout, quoting: Quoting, quoted: bool) -> Shee
 
 
 def _parse_slowly(body: Source, layout: Layout, quoted: bool) -> Sheet:
-    """Row by row, to name the ragged lines, or to pass over the harmless ones that Arrow stops at."""
+    """Parse row by row, to name the ragged lines, or to pass over the harmless ones that Arrow stops at."""
     lone_cr = "\U0010fffd"  # stands in for CR, at which the csv module would end the row
-    text = (
-        line.removesuffix("\n").removesuffix("\r").replace("\r", lone_cr) + "\n" for line in body.stream()
-    )
-    reader = csv.reader(
-        text, delimiter=layout.separator, quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
-    )
+    bare = (line.removesuffix("\n").removesuffix("\r") for line in body.stream())
+    reader = csv_rows((line.replace("\r", lone_cr) for line in bare), layout.separator, quoted)
     width = len(layout.names)
     rows: list[list[str]] = []
     lines: list[int] = []
     ragged: dict[int, int] = {}
     padded: dict[int, int] = {}
     line = layout.skipped_lines + 1
-    for row in reader:
+    for row, end in reader:
         if "".join(row).strip() not in ("", "```"):
             if len(row) < width or "".join(row[width:]).strip():
                 ragged[line] = len(row)
@@ -103,17 +89,16 @@ def _parse_slowly(body: Source, layout: Layout, quoted: bool) -> Sheet:
                 padded[line] = len(row)
             rows.append(row)
             lines.append(line)
-        line = layout.skipped_lines + reader.line_num + 1
+        line = layout.skipped_lines + end + 1
         if len(ragged) == _RAGGED_ROWS_NAMED or (ragged and line > min(ragged) + 10_000):
             break
     # A separator after every row is a habit. After one row, it may be a field that has slid along.
     if ragged := ragged or (padded if len(padded) < len(rows) else {}):
         first, *others = list(ragged)[:_RAGGED_ROWS_NAMED]
-        raise WorkbenchError(
+        raise body.fault(
             "This row has {count} field(s) but the table has {width}."
             + (" Other ragged lines: {others}." if others else ""),
             "Look for an unquoted separator, a row that was cut short, or a header with another separator.",
-            file=body.name,
             line=first,
             count=ragged[first],
             width=width,

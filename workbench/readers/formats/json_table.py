@@ -2,10 +2,12 @@
 
 from typing import Any
 
+import pyarrow as pa
+
 from workbench.core import column_names
 from workbench.errors import WorkbenchError
 from workbench.readers.formats import json_text
-from workbench.readers.sheet import Reading, Sheet, table_of_columns, table_of_records
+from workbench.readers.sheet import Reading, Sheet, table_of_columns, table_of_records, table_of_rows
 from workbench.readers.source import Source
 
 
@@ -21,9 +23,8 @@ def _is_one_value(source: Source) -> bool:
     filled = [line.strip() for line in source.head_lines[:50] if line.strip()]
     if len(filled) > 1:
         return filled[0].endswith(("[", "{", ",")) or filled[1].startswith(("}", "]", ","))
-    return not (
-        len(source.line_ends) > 1 and source.buffer[int(source.line_ends[0]) :][:4096].to_pybytes().strip()
-    )
+    ends = source.line_ends
+    return len(ends) < 2 or not source.buffer[int(ends[0]) :][:4096].to_pybytes().strip()
 
 
 def read(source: Source, reading: Reading) -> Sheet:
@@ -32,29 +33,23 @@ def read(source: Source, reading: Reading) -> Sheet:
     if isinstance(value, dict):
         return _from_object(value, source.name, reading)
     if not isinstance(value, list):
-        raise WorkbenchError("This JSON is not a table.", "Save a list of records.", file=source.name)
+        raise source.fault("This JSON is not a table.", "Save a list of records.")
     return _from_list(value, source.name, reading)
 
 
 def _from_list(items: list[Any], file: str, reading: Reading) -> Sheet:
     if all(isinstance(item, dict) for item in items):
-        records = (
-            [{"probs": item} for item in items] if reading.role == "probs" and _are_scores(items) else items
-        )
-        return Sheet(file, table_of_records(records))
+        are_scores = reading.role == "probs" and items and not any(map(column_names.is_known, items[0]))
+        return Sheet(file, table_of_records([{"probs": item} for item in items] if are_scores else items))
     if reading.role is not None:
         return Sheet(file, table_of_columns([(reading.role, items)]), roles=[(reading.role, reading.role)])
     if all(isinstance(item, list) and len(item) == len(items[0]) for item in items):
-        columns = ((f"column_{i}", list(values)) for i, values in enumerate(zip(*items, strict=True), 1))
-        return Sheet(file, table_of_columns(columns), named=False)
+        names = [f"column_{i + 1}" for i in range(len(items[0]))]
+        return Sheet(file, table_of_rows(names, items), named=False)
     odd = next(i for i, item in enumerate(items, 1) if not isinstance(item, dict))
     raise WorkbenchError(
         "Item {number} of the list is not a record.", "Save a list of objects.", file=file, number=odd
     )
-
-
-def _are_scores(records: list[dict[str, Any]]) -> bool:
-    return not any(column_names.is_known(key) for key in records[0]) if records else False
 
 
 def _from_object(value: dict[str, Any], file: str, reading: Reading) -> Sheet:
@@ -62,21 +57,14 @@ def _from_object(value: dict[str, Any], file: str, reading: Reading) -> Sheet:
     if isinstance(value.get("columns"), list) and isinstance(rows := value.get("data"), list):
         if not all(isinstance(row, list) and len(row) == len(value["columns"]) for row in rows):
             raise WorkbenchError("A row of data does not have one value for each column.", file=file)
-        return Sheet(
-            file,
-            table_of_columns(
-                (str(name), [row[i] for row in rows]) for i, name in enumerate(value["columns"])
-            ),
-        )
-    tables = [
-        key for key, part in value.items() if isinstance(part, list) and part and isinstance(part[0], dict)
-    ]
+        return Sheet(file, table_of_rows([str(name) for name in value["columns"]], rows))
+    columns = {key: part for key, part in value.items() if isinstance(part, list)}
+    tables = [key for key, part in columns.items() if part and isinstance(part[0], dict)]
     if len(tables) == 1 and sum(map(column_names.is_known, value)) < 2:
         reading.notices.guess("{file}: the examples were taken from {key}.", file=file, key=tables[0])
         return _from_list(value[tables[0]], file, reading)
     if parts and all(isinstance(part, dict) for part in parts):
-        return _from_nested(value, file)
-    columns = {key: part for key, part in value.items() if isinstance(part, list)}
+        return Sheet(file, _nested_table(value))
     # Log-probabilities are a list for each example, so a flat list of them is one example's.
     is_record = any(
         column_names.plain(key) in column_names.USUAL["logprobs"]
@@ -106,14 +94,10 @@ def _from_columns(columns: dict[str, list[Any]], file: str, reading: Reading, le
     return Sheet(file, table_of_columns(columns.items()))
 
 
-def _from_nested(value: dict[str, dict[str, Any]], file: str) -> Sheet:
-    """Columns that map an index to a value, or IDs that map to records. The usual names tell which."""
+def _nested_table(value: dict[str, dict[str, Any]]) -> pa.Table:
+    """The table of columns that map an index to a value, or of IDs that map to records. Names tell which."""
     inner = list(dict.fromkeys(key for part in value.values() for key in part))
     if sum(map(column_names.is_known, inner[:200])) > sum(map(column_names.is_known, list(value)[:200])):
         has_ids = any(column_names.plain(key) in column_names.USUAL["id"] for key in inner)
-        return Sheet(
-            file, table_of_records([part if has_ids else {"id": key, **part} for key, part in value.items()])
-        )
-    return Sheet(
-        file, table_of_columns((name, [part.get(key) for key in inner]) for name, part in value.items())
-    )
+        return table_of_records([part if has_ids else {"id": key, **part} for key, part in value.items()])
+    return table_of_columns((name, [part.get(key) for key in inner]) for name, part in value.items())

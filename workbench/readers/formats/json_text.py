@@ -31,10 +31,10 @@ def check_depth(source: Source) -> None:
     brackets = brackets[np.searchsorted(quotes, brackets) % 2 == 0]
     too_deep = np.cumsum(_STEP[octets[brackets]], dtype=np.int64) > limits.JSON_DEPTH
     if too_deep.any():
-        raise too_deep_error(source.name, source.line_at(int(brackets[too_deep.argmax()])))
+        raise _too_deep_error(source.name, source.line_at(int(brackets[too_deep.argmax()])))
 
 
-def too_deep_error(file: str, line: int) -> WorkbenchError:
+def _too_deep_error(file: str, line: int) -> WorkbenchError:
     return WorkbenchError(
         "The JSON is nested past the limit of {limit} levels.", file=file, line=line, limit=limits.JSON_DEPTH
     )
@@ -45,10 +45,9 @@ def parse(text: str, file: str, first_line: int = 1) -> Any:
         return json.loads(text, strict=False)
     except json.JSONDecodeError as error:
         cut_short = error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated")
+        invalid = "This is not valid JSON ({why} at character {column})."
         raise WorkbenchError(
-            "The JSON is cut short."
-            if cut_short
-            else "This is not valid JSON ({why} at character {column}).",
+            "The JSON is cut short." if cut_short else invalid,
             "Write the file again.",
             file=file,
             line=first_line + min(error.lineno - 1, text.rstrip().count("\n")),
@@ -56,6 +55,6 @@ def parse(text: str, file: str, first_line: int = 1) -> Any:
             column=error.colno,
         ) from None
     except RecursionError:
-        raise too_deep_error(file, first_line) from None
+        raise _too_deep_error(file, first_line) from None
     except ValueError:
         raise WorkbenchError("A number has thousands of digits.", file=file, line=first_line) from None

@@ -1,6 +1,7 @@
 """JSON Lines."""
 
 import json
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import json as arrow_json
 
-from workbench.errors import WorkbenchError
 from workbench.readers import limits
 from workbench.readers.formats import json_text
 from workbench.readers.sheet import Reading, Sheet, table_of_records
@@ -33,14 +33,14 @@ def read(source: Source, reading: Reading) -> Sheet:
     table = _with_arrow(source, int(sizes.max(initial=0)))
     if table is not None and table.num_rows == len(lines):
         return Sheet(source.name, table, lines)
-    numbered = records(source, reading)
+    numbered = _records(source, reading)
     return Sheet(source.name, table_of_records(list(numbered.values())), np.array(list(numbered), np.int64))
 
 
 def whole_lines(source: Source, reading: Reading) -> Source:
     """The source without a last line that its writer has not finished."""
     ends = source.line_ends
-    if len(ends) < 2 or ends[-1] < source.buffer.size:
+    if not source.ends_mid_line:
         return source
     last = source.buffer[int(ends[-2]) + 1 :].to_pybytes()
     try:
@@ -51,11 +51,11 @@ def whole_lines(source: Source, reading: Reading) -> Source:
             file=source.name,
             line=len(ends),
         )
-        return Source(source.name, source.buffer[: int(ends[-2]) + 1])
+        return source.without_last_line()
     return source
 
 
-def records(source: Source, reading: Reading) -> dict[int, dict[str, Any]]:
+def _records(source: Source, reading: Reading) -> dict[int, Mapping[str, Any]]:
     """Each line's object, by line number."""
     found = {}
     for number, line in enumerate(source.stream(), 1):
@@ -64,7 +64,7 @@ def records(source: Source, reading: Reading) -> dict[int, dict[str, Any]]:
         if _holds_data(line):
             found[number] = json_text.parse(line.lstrip("\ufeff"), source.name, number)
             if not isinstance(found[number], dict):
-                raise WorkbenchError("Each line must hold one JSON object.", file=source.name, line=number)
+                raise source.fault("Each line must hold one JSON object.", line=number)
     return found
 
 

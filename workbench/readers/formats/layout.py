@@ -1,14 +1,18 @@
-"""Finding a text table's separator, and any table's header among title rows."""
+"""Finding a text table's separator, and any table's titles, header and other rows that are not examples."""
 
 import csv
 import re
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pyarrow.compute as pc
 
 from workbench.core import column_names
+from workbench.core.column import to_mask
 from workbench.errors import Empty, WorkbenchError
-from workbench.readers.sheet import Reading
+from workbench.readers.sheet import Reading, Sheet
 from workbench.readers.source import Source
 
 SEPARATORS = "\t,;|"
@@ -16,6 +20,8 @@ _ROWS_LOOKED_AT = 200
 _MOST_TITLE_ROWS = 30
 _NUMBER = re.compile(r"[+-]?[\d.,]*\d(e[+-]?\d+)?%?", re.IGNORECASE)
 _NAME = re.compile(r"[^\W\d][\w.:#/()%-]{0,39}( [\w.:#/()%-]{1,20}){0,2}|")
+_SUMMARY = re.compile(r"(grand )?totals?:?|sum|mean|average", re.IGNORECASE)
+_FIGURE = re.compile(r"[-+\d.,e%\s]*")
 
 Row = Sequence[str]
 
@@ -41,15 +47,16 @@ def find_layout(source: Source, reading: Reading, separators: str = SEPARATORS) 
     return Layout(separator, header_names(rows[first], named, source.name), named, skipped)
 
 
-def _split(lines: list[str], separator: str, quoted: bool) -> tuple[list[Row], list[int]]:
-    """The rows, and the line on which each ends."""
-    reader = csv.reader(
-        (line.replace("\r", " ") + "\n" for line in lines),
-        delimiter=separator,
-        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
-    )
+def csv_rows(lines: Iterable[str], separator: str, quoted: bool) -> Iterator[tuple[list[str], int]]:
+    """Each row of these lines, which have no line ends, and the line on which it ends."""
     csv.field_size_limit(2**31 - 1)
-    pairs = [(row, reader.line_num) for row in reader]
+    ended = (line + "\n" for line in lines)
+    reader = csv.reader(ended, delimiter=separator, quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE)
+    return ((row, reader.line_num) for row in reader)
+
+
+def _split(lines: list[str], separator: str, quoted: bool) -> tuple[list[Row], list[int]]:
+    pairs = list(csv_rows((line.replace("\r", " ") for line in lines), separator, quoted))
     return [row for row, _ in pairs], [end for _, end in pairs]
 
 
@@ -78,24 +85,20 @@ def find_header(rows: list[Row], reading: Reading, file: str) -> tuple[int, bool
     if not filled:
         raise Empty("It is empty.", file=file)
     wanted = {name.strip().casefold() for _, name in reading.options.col}
+    header = reading.options.header
     best = max(filled[:_MOST_TITLE_ROWS], key=lambda i: _known(rows[i], wanted))
     titles = [rows[i] for i in filled if i < best]
     above_header = all(_filled(row) < _filled(rows[best]) or row[0].startswith("#") for row in titles)
-    if reading.options.header is not False and _known(rows[best], wanted) > 1 and above_header:
+    if header is not False and _known(rows[best], wanted) > 1 and above_header:
         first, named = best, True
     else:
         usual = Counter(_filled(rows[i]) for i in filled).most_common(1)[0][0]
         first = next(i for i in filled if _filled(rows[i]) > 1 or usual <= 2)
         rest = [rows[i] for i in filled if i > first]
-        named = (
-            reading.options.header if reading.options.header is not None else _is_header(rows[first], rest)
-        )
-        if reading.options.header is None and not (named and _known(rows[first], wanted)):
-            reading.notices.guess(
-                "{file}: the first row was read as "
-                + ("column names (--no-header if not)." if named else "data (--header if not)."),
-                file=file,
-            )
+        named = _is_header(rows[first], rest) if header is None else header
+        if header is None and not (named and _known(rows[first], wanted)):
+            read_as = "column names (--no-header if not)." if named else "data (--header if not)."
+            reading.notices.guess("{file}: the first row was read as " + read_as, file=file)
     if skipped := sum(i < first for i in filled):
         reading.notices.guess(
             "{file}: skipped {count} title row(s) above the table.", file=file, count=skipped
@@ -106,10 +109,8 @@ def find_header(rows: list[Row], reading: Reading, file: str) -> tuple[int, bool
 def _is_header(first: Row, rest: list[Row]) -> bool:
     cells = [cell.strip() for cell in first]
     below = [[row[i].strip() for row in rest if i < len(row)] for i in range(len(cells))]
-    if len(cells) > 1 and cells in (
-        [str(i) for i in range(len(cells))],
-        ["", *map(str, range(len(cells) - 1))],
-    ):
+    numbers = [str(i) for i in range(len(cells))]
+    if len(cells) > 1 and cells in (numbers, ["", *numbers[:-1]]):
         # pandas numbers the columns of a frame that has no names.
         return any(not value.isdigit() for column in below for value in column)
     if any(cell and cell in column for cell, column in zip(cells, below, strict=True)):
@@ -117,12 +118,10 @@ def _is_header(first: Row, rest: list[Row]) -> bool:
     if any(column_names.is_known(cell) for cell in cells):
         return True
     # `k3` above `k1` and `k2` is one more ID.
-    shapes = [
-        {re.sub(r"\d+", "0", value) for value in (cell, *column)}
-        for cell, column in zip(cells, below, strict=True)
-    ]
-    if rest and any(len(each) == 1 and "0" in next(iter(each)) for each in shapes):
-        return False
+    for cell, column in zip(cells, below, strict=True):
+        shape, *others = {re.sub(r"\d+", "0", value) for value in (cell, *column)}
+        if rest and not others and "0" in shape:
+            return False
     return all(_NAME.fullmatch(cell) and not _NUMBER.fullmatch(cell) for cell in cells)
 
 
@@ -133,3 +132,35 @@ def header_names(row: Row, named: bool, file: str) -> list[str]:
     if clashing := [name for name in repeated if column_names.is_known(name)]:
         raise WorkbenchError("Two columns are both named {names}.", "Rename one.", file=file, names=clashing)
     return [f"{name}_{i}" if name in repeated else name for i, name in enumerate(found, 1)]
+
+
+def without_filler_rows(sheet: Sheet, reading: Reading) -> Sheet:
+    """Drop rows of empty cells, and the header where files that were joined end to end repeat it."""
+    empty, header = np.ones(sheet.table.num_rows, bool), np.full(sheet.table.num_rows, sheet.named)
+    for position, column in enumerate(sheet.columns, 1):
+        if empty.any():
+            empty &= column.blank
+        if header.any() and column.name != f"column_{position}":
+            header &= to_mask(pc.equal(pc.utf8_ltrim(column.strings, "\ufeff"), column.name))
+    if header.any():
+        reading.notices.warn(
+            "{file}: skipped {count} repeat(s) of the header.", file=sheet.file, count=int(header.sum())
+        )
+    keep = ~(empty | header)
+    if keep.sum() > 1 and _is_summary(sheet, last := int(np.flatnonzero(keep)[-1])):
+        reading.notices.warn("{file}: skipped its last row, which is a total.", file=sheet.file)
+        keep[last] = False
+    if keep.all():
+        return sheet
+    lines = None if sheet.lines is None else sheet.lines[keep]
+    return replace(sheet, table=sheet.table.filter(keep), lines=lines)
+
+
+def _is_summary(sheet: Sheet, row: int) -> bool:
+    """Whether the row has a word such as Total in place of an ID, with only figures and gaps beside it."""
+    first, *others = sheet.columns
+    word, *cells = (column.take(np.array([row])).strings[0].as_py() for column in (first, *others))
+    if not _SUMMARY.fullmatch(word.strip()) or not all(map(_FIGURE.fullmatch, cells)):
+        return False
+    name = column_names.plain(first.name)
+    return not any(name in column_names.names_for(role) for role in ("gold", "pred", "text"))

@@ -19,7 +19,6 @@ def split_lines(source: Source) -> pa.Array:
     """Every line, blank ones too, without its LF or CRLF."""
     limits.check_rows(len(source.line_ends), source.name)
     offsets = np.append(0, np.minimum(source.line_ends + 1, source.buffer.size)).astype(np.int64)
-    with_ends = pa.Array.from_buffers(
-        pa.large_string(), len(offsets) - 1, [None, pa.py_buffer(offsets), source.buffer]
-    )
+    buffers = [None, pa.py_buffer(offsets), source.buffer]
+    with_ends = pa.Array.from_buffers(pa.large_string(), len(offsets) - 1, buffers)
     return pc.ascii_rtrim(with_ends, "\r\n")

@@ -7,8 +7,8 @@ import warnings
 
 import numpy as np
 import pyarrow as pa
+from numpy.lib import format as npy
 
-from workbench.errors import WorkbenchError
 from workbench.readers import limits
 from workbench.readers.sheet import Reading, Sheet, array_of
 from workbench.readers.source import Source
@@ -23,17 +23,14 @@ def read(source: Source, reading: Reading) -> Sheet:
     if values.dtype.names:
         return Sheet(source.name, pa.table({name: _column(values[name]) for name in values.dtype.names}))
     if (role := reading.role) is None:
-        raise WorkbenchError(
-            "An array has no column names.", "Pass it as --gold, --pred or --probs.", file=source.name
-        )
+        raise source.fault("An array has no column names.", "Pass it as --gold, --pred or --probs.")
     if values.ndim == 2 and values.shape[1] == 1:
         values = values[:, 0]
     if values.ndim == 2 and role in ("gold", "pred"):
         if not np.isin(values, (0, 1)).all():
-            raise WorkbenchError(
+            raise source.fault(
                 "It holds {width} numbers an example, not a label.",
                 "If they are scores, pass it as --probs.",
-                file=source.name,
                 width=values.shape[1],
             )
         if (values.sum(axis=1) == 1).all():
@@ -46,40 +43,29 @@ def _array(source: Source) -> np.ndarray:
     header = io.BytesIO(source.head)
     try:
         with warnings.catch_warnings(action="ignore"):
-            major, _ = np.lib.format.read_magic(header)
-            read_header = (
-                np.lib.format.read_array_header_1_0 if major == 1 else np.lib.format.read_array_header_2_0
-            )
+            major, _ = npy.read_magic(header)
+            read_header = npy.read_array_header_1_0 if major == 1 else npy.read_array_header_2_0
             shape, by_column, dtype = read_header(header)
         if dtype.hasobject:
-            raise WorkbenchError(
+            raise source.fault(
                 "It holds pickled objects, and loading those could run code.",
                 "Save it with a numeric or string dtype.",
-                file=source.name,
             )
         kinds = {dtype[name].kind for name in dtype.names} if dtype.names else {dtype.kind}
-        if (
-            len(shape) not in ((1,) if dtype.names else (1, 2))
-            or min(shape) < 0
-            or not kinds <= set("biufUS")
-        ):
-            raise WorkbenchError(
-                "It must hold one label or one row of numbers for each example.", file=source.name
-            )
+        dimensions = (1,) if dtype.names else (1, 2)
+        if len(shape) not in dimensions or min(shape) < 0 or not kinds <= set("biufUS"):
+            raise source.fault("It must hold one label or one row of numbers for each example.")
         limits.check_rows(shape[0], source.name)
         flat = np.frombuffer(source.buffer, dtype, math.prod(shape), header.tell())
         return flat.reshape(shape, order="F" if by_column else "C")
     except (ValueError, TypeError, SyntaxError, OverflowError, tokenize.TokenError):
-        raise WorkbenchError(
-            "The .npy file is damaged or cut short.", "Write or copy it again.", file=source.name
-        ) from None
+        raise source.damaged("The .npy file") from None
 
 
 def _column(values: np.ndarray) -> pa.Array:
     if values.ndim == 2:
-        return pa.LargeListArray.from_arrays(
-            np.arange(len(values) + 1) * values.shape[1], _column(values.ravel())
-        )
+        offsets = np.arange(len(values) + 1) * values.shape[1]
+        return pa.LargeListArray.from_arrays(offsets, _column(values.ravel()))
     if values.dtype.kind == "S":
         return array_of([each.decode(errors="replace") for each in values.tolist()])
     if values.dtype.kind == "U":

@@ -2,7 +2,6 @@
 
 import pyarrow as pa
 
-from workbench.errors import WorkbenchError
 from workbench.readers import limits
 from workbench.readers.sheet import Reading, Sheet
 from workbench.readers.source import Source
@@ -23,7 +22,5 @@ def read(source: Source, reading: Reading) -> Sheet:
         table = file.read()
         table.validate(full=True)
     except (pa.ArrowException, OSError, ValueError):
-        raise WorkbenchError(
-            "The Parquet file is damaged or cut short.", "Write or copy it again.", file=source.name
-        ) from None
+        raise source.damaged("The Parquet file") from None
     return Sheet(source.name, table)

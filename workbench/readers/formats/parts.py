@@ -21,21 +21,17 @@ _NO_VALUE = "__HIVE_DEFAULT_PARTITION__"
 
 
 def part_files(folder: Path) -> list[Path]:
-    """In the writer's order. Markers, checksums and unfinished parts start with _ or a dot."""
-    paths = (
-        path
-        for path in folder.rglob("*")
-        if path.suffix.lower() in (".parquet", ".parq", ".pq", "") and path.is_file()
-    )
-    parts = [
-        p
-        for p in paths
-        if not any(name.startswith(("_", ".")) for name in p.relative_to(folder).parts) and _is_part(p)
-    ]
+    """The folder's Parquet parts, in the writer's order."""
+    parts = [path for path in folder.rglob("*") if _is_part(path, folder)]
     return sorted(parts, key=lambda path: natural_key(str(path)))
 
 
-def _is_part(path: Path) -> bool:
+def _is_part(path: Path, folder: Path) -> bool:
+    if path.suffix.lower() not in (".parquet", ".parq", ".pq", "") or not path.is_file():
+        return False
+    # Markers, checksums and unfinished parts start with _ or a dot.
+    if any(name.startswith(("_", ".")) for name in path.relative_to(folder).parts):
+        return False
     if path.suffix:
         return True
     with path.open("rb") as file:
@@ -85,22 +81,11 @@ def read(folder: Path, paths: list[Path], reading: Reading) -> Sheet:
 
 def _with_splits(whole: pa.Table, paths: list[Path], tables: list[pa.Table]) -> pa.Table:
     """Files named `test-00000-of-00001` and `train-00000-of-00001` are splits, which must not be pooled."""
-    found = [
-        next(
-            (
-                word
-                for word in re.split(r"[^a-z]+", f"{path.parent.name} {path.stem}".lower())
-                if word in _SPLITS
-            ),
-            "",
-        )
-        for path in paths
-    ]
+    found = []
+    for path in paths:
+        words = re.split(r"[^a-z]+", f"{path.parent.name} {path.stem}".lower())
+        found.append(next((word for word in words if word in _SPLITS), ""))
     if len(set(found)) == 1 or "split" in map(str.lower, whole.column_names):
         return whole
-    return whole.append_column(
-        "split",
-        pa.chunked_array(
-            [pa.repeat(name, table.num_rows) for name, table in zip(found, tables, strict=True)]
-        ),
-    )
+    chunks = [pa.repeat(name, table.num_rows) for name, table in zip(found, tables, strict=True)]
+    return whole.append_column("split", pa.chunked_array(chunks))

@@ -59,10 +59,8 @@ def _pair_up(source: Source, quotes: Ints, separator: int) -> bool:
     octets, opening, closing = source.octets, quotes[::2], quotes[1::2]
     before = octets[opening[opening > 0] - 1]
     after = octets[closing[closing < len(octets) - 1] + 1]
-    return bool(
-        np.isin(before, [separator, _LF, _QUOTE]).all()
-        and np.isin(after, [separator, _LF, _CR, _QUOTE]).all()
-    )
+    edges = [separator, _LF, _QUOTE]
+    return bool(np.isin(before, edges).all() and np.isin(after, [*edges, _CR]).all())
 
 
 def _field_quotes(source: Source, separator: str) -> tuple[Ints, int | None]:

@@ -22,7 +22,8 @@ _TABLE_SUFFIXES = (".csv", ".tsv", ".jsonl", ".json", ".ndjson")
 
 def is_table(source: Source, reading: Reading) -> bool:
     assert reading.role is not None
-    wanted = {name for role in KINDRED[reading.role] for name in column_names.names_for(role)}
+    kindred, is_prose = KINDRED[reading.role], reading.role in PROSE_ROLES
+    wanted = {name for role in kindred for name in column_names.names_for(role)}
     wanted |= {column_names.plain(name) for role, name in reading.options.col if not name.isdigit()}
     says_table = source.suffix in _TABLE_SUFFIXES
     filled = [line for line in source.head_lines[:30] if line.strip()]
@@ -31,23 +32,16 @@ def is_table(source: Source, reading: Reading) -> bool:
     if filled[0].lstrip().startswith("{"):
         keys = re.findall(r'"([^"\\]{1,60})"\s*:', filled[0])
         # A model may have been asked to write JSON, so prose needs more than a likely key.
-        evident = (
-            says_table or reading.role not in PROSE_ROLES or any(k in column_names.USUAL["id"] for k in keys)
-        )
-        return evident and bool(keys)
+        has_id = any(key in column_names.USUAL["id"] for key in keys)
+        return bool(keys) and (says_table or not is_prose or has_id)
     for line in filled if says_table else filled[:1]:
         cells = [cell.strip(' "') for cell in re.split(r"[\t,;|]", line)]
         named = any(column_names.plain(cell) in wanted or column_names.is_probability(cell) for cell in cells)
         if named and len(cells) > 1 and (says_table or sum(map(column_names.is_known, cells)) > 1):
             return True
-    if (
-        len(filled[0]) < 60
-        and column_names.plain(filled[0].strip(' "')) in wanted
-        and filled[0] not in filled[1:]
-    ):
-        usual = any(
-            column_names.plain(filled[0]) in column_names.USUAL[role] for role in KINDRED[reading.role]
-        )
-        return says_table or (usual and reading.role not in PROSE_ROLES)
+    first = filled[0]
+    if len(first) < 60 and column_names.plain(first.strip(' "')) in wanted and first not in filled[1:]:
+        usual = any(column_names.plain(first) in column_names.USUAL[role] for role in kindred)
+        return says_table or (usual and not is_prose)
     separated = all(re.search(r"[\t,;|]", line) for line in filled)
-    return says_table and separated and reading.role not in PROSE_ROLES and not filled[0].startswith("[")
+    return says_table and separated and not is_prose and not first.startswith("[")

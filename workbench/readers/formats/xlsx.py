@@ -12,9 +12,8 @@ import numpy as np
 from workbench.core import column_names
 from workbench.errors import WorkbenchError, nearest
 from workbench.readers import limits
-from workbench.readers.formats.filler import without_filler_rows
-from workbench.readers.formats.layout import find_header, header_names
-from workbench.readers.sheet import Reading, Sheet, table_of_columns
+from workbench.readers.formats.layout import find_header, header_names, without_filler_rows
+from workbench.readers.sheet import Reading, Sheet, table_of_rows
 from workbench.readers.source import Source
 
 # Bytes of memory for each byte of a sheet's XML, and for each cell of its rectangle.
@@ -36,31 +35,17 @@ def read(source: Source, reading: Reading) -> Sheet:
         _check_unpacked_size(data, source.name)
         data.seek(0)
         book = CalamineWorkbook.from_filelike(data)
-        sheets = {
-            name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names
-        }
-    except (
-        CalamineError,
-        zipfile.BadZipFile,
-        zlib.error,
-        OSError,
-        ValueError,
-        EOFError,
-        NotImplementedError,
-        RuntimeError,
-    ):
-        raise WorkbenchError(
-            "The workbook is damaged or cut short.", "Save it again.", file=source.name
-        ) from None
+        names = book.sheet_names
+        sheets = {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in names}
+    except (CalamineError, zipfile.BadZipFile, zlib.error, OSError, ValueError, EOFError, RuntimeError):
+        raise source.damaged("The workbook", "Save it again.") from None
     rows = [[_written(cell) for cell in row] for row in _chosen(sheets, source.name, reading)]
     used = [i for i in range(len(rows[0])) if any(row[i] for row in rows)]
     rows = [[row[i] for i in used] for row in rows]
     first, named = find_header(list(rows[:200]), reading, source.name)
-    header, body = header_names(rows[first], named, source.name), rows[first + named :]
-    table = table_of_columns((name, [row[i] for row in body]) for i, name in enumerate(header))
-    return without_filler_rows(
-        Sheet(source.name, table, np.arange(len(body)) + first + named + 1, named), reading
-    )
+    header, start = header_names(rows[first], named, source.name), first + 1 if named else first
+    table = table_of_rows(header, rows[start:])
+    return without_filler_rows(Sheet(source.name, table, np.arange(start, len(rows)) + 1, named), reading)
 
 
 def _check_unpacked_size(data: io.BytesIO, file: str) -> None:
@@ -90,11 +75,8 @@ def _chosen(sheets: dict[str, list[list[Any]]], file: str, reading: Reading) -> 
     }
     chosen = wanted or max(known, key=known.__getitem__)
     if others := [name for name in filled if name != chosen]:
-        tell = (
-            reading.notices.warn
-            if not wanted and any(known[name] == known[chosen] for name in others)
-            else reading.notices.guess
-        )
+        is_toss_up = not wanted and any(known[name] == known[chosen] for name in others)
+        tell = reading.notices.warn if is_toss_up else reading.notices.guess
         tell(
             "{file}: showing the sheet {name}; --sheet picks {others}.", file=file, name=chosen, others=others
         )

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from workbench.redaction.detectors import (
@@ -17,6 +17,7 @@ from workbench.redaction.detectors import (
     phones,
     spoken,
 )
+from workbench.redaction.detectors.cues import values
 from workbench.redaction.spans import Span, merge
 
 
@@ -49,8 +50,8 @@ DETECTORS = (
     Detector("PHONE", phones.beside_cue, 7, phones.CUES),
     Detector("NATIONAL_ID", documents.bare_ids, 11),
     Detector("CARD", accounts.rarer_cards, 12),
-    Detector("CARD", accounts.cards_after_cue, 12, accounts.CARD_CUES),
-    Detector("ACCOUNT", accounts.account_numbers, 6, accounts.ACCOUNT_CUES),
+    Detector("CARD", partial(values, accounts.CUED_CARD), 12, accounts.CARD_CUES),
+    Detector("ACCOUNT", partial(values, accounts.CUED_ACCOUNT), 6, accounts.ACCOUNT_CUES),
     Detector("SECRET", credentials.after_cue, 0, credentials.CUES),
     Detector("SECRET", credentials.random_strings, 2),
     Detector("HANDLE", handles.profiles),
@@ -60,9 +61,9 @@ DETECTORS = (
     Detector("BIRTH_DATE", births.birth_dates, 0, births.CUES),
     Detector("DIGITS", spoken.spoken_digits, 0, spoken.DIGIT_WORDS),
     Detector("DIGITS", spoken.single_figures, 9),
-    Detector("NAME", people.introduced, 0, people.INTRODUCTION_CUES),
-    Detector("NAME", people.titled, 0, people.TITLES),
-    Detector("NAME", people.in_letters, 0, people.LETTER_CUES),
+    Detector("NAME", partial(people.names, people.INTRODUCED), 0, people.INTRODUCTION_CUES),
+    Detector("NAME", partial(people.names, people.TITLED), 0, people.TITLES),
+    Detector("NAME", partial(people.names, people.IN_LETTERS), 0, people.LETTER_CUES),
 )
 COVERED = (
     "e-mail and IP addresses, phone numbers, cards, bank accounts, national IDs, credentials, @handles, "
@@ -79,11 +80,9 @@ _SHORT = 2000
 def detect(text: str, detectors: Sequence[Detector] = DETECTORS) -> list[Span]:
     if len(text) < 3:
         return []
-    return (
-        list(_remembered(text))
-        if detectors is DETECTORS and len(text) <= _SHORT
-        else _detect(text, detectors)
-    )
+    if detectors is DETECTORS and len(text) <= _SHORT:
+        return list(_remembered(text))
+    return _detect(text, detectors)
 
 
 @lru_cache(8192)

@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from workbench.redaction.detectors.checks import passes
-from workbench.redaction.detectors.cues import LINK, START, deferred, values, vocabulary
+from workbench.redaction.detectors.cues import LINK, START, deferred, passes, vocabulary
 
 _GROUPS = re.compile(r"(?<!\d)(?<!\d\.)\d{3,}+(?:(?:[ \u00a0\u202f.‑–-]|  | - )\d{1,}+)*")
 _DIGITS = re.compile(r"\d+")
@@ -19,11 +18,11 @@ _RARER_CARD = deferred(
 )
 
 CARD_CUES = vocabulary("card cc visa mastercard maestro amex")
-_CUED_CARD = re.compile(
+CUED_CARD = re.compile(
     rf"{START}(?:{'|'.join(sorted(CARD_CUES))}){LINK}(\d(?:[ -]?\d){{11,18}})(?!\.?\d)", re.IGNORECASE
 )
 ACCOUNT_CUES = vocabulary("account acct routing sort kontonummer iban")
-_ACCOUNT = re.compile(
+CUED_ACCOUNT = re.compile(
     rf"{START}(?:account(?=[ _](?:n[uor]|#|is))|bank account|acct|routing|sort code|kontonummer|iban){LINK}"
     r"(?!\d{4}-\d\d-\d\d\b)((?:[a-z]{2}\d\d ?[a-z]{0,4} ?)?\d(?:[ -]?\d){5,29})(?![.,]?\d)",
     re.IGNORECASE,
@@ -76,11 +75,3 @@ def rarer_cards(text: str) -> Iterator[tuple[int, int]]:
         groups = _DIGITS.findall(match[0])
         if len(groups[0]) >= 4 and passes("luhn", "".join(groups)):
             yield match.span()
-
-
-def cards_after_cue(text: str) -> Iterator[tuple[int, int]]:
-    return values(_CUED_CARD, text)
-
-
-def account_numbers(text: str) -> Iterator[tuple[int, int]]:
-    return values(_ACCOUNT, text)

@@ -72,7 +72,7 @@ def addresses(text: str) -> Iterator[tuple[int, int]]:
 
 
 def after_cue(text: str) -> Iterator[tuple[int, int]]:
-    """The street needs no known word here."""
+    """Addresses that follow a cue, where the street needs no known word."""
     for cue in _CUE.finditer(text):
         run = runs.after(text, cue.end(), 8)
         words = _first_line(run)

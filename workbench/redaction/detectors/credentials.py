@@ -63,7 +63,7 @@ _RANDOM = deferred(r"(?<![\w+/-])[\w+/-]{32,}+={0,2}", re.ASCII)
 
 
 def issued_tokens(text: str) -> Iterator[tuple[int, int]]:
-    """Those that their issuers mark with a prefix."""
+    """Keys and tokens that their issuers mark with a prefix."""
     if _LONG_WORD.search(text):
         yield from values(_ISSUED, text)
     if "PRIVATE KEY" in text:

@@ -1,7 +1,8 @@
-"""Pieces of pattern that several detectors share."""
+"""The pieces of pattern, and the checks, that several detectors share."""
 
 import re
 from collections.abc import Iterator
+from importlib import import_module
 from typing import cast
 
 UPPER = "[" + "".join(c for c in map(chr, [*range(0x530), *range(0x1E00, 0x1F00)]) if c.isupper()) + "]"
@@ -66,3 +67,8 @@ def values(pattern: re.Pattern[str], text: str) -> Iterator[tuple[int, int]]:
     """The last group of each match, or the whole match of a pattern with no groups."""
     for match in pattern.finditer(text):
         yield match.span(match.lastindex or 0)
+
+
+def passes(scheme: str, number: str) -> bool:
+    """Whether check digits are right, by python-stdnum, which is loaded only once a text holds some."""
+    return bool(import_module(f"stdnum.{scheme}").is_valid(number))

@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from workbench.redaction.detectors.checks import passes
-from workbench.redaction.detectors.cues import LINK, START, deferred, vocabulary
+from workbench.redaction.detectors.cues import LINK, START, deferred, passes, vocabulary
 
 # Spellings that are evident with no cue, each with the python-stdnum module that checks it. Bare digits
 # are not here: one in ten or eleven of all numbers would pass any one check digit.
@@ -78,7 +77,7 @@ def bare_ids(text: str) -> Iterator[tuple[int, int]]:
 
 
 def after_cue(text: str) -> Iterator[tuple[int, int]]:
-    """No check digit is asked for, since a mistyped number still gives the rest away."""
+    """IDs beside a cue. No check digit is asked for, since a mistyped number still gives the rest away."""
     for match in (*_CUED.finditer(text), *_CUE_FOLLOWS.finditer(text)):
         digits = sum(map(str.isdigit, match[1]))
         if digits >= 5 and len(match[1]) >= 6 and not _DATE.fullmatch(match[1]):

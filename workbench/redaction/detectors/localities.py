@@ -44,16 +44,13 @@ def units_after(text: str, end: int) -> int:
 
 def with_postcode(text: str, end: int, is_cased: bool, words_between: int = 0) -> int | None:
     """Where the address ends, if a postcode follows its street."""
-    run = runs.after(text, end + text.startswith(". ", end), 11)
+    run = runs.after(text, end + 1 if text.startswith(". ", end) else end, 11)
     for i, word in enumerate(run):
         code = _POSTCODE.match(text, word.start)
         is_set_off = any(each.is_apart for each in run[: i + 1])
         # Four digits may be a year or an amount.
-        if (
-            code
-            and i >= words_between
-            and (not code["short"] or word.is_apart or (is_set_off and len(run[i - 1].text) <= 3))
-        ):
+        is_clear = code and (not code["short"] or word.is_apart or (is_set_off and len(run[i - 1].text) <= 3))
+        if code and is_clear and i >= words_between:
             is_last = code["last"] or not (word.is_apart or i == 0) or word.text[0].isalpha()
             return code.end() if is_last else town(text, code.end(), is_cased)
         if is_cased and word.text.islower() and word.text[0].isalpha() and word.key not in PARTICLES:

@@ -49,7 +49,7 @@ def emails(text: str) -> Iterator[tuple[int, int]]:
 
 
 def spelled_emails(text: str) -> Iterator[tuple[int, int]]:
-    """As dictated, or as written to get past a crawler."""
+    """E-mail addresses as dictated, or as written to get past a crawler."""
     if _SPELLING.search(text):
         for match in _SPELLED_EMAIL.finditer(text):
             if match["local"].lower() not in FUNCTION_WORDS:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 from workbench.redaction.detectors.cues import CAPITALISED, FUNCTION_WORDS, UPPER, WORD, deferred, vocabulary
 
@@ -28,7 +29,7 @@ _HONOURS = (
     rf"(?:(?:{_TITLE}\.?|(?i:sr|srta|sig|sig\.ra|dott|dra|ing|dipl\.-ing|univ\.prof|mag|lic|rev|dhr|mevr|misc|ind)\."
     r"|(?i:sig\.ra|dott\.ssa|doña|pani?)) ){0,3}"
 )
-_TITLED = deferred(
+TITLED = deferred(
     r"(?<![\w'’])(?<!\d )(?:(?:Mrs?|Ms|Mx|Dr|Prof|Mme|Mlle|Sra|MRS?|DR)(?: ?\. ?| )|(?i:mrs?|ms|dr|prof)\. "
     r"|(?:Miss|Mister|Doctor|Professor|Herr|Frau|Señora?|mrs?|dr) )"
     rf"(?:{_TITLE}\.? )?({NAME})"
@@ -38,7 +39,7 @@ _TITLED = deferred(
 INTRODUCTION_CUES = vocabulary(
     "name surname firstname lastname speaking talking chatting here this call heiße heisse appelle llamo nombre"
 )
-_INTRODUCED = deferred(
+INTRODUCED = deferred(
     r"(?i:\b(?:(?:my|his|her)(?: (?:first|last|full|middle|maiden|given|family|legal|\w{3,8}['’]s))? (?:sur)?name"
     r"(?: is| was| ?['’]s)|mein name ist|ich hei(?:ß|ss)e|je m['’]appelle|me llamo|mi nombre es)[:,]? (?:u[hm],? )?)"
     rf"{_HONOURS}(?:({NAME})|({_UNCASED_NAME}))"
@@ -58,7 +59,8 @@ LETTER_CUES = vocabulary(
     "regards sincerely faithfully truly wishes best cheers thanks thank signed grüße grüßen cordialement saludos "
     "dear hi hello hey"
 )
-_IN_LETTERS = deferred(
+# After a greeting or a sign-off.
+IN_LETTERS = deferred(
     r"(?i:\b(?:regards|sincerely(?: yours)?|yours (?:faithfully|truly)|best wishes|grüßen?|cordialement|saludos)"
     rf"(?:[,.!]|(?=\s\s|\n))[\s–—-]{{0,8}}+){_HONOURS}({NAME})(?=,|{_LINE_END})"
     rf"|\b(?:(?:best|kind|warm) regards|yours sincerely),?\s{{1,4}}{_HONOURS}({_UNCASED_WORDS}){_LINE_END}"
@@ -84,29 +86,13 @@ _NO_NAME = (
 )
 
 
-def introduced(text: str) -> Iterator[tuple[int, int]]:
-    return _names(_INTRODUCED, text)
-
-
-def titled(text: str) -> Iterator[tuple[int, int]]:
-    return _names(_TITLED, text)
-
-
-def in_letters(text: str) -> Iterator[tuple[int, int]]:
-    """After a greeting or a sign-off."""
-    return _names(_IN_LETTERS, text)
-
-
-def _names(pattern: re.Pattern[str], text: str) -> Iterator[tuple[int, int]]:
+def names(pattern: re.Pattern[str], text: str) -> Iterator[tuple[int, int]]:
     """Each match's name, as far as its first ordinary word."""
     position = 0
     while match := pattern.search(text, position):
         start, limit = match.span(match.lastindex or 0)
-        end = start
-        for word in text[start:limit].split(" "):
-            if word.lower() in _NO_NAME:
-                break
-            end += len(word) + (end > start)
+        words = takewhile(lambda word: word.lower() not in _NO_NAME, text[start:limit].split(" "))
+        end = start + len(" ".join(words))
         if end > start:
             yield start, end
         position = end

@@ -79,12 +79,9 @@ def phones(text: str) -> Iterator[tuple[int, int]]:
             for last in reversed(range(first, min(first + _MOST_GROUPS, len(groups)))):
                 start, end = groups[first].start(), groups[last].end()
                 apart = end == run.end() or text[end].isspace() or text[end] == "/"
-                if apart and _is_phone(text[start:end], cued and first == 0):
-                    yield (
-                        start
-                        + (text.count("(", start, end) > text.count(")", start, end) and text[start] == "("),
-                        end,
-                    )
+                if apart and _is_phone(written := text[start:end], cued and first == 0):
+                    is_unclosed = written.startswith("(") and written.count("(") > written.count(")")
+                    yield start + 1 if is_unclosed else start, end
                     break
 
 

@@ -57,7 +57,7 @@ def after(text: str, position: int, most: int) -> list[Word]:
 
 
 def before(text: str, position: int, most: int) -> list[Word]:
-    """The nearest comes first."""
+    """The words before a position, the nearest first."""
     run: list[Word] = []
     backwards = text[max(0, position - _REACH) : position][::-1]
     reached = 0
@@ -78,7 +78,6 @@ def _is_grammar(word: Word, text: str) -> bool:
     if word.key not in FUNCTION_WORDS:
         return False
     # The OR of Portland, OR 97201, the AM of Manaus / AM, and the am of Frankfurt am Main.
-    is_region = len(word.text) == 2 and (
-        "/" in word.gap or "(" in word.gap or bool(_BEFORE_POSTCODE.match(text, word.end))
-    )
+    is_set_off = "/" in word.gap or "(" in word.gap
+    is_region = len(word.text) == 2 and (is_set_off or _BEFORE_POSTCODE.match(text, word.end))
     return not (is_region or (word.key in _JOINING and _BEFORE_NAME.match(text, word.end)))

@@ -40,9 +40,8 @@ def spoken_digits(text: str) -> Iterator[tuple[int, int]]:
         # Years and prices are said in tens and hundreds, and a chant repeats one word.
         is_long = digits >= _FEWEST and singles >= 4 and 2 * singles > len(pieces) and len(set(pieces)) > 1
         is_list = 3 * pieces.count("and") > len(pieces)
-        if (is_long and not is_list and not _DECIMAL_POINT.search(before)) or (
-            singles and _CUE.search(before)
-        ):
+        is_number = is_long and not is_list and not _DECIMAL_POINT.search(before)
+        if is_number or (singles and _CUE.search(before)):
             yield run.span()
 
 

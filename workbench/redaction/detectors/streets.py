@@ -57,9 +57,8 @@ def _number_first(text: str, kind: Word) -> Iterator[Street]:
     for word in runs.before(text, kind.start, 5):
         if names and is_house(text, word) and word.gap.strip() in ("", ","):
             compass = _COMPASS.match(text, kind.end)
-            yield Street(
-                word.start, compass.end() if compass else kind.end, _is_evident(text, word, names, kind)
-            )
+            end = compass.end() if compass else kind.end
+            yield Street(word.start, end, _is_evident(text, word, names, kind))
             return
         if word.is_apart or word.key in COUNTED or not (word.text[0].isalpha() or _ORDINAL.match(word.key)):
             return
@@ -80,9 +79,8 @@ def _is_evident(text: str, house: Word, names: list[Word], kind: Word) -> bool:
 
 
 def _word_first(text: str, kind: Word) -> Iterator[Street]:
-    names = list(
-        takewhile(lambda word: not word.is_apart and word.text[0].isalpha(), runs.after(text, kind.end, 6))
-    )
+    following = runs.after(text, kind.end, 6)
+    names = list(takewhile(lambda word: not word.is_apart and word.text[0].isalpha(), following))
     proper = [word for word in names if word.key not in PARTICLES]
     if proper and proper[0].is_capitalised:
         names = list(takewhile(lambda word: word.is_capitalised or word.key in PARTICLES, names))
@@ -104,9 +102,8 @@ def _compound(text: str, word: Word) -> Iterator[Street]:
     if not (end := _house_after(text, word.end)):
         return
     is_bare = word.key in _ENDINGS
-    names = list(
-        takewhile(lambda each: each.is_capitalised and not each.is_apart, runs.before(text, word.start, 2))
-    )
+    preceding = runs.before(text, word.start, 2)
+    names = list(takewhile(lambda each: each.is_capitalised and not each.is_apart, preceding))
     if is_bare and not names and not word.is_capitalised:
         names = [each for each in runs.before(text, word.start, 1) if not each.is_apart]
     if is_bare and not names:

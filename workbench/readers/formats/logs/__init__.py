@@ -1,6 +1,5 @@
 """The JSON that evaluation tools write."""
 
-from workbench.readers.formats.format import Format
 from workbench.readers.formats.logs import (
     coco,
     inspect_archive,
@@ -10,6 +9,7 @@ from workbench.readers.formats.logs import (
     openai,
     pipeline,
 )
+from workbench.readers.sheet import Format
 
 # `openai` is last because the others may hold log-probabilities in its shape.
 FORMATS: dict[str, Format] = {

@@ -6,10 +6,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from workbench.core.column import as_text
-from workbench.errors import WorkbenchError
 from workbench.readers.formats.logs.draft import Draft
-from workbench.readers.formats.logs.opening import first_keys, is_array, keys_at
-from workbench.readers.formats.logs.records import Record, read_records
+from workbench.readers.formats.logs.records import Record, first_keys, is_array, keys_at, read_records
 from workbench.readers.sheet import Reading, Sheet
 from workbench.readers.source import Source
 
@@ -32,10 +30,9 @@ def read(source: Source, reading: Reading) -> Sheet:
     records = read_records(source, reading)
     if len(records) == 1 and "annotations" in records[0].fields:
         if reading.role == "hypothesis":
-            raise WorkbenchError(
+            raise source.fault(
                 "These are COCO annotations, which hold references.",
                 "Give them as --ref, and the results as --hyp.",
-                file=source.name,
             )
         return _references(records[0].items("annotations", "annotation"), source.name)
     if reading.role == "reference":

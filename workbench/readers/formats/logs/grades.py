@@ -31,9 +31,8 @@ class Grades:
             draft.add_role("grade", pa.array(self.values, pa.float64()))
         for name, values in self.metrics.items():
             if name != self.chosen:
-                draft.add(
-                    f"metric.{name}" if column_names.is_known(name) else name, pa.array(values, pa.float64())
-                )
+                column = f"metric.{name}" if column_names.is_known(name) else name
+                draft.add(column, pa.array(values, pa.float64()))
 
     def check_against(self, right: Sequence[bool | None], draft: Draft, reading: Reading) -> None:
         """Warn if the predictions that were worked out are not the ones that the log graded."""
@@ -49,7 +48,7 @@ class Grades:
 
 
 def choose_grade(samples: Sequence[Mapping[str, Any]], file: str, reading: Reading) -> Grades:
-    """`samples` holds each sample's metrics by name. The first that can be a grade is the default."""
+    """The grade among each sample's metrics: the one asked for, or else the first that can be one."""
     found = list(dict.fromkeys(name for sample in samples for name in sample))
     columns = {name: _numbers([sample.get(name) for sample in samples]) for name in found}
     metrics = {name: values for name, values in columns.items() if values is not None}

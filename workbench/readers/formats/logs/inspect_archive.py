@@ -8,10 +8,9 @@ from contextlib import contextmanager
 
 import pyarrow as pa
 
-from workbench.errors import WorkbenchError
 from workbench.readers import limits
+from workbench.readers.formats.logs.inspect_json import sheet_of
 from workbench.readers.formats.logs.inspect_sample import Sample
-from workbench.readers.formats.logs.inspect_sheet import sheet_of
 from workbench.readers.formats.logs.records import Record, read_document
 from workbench.readers.sheet import Reading, Sheet
 from workbench.readers.source import Source
@@ -37,10 +36,8 @@ def read(source: Source, reading: Reading) -> Sheet:
     entries = {entry.filename: entry for entry in archive.infolist()}
     header = next((entries[name] for name in _HEADERS if name in entries), None)
     if header is None:
-        raise WorkbenchError("This ZIP file is not an Inspect log: it has no header.json.", file=source.name)
-    wanted = [
-        each for name, each in entries.items() if name.startswith("samples/") and name.endswith(".json")
-    ]
+        raise source.fault("This ZIP file is not an Inspect log: it has no header.json.")
+    wanted = [entries[name] for name in entries if name.startswith("samples/") and name.endswith(".json")]
     limits.check_rows(len(wanted), source.name)
     samples = []
     for i, entry in enumerate(wanted):
@@ -57,11 +54,8 @@ def _refusing_damage(source: Source) -> Iterator[None]:
         *(zipfile.BadZipFile, zlib.error, struct.error, pa.ArrowException),
         *(OSError, EOFError, ValueError, OverflowError, RuntimeError),
     ):
-        raise WorkbenchError(
-            "The Inspect log is damaged or cut short.",
-            "If it is being written, try again; otherwise copy it again.",
-            file=source.name,
-        ) from None
+        remedy = "If it is being written, try again; otherwise copy it again."
+        raise source.damaged("The Inspect log", remedy) from None
 
 
 def _document(source: Source, archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> Record:
@@ -87,6 +81,5 @@ def _open(source: Source, archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> p
     # zipfile reads zstd only from Python 3.14.
     sizes = _LOCAL_HEADER.unpack_from(memoryview(source.buffer), entry.header_offset)
     start = entry.header_offset + _LOCAL_HEADER.size + sum(sizes)
-    return pa.CompressedInputStream(
-        pa.BufferReader(source.buffer[start : start + entry.compress_size]), "zstd"
-    )
+    packed = source.buffer[start : start + entry.compress_size]
+    return pa.CompressedInputStream(pa.BufferReader(packed), "zstd")

@@ -1,6 +1,7 @@
 """What is kept of one sample in an Inspect log. Its transcript, which is most of the log, is let go."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -30,7 +31,7 @@ class Sample:
     output: str | None
     scores: dict[str, Score]  # a scorer that gives several values has a `scorer.key` for each
     error: str | None
-    metadata: dict[str, Any]
+    metadata: Mapping[str, Any]
 
     @classmethod
     def of(cls, record: Record) -> "Sample":

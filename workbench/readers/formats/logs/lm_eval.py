@@ -9,8 +9,7 @@ from workbench.readers.formats.logs import lm_eval_choice
 from workbench.readers.formats.logs.draft import Draft
 from workbench.readers.formats.logs.grades import Grades, choose_grade
 from workbench.readers.formats.logs.lm_eval_sample import Sample, first_text
-from workbench.readers.formats.logs.opening import first_keys
-from workbench.readers.formats.logs.records import Record, read_records
+from workbench.readers.formats.logs.records import Record, first_keys, read_records
 from workbench.readers.sheet import Reading, Sheet
 from workbench.readers.source import Source
 
@@ -26,23 +25,22 @@ def _is_summary(source: Source) -> bool:
 
 def read(source: Source, reading: Reading) -> Sheet:
     if _is_summary(source):
-        raise WorkbenchError(
+        raise source.fault(
             "This is lm-evaluation-harness's summary, which holds no examples.",
             "Open a samples_*.jsonl file beside it. The harness writes them when run with --log_samples.",
-            file=source.name,
         )
     records = _one_filter(read_records(source, reading), reading)
     samples = [Sample.of(record) for record in records]
-    kinds = {sample.kind for sample in samples}
+    kinds = [sample.kind for sample in samples]
     if "rolling" in kinds:
-        raise next(sample for sample in samples if sample.kind == "rolling").record.fault(
+        raise records[kinds.index("rolling")].fault(
             "A loglikelihood_rolling task logs one number for each document, and no answer to judge."
         )
-    if "generation" in kinds and len(kinds) > 1:
-        first = samples[0].kind == "generation"
-        raise next(sample for sample in samples if (sample.kind == "generation") != first).record.fault(
-            "Generated answers and log-likelihoods are mixed.", "Keep each task in its own file."
-        )
+    for record, kind in zip(records, kinds, strict=True):
+        if (kind == "generation") != (kinds[0] == "generation"):
+            raise record.fault(
+                "Generated answers and log-likelihoods are mixed.", "Keep each task in its own file."
+            )
     grades = choose_grade([sample.metrics for sample in samples], source.name, reading)
     draft = Draft(source.name, records)
     draft.add_role("id", [as_text(record.need("doc_id", int, str)) for record in records])

@@ -13,8 +13,7 @@ from workbench.arrays import Floats
 from workbench.core.column import as_text
 from workbench.errors import Message
 from workbench.readers import limits
-from workbench.readers.formats.logs.choices import add_choice_texts, letter
-from workbench.readers.formats.logs.draft import Draft
+from workbench.readers.formats.logs.draft import Draft, Picks, letter
 from workbench.readers.formats.logs.grades import Grades
 from workbench.readers.formats.logs.lm_eval_sample import Sample
 from workbench.readers.formats.logs.records import as_number
@@ -27,8 +26,7 @@ _RULES = {
     "acc_mutual_info": "log-likelihoods less the unconditional ones",
 }
 _GOLD_FIELDS = ("answer", "label", "gold", "answerKey", "answer_right_ending")
-
-Golds = list[list[int]]  # each question's correct choices; none where they are unknown
+_Finder = Callable[[str, list[str]], list[int]]  # the choices that a target names
 
 
 @dataclass(frozen=True)
@@ -47,7 +45,7 @@ def add_columns(draft: Draft, samples: Sequence[Sample], grades: Grades, reading
     # The harness puts a space before each choice, unless a chat template is in use.
     spaced = all(text.startswith(" ") for sample in samples for text in sample.continuations)
     questions = [_question(sample, rule, spaced) for sample in samples]
-    golds = _golds(samples, questions, grades.metrics.get(rule), reading)
+    golds = _golds(samples, questions, grades.metrics.get(rule, ()), reading)
     gold = [[q.pred] if q.pred in each else each[:1] for q, each in zip(questions, golds, strict=True)]
     shared = _shared_labels(questions)
     labels = shared or [letter(i) for i in range(max(len(q.choices) for q in questions))]
@@ -64,7 +62,7 @@ def add_columns(draft: Draft, samples: Sequence[Sample], grades: Grades, reading
         scores=_RULES[rule],
     )
     if not shared:
-        add_choice_texts(draft, [q.choices for q in questions], gold, [[q.pred] for q in questions])
+        draft.add_choice_texts([q.choices for q in questions], gold, [[q.pred] for q in questions])
     if any(len(each) > 1 for each in golds):
         draft.add("correct_choices", [", ".join(labels[i] for i in each) for each in golds])
         reading.notices.guess(
@@ -84,7 +82,7 @@ def _question(sample: Sample, rule: str, spaced: bool) -> Question:
     if len(scores) > limits.CLASSES:
         raise sample.record.fault("There are more than {limit:,} choices.", limit=limits.CLASSES)
     if len(set(contexts)) == 1:
-        prompt, choices = contexts[0], [ending[spaced:] for ending in endings]
+        prompt, choices = contexts[0], [ending[1:] if spaced else ending for ending in endings]
     else:
         # As in WinoGrande, the contexts are the choices, after any examples that they share.
         common = os.path.commonprefix(contexts)  # noqa: RUF071 (text, not paths)
@@ -123,14 +121,14 @@ def _shared_labels(questions: Sequence[Question]) -> list[str] | None:
 
 
 def _golds(
-    samples: Sequence[Sample],
-    questions: Sequence[Question],
-    logged: Sequence[float | None] | None,
-    reading: Reading,
-) -> Golds:
-    """A target of `2` may be an index or a choice's text. The reading that fits the log's accuracy wins."""
+    samples: Sequence[Sample], questions: Sequence[Question], logged: Sequence[float | None], reading: Reading
+) -> Picks:
+    """Each question's correct choices, or none where they are unknown.
 
-    def misfits(golds: Golds) -> int:
+    A target of `2` may be an index or a choice's text. The reading that fits the log's accuracy wins.
+    """
+
+    def misfits(golds: Picks) -> int:
         rows = zip(golds, questions, logged or [None] * len(golds), strict=True)
         return sum(not gold or grade not in (None, question.pred in gold) for gold, question, grade in rows)
 
@@ -149,7 +147,7 @@ def _golds(
 
 def _inferred(
     samples: Sequence[Sample], questions: Sequence[Question], logged: Sequence[float | None]
-) -> Iterator[tuple[Message, Golds]]:
+) -> Iterator[tuple[Message, Picks]]:
     for name in _GOLD_FIELDS:
         values = [[sample.doc.get(name)] for sample in samples]
         for golds in _readings(values, questions, partial(_by_number, first=1)):
@@ -160,10 +158,8 @@ def _inferred(
 
 
 def _readings(
-    targets: Sequence[Sequence[Any]],
-    questions: Sequence[Question],
-    *more: Callable[[str, list[str]], list[int]],
-) -> Iterator[Golds]:
+    targets: Sequence[Sequence[Any]], questions: Sequence[Question], *more: _Finder
+) -> Iterator[Picks]:
     texts = [[(as_text(target) or "").strip() for target in each] for each in targets]
     for find in (_by_number, _by_text, _by_letter, *more):
         rows = zip(texts, questions, strict=True)

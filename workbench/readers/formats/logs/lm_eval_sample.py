@@ -2,6 +2,7 @@
 
 import ast
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -44,11 +45,11 @@ class Sample:
         return "choice" if len(self.requests) > 1 else "continuation"
 
     @property
-    def doc(self) -> dict[str, Any]:
+    def doc(self) -> Mapping[str, Any]:
         return self.record.child("doc").fields
 
     @property
-    def metrics(self) -> dict[str, Any]:
+    def metrics(self) -> Mapping[str, Any]:
         fields = self.record.fields
         listed = self.record.get("metrics", list) or [name for name in fields if name not in _NOT_METRICS]
         return {name: fields.get(name) for name in listed if isinstance(name, str)}
@@ -84,7 +85,7 @@ class Sample:
 
 
 def first_text(value: Any) -> str | None:
-    """Responses and chat prompts come wrapped in lists."""
+    """The first text inside the lists that responses and chat prompts come wrapped in."""
     while isinstance(value, list) and all(isinstance(each, str | list) for each in value):
         value = value[0] if value else None
     return as_text(value)

@@ -7,9 +7,8 @@ import pyarrow.compute as pc
 
 from workbench.core import column_names
 from workbench.core.column import Column
-from workbench.errors import WorkbenchError
 from workbench.readers.formats import jsonl
-from workbench.readers.formats.logs.opening import first_keys, is_array
+from workbench.readers.formats.logs.records import first_keys, is_array
 from workbench.readers.sheet import Reading, Sheet
 from workbench.readers.source import Source
 
@@ -25,16 +24,15 @@ def recognise(source: Source) -> bool:
     keys = first_keys(source, _PATH, "text", "pred_text")
     if _PATH not in keys or is_array(source):
         return False
-    return {"text", "pred_text"} <= keys or (
-        bool(keys & {"text", "pred_text"}) and not (keys - {"pred_text"}) & _OTHER_TABLES
-    )
+    transcripts = keys & {"text", "pred_text"}
+    return len(transcripts) == 2 or (bool(transcripts) and not (keys - {"pred_text"}) & _OTHER_TABLES)
 
 
 def read(source: Source, reading: Reading) -> Sheet:
     sheet = jsonl.read(source, reading)
     columns = {column.name: column for column in sheet.columns}
     if _PATH not in columns:
-        raise WorkbenchError("A NeMo manifest needs the field audio_filepath.", file=source.name)
+        raise source.fault("A NeMo manifest needs the field audio_filepath.")
     roles = {"id": _PATH, "reference": "text", "hypothesis": "pred_text"}
     if reading.role == "text" or (reading.role == "hypothesis" and "pred_text" not in columns):
         roles = {"id": _PATH, reading.role: "text"}

@@ -3,24 +3,23 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import pyarrow as pa
 
 from workbench.core import column_names
 from workbench.core.column import as_text
-from workbench.errors import WorkbenchError
 from workbench.readers import limits
 from workbench.readers.formats.logs.draft import Draft
-from workbench.readers.formats.logs.opening import first_keys
-from workbench.readers.formats.logs.records import Record, as_number, read_records
+from workbench.readers.formats.logs.records import Record, as_number, first_keys, read_records
 from workbench.readers.sheet import Reading, Sheet
 from workbench.readers.source import Source
 
 _SENTINEL = -9999  # stands for a token too unlikely to have been measured
 _TOKENS = re.compile(rb'"content"\s*:\s*\[\s*\{[^{}]{0,200}?"(?:logprob|top_logprobs|token)"\s*:')
 _COMPLETION = re.compile(rb'"object"\s*:\s*"chat\.completion"|"id"\s*:\s*"batch_req_')
-_OWN_HYPOTHESIS = {*column_names.USUAL["hypothesis"], *column_names.USUAL["pred"]}
+_HYPOTHESIS_NAMES = {*column_names.USUAL["hypothesis"], *column_names.USUAL["pred"]}
 
 
 @dataclass(frozen=True)
@@ -50,33 +49,22 @@ def read(source: Source, reading: Reading) -> Sheet:
     found = list(dict.fromkeys(name for each in completions for name in each.fields))
     # No role is fixed, so that the other fields are found by name just as in a table.
     draft = Draft(source.name, records)
+    warn = partial(_warn, records, reading)
     if any(each.logprobs for each in completions):
         draft.add("logprobs", pa.array([each.logprobs for each in completions], pa.list_(pa.float64())))
         draft.add("tokens", pa.array([each.tokens for each in completions], pa.list_(pa.string())))
-        _warn_of_gaps(completions, records, reading)
+        warn("(has|have) no log-probabilities", [each.logprobs is None for each in completions])
+        unmeasured = [None in (each.logprobs or ()) for each in completions]
+        warn("(has|have) tokens whose log-probability is -9999 or null, which are left out", unmeasured)
     elif reading.role == "logprobs":
-        raise WorkbenchError(
-            "No record has log-probabilities.",
-            "Make the requests with logprobs set to true.",
-            file=source.name,
-        )
+        raise source.fault("No record has log-probabilities.", "Make the requests with logprobs set to true.")
     messages = [each.message for each in completions]
     if any(message is not None for message in messages):
-        has_own = any(column_names.plain(name) in _OWN_HYPOTHESIS for name in found)
-        draft.add("model_message" if has_own else "hypothesis", messages)
-        if not has_own and reading.role != "logprobs":
-            _warn(
-                "(has|have) no message, which is read as empty",
-                [m is None for m in messages],
-                records,
-                reading,
-            )
-    _warn(
-        "(has|have) several choices, of which the first is read",
-        [c.choices > 1 for c in completions],
-        records,
-        reading,
-    )
+        has_hypothesis = any(column_names.plain(name) in _HYPOTHESIS_NAMES for name in found)
+        draft.add("model_message" if has_hypothesis else "hypothesis", messages)
+        if not has_hypothesis and reading.role != "logprobs":
+            warn("(has|have) no message, which is read as empty", [each is None for each in messages])
+    warn("(has|have) several choices, of which the first is read", [each.choices > 1 for each in completions])
     for name in found:
         values = [each.fields.get(name) for each in completions]
         draft.add(f"record.{name}" if name in draft.columns else name, values)
@@ -139,20 +127,7 @@ def _message(choice: Record, entries: Sequence[Record]) -> str | None:
         return "".join(entry.need("token", str) for entry in entries)
 
 
-def _warn_of_gaps(completions: Sequence[Completion], records: Sequence[Record], reading: Reading) -> None:
-    _warn(
-        "(has|have) no log-probabilities", [each.logprobs is None for each in completions], records, reading
-    )
-    unmeasured = [None in (each.logprobs or ()) for each in completions]
-    _warn(
-        "(has|have) tokens whose log-probability is -9999 or null, which are left out",
-        unmeasured,
-        records,
-        reading,
-    )
-
-
-def _warn(what: str, flags: Sequence[bool], records: Sequence[Record], reading: Reading) -> None:
+def _warn(records: Sequence[Record], reading: Reading, what: str, flags: Sequence[bool]) -> None:
     if any(flags):
         first = records[flags.index(True)]
         reading.notices.warn(

@@ -3,10 +3,8 @@
 import math
 
 from workbench.core.column import as_text
-from workbench.errors import WorkbenchError
 from workbench.readers.formats.logs.draft import Draft
-from workbench.readers.formats.logs.opening import first_keys, is_array
-from workbench.readers.formats.logs.records import Record, as_number, read_records
+from workbench.readers.formats.logs.records import Record, as_number, first_keys, is_array, read_records
 from workbench.readers.sheet import Reading, Sheet
 from workbench.readers.source import Source
 
@@ -25,19 +23,17 @@ def read(source: Source, reading: Reading) -> Sheet:
     best = [max(row, key=row.__getitem__) for row in rows]
     if all(len(row) == 1 for row in rows):
         # If the labels are said to be gold, this is an ordinary table and the score no confidence.
-        is_table = reading.role == "gold" or (
-            ("gold", "label") in reading.options.col and reading.role is None
-        )
+        declared_gold = reading.role is None and ("gold", "label") in reading.options.col
+        is_table = reading.role == "gold" or declared_gold
         draft.add("label", best, None if is_table else "pred")
         draft.add("score", [max(row.values()) for row in rows], None if is_table else "confidence")
         return draft.sheet()
     draft.add_role("probs", [[{"label": label, "score": row[label]} for label in row] for row in rows])
     if reading.role == "pred":
         if any(sum(row.values()) > 1.01 for row in rows):
-            raise WorkbenchError(
+            raise source.fault(
                 "An example's scores add up to more than 1, so its best label may not be its only one.",
                 "Give the file as --probs.",
-                file=source.name,
             )
         draft.add_role("pred", best)
     return draft.sheet()

@@ -1,10 +1,11 @@
-"""JSON values that remember where they came from, so that a wrong shape can be refused by place."""
+"""A log's JSON: the keys that it is recognised by, and its values, which remember their place for refusals."""
 
 import json
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import Any
 
 from workbench.errors import Message, WorkbenchError
@@ -15,6 +16,9 @@ from workbench.readers.source import Source
 _KINDS = {dict: "an object", list: "a list", str: "text", int: "a whole number", float: "a number"}
 _SPACE = re.compile(r"[ \t\r\n]*")
 _FILLED = re.compile(rb"\S")
+_FIRST_OBJECT = re.compile(rb"\s*+(?:\[\s*+){0,3}(?=\{)")
+_TOKEN = re.compile(rb'"([^"\\]*+(?:\\.[^"\\]*+)*+)(?:"(\s*+:)?)?|([{\[])|([}\]])', re.DOTALL)
+_MOST_TOKENS = 200_000
 
 
 @dataclass(frozen=True)
@@ -32,7 +36,7 @@ class Record:
         return replace(self, value=value)
 
     @property
-    def fields(self) -> dict[str, Any]:
+    def fields(self) -> Mapping[str, Any]:
         if not isinstance(self.value, dict):
             raise self.fault("A JSON object was expected.")
         return self.value
@@ -87,7 +91,7 @@ def read_records(source: Source, reading: Reading) -> list[Record]:
             reading.progress.step("Parsing JSON", (record.line or 0) / len(source.line_ends))
         records.append(record)
     if not records:
-        raise WorkbenchError("It is empty: there are no rows of data.", file=source.name)
+        raise source.fault("It is empty: there are no rows of data.")
     return records
 
 
@@ -117,7 +121,7 @@ def _lines(source: Source) -> Iterator[Record]:
 
 
 def _items(text: str, file: str) -> Iterator[Record]:
-    """An array is decoded item by item, to learn the line of each."""
+    """The items of an array, decoded one by one to learn the line of each."""
 
     def skip(position: int) -> int:
         space = _SPACE.match(text, position)
@@ -139,3 +143,31 @@ def _items(text: str, file: str) -> Iterator[Record]:
     # A lone object, an empty array, or a fault that the whole parse will name.
     if (whole := json_text.parse(text, file)) != []:
         yield Record(whole, file, 1)
+
+
+def first_keys(source: Source, *clues: str) -> set[str]:
+    """The keys of the file's first object, found without parsing the file.
+
+    Empty unless the head mentions one of the keys in `clues`, so that other files cost no scan.
+    """
+    start = _FIRST_OBJECT.match(source.head)
+    if start is None or not any(f'"{clue}"'.encode() in source.head for clue in clues):
+        return set()
+    return keys_at(source, start.end())
+
+
+def keys_at(source: Source, start: int) -> set[str]:
+    """The keys of the object that opens at byte `start`. It may run past the head, or be cut short."""
+    keys, depth = set(), 0
+    for token in islice(_TOKEN.finditer(memoryview(source.buffer), start), _MOST_TOKENS):
+        if token[2] and depth == 1:
+            keys.add(token[1].decode("utf-8", "replace"))
+        elif token[3] or token[4]:
+            depth += 1 if token[3] else -1
+        if depth <= 0:
+            break
+    return keys
+
+
+def is_array(source: Source) -> bool:
+    return source.head.lstrip().startswith(b"[")

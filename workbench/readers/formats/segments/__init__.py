@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 
 from workbench.core.run import Columns
-from workbench.readers.formats.format import Format
 from workbench.readers.formats.segments import fairseq, fasttext, logprobs, transcripts
-from workbench.readers.sheet import Reading, Side
+from workbench.readers.sheet import Format, Reading, Side
 
 FORMATS: dict[str, Format] = {
     "fairseq": Format(fairseq.read, fairseq.recognise),

@@ -49,7 +49,7 @@ def read(source: Source, reading: Reading) -> Sheet:
         return lines.read(source, reading)  # --format reaches every side file, and the others are text.
     records = _records(source, reading)
     output = "D" if records["D"] else "H"
-    ids = _complete_ids(records, output, source.name)
+    ids = _complete_ids(records, output, source)
     _check_gaps(ids, source.name, reading)
 
     def column(letter: str) -> Column:
@@ -59,18 +59,18 @@ def read(source: Source, reading: Reading) -> Sheet:
 
     outputs = column(output)
     columns = {"id": pa.array(map(str, ids), pa.large_string())}
-    columns |= {
-        role: column(each).values for role, each in (("text", "S"), ("reference", "T")) if records[each]
-    }
+    for role, letter in (("text", "S"), ("reference", "T")):
+        if records[letter]:
+            columns[role] = column(letter).values
     columns["hypothesis"], scores = _split_scores(outputs)
     if records["P"]:
         columns["logprobs"] = sequences(column("P"), math.log(2))
     if reading.role in ("text", "reference", "logprobs"):
         if reading.role not in columns:
-            raise WorkbenchError("The log has no {role} lines.", file=source.name, role=reading.role)
+            raise source.fault("The log has no {role} lines.", role=reading.role)
         columns = {name: columns[name] for name in ("id", reading.role)}
     if "logprobs" in columns:
-        _check_base(source.name, reading)
+        _check_base(source, reading)
     roles = [(name, name) for name in columns]
     if "hypothesis" in columns:
         columns["model_score"] = scores
@@ -95,10 +95,9 @@ def _records(source: Source, reading: Reading) -> _Records:
         if key not in records[letter]:
             records[letter][key] = _Record(number, line[match.end() :])
         elif letter in "ST" or key != previous:
-            raise WorkbenchError(
+            raise source.fault(
                 "{letter}-{id} is repeated from line {first}.",
                 "If the log holds several runs, keep one.",
-                file=source.name,
                 line=number,
                 letter=letter,
                 id=key,
@@ -110,26 +109,24 @@ def _records(source: Source, reading: Reading) -> _Records:
     if has_more:
         reading.notices.guess("{file} has n-best lists. The first of each was kept.", file=source.name)
     if last_line == len(source.line_ends) and source.octets[-1] != ord("\n"):
-        raise WorkbenchError(
+        raise source.fault(
             "The log stops in the middle of a line.",
             "Let the run finish, or end the line if it is whole.",
-            file=source.name,
             line=last_line,
         )
     return records
 
 
-def _complete_ids(records: _Records, output: str, file: str) -> list[int]:
+def _complete_ids(records: _Records, output: str, source: Source) -> list[int]:
     """The IDs in order. A kind of line that one of them has, all must have."""
     if not records[output]:
-        raise WorkbenchError("It has no H or D lines.", "Run fairseq-generate without --quiet.", file=file)
+        raise source.fault("It has no H or D lines.", "Run fairseq-generate without --quiet.")
     ids = sorted(set().union(*records.values()))
     for letter, found in records.items():
         if found and (missing := [each for each in ids if each not in found]):
-            raise WorkbenchError(
+            raise source.fault(
                 "{count:,} ID(s) (has|have) no {letter} line: {ids}.",
                 "The log is cut short or damaged.",
-                file=file,
                 line=min(each[missing[0]].line for each in records.values() if missing[0] in each),
                 count=len(missing),
                 letter=letter,
@@ -159,11 +156,11 @@ def _check_gaps(ids: list[int], file: str, reading: Reading) -> None:
     reading.notices.warn("{file}: " + cause + " They are not scored.", file=file, count=count, ids=gaps)
 
 
-def _check_base(file: str, reading: Reading) -> None:
+def _check_base(source: Source, reading: Reading) -> None:
     options = reading.options
     if options.log_base not in (None, "e") and (options.logprobs is None or reading.role == "logprobs"):
-        raise WorkbenchError(
-            "A fairseq log's P lines are already converted from base 2.", "Leave out --log-base.", file=file
+        raise source.fault(
+            "A fairseq log's P lines are already converted from base 2.", "Leave out --log-base."
         )
 
 

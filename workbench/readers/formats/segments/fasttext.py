@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from workbench.core.column import Column
 from workbench.core.run import Columns
 from workbench.readers.formats import lines
-from workbench.readers.formats.segments.sides import columns_of
+from workbench.readers.roles import columns_of
 from workbench.readers.sheet import Reading, Sheet, Side
 from workbench.readers.source import Source
 
@@ -51,14 +51,12 @@ def read(source: Source, reading: Reading) -> Sheet:
     options, role = reading.options, reading.role
     if role is None:
         role = "pred" if options.gold and not (options.pred or options.probs) else "gold"
-    elif role not in ("pred", "probs") and (
-        role not in ("gold", "text") or _PREFIX.encode() not in source.head
-    ):
-        return lines.read(source, reading)  # --format reaches every side file.
-    column = lines.read(source, reading).columns[0]
+    plain = lines.read(source, reading)
     if role in ("pred", "probs"):
-        return _predictions(column, reading)
-    return _labelled(column, reading)
+        return _predictions(plain.columns[0], reading)
+    if reading.role is None or (role in ("gold", "text") and _PREFIX.encode() in source.head):
+        return _labelled(plain.columns[0], reading)
+    return plain  # --format reaches every side file.
 
 
 def _labelled(column: Column, reading: Reading) -> Sheet:
@@ -80,19 +78,18 @@ def _predictions(column: Column, reading: Reading) -> Sheet:
     rows = [_WORD.findall(line) for line in column.values.to_pylist()]
     first = next((words for words in rows if words), [])
     is_scored = len(first) > 1 and not first[1].startswith(_PREFIX)
+    shape = "each label needs a probability from 0 to 1" if is_scored else "it must hold only labels"
     labels, scores = [], []
     for row, words in enumerate(rows):
         names, numbers = (words[::2], [_number(word) for word in words[1::2]]) if is_scored else (words, [])
-        if not all(name.startswith(_PREFIX) and name != _PREFIX for name in names) or (
-            is_scored and (len(numbers) < len(names) or not all(0 <= each <= _MOST for each in numbers))
-        ):
+        are_labels = all(name.startswith(_PREFIX) and name != _PREFIX for name in names)
+        are_scores = len(numbers) == len(names) and all(0 <= each <= _MOST for each in numbers)
+        if not are_labels or (is_scored and not are_scores):
             raise column.fault(
                 row,
                 "This is not a line of fastText predictions: {shape}.",
                 "Give the whole output of fasttext predict or predict-prob.",
-                shape="each label needs a probability from 0 to 1"
-                if is_scored
-                else "it must hold only labels",
+                shape=shape,
             )
         if len(set(names)) < len(names):
             raise column.fault(row, "A label is predicted twice.", "Two lines may have run together.")
@@ -122,9 +119,8 @@ def _shaped(sheet: _Predictions, several: bool) -> _Predictions:
         pairs = zip(sheet.labels, sheet.scores, strict=True)
         columns["probs"] = pa.array([list(zip(*pair, strict=True)) or None for pair in pairs], _SCORED)
     elif most:
-        columns["confidence"] = pa.array(
-            np.array([each[0] if each else np.nan for each in sheet.scores]), from_pandas=True
-        )
+        best = np.array([each[0] if each else np.nan for each in sheet.scores])
+        columns["confidence"] = pa.array(best, from_pandas=True)
     return replace(sheet, table=pa.table(columns), roles=[(name, name) for name in columns])
 
 

@@ -55,7 +55,7 @@ class Keyed:
 
     @property
     def mostly_numbered(self) -> bool:
-        """A looser test than `unlike_ids`, which prose still fails."""
+        """Whether most IDs have a digit: a looser test than `unlike_ids`, which prose still fails."""
         numbered = int(to_mask(pc.match_substring_regex(self.keys, "[0-9]")).sum())
         return numbered * 2 > len(self)
 
@@ -70,7 +70,7 @@ class Keyed:
         return np.asarray(pc.index_in(self.keys, other.keys).fill_null(-1).to_numpy(), np.int64)
 
     def shares_half(self, other: "Keyed") -> bool:
-        """Of the shorter file's IDs, since a decoder may have got through only a part of the set."""
+        """Whether half of the shorter file's IDs are in both. A decoder may have got through only some."""
         shorter, longer = sorted((self, other), key=len)
         return len(shorter) > 0 and int((shorter.rows_in(longer) >= 0).sum()) * 2 >= len(shorter)
 
@@ -106,7 +106,7 @@ def split(lines: Column, dialect: Dialect) -> Keyed:
 
 
 def split_if_likely(lines: Column, dialect: Dialect) -> Keyed | None:
-    """The first lines decide whether the rest is looked at, so that plain text costs nothing."""
+    """The lines split, if most have IDs. The first few are tried alone, so that plain text costs nothing."""
     start = split(Column(lines.name, lines.values[:_FIRST_LINES], lines.file), dialect)
     if len(start) and not start.mostly_numbered:
         return None

@@ -58,6 +58,5 @@ def sequences(column: Column, factor: float = 1.0) -> pa.Array:
             "Give numbers separated by spaces, a sequence a line.",
             place=word - int(offsets[row]) + 1,
         )
-    return pa.ListArray.from_arrays(
-        pa.array(offsets, pa.int32()), numbers if factor == 1 else numbers * factor
-    )
+    scaled = numbers if factor == 1 else numbers * factor
+    return pa.ListArray.from_arrays(pa.array(offsets, pa.int32()), scaled)

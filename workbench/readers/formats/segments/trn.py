@@ -18,9 +18,8 @@ _MARKUP = r"[{}]|(^|\s)@(\s|$)"
 def _split(lines: pa.ChunkedArray) -> tuple[pa.ChunkedArray, pa.ChunkedArray]:
     # The added bracket gives every line two parts.
     bracket, nothing = pa.scalar("(", lines.type), pa.scalar("", lines.type)
-    parts = pc.split_pattern(
-        pc.binary_join_element_wise(nothing, lines, bracket), "(", max_splits=1, reverse=True
-    )
+    padded = pc.binary_join_element_wise(nothing, lines, bracket)
+    parts = pc.split_pattern(padded, "(", max_splits=1, reverse=True)
     before, after = pc.list_element(parts, 0), pc.list_element(parts, 1)
     has_id = pc.and_(pc.not_equal(before, ""), pc.match_substring_regex(after, r"^[^\s)]+\)$"))
     texts = pc.ascii_trim_whitespace(pc.binary_replace_slice(before, 0, 1, ""))

@@ -1,8 +1,9 @@
 """Every action, with its keys. The footer, the help page and the command prompt all come from this table."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from rich.text import Text
 from textual.keys import Keys
@@ -10,7 +11,7 @@ from textual.keys import Keys
 from workbench.core.display import palette
 from workbench.errors import WorkbenchError, nearest
 
-Handlers = Mapping[str, Callable[[], object]]
+Handlers = dict[str, Callable[[], object]]
 
 
 @dataclass(frozen=True)
@@ -20,14 +21,17 @@ class Action:
     help: str
     hint: str = ""  # a word for the footer or a pane's frame
     hint_keys: str = ""
-    in_footer: bool = True
 
     @property
     def shown_keys(self) -> str:
         return " ".join(_KEY_NAMES.get(key, key) for key in self.keys) or f":{self.name}"
 
+    @property
+    def first_key(self) -> str:
+        return self.shown_keys.split()[0]
+
     def as_hint(self) -> Text:
-        return Text.assemble((self.hint_keys or self.shown_keys.split()[0], palette.KEY), f" {self.hint}")
+        return Text.assemble((self.hint_keys or self.first_key, palette.KEY), f" {self.hint}")
 
 
 _KEY_NAMES = {
@@ -62,13 +66,7 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("last", ("G", "end"), "First and last row"),
         Action("next-pane", ("tab", "w"), "Next and previous pane"),
         Action("previous-pane", ("shift+tab", "W"), "Next and previous pane"),
-        Action(
-            "next-table",
-            ("m",),
-            "Next and previous table, in a view that has several",
-            "more",
-            in_footer=False,
-        ),
+        Action("next-table", ("m",), "Next and previous table, in a view that has several", "more"),
         Action("previous-table", (";",), "Next and previous table, in a view that has several"),
         Action("previous-view", ("<",), "Previous and next view"),
         Action("next-view", (">",), "Previous and next view"),
@@ -87,17 +85,13 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("run", ("N",), "Run: warnings, guesses and the run card"),
     ),
     "Metrics": (
-        Action(
-            "explain", ("i",), "What this metric rewards, and where it misleads", "explain", in_footer=False
-        ),
+        Action("explain", ("i",), "What this metric rewards, and where it misleads", "explain"),
         Action("all-intervals", ("@",), "In Metrics, find the slow intervals too"),
-        Action("beta", ("F",), "Set F-beta's beta", "beta", in_footer=False),
-        Action("choose-score", ("f",), "In Histogram, choose the score", "score", in_footer=False),
-        Action("normalize", ("z",), "Switch a normalisation step", "normalise", in_footer=False),
-        Action(
-            "kind", ("o",), "In Words, one kind of edit or length of n-gram, or all", "kind", in_footer=False
-        ),
-        Action("more-bins", ("+",), "More and fewer bins", "bins", "+ -", in_footer=False),
+        Action("beta", ("F",), "Set F-beta's beta", "beta"),
+        Action("choose-score", ("f",), "In Histogram, choose the score", "score"),
+        Action("normalize", ("z",), "Switch a normalisation step", "normalise"),
+        Action("kind", ("o",), "In Words, one kind of edit or length of n-gram, or all", "kind"),
+        Action("more-bins", ("+",), "More and fewer bins", "bins", "+ -"),
         Action("fewer-bins", ("-",), "More and fewer bins"),
     ),
     "Threshold": (
@@ -107,59 +101,31 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("raise-more", ("}",), "Lower and raise it by 0.1"),
         Action("threshold", ("=",), "Type a threshold: X, or LABEL=X for one class"),
         Action(
-            "threshold-class",
-            ("c",),
-            "Move this class's own threshold, or the floor again",
-            "own threshold",
-            in_footer=False,
+            "threshold-class", ("c",), "Move this class's own threshold, or the floor again", "own threshold"
         ),
-        Action(
-            "choose-class", ("f",), "In Threshold, take one class against the rest", "class", in_footer=False
-        ),
-        Action(
-            "best",
-            ("*",),
-            "Best threshold for a goal: F1, cost, a precision or a recall",
-            "best",
-            in_footer=False,
-        ),
-        Action(
-            "flipped", ("x",), "List the examples that flipped at the last move", "flipped", in_footer=False
-        ),
-        Action("cost-curve", ("$",), "In Threshold, chart cost or F-beta", "cost", in_footer=False),
+        Action("choose-class", ("f",), "In Threshold, take one class against the rest", "class"),
+        Action("best", ("*",), "Best threshold for a goal: F1, cost, a precision or a recall", "best"),
+        Action("flipped", ("x",), "List the examples that flipped at the last move", "flipped"),
+        Action("cost-curve", ("$",), "In Threshold, chart cost or F-beta", "cost"),
         Action("threshold-reset", ("0",), "Put all thresholds back to where they started"),
     ),
     "Review": (
         Action("tag", ("t",), "Tag this example or the marked ones; -NAME removes", "tag"),
         *(Action(f"tag-{n}", (str(n),), "Toggle a numbered tag; t lists the numbers") for n in range(1, 10)),
-        Action("note", ("n",), "Write a note", "note", in_footer=False),
-        Action("mark", (" ",), "Mark this row, to tag several at once", "mark", in_footer=False),
-        Action(
-            "mark-all", ("#",), "Mark every listed row, to tag a whole query", "mark all", in_footer=False
-        ),
+        Action("note", ("n",), "Write a note", "note"),
+        Action("mark", (" ",), "Mark this row, to tag several at once", "mark"),
+        Action("mark-all", ("#",), "Mark every listed row, to tag a whole query", "mark all"),
         Action("advancing", ("A",), "Move on after each tag, or stay"),
-        Action(
-            "queue", ("Q",), "Review a random sample; from inside it, draw another", "sample", in_footer=False
-        ),
-        Action("seen", ("a",), "Mark as reviewed, and move on", "next", in_footer=False),
-        Action("pass", ("Y",), "The output does its job, or it does not", "pass", in_footer=False),
-        Action("fail", ("X",), "The output does its job, or it does not", "fail", in_footer=False),
+        Action("queue", ("Q",), "Review a random sample; from inside it, draw another", "sample"),
+        Action("seen", ("a",), "Mark as reviewed, and move on", "next"),
+        Action("pass", ("Y",), "The output does its job, or it does not", "pass"),
+        Action("fail", ("X",), "The output does its job, or it does not", "fail"),
         Action("correct", ("!",), "Correct the gold label"),
-        Action(
-            "save-query",
-            ("Z",),
-            "Save this query as a rule that tags, or as a slice",
-            "save",
-            in_footer=False,
-        ),
-        Action(
-            "edit-tag", ("d",), "In Tags, rename, merge, describe or delete a tag", "edit", in_footer=False
-        ),
-        Action("starter-tags", ("+",), "In Tags, add a starter set", "starters", in_footer=False),
-        Action(
-            "import", ("o",), "In Tags, merge another review or an edited export", "import", in_footer=False
-        ),
-        Action("undo", ("u",), "Undo and redo a change to the review", "undo", in_footer=False),
+        Action("save-query", ("Z",), "Save this query as a rule that tags, or as a slice", "save"),
+        Action("edit-tag", ("d",), "In Tags, rename, merge, describe or delete a tag", "edit"),
+        Action("starter-tags", ("+",), "In Tags, add a starter set", "starters"),
+        Action("import", ("o",), "In Tags, merge another review or an edited export", "import"),
+        Action("undo", ("u",), "Undo and redo a change to the review", "undo"),
         Action("redo", ("U",), "Undo and redo a change to the review"),
         Action("export", ("e",), "Export the errors under this filter and threshold", "export"),
         Action("export-raw", ("^",), "Export them without redaction, after a confirmation"),
@@ -179,24 +145,16 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("order", ("o",), "Order the classes: by label, confusion, F1 or size", "order"),
         Action("pairs", ("p",), "Show or hide the list of confused pairs", "pairs"),
         Action("both-ways", ("b",), "Count confused pairs one way or both ways", "both ways"),
-        Action(
-            "cost", ("$",), "Set what this cell's, row's or column's errors cost", "cost", in_footer=False
-        ),
-        Action("merge", ("&",), "Merge classes on trial", "merge", in_footer=False),
+        Action("cost", ("$",), "Set what this cell's, row's or column's errors cost", "cost"),
+        Action("merge", ("&",), "Merge classes on trial", "merge"),
     ),
     "Slices, checks and comparisons": (
-        Action("slice-by", ("f",), "In Slices, show the metrics by a field", "by field", in_footer=False),
-        Action("forget-slice", ("d",), "In Slices, forget a saved one", "forget", in_footer=False),
-        Action(
-            "accept",
-            ("+",),
-            "In Checks, accept the suggested label as a correction",
-            "accept",
-            in_footer=False,
-        ),
-        Action("margin", ("f",), "In Compare, set what better and worse mean", "margin", in_footer=False),
-        Action("next-run", ("o",), "In Compare, take the next run as b", "next run", in_footer=False),
-        Action("weights", ("$",), "In Compare, set the mix that ranks the runs", "weights", in_footer=False),
+        Action("slice-by", ("f",), "In Slices, show the metrics by a field", "by field"),
+        Action("forget-slice", ("d",), "In Slices, forget a saved one", "forget"),
+        Action("accept", ("+",), "In Checks, accept the suggested label as a correction", "accept"),
+        Action("margin", ("f",), "In Compare, set what better and worse mean", "margin"),
+        Action("next-run", ("o",), "In Compare, take the next run as b", "next run"),
+        Action("weights", ("$",), "In Compare, set the mix that ranks the runs", "weights"),
     ),
     "Files": (
         Action("reload", ("R",), "Read the run's files again"),
@@ -214,6 +172,26 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("quit", ("q", "ctrl+c"), "Quit; tags and notes are already saved", "quit"),
     ),
 }
+# What the footer offers, of the actions that apply, unless a view has its own list.
+USUAL_HINTS = (
+    "open",
+    "choose",
+    "back",
+    "filter",
+    "lower",
+    "tag",
+    "export",
+    "lens",
+    "reveal",
+    "sort",
+    "shares",
+    "find",
+    "order",
+    "pairs",
+    "both-ways",
+    "part",
+    "set-role",
+)
 _USUAL = {action.name: action for group in GROUPS.values() for action in group}
 ACTIONS = dict(_USUAL)
 
@@ -224,23 +202,16 @@ def bind(chosen: Mapping[str, Sequence[str]], file: Path) -> None:
     wanted = {name: tuple(spelt.get(key, key) for key in keys) for name, keys in chosen.items()}
     for name, keys in wanted.items():
         if name not in _USUAL:
-            raise WorkbenchError(
-                "There is no action {name}.", "{hint}", file=file, name=name, hint=nearest(name, _USUAL)
-            )
+            raise no_such("There is no action {name}.", name, _USUAL, file=file)
         if unknown := [key for key in keys if len(key) > 1 and key not in set(Keys)]:
-            raise WorkbenchError(
-                "There is no key {key}.",
-                "Give one character, or a name such as f2 or ctrl+t.",
-                file=file,
-                key=unknown[0],
-            )
+            hint = "Give one character, or a name such as f2 or ctrl+t."
+            raise WorkbenchError("There is no key {key}.", hint, file=file, key=unknown[0])
     taken = {key for keys in wanted.values() for key in keys}
     for name, action in _USUAL.items():
         keys = wanted.get(name, tuple(key for key in action.keys if key not in taken))
         ACTIONS[name] = action if keys == action.keys else replace(action, keys=keys, hint_keys="")
 
 
-def action_for(key: str, handlers: Handlers) -> str | None:
-    return next(
-        (action.name for action in ACTIONS.values() if key in action.keys and action.name in handlers), None
-    )
+def no_such(message: str, name: str, choices: Iterable[str], **values: Any) -> WorkbenchError:
+    """The error for a name that is not among the choices, with the nearest of them as its hint."""
+    return WorkbenchError(message, "{hint}", name=name, hint=nearest(name, choices), **values)

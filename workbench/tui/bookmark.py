@@ -3,18 +3,24 @@
 import hashlib
 import json
 import os
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 from platformdirs import user_state_path
+from textual.timer import Timer
+from textual.widget import Widget
 
 from workbench.core.selection import Selection
 from workbench.core.state import State
 from workbench.core.task.capabilities import LABELS
 from workbench.core.workspace import Workspace
 from workbench.errors import WorkbenchError
+
+_REST_SECONDS = 0.5
+_STATE_FIELDS = ("filter", "opened", "sort", "compared", "margin", "weights")
 
 
 @dataclass(frozen=True)
@@ -26,33 +32,25 @@ class Bookmark:
 
 
 def _path(workspace: Workspace) -> Path:
-    """One for each run and set of options, since other options ask for another start."""
+    """The bookmark's file: one for each run and set of options, since other options ask for another start."""
     run = workspace.run
     labels = labelling.columns if (labelling := workspace.task.get(LABELS)) else ()
-    opened_as = (
-        workspace.annotations.path.absolute(),
-        replace(run.given, run=None, why=None, ascii=None, raw=None),
-        labels,
-    )
+    options = replace(run.given, run=None, why=None, ascii=None, raw=None)
+    opened_as = workspace.annotations.path.absolute(), options, labels
     chosen = os.environ.get("WORKBENCH_REVIEW_DIR")
     folder = Path(chosen).expanduser() if chosen else user_state_path("workbench")
     return folder / f"{hashlib.sha256(ascii(opened_as).encode()).hexdigest()[:16]}.place.json"
 
 
-def keep(workspace: Workspace, bookmark: Bookmark) -> None:
-    """It is only a convenience, so a failure to write it is passed over."""
-    state, settings, path = bookmark.state, bookmark.state.settings, _path(workspace)
+def _write(workspace: Workspace, bookmark: Bookmark) -> None:
+    """A bookmark is only a convenience, so a failure to write it is passed over."""
+    rows, path = [] if bookmark.row is None else [bookmark.row], _path(workspace)
     saved = {
-        "state": {
-            name: getattr(state, name)
-            for name in ("filter", "opened", "sort", "compared", "margin", "weights")
-        },
-        "settings": vars(settings),
+        "state": {name: getattr(bookmark.state, name) for name in _STATE_FIELDS},
+        "settings": vars(bookmark.state.settings),
         "view": bookmark.view,
         "within_view": bookmark.within_view,
-        "examples": workspace.identity.keys(
-            np.array([] if bookmark.row is None else [bookmark.row], np.int64)
-        ),
+        "examples": workspace.identity.keys(np.array(rows, np.int64)),
     }
     with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -62,18 +60,11 @@ def keep(workspace: Workspace, bookmark: Bookmark) -> None:
         draft.replace(path)
 
 
-def drop(workspace: Workspace) -> None:
-    with suppress(OSError):
-        _path(workspace).unlink()
-
-
 def kept(workspace: Workspace) -> Bookmark | None:
-    """None too if it no longer fits the run."""
+    """The bookmark that was left for this run, if there is one and it still fits."""
     try:
-        saved = json.loads(
-            _path(workspace).read_text(),
-            object_hook=lambda values: {key: _frozen(each) for key, each in values.items()},
-        )
+        text = _path(workspace).read_text()
+        saved = json.loads(text, object_hook=lambda read: {key: _frozen(read[key]) for key in read})
         state = State(replace(workspace.start.settings, **saved["settings"]), **saved["state"])
         _ = Selection(workspace, state).listing
         row = next(iter(workspace.identity.rows_by_key(saved["examples"]).values()), None)
@@ -84,3 +75,32 @@ def kept(workspace: Workspace) -> Bookmark | None:
 
 def _frozen(value: object) -> object:
     return tuple(map(_frozen, value)) if isinstance(value, list) else value
+
+
+class Bookmarker:
+    """Keeps the bookmark as the user goes. A server can take hours to notice that a connection has died."""
+
+    def __init__(self, screen: Widget, workspace: Callable[[], Workspace]) -> None:
+        self._screen, self._workspace = screen, workspace
+        self._timer: Timer | None = None
+        self._latest: Bookmark | None = None
+        self._kept: Bookmark | None = None
+        self._has_quit = False
+
+    def note(self, bookmark: Bookmark) -> None:
+        if not self._screen.app.is_headless:
+            self._latest, self._kept = bookmark, self._kept or bookmark  # Where it opened needs no keeping.
+            if self._timer is None and self._latest != self._kept:
+                self._timer = self._screen.set_timer(_REST_SECONDS, self.keep)
+
+    def keep(self) -> None:
+        self._timer = None
+        if self._latest is not None and self._latest != self._kept and not self._has_quit:
+            _write(self._workspace(), self._latest)
+            self._kept = self._latest
+
+    def quit(self) -> None:
+        self._has_quit = True
+        with suppress(OSError):
+            _path(self._workspace()).unlink()
+        self._screen.app.exit()

@@ -13,22 +13,8 @@ from workbench.core.display.plain import as_ascii
 # By the terminal's colour number. The default theme keeps them all, as the user has chosen them already.
 THEMES: dict[str, dict[int, str]] = {
     "terminal": {},
-    "dark": {
-        1: "color(203)",
-        2: "color(114)",
-        3: "color(221)",
-        4: "color(75)",
-        5: "color(177)",
-        6: "color(80)",
-    },
-    "light": {
-        1: "color(160)",
-        2: "color(28)",
-        3: "color(130)",
-        4: "color(26)",
-        5: "color(127)",
-        6: "color(30)",
-    },
+    "dark": {i: f"color({shade})" for i, shade in enumerate((203, 114, 221, 75, 177, 80), 1)},
+    "light": {i: f"color({shade})" for i, shade in enumerate((160, 28, 130, 26, 127, 30), 1)},
     "mono": dict.fromkeys(range(16), "default"),
 }
 

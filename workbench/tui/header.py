@@ -65,16 +65,8 @@ class Header(Canvas):
         )
 
     def _title(self, scene: Scene) -> Text:
-        selection, run, redactor = (
-            scene.selection,
-            self._session.workspace.run,
-            self._session.workspace.redactor,
-        )
-        size = (
-            counted(len(run), "example")
-            if selection.mask is None
-            else f"{selection.n:,} of {counted(len(run), 'example')}"
-        )
+        selection, run, redactor = scene.selection, self._session.workspace.run, self._session.redactor
+        size = ("" if selection.mask is None else f"{selection.n:,} of ") + counted(len(run), "example")
         errors = counted(selection.error_count, "error")
         if scene.before and (change := selection.error_count - scene.before.selection.error_count):
             errors = trusted(f"{errors} ({change:+,})".replace("-", "−"))
@@ -84,34 +76,26 @@ class Header(Canvas):
         split = f"test, look {looks:,}" if looks else redactor.line(run.split or "")
         if len(split + size + errors) > self.size.width - 40:
             size = size.removesuffix(" examples") + " rows"
-        name = clipped(
-            redactor.line(run.name),
-            max(12, min(self.size.width // 3, self.size.width - 28 - len(split + size + errors))),
-        )
+        room = min(self.size.width // 3, self.size.width - 28 - len(split + size + errors))
+        name = clipped(redactor.line(run.name), max(12, room))
         facts = [split, size, errors, "following" if run.options.follow else "", *selection.task.facts]
         return Text(" · ").join([Text(name, palette.STRONG), *map(Text, filter(None, facts))])
 
     def _redaction(self) -> Text:
-        if self._session.workspace.redactor.raw:
+        if self._session.redactor.raw:
             return Text("REDACTION OFF", palette.WORST)
-        return (
-            Text("redaction on", palette.GOOD)
-            if self._session.revealed is None
-            else Text("1 REVEALED", palette.WORST)
-        )
+        if self._session.revealed is not None:
+            return Text("1 REVEALED", palette.WORST)
+        return Text("redaction on", palette.GOOD)
 
     def _tabs(self, width: int) -> Text:
-        """Each title has its key underlined."""
+        """The views' titles, each with its key underlined."""
         tabs, line = self._views, Text()
         pad = " " if sum(len(view.TITLE) + 2 for view in tabs) <= width else ""
         for view in tabs:
-            title = Text.assemble(
-                (
-                    f"{pad}{view.TITLE}{pad}",
-                    palette.CURSOR + palette.ACCENT if view is self._shown() else palette.PLAIN,
-                )
-            )
-            if (at := title.plain.upper().find(ACTIONS[view.ACTION].shown_keys.split()[0])) >= 0:
+            style = palette.CURSOR + palette.ACCENT if view is self._shown() else palette.PLAIN
+            title = Text.assemble((f"{pad}{view.TITLE}{pad}", style))
+            if (at := title.plain.upper().find(ACTIONS[view.ACTION].first_key)) >= 0:
                 title.stylize(palette.SHORTCUT, at, at + 1)
             self.link(1, line.cell_len + 1, title.cell_len, partial(self._perform, view.ACTION))
             line.append(title).append("" if pad else " ")
@@ -130,7 +114,7 @@ class Header(Canvas):
         return [titles, values]
 
     def _metric(self, scene: Scene, name: str) -> tuple[str, Text]:
-        """Its title and its value. Once a threshold has moved, the change takes the interval's place."""
+        """A metric's title and value. Once a threshold has moved, the change takes the interval's place."""
         title, value = scene.selection.definition(name).title, scene.metrics[name]
         text = Text.assemble((metric_value(name, value), palette.STRONG))
         spread = " " + margin(name, self.intervals[name]) if name in self.intervals else ""
@@ -154,16 +138,14 @@ class Header(Canvas):
         where = "checks" if advice and not workspace.warnings else "run"
         others = len(advice) - 1 if where == "checks" else len(notices) - len(advice) - 1
         more = Text(f" +{others} in {where.title()}" if others else "", palette.QUIET)
-        notice = clipped(
-            trusted(("! " if is_warning else "") + notices[0].briefly().render(workspace.redactor)),
-            width - more.cell_len,
-        )
+        said = ("! " if is_warning else "") + notices[0].briefly().render(workspace.redactor)
+        notice = clipped(trusted(said), width - more.cell_len)
         self.link(4, 0, width, partial(self._perform, where))
         return Text.assemble((notice, palette.WARNING if is_warning else palette.QUIET), more)
 
 
 def _spread(left: Text, right: Text, width: int, keep_left: bool = False) -> Text:
-    """At the two ends of a line. When they do not fit, one is cut."""
+    """Two texts at the ends of a line. When they do not fit, one is cut."""
     cut, kept = (right, left) if keep_left else (left, right)
     cut.truncate(max(1, width - kept.cell_len - 2), overflow="ellipsis")
     return Text.assemble(left, " " * (width - left.cell_len - right.cell_len), right)

@@ -1,6 +1,5 @@
 """The main screen: the header, the views and the footer, and the way from one state to the next."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
@@ -8,19 +7,20 @@ from typing import Any, NamedTuple
 from textual.app import ComposeResult
 
 from workbench.core.metrics.intervals import RESAMPLES
+from workbench.core.query.completion import matching
 from workbench.core.row_mapping import RowMapping
 from workbench.core.state import State
 from workbench.core.task.analysis import Finding, by_weight
-from workbench.core.task.scored import Settings
 from workbench.errors import WorkbenchError
 from workbench.features.checks.findings import background_findings
 from workbench.progress import Progress
-from workbench.tui.actions import Handlers, action_for
+from workbench.redaction import SafeText, trusted
+from workbench.tui.actions import ACTIONS, Handlers, no_such
+from workbench.tui.bookmark import Bookmark, Bookmarker
 from workbench.tui.controls import CONTROLS, reloading
 from workbench.tui.controls.reloading import Reloader
 from workbench.tui.header import Header
 from workbench.tui.navigator import Navigator
-from workbench.tui.resuming import Bookmarker
 from workbench.tui.session import Scene, Session
 from workbench.tui.views.analyses import CalibrationView, TableMatrixView, WordsView
 from workbench.tui.views.checks import ChecksView
@@ -34,7 +34,6 @@ from workbench.tui.views.slices import SlicesView
 from workbench.tui.views.tags import TagsView
 from workbench.tui.views.threshold import ThresholdView
 from workbench.tui.views.view import View
-from workbench.tui.widgets.example_list import ExampleList
 from workbench.tui.widgets.footer import Footer
 from workbench.tui.workers import Paint
 
@@ -54,9 +53,7 @@ VIEWS: tuple[type[View], ...] = (
     RunView,
 )
 
-_LOG_SECONDS = 1.0
 _QUICK_TO_CHECK = 20_000
-_REPLIES = ("y", "n", "enter", "escape")
 
 
 class Step(NamedTuple):
@@ -68,22 +65,20 @@ class Step(NamedTuple):
 
 
 class MainScreen(Navigator):
-    DEFAULT_CSS = "MainScreen { layers: below above; }"
+    view: View
 
     def __init__(self, session: Session, was_asked_about: bool = False) -> None:
-        super().__init__()
-        self.session = session
+        super().__init__(session)
         self.tabs = [kind(self) for kind in VIEWS if kind.suits(session)]
         self.view = next((view for view in self.tabs if isinstance(view, CompareView)), self.tabs[0])
         self.header = Header(session, self.tabs, lambda: self.view, self.handlers)
         self.footer = Footer(self.handlers, lambda: self.view.hints())
         self._help = HelpView(self)
         self._cards = CardsView(self)
-        self._tried: list[str] = []  # thresholds on a test split, and not yet in its log
         self._history: list[Step] = []
         self._link_sort: str | None = None  # The order that came with the opened examples leaves with them.
         self._was_asked_about = was_asked_about
-        self._bookmarker = Bookmarker(self)
+        self._bookmarker = Bookmarker(self, lambda: session.workspace)
         self._reloader = Reloader(self)
 
     def compose(self) -> ComposeResult:
@@ -105,7 +100,7 @@ class MainScreen(Navigator):
             reloading.offer_to_save(self)
 
     def _look_further(self) -> None:
-        """In the background. Neighbours, leaks and errors of formatting show once they are ready."""
+        """Find neighbours, leaks and errors of formatting in the background. They show once they are ready."""
         session, selection = self.session, self.session.selection
 
         def work(progress: Progress) -> Paint:
@@ -123,12 +118,9 @@ class MainScreen(Navigator):
             session.workers.request("training", work, patience=0)
 
     def adopt(self, fresh: Session, mapping: RowMapping) -> None:
-        state = replace(
-            self.session.wanted, settings=mapping.settings(self.session.wanted.settings), previous=None
-        )
-        self._history = [
-            step._replace(place=step.view.remapped(step.place, mapping)) for step in self._history
-        ]
+        wanted = self.session.wanted
+        state = replace(wanted, settings=mapping.settings(wanted.settings), previous=None)
+        self._history = [Step(was, view, view.remapped(place, mapping)) for was, view, place in self._history]
         places = [(view, view.remapped(view.place(), mapping)) for view in self.tabs]
         self.session.workers.cancel_all()
         self.session.adopt(fresh, mapping)
@@ -149,13 +141,13 @@ class MainScreen(Navigator):
 
     def handlers(self) -> Handlers:
         at = self.tabs.index(self.view) if self.view in self.tabs else 0
-        handlers: dict[str, Callable[[], object]] = {
+        show_help = partial(self._go, self.session.wanted, self._help, remember=True)
+        handlers: Handlers = {
             "next-view": partial(self.switch_to, self.tabs[(at + 1) % len(self.tabs)]),
             "previous-view": partial(self.switch_to, self.tabs[at - 1]),
-            "help": self.back
-            if self.view is self._help
-            else partial(self._go, self.session.wanted, self._help, True),
+            "help": self.back if self.view is self._help else show_help,
             "explain": self.back if self.view is self._cards else self._explain,
+            "command": self._ask_action,
             "quit": self._bookmarker.quit,
             **self._reloader.handlers(),
             **{view.ACTION: partial(self.switch_to, view) for view in self.tabs},
@@ -166,42 +158,39 @@ class MainScreen(Navigator):
             handlers |= control(self)
         return {**handlers, **self.view.handlers()}
 
-    @property
-    def examples(self) -> ExampleList | None:
-        return self.view.examples
+    def _ask_action(self) -> None:
+        available = self.handlers()
+        names = sorted(name for name in ACTIONS if name in available and name != "command")
 
-    def current_class(self) -> int | None:
-        return self.view.current_class()
+        def complete(typed: str) -> tuple[int, list[SafeText]]:
+            described = [name for name in names if typed.strip().casefold() in ACTIONS[name].help.casefold()]
+            return 0, [trusted(name) for name in dict.fromkeys([*matching(typed.strip(), names), *described])]
 
-    def shows_review(self) -> bool:
-        shown = self.session.selection, self.examples and self.examples.selection
-        return self.view.reads_review() or any(each and each.scope.reads_review for each in shown)
+        def run(typed: str) -> None:
+            if not (found := complete(typed)[1]):
+                raise no_such("No action here is called {name}.", typed, names)
+            if typed.strip():
+                available[found[0]]()
+
+        self.ask(":", run, "Enter runs the first match. ? lists every action with its key.", "", complete)
 
     def _explain(self) -> None:
         self._cards.first = self.view.current_metric()
         self._go(self.session.wanted, self._cards, remember=True)
-
-    async def press(self, key: str) -> None:
-        self.footer.forget()
-        if self.footer.question is not None and self.footer.question.is_offer and key.lower() not in _REPLIES:
-            await self.footer.press("escape")
-        if self.footer.question is not None:
-            await self.footer.press(key)
-        elif name := action_for(key, handlers := self.handlers()):
-            handlers[name]()
 
     def paste(self, text: str) -> None:
         self.footer.type(text)
 
     def settle(self) -> None:
         if self.view in self.tabs:
-            self._bookmarker.note(self.view)
+            state, row = self.session.selection.state, self.examples.current_row if self.examples else None
+            self._bookmarker.note(Bookmark(state, self.view.ACTION, self.view.within(), row))
         self.header.paint()
         self.footer.paint()
 
     def fail(self, error: WorkbenchError) -> None:
         self.session.wanted = self.session.selection.state
-        self.footer.complain(error.message.render(self.session.workspace.redactor))
+        self.footer.complain(error.message.render(self.session.redactor))
 
     def go(self, state: State, *, remember: bool = False) -> None:
         self._go(state, self.view, remember)
@@ -247,21 +236,6 @@ class MainScreen(Navigator):
         self.header.intervals = {}
         self.session.workers.request("intervals", work, patience=0)
 
-    def use(self, settings: Settings) -> None:
-        state, log = self.session.wanted, self.session.workspace.test_log
-        has_moved = (thresholds := log.thresholds_in(settings)) != log.thresholds_in(state.settings)
-        self.go(replace(state, settings=settings, previous=state.settings if has_moved else state.previous))
-        if has_moved and thresholds and log.applies:
-            if not self._tried:
-                self.set_timer(_LOG_SECONDS, self._log_thresholds)
-            self._tried.append(thresholds)
-
-    def _log_thresholds(self) -> None:
-        """A sweep with a held key is one entry, and one write."""
-        tried, self._tried = self._tried, []
-        if tried:
-            self.session.workspace.test_log.record("thresholds", "; ".join(dict.fromkeys(tried)))
-
     def on_unmount(self) -> None:
         self._bookmarker.keep()
         self._log_thresholds()
@@ -271,10 +245,8 @@ class MainScreen(Navigator):
     ) -> None:
         view, state = next(view for view in self.tabs if isinstance(view, ExamplesView)), self.session.wanted
         self._link_sort = sort or self._link_sort
-        state = replace(
-            state, opened=query, sort=sort or state.sort, filter="" if unfiltered else state.filter
-        )
-        self._go(state, view, remember=True, place=(row, 0))
+        state = replace(state, opened=query, sort=sort or state.sort)
+        self._go(replace(state, filter="") if unfiltered else state, view, remember=True, place=(row, 0))
 
     def sort_by(self, sort: str) -> None:
         self._link_sort = None
@@ -293,7 +265,5 @@ class MainScreen(Navigator):
             self.view.examples.redraw()
         elif self._history:
             state, view, place = self._history.pop()
-            now = self.session.wanted
-            self._go(
-                replace(now, filter=state.filter, opened=state.opened, sort=state.sort), view, place=place
-            )
+            state = replace(self.session.wanted, filter=state.filter, opened=state.opened, sort=state.sort)
+            self._go(state, view, place=place)

@@ -1,46 +1,43 @@
 """What views and controls may ask of the main screen, which holds them."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from typing import Protocol
 
-from rich.style import Style
-
-from workbench.core.display import palette
 from workbench.core.row_mapping import RowMapping
 from workbench.core.state import State
 from workbench.core.task.scored import Settings
-from workbench.redaction import trusted
-from workbench.tui.actions import Handlers
 from workbench.tui.session import Session
-from workbench.tui.stage import Stage
 from workbench.tui.widgets.example_list import ExampleList
-from workbench.tui.widgets.footer import Complete, Footer, Question
+from workbench.tui.widgets.footer import FooterStage
+
+_LOG_SECONDS = 1.0
 
 
-class Navigator(Stage):
-    session: Session
-    footer: Footer
+class Shown(Protocol):
+    """What the controls may ask of the view that is on screen."""
+
+    examples: ExampleList | None  # the list that tags and notes apply to
+
+    def current_class(self) -> int | None: ...
+
+    def reads_review(self) -> bool: ...
+
+
+class Navigator(FooterStage):
+    view: Shown
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self._tried: list[str] = []  # thresholds on a test split, and not yet in its log
 
     @property
     def examples(self) -> ExampleList | None:
-        """The list that tags and notes apply to."""
-        raise NotImplementedError
-
-    def current_class(self) -> int | None:
-        raise NotImplementedError
-
-    def shows_review(self) -> bool:
-        """Whether a tag or a correction changes what is on screen."""
-        raise NotImplementedError
-
-    def handlers(self) -> Handlers:
-        raise NotImplementedError
+        return self.view.examples
 
     def go(self, state: State, *, remember: bool = False) -> None:
         """Show this state. Nothing changes until it has been worked out, or at all if it has a mistake."""
-        raise NotImplementedError
-
-    def use(self, settings: Settings) -> None:
-        """Go on under other settings."""
         raise NotImplementedError
 
     def open(
@@ -59,26 +56,25 @@ class Navigator(Stage):
     def refresh_scene(self) -> None:
         self.go(self.session.wanted)
 
+    def use(self, settings: Settings) -> None:
+        """Go on under other settings."""
+        state, log = self.session.wanted, self.session.workspace.test_log
+        has_moved = (thresholds := log.thresholds_in(settings)) != log.thresholds_in(state.settings)
+        self.go(replace(state, settings=settings, previous=state.settings if has_moved else state.previous))
+        if has_moved and thresholds and log.applies:
+            if not self._tried:
+                self.set_timer(_LOG_SECONDS, self._log_thresholds)
+            self._tried.append(thresholds)
+
+    def _log_thresholds(self) -> None:
+        """A sweep with a held key is one entry, and one write."""
+        tried, self._tried = self._tried, []
+        if tried:
+            self.session.workspace.test_log.record("thresholds", "; ".join(dict.fromkeys(tried)))
+
     def confirm(self, question: str, hint: str, then: Callable[[], object], is_offer: bool = False) -> None:
-        self.ask(
-            f"{question} y/n",
-            lambda key: key.lower() == "y" and then(),
-            hint,
-            one_key=True,
-            is_offer=is_offer,
-        )
+        def answer(key: str) -> None:
+            if key.lower() == "y":
+                then()
 
-    def ask(
-        self,
-        label: str,
-        answer: Callable[[str], object],
-        hint: str,
-        initial: str = "",
-        complete: Complete | None = None,
-        **how: bool,
-    ) -> None:
-        """The label and the hint must be safe to show."""
-        self.footer.ask(Question(trusted(label), answer, trusted(hint), initial, complete, **how))
-
-    def say(self, message: str, style: Style = palette.GOOD) -> None:
-        self.footer.say(trusted(message), style)
+        self.ask(f"{question} y/n", answer, hint, one_key=True, is_offer=is_offer)

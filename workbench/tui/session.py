@@ -26,7 +26,7 @@ class Scene:
     metrics: Values
     matrix: Matrix | None
     basis: object = field(default_factory=object)  # shared by the scenes that have the same numbers
-    before: "Scene | None" = None  # the same filter under the starting rule, once a threshold has moved
+    before: "Scene | None" = None  # the same filter under the starting settings, once a threshold has moved
 
 
 class Session:
@@ -43,9 +43,8 @@ class Session:
         self.lens = ""
         self.advances = False  # to the next example, after a tag
         self.score = ""  # the per-example number that the histogram and the cut-off are of
-        self.pointers: dict[
-            str, tuple[str | None, str | None]
-        ] = {}  # by query, the words to mark in its examples
+        # By query, the words to mark in its examples.
+        self.pointers: dict[str, tuple[str | None, str | None]] = {}
         progress.step("Indexing")
         self.bookmark = bookmark.kept(self.workspace)
         self.advice: list[Finding] = task_findings("quick", selection, progress)
@@ -60,18 +59,20 @@ class Session:
         return self.workspace.task
 
     @property
+    def redactor(self) -> Redactor:
+        return self.workspace.redactor
+
+    @property
     def labels(self) -> list[SafeText]:
-        """As they are shown and typed. Empty for a task without labels."""
+        """The labels as they are shown and typed. Empty for a task without labels."""
         labelling = self.task.get(LABELS)
-        return (
-            [one_line(self.workspace.redactor.name(each)) for each in labelling.labels] if labelling else []
-        )
+        return [one_line(self.redactor.name(each)) for each in labelling.labels] if labelling else []
 
     def redactor_for(self, row: int) -> Redactor:
-        return self.workspace.redactor.revealing() if row == self.revealed else self.workspace.redactor
+        return self.redactor.revealing() if row == self.revealed else self.redactor
 
     def scene_for(self, state: State) -> Scene:
-        """Slow on a large run, so it is called off the UI thread."""
+        """The scene of a state. Slow on a large run, so it is called off the UI thread."""
         shown = self.scene
         same_examples = replace(shown.selection.state, opened=state.opened, sort=state.sort) == state
         if same_examples and not shown.selection.scope.reads_review:
@@ -95,12 +96,8 @@ class Session:
     def adopt(self, fresh: "Session", mapping: RowMapping) -> None:
         fresh.workspace.annotations.continue_from(self.workspace.annotations)
         fresh.workspace.test_log.count = self.workspace.test_log.count
-        self.workspace, self.start, self.scene, self.advice = (
-            fresh.workspace,
-            fresh.start,
-            fresh.scene,
-            fresh.advice,
-        )
+        self.workspace, self.start = fresh.workspace, fresh.start
+        self.scene, self.advice = fresh.scene, fresh.advice
         self.wanted, self._at_start = fresh.wanted, None
         self.marked = set(mapping.rows(list(self.marked)))
         self.revealed = mapping.row(self.revealed)

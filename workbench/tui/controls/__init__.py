@@ -1,28 +1,6 @@
 """Actions that work in any view. Each module gives the handlers that apply just now."""
 
-from workbench.tui.controls import (
-    commanding,
-    costs,
-    cutoffs,
-    exporting,
-    filtering,
-    normalizing,
-    saving,
-    tagging,
-    thresholds,
-    verdicts,
-)
+from workbench.tui.controls import cutoffs, exporting, filtering, normalizing, tagging, thresholds, verdicts
 
-_MODULES = (
-    filtering,
-    thresholds,
-    cutoffs,
-    normalizing,
-    costs,
-    tagging,
-    verdicts,
-    saving,
-    exporting,
-    commanding,
-)
+_MODULES = filtering, thresholds, cutoffs, normalizing, tagging, verdicts, exporting
 CONTROLS = tuple(each.handlers for each in _MODULES)

@@ -44,7 +44,7 @@ def _use(main: Navigator, error_when: str) -> None:
 
 
 def _unit(values: Floats) -> float:
-    """About a hundredth of the range, and 1 for counts."""
+    """The size of a step: about a hundredth of the range, and 1 for counts."""
     finite = values[np.isfinite(values)][:: max(1, len(values) // 5000)]
     low, high = np.quantile(finite, [0.02, 0.98]) if len(finite) else (0, 1)
     unit = 10.0 ** round(math.log10(((high - low) or 1) / 100))
@@ -57,7 +57,7 @@ def _move(main: Navigator, to: float | None, steps: int) -> None:
     on = now["field"].strip('"') if now else ""
 
     def work(progress: Progress) -> Paint:
-        name = histogram.chosen(selection, session.workspace.redactor, session.score or on)
+        name = histogram.chosen(selection, session.redactor, session.score or on)
         selection.scored.score_ahead(name, progress)
         values = histogram.values_of(selection, name)
         score = selection.task.describe(name)
@@ -74,7 +74,7 @@ def _move(main: Navigator, to: float | None, steps: int) -> None:
 
 
 def _ask(main: Navigator) -> None:
-    placeholders = main.session.workspace.redactor.placeholders()
+    placeholders = main.session.redactor.placeholders()
 
     def apply(typed: str) -> None:
         try:
@@ -85,18 +85,13 @@ def _ask(main: Navigator) -> None:
             _move(main, value, 0)
 
     hint = "A number, or any query, such as bleu<0.2. Leave it empty for the usual rule."
-    main.ask(
-        "an error when", apply, hint, one_line(placeholders.text(main.session.wanted.settings.error_when))
-    )
+    current = one_line(placeholders.text(main.session.wanted.settings.error_when))
+    main.ask("an error when", apply, hint, current)
 
 
 def status(session: Session) -> Text:
     parts = session.selection.state.settings.shown
-    shown = (
-        Text.assemble(
-            (f"{name} ", palette.QUIET), (clipped(session.workspace.redactor.line(text), 26), palette.WARNING)
-        )
-        for name, text in parts.items()
-        if text
+    shown = {name: clipped(session.redactor.line(text), 26) for name, text in parts.items() if text}
+    return Text("  ").join(
+        Text.assemble((f"{name} ", palette.QUIET), (text, palette.WARNING)) for name, text in shown.items()
     )
-    return Text("  ").join(shown)

@@ -13,28 +13,21 @@ from workbench.errors import WorkbenchError
 from workbench.features import export
 from workbench.options import typed_path
 from workbench.progress import Progress
-from workbench.redaction import trusted
 from workbench.tui.actions import Handlers
 from workbench.tui.navigator import Navigator
 from workbench.tui.workers import Paint
 
 
 def handlers(main: Navigator) -> Handlers:
-    has_example = main.examples is not None and main.examples.row_count()
-    redactor, copy, ask = main.session.workspace.redactor, partial(_copy, main), partial(_ask_path, main)
-    if has_example and main.session.revealed is not None:
-        copy = partial(main.confirm, "copy it unredacted?", "This example is revealed.", copy)
-    unredacted = partial(
-        main.confirm,
-        "export without redaction?",
-        "The file will hold any personal data.",
-        partial(ask, raw=True),
-    )
-    return {
-        "export": ask,
-        **({} if redactor.raw else {"export-raw": unredacted}),
-        **({"copy": copy} if has_example else {}),
-    }
+    found: Handlers = {"export": partial(_ask_path, main)}
+    if not main.session.redactor.raw:
+        hint, ask_raw = "The file will hold any personal data.", partial(_ask_path, main, raw=True)
+        found["export-raw"] = partial(main.confirm, "export without redaction?", hint, ask_raw)
+    if main.examples is not None and main.examples.row_count():
+        found["copy"] = copy = partial(_copy, main)
+        if main.session.revealed is not None:
+            found["copy"] = partial(main.confirm, "copy it unredacted?", "This example is revealed.", copy)
+    return found
 
 
 def _ask_path(main: Navigator, raw: bool = False) -> None:
@@ -59,14 +52,11 @@ def _write(main: Navigator, selection: Selection, path: Path, force: bool, raw: 
         try:
             count = export.export(selection, path, force=force, raw=raw)
         except export.AlreadyExists:
-            replace_it = partial(_write, main, selection, path, True, raw)
+            hint = f"{redactor.line(str(path))} exists already."
             return partial(
-                main.confirm, "replace it?", f"{redactor.line(str(path))} exists already.", replace_it
+                main.confirm, "replace it?", hint, partial(_write, main, selection, path, True, raw)
             )
-        return partial(
-            main.footer.say,
-            trusted(f"Wrote {counted(count, 'error')} to {redactor.line(str(path.absolute()))}"),
-        )
+        return partial(main.say, f"Wrote {counted(count, 'error')} to {redactor.line(str(path.absolute()))}")
 
     main.say("Exporting…", palette.WARNING)
     main.session.workers.request("export", work)
@@ -80,8 +70,7 @@ def _copy(main: Navigator) -> None:
     main.app.copy_to_clipboard(text)
     if os.environ.get("TMUX") and not main.app.is_headless:
         # By default tmux drops a program's request to copy, but passes on its own.
+        command = ["tmux", "load-buffer", "-w", "-"]
         with suppress(OSError, subprocess.TimeoutExpired):
-            subprocess.run(
-                ["tmux", "load-buffer", "-w", "-"], input=text.encode(), capture_output=True, timeout=2
-            )
+            subprocess.run(command, input=text.encode(), capture_output=True, timeout=2)
     main.say("Sent this example to the clipboard, as it is shown.")

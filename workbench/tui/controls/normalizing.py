@@ -21,7 +21,7 @@ def _ask(main: Navigator, normalizing: Normalizing) -> None:
     steps = normalizing.steps(session.wanted.settings)
 
     def work(progress: Progress) -> Paint:
-        said = normalizing.formatting(Request(selection, session.workspace.redactor, progress))
+        said = normalizing.formatting(Request(selection, session.redactor, progress))
         return lambda: main.say(said, palette.PLAIN) if main.footer.question is None else None
 
     def switch(key: str) -> None:

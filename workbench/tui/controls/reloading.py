@@ -1,22 +1,26 @@
-"""Reading the run again: on a key, as its files grow, or to open another part of them."""
+"""Reading the run again: on a key, as its files grow, to open another part of them, or with classes merged."""
 
 import time
 from dataclasses import replace
 from functools import partial
 
 from workbench.core.display import palette
-from workbench.core.display.numbers import counted
+from workbench.core.display.numbers import counted, metric_value
+from workbench.core.metrics.metric import METRICS
 from workbench.core.query.completion import matching
 from workbench.core.row_mapping import RowMapping
 from workbench.core.selection import Selection
-from workbench.errors import WorkbenchError, nearest
+from workbench.core.task.capabilities import MATRIX
+from workbench.core.task.matrix import JOINER
+from workbench.core.workspace import Workspace
+from workbench.errors import WorkbenchError
 from workbench.features.column_mapping import place_for_answers, save_answers
 from workbench.opening import open_run
 from workbench.options import flag_name
 from workbench.progress import Progress
 from workbench.redaction import trusted
 from workbench.tasks import TASKS
-from workbench.tui.actions import Handlers
+from workbench.tui.actions import Handlers, no_such
 from workbench.tui.navigator import Navigator
 from workbench.tui.session import Session
 from workbench.tui.stage import app_of
@@ -37,66 +41,83 @@ class Reloader:
         if not run.can_be_read_again:
             return {}
         parts = {"part": partial(_ask_part, self._main)} if run.notices.choices else {}
-        return {"reload": partial(_reload, self._main, self, True), **parts}
+        return {"reload": partial(self._reload, asked=True), **parts}
 
     def poll(self) -> None:
         main = self._main
-        if (
-            main.footer.question is not None
-            or main.session.workers.is_busy("follow")
-            or time.monotonic() < self._not_before
-        ):
+        is_busy = main.footer.question is not None or main.session.workers.is_busy("follow")
+        if is_busy or time.monotonic() < self._not_before:
             return
         stamp = main.session.workspace.stamp_now()
         if stamp not in (self._seen, main.session.workspace.run.stamp):
             self._seen = stamp
-            _reload(main, self, asked=False)
+            self._reload(asked=False)
 
-    def rest(self, seconds: float) -> None:
-        """A large run is not read again at once, so that the keys get their share of the machine."""
-        self._not_before = time.monotonic() + seconds
+    def _reload(self, asked: bool) -> None:
+        main, session = self._main, self._main.session
+        old, state = session.workspace, session.wanted
 
-    def try_again(self) -> None:
-        self._seen = ()
+        def work(progress: Progress) -> Paint:
+            began = time.monotonic()
+            try:
+                mapping = RowMapping(old, open_run(old.run.given, progress).workspace)
+                if mapping.new.run.task != old.run.task:
+                    return partial(app_of(main).open_run, old.run.given)
+                fresh = _fresh_session(main, mapping.new, state.filter, progress)
+            except WorkbenchError as error:
+                kept = f"! Still showing the last good read. {error.message.render(old.redactor)}"
+                return partial(main.say, kept, palette.WARNING)
+            # A large run is not read again at once, so that the keys get their share of the machine.
+            took = time.monotonic() - began
+            self._not_before = time.monotonic() + took
+            return partial(arrive, fresh, mapping)
 
+        def arrive(fresh: Session, mapping: RowMapping) -> None:
+            # An open prompt is about rows of the old run, so the next poll tries again.
+            if main.footer.question is not None or session.workspace is not old:
+                self._seen = ()
+                return
+            main.adopt(fresh, mapping)
+            if asked:
+                grown = len(mapping.new.run) - len(old.run)
+                change = f" ({grown:+,})" if grown else ""
+                main.say(f"Reloaded: {counted(len(mapping.new.run), 'example')}{change}.")
 
-def _reload(main: Navigator, reloader: Reloader, asked: bool) -> None:
-    session = main.session
-    old, state = session.workspace, session.wanted
-
-    def work(progress: Progress) -> Paint:
-        began = time.monotonic()
-        try:
-            mapping = RowMapping(old, open_run(old.run.given, progress).workspace)
-            if mapping.new.run.task != old.run.task:
-                return partial(app_of(main).open_run, old.run.given)
-            fresh = Session(
-                Selection(mapping.new, replace(mapping.new.start, filter=state.filter)),
-                session.workers,
-                progress,
-            )
-        except WorkbenchError as error:
-            kept = trusted(f"! Still showing the last good read. {error.message.render(old.redactor)}")
-            return partial(main.footer.say, kept, palette.WARNING)
-        reloader.rest(time.monotonic() - began)
-        return partial(arrive, fresh, mapping)
-
-    def arrive(fresh: Session, mapping: RowMapping) -> None:
-        # An open prompt is about rows of the old run.
-        if main.footer.question is not None or session.workspace is not old:
-            reloader.try_again()
-            return
-        main.adopt(fresh, mapping)
         if asked:
-            grown = len(mapping.new.run) - len(old.run)
-            main.say(
-                f"Reloaded: {counted(len(mapping.new.run), 'example')}"
-                + (f" ({grown:+,})." if grown else ".")
-            )
+            main.say("Reloading…", palette.WARNING)
+        session.workers.request("follow", work, PATIENCE if asked else 0)
 
-    if asked:
-        main.say("Reloading…", palette.WARNING)
-    session.workers.request("follow", work, PATIENCE if asked else 0)
+
+def _fresh_session(main: Navigator, workspace: Workspace, filter: str, progress: Progress) -> Session:
+    selection = Selection(workspace, replace(workspace.start, filter=filter))
+    return Session(selection, main.session.workers, progress)
+
+
+def ask_merge(main: Navigator, suggested: str) -> None:
+    session, old = main.session, main.session.workspace
+
+    def apply(typed: str) -> None:
+        groups = (*old.task.need(MATRIX).merged, typed.strip()) if typed.strip() else ()
+        before = session.selection.metrics(old.task.fixable())
+
+        def work(progress: Progress) -> Paint:
+            new = old.varied(progress, merge=groups)
+            return partial(arrive, _fresh_session(main, new, session.wanted.filter, progress))
+
+        def arrive(fresh: Session) -> None:
+            main.adopt(fresh, RowMapping(old, fresh.workspace))
+            after = fresh.selection
+            changes = ", ".join(
+                f"{METRICS[name].title} {metric_value(name, was)} → {metric_value(name, after.metric(name))}"
+                for name, was in before.items()
+            )
+            undo = " An empty & undoes it." if groups else ""
+            main.say(f"{'On trial' if groups else 'No class is merged'}: {changes}.{undo}")
+
+        session.workers.request("follow", work)
+
+    hint = "Labels with + between them. Nothing is saved. An empty answer undoes every merge."
+    main.ask("merge on trial", apply, hint, suggested, among(session.labels, after=JOINER))
 
 
 def _ask_part(main: Navigator) -> None:
@@ -110,29 +131,27 @@ def _ask_part(main: Navigator) -> None:
 
     def apply(typed: str) -> None:
         if not (found := matching(typed.strip(), parts)):
-            raise WorkbenchError("There is no {typed}.", "{hint}", typed=typed, hint=nearest(typed, parts))
+            raise no_such("There is no {name}.", typed, parts)
         if typed.strip():
             option, name = parts[trusted(found[0])]
             app_of(main).open_run(TASKS.parse({option: name}).over(workspace.run.given))
 
-    now = workspace.redactor.line(
-        ", ".join(f"{flag_name(option)[2:]} {names[0]}" for option, names in choices.items())
-    )
-    main.ask("open", apply, f"Now showing: {now}.", complete=among(parts))
+    now = ", ".join(f"{flag_name(option)[2:]} {names[0]}" for option, names in choices.items())
+    main.ask("open", apply, f"Now showing: {workspace.redactor.line(now)}.", complete=among(parts))
 
 
 def offer_to_save(main: Navigator) -> None:
-    """After the user has had to explain a file, so that they need not do it again."""
-    run, redactor = main.session.workspace.run, main.session.workspace.redactor
+    """Offer to keep what the user said of a file's columns, so that they need not say it again."""
+    run, redactor = main.session.workspace.run, main.session.redactor
     if (path := place_for_answers(run)) is None:
         flags = " ".join(f"--col {role}={name}" for role, name in run.options.col)
         main.say(redactor.line(f"To skip the questions next time, pass {flags}" if flags else "Opened."))
         return
 
+    shown = redactor.line(str(path))
+
     def save() -> None:
         save_answers(run, path)
-        main.say(f"Saved {redactor.line(str(path))}. The run will now open without questions.")
+        main.say(f"Saved {shown}. The run will now open without questions.")
 
-    main.confirm(
-        "save these answers?", f"Commands read them too, from {redactor.line(str(path))}", save, is_offer=True
-    )
+    main.confirm("save these answers?", f"Commands read them too, from {shown}", save, is_offer=True)

@@ -1,4 +1,4 @@
-"""Tags, notes and undo. Each change is on disk before the screen shows it."""
+"""Tags, notes, saved queries and undo. Each change is on disk before the screen shows it."""
 
 from collections.abc import Callable
 from functools import partial
@@ -6,29 +6,34 @@ from functools import partial
 import numpy as np
 
 from workbench.arrays import Ints
+from workbench.core.annotations import tag_name
 from workbench.core.display import palette
 from workbench.core.display.lines import clipped
-from workbench.core.display.numbers import counted
-from workbench.core.query.completion import matching
+from workbench.core.display.numbers import counted, percent
+from workbench.core.selection import Selection
+from workbench.core.state import State
 from workbench.errors import WorkbenchError
+from workbench.features.tags import editing
 from workbench.features.tags.sampling import is_queued
+from workbench.features.tags.tag_counts import rule_counts
 from workbench.redaction import SafeText, one_line
 from workbench.tui.actions import Handlers
-from workbench.tui.controls.filtering import safe_offers
+from workbench.tui.controls.filtering import safely_among
 from workbench.tui.navigator import Navigator
 
 
 def handlers(main: Navigator) -> Handlers:
     annotations = main.session.workspace.annotations
-    history = {
+    always: Handlers = {
         "undo": partial(_turn_back, main, annotations.undo, "Undid", "undo"),
         "redo": partial(_turn_back, main, annotations.redo, "Redid", "redo"),
         "advancing": partial(_switch_advancing, main),
+        "save-query": partial(_save_query, main),
     }
     if main.examples is None or not main.examples.row_count():
-        return history
+        return always
     numbered = {f"tag-{n}": partial(_toggle, main, n) for n in range(1, 10)}
-    return {"tag": partial(_ask_tag, main), "note": partial(_ask_note, main), **numbered, **history}
+    return {"tag": partial(_ask_tag, main), "note": partial(_ask_note, main), **numbered, **always}
 
 
 def targets(main: Navigator) -> Ints:
@@ -38,12 +43,9 @@ def targets(main: Navigator) -> Ints:
 
 
 def named(main: Navigator, rows: Ints) -> SafeText:
-    workspace = main.session.workspace
-    return (
-        clipped(workspace.identity.shown(rows, workspace.redactor)[0], 30)
-        if len(rows) == 1
-        else counted(len(rows), "example")
-    )
+    if len(rows) != 1:
+        return counted(len(rows), "example")
+    return clipped(main.session.workspace.identity.shown(rows, main.session.redactor)[0], 30)
 
 
 def show_change(main: Navigator, message: str, advance: bool = False) -> None:
@@ -51,7 +53,8 @@ def show_change(main: Navigator, message: str, advance: bool = False) -> None:
     if advance and shown is not None and not main.session.marked:
         shown.scroll_by(1)
     main.session.marked.clear()
-    if main.shows_review():
+    selections = main.session.selection, shown and shown.selection
+    if main.view.reads_review() or any(each and each.scope.reads_review for each in selections):
         main.refresh_scene()
     elif shown is not None:
         shown.redraw()
@@ -60,27 +63,16 @@ def show_change(main: Navigator, message: str, advance: bool = False) -> None:
 
 def _set_tag(main: Navigator, rows: Ints, tag: str, present: bool) -> None:
     workspace = main.session.workspace
-    changed = workspace.annotations.annotate(
-        rows,
-        add=[tag] if present else [],
-        remove=[] if present else [tag],
-        seen=present and is_queued(workspace, rows),
-    )
-    name, numbers = workspace.redactor.line(tag), list(workspace.annotations.tagged)[:9]
-    if not present:
-        show_change(
-            main,
-            f"Removed {name} from {named(main, rows)}. u undoes."
-            if changed
-            else f"{name} was not there, or a rule gives it.",
-        )
-    else:
+    name, annotations = workspace.redactor.line(tag), workspace.annotations
+    if present:
+        undo = " u undoes." if annotations.annotate(rows, add=[tag], seen=is_queued(workspace, rows)) else ""
+        numbers = list(annotations.tagged)[:9]
         shortcut = f" Key {numbers.index(tag) + 1} toggles this tag." if tag in numbers else ""
-        show_change(
-            main,
-            f"Tagged {named(main, rows)}: {name}.{shortcut}" + (" u undoes." if changed else ""),
-            main.session.advances,
-        )
+        show_change(main, f"Tagged {named(main, rows)}: {name}.{shortcut}{undo}", main.session.advances)
+    elif annotations.annotate(rows, remove=[tag]):
+        show_change(main, f"Removed {name} from {named(main, rows)}. u undoes.")
+    else:
+        show_change(main, f"{name} was not there, or a rule gives it.")
 
 
 def _ask_tag(main: Navigator) -> None:
@@ -91,27 +83,19 @@ def _ask_tag(main: Navigator) -> None:
         if name := " ".join(typed.split()):
             _set_tag(main, rows, name.removeprefix("-").strip(), present=not name.startswith("-"))
 
-    def complete(typed: str) -> tuple[int, list[SafeText]]:
-        return int(typed.startswith("-")), safe_offers(
-            matching(typed.removeprefix("-"), dict.fromkeys([*tags, *workspace.task.starter_tags])),
-            workspace.redactor,
-        )
-
-    numbers = "  ".join(f"{n} {workspace.redactor.line(tag)}" for n, tag in enumerate(tags[:9], 1))
-    hint = (
-        f"-NAME removes. Keys, outside this prompt: {numbers}"
-        if tags
-        else "Name the kind of error. These are common ones."
-    )
-    main.ask(f"tag {named(main, rows)}", apply, hint, complete=complete)
+    hint = "Name the kind of error. These are common ones."
+    if tags:
+        numbers = "  ".join(f"{n} {workspace.redactor.line(tag)}" for n, tag in enumerate(tags[:9], 1))
+        hint = f"-NAME removes. Keys, outside this prompt: {numbers}"
+    known = dict.fromkeys([*tags, *workspace.task.starter_tags])
+    main.ask(f"tag {named(main, rows)}", apply, hint, complete=safely_among(known, workspace.redactor, "-"))
 
 
 def _toggle(main: Navigator, number: int) -> None:
     tagged, rows = main.session.workspace.annotations.tagged, targets(main)
     if number > len(tagged):
-        raise WorkbenchError(
-            "There is no tag {number} yet.", "Tags are numbered as you make them, with t.", number=number
-        )
+        hint = "Tags are numbered as you make them, with t."
+        raise WorkbenchError("There is no tag {number} yet.", hint, number=number)
     tag = list(tagged)[number - 1]
     _set_tag(main, rows, tag, present=not tagged[tag].issuperset(rows.tolist()))
 
@@ -126,9 +110,8 @@ def _ask_note(main: Navigator) -> None:
     def apply(typed: str) -> None:
         if typed != shown:
             workspace.annotations.annotate(rows, note=placeholders.restore(typed).replace(" ↵ ", "\n"))
-            show_change(
-                main, f"{'Saved' if typed.strip() else 'Cleared'} the note on {named(main, rows)}. u undoes."
-            )
+            done = "Saved" if typed.strip() else "Cleared"
+            show_change(main, f"{done} the note on {named(main, rows)}. u undoes.")
 
     hint = "Enter saves. An empty note clears it."
     main.ask(f"note on {named(main, rows)}", apply, hint, shown, keep_initial=True)
@@ -144,3 +127,30 @@ def _turn_back(main: Navigator, turn: Callable[[], list[int] | None], done: str,
 def _switch_advancing(main: Navigator) -> None:
     main.session.advances = not main.session.advances
     main.say(f"After a tag, the cursor now {'moves on' if main.session.advances else 'stays'}.")
+
+
+def _save_query(main: Navigator) -> None:
+    """Keep the current query, as a rule that tags or as a named slice."""
+    session, shown, redactor = main.session, main.examples, main.session.redactor
+    if not (text := (shown.selection if shown and shown.selection else session.selection).state.query):
+        raise WorkbenchError("There is no query to save.", "Filter with / first.")
+
+    def save_rule(name: str) -> None:
+        editing.save_rule(session.selection, name, text)
+        everything = Selection(session.workspace, State(session.wanted.settings))
+        tag = redactor.text(tag_name(name))
+        found = next(each for each in rule_counts(everything, redactor) if each["tag"] == tag)
+        wrong = f"{found['errors']:,} ({percent(found['share_of_errors'] or 0)})"
+        right = f"{found['correct']:,} ({percent(found['share_of_correct'] or 0)})"
+        show_change(main, f"It tags {wrong} of the errors, and matches {right} of the correct.")
+
+    def save_slice(name: str) -> None:
+        editing.save_slice(session.selection, name, text)
+        show_change(main, "Saved. It is listed in Slices, and slice=NAME finds it.")
+
+    def ask_name(key: str) -> None:
+        if key in ("r", "s"):
+            label, save = ("tag for the rule", save_rule) if key == "r" else ("name of the slice", save_slice)
+            main.ask(label, save, redactor.line(text))
+
+    main.ask("save as: r a rule that tags, s a slice", ask_name, redactor.line(text), one_key=True)

@@ -1,4 +1,4 @@
-"""Moving the threshold: a binary run's, one class's own, or the confidence floor."""
+"""Moving the threshold: a binary run's, one class's own, or the confidence floor. And finding the best one."""
 
 from functools import partial
 
@@ -8,7 +8,8 @@ from workbench.core.display import palette
 from workbench.core.display.lines import shortened
 from workbench.core.query.completion import matching
 from workbench.core.task.capabilities import LABELS, THRESHOLDS, Thresholds
-from workbench.errors import WorkbenchError
+from workbench.core.task.scored import Settings
+from workbench.errors import Message, WorkbenchError
 from workbench.options import number
 from workbench.redaction import SafeText, trusted
 from workbench.tui.actions import Handlers
@@ -27,9 +28,9 @@ def handlers(main: Navigator) -> Handlers:
         **{name: partial(step, main, size) for name, size in STEPS.items()},
         "threshold": partial(_ask, main, thresholds),
         "threshold-class": partial(_choose_class, main, thresholds),
-        "threshold-reset": lambda: main.use(
-            thresholds.deciding_as(session.wanted.settings, session.start.settings)
-        ),
+        "threshold-reset": partial(_decide_as, main, session.start.settings),
+        "beta": partial(_ask_beta, main, thresholds),
+        "best": partial(_ask_goal, main, thresholds),
         **({"flipped": partial(main.open, "is:flipped")} if thresholds.has_scores else {}),
     }
 
@@ -44,6 +45,17 @@ def step(main: Navigator, size: float) -> None:
     main.use(session.task.need(THRESHOLDS).stepped(session.wanted.settings, class_moved(session), size))
 
 
+def _decide_as(main: Navigator, settings: Settings) -> None:
+    main.use(main.session.task.need(THRESHOLDS).deciding_as(main.session.wanted.settings, settings))
+
+
+def typed_number(typed: str, complaint: str) -> float:
+    try:
+        return number(typed)
+    except ValueError:
+        raise WorkbenchError(complaint) from None
+
+
 def _ask(main: Navigator, thresholds: Thresholds) -> None:
     session, labels = main.session, main.session.labels
     thresholds.need_scores(by_class=class_moved(session) is not None)
@@ -52,12 +64,7 @@ def _ask(main: Navigator, thresholds: Thresholds) -> None:
         name, _, written = (part.strip() for part in typed.rpartition("="))
         if not typed.strip():
             return
-        try:
-            value = number(written)
-        except ValueError:
-            raise WorkbenchError(
-                "A threshold is a number, such as 0.7, or LABEL=0.7 for one class."
-            ) from None
+        value = typed_number(written, "A threshold is a number, such as 0.7, or LABEL=0.7 for one class.")
         label = thresholds.label_named(name) if name else class_moved(session)
         settings = thresholds.with_threshold(session.wanted.settings, label, value)
         if not thresholds.is_binary:
@@ -67,22 +74,48 @@ def _ask(main: Navigator, thresholds: Thresholds) -> None:
     def complete(typed: str) -> tuple[int, list[SafeText]]:
         return 0, [trusted(f"{label}=") for label in matching(typed, labels)] if typed[:1].isalpha() else []
 
-    main.ask(
-        "threshold",
-        apply,
-        f"A number for the {_name(session)}, or LABEL=X for one class's own threshold.",
-        complete=complete,
-    )
+    hint = f"A number for the {_name(session)}, or LABEL=X for one class's own threshold."
+    main.ask("threshold", apply, hint, complete=complete)
+
+
+def _ask_beta(main: Navigator, thresholds: Thresholds) -> None:
+    def apply(typed: str) -> None:
+        main.use(thresholds.with_beta(main.session.wanted.settings, typed.strip()))
+
+    hint = "F-beta counts recall beta times as much as precision: 2 favours recall, 0.5 precision."
+    main.ask("beta", apply, hint, f"{thresholds.beta_of(main.session.wanted.settings):g}")
+
+
+def _ask_goal(main: Navigator, thresholds: Thresholds) -> None:
+    session, label = main.session, class_moved(main.session)
+    thresholds.need_scores(by_class=True)
+    if session.workspace.test_log.applies:
+        raise WorkbenchError(
+            "This is a test split, and a threshold picked on it would flatter the scores.",
+            "Open it with --tune-on VALIDATION --objective GOAL.",
+        )
+
+    def apply(typed: str) -> None:
+        search, selection = thresholds.tuner(typed.strip(), label), session.selection
+        main.say("Trying every threshold…", palette.WARNING)
+        session.workers.request("tuning", lambda progress: partial(arrive, *search(selection, progress)))
+
+    def arrive(tuned: Settings, message: Message, is_met: bool) -> None:
+        _decide_as(main, tuned)
+        main.say(message.render(session.redactor), palette.GOOD if is_met else palette.WARNING)
+
+    whose = "every class" if label is None else shortened(session.labels[label], 22)
+    hint = f"Sets the threshold of {whose}. With precision>=X, recall is made as high as it can be."
+    main.ask("best threshold for", apply, hint, complete=among(thresholds.goals))
 
 
 def _choose_class(main: Navigator, thresholds: Thresholds) -> None:
-    session, label = main.session, main.current_class()
+    session, label = main.session, main.view.current_class()
     if thresholds.is_binary:
         raise WorkbenchError("Two classes have one threshold between them. Move it with [ and ].")
     thresholds.need_scores(by_class=True)
-    _move_class(
-        main, None if label in (session.threshold_class, len(session.task.need(LABELS).labels)) else label
-    )
+    is_back_to_floor = label in (session.threshold_class, len(session.task.need(LABELS).labels))
+    _move_class(main, None if is_back_to_floor else label)
     main.say(f"[ and ] now move the {_name(session)}.")
 
 
@@ -102,22 +135,21 @@ def ask_class(main: Navigator) -> None:
     labels, named = main.session.labels, main.session.task.need(THRESHOLDS).label_named
 
     def apply(typed: str) -> None:
-        name = typed.strip()
-        found = name if name in labels else next(iter(matching(name, labels)), name)
-        _move_class(
-            main, (labels.index(trusted(found)) if found in labels else named(name)) if name else None
-        )
+        if not (name := typed.strip()):
+            _move_class(main, None)
+        elif found := [name] if name in labels else matching(name, labels):
+            _move_class(main, labels.index(trusted(found[0])))
+        else:
+            _move_class(main, named(name))
 
-    hint = (
-        "Any part of a label, to take it against the rest. Leave it empty for all. ↑ and ↓ step through them."
-    )
-    main.ask("class", apply, hint, complete=among(labels))
+    hint = "Any part of a label, to take it against the rest. Leave it empty for all."
+    main.ask("class", apply, f"{hint} ↑ and ↓ step through them.", complete=among(labels))
 
 
 def _name(session: Session) -> str:
     if (label := class_moved(session)) is None:
         return session.task.need(THRESHOLDS).overall_name
-    return f"threshold for {shortened(session.workspace.redactor.name(session.task.need(LABELS).labels[label]), 22)}"
+    return f"threshold for {shortened(session.redactor.name(session.task.need(LABELS).labels[label]), 22)}"
 
 
 def threshold_status(session: Session, unless_off: bool = False) -> Text:

@@ -26,13 +26,11 @@ _REQUEST = re.compile(
 
 
 def handlers(main: Navigator) -> Handlers:
-    found = {"queue": partial(_queue, main)}
+    found: Handlers = {"queue": partial(_queue, main)}
     if main.examples is None or not main.examples.row_count():
         return found
-    found |= {
-        name: partial(_judge, main, verdict)
-        for name, verdict in (("seen", None), ("pass", PASS), ("fail", FAIL))
-    }
+    for name, verdict in (("seen", None), ("pass", PASS), ("fail", FAIL)):
+        found[name] = partial(_judge, main, verdict)
     if main.session.task.get(CORRECTIONS):
         found["correct"] = partial(_ask_label, main)
     return found
@@ -76,25 +74,17 @@ def _ask_label(main: Navigator) -> None:
     example = main.examples and main.examples.current
     suggested = one_line(example.labels.get("pred", trusted(""))) if example else ""
     hint = "The file stays as it is. An empty answer takes the correction back."
-    main.ask(
-        f"gold of {named(main, rows)}",
-        partial(correct, main, rows),
-        hint,
-        suggested,
-        among(labels, after=",") if labels else None,
-    )
+    complete = among(labels, after=",") if labels else None
+    main.ask(f"gold of {named(main, rows)}", partial(correct, main, rows), hint, suggested, complete)
 
 
 def correct(main: Navigator, rows: Ints, typed: str) -> None:
     workspace = main.session.workspace
-    workspace.annotations.annotate(
-        rows, correction=correcting.as_stored(workspace, typed), seen=sampling.is_queued(workspace, rows)
-    )
-    done = (
-        f"Corrected {named(main, rows)} to {workspace.redactor.line(typed)}"
-        if typed.strip()
-        else "The correction is gone"
-    )
+    correction = correcting.as_stored(workspace, typed)
+    workspace.annotations.annotate(rows, correction=correction, seen=sampling.is_queued(workspace, rows))
+    done = "The correction is gone"
+    if typed.strip():
+        done = f"Corrected {named(main, rows)} to {workspace.redactor.line(typed)}"
     show_change(main, f"{done}. Tags has the scores before and after.", main.session.advances)
 
 

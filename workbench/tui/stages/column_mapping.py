@@ -9,15 +9,14 @@ from textual.app import ComposeResult
 
 from workbench.core.display import palette
 from workbench.core.display.lines import wrapped
-from workbench.errors import NeedsInput, WorkbenchError, nearest
+from workbench.errors import NeedsInput, WorkbenchError
 from workbench.features.column_mapping import ROLES, ColumnPreview, first_rows
 from workbench.options import Options
 from workbench.redaction import Redactor, SafeText, trusted
 from workbench.tasks import TASKS
-from workbench.tui.actions import Handlers, action_for
-from workbench.tui.stage import Stage
-from workbench.tui.widgets.footer import Footer, Line, Question, among
-from workbench.tui.widgets.grid import HEADER, Cell, Column, Columns, Grid
+from workbench.tui.actions import Handlers, no_such
+from workbench.tui.widgets.footer import Footer, FooterStage, Line, among
+from workbench.tui.widgets.grid import Cell, Column, Columns, Grid
 
 _WORDING = {
     "gold": "Which column holds the right answer: the gold label, or the reference text?",
@@ -31,9 +30,8 @@ _WORDING = {
 }
 
 
-class ColumnMapping(Stage):
+class ColumnMapping(FooterStage):
     DEFAULT_CSS = """
-    ColumnMapping { layers: below above; }
     ColumnMapping > Line { height: 4; }
     ColumnMapping > Grid { height: 1fr; margin-bottom: 1; }
     """
@@ -53,38 +51,28 @@ class ColumnMapping(Stage):
         choices = [ColumnPreview(each, self._redactor.name(each), "", []) for each in question.choices]
         self._table = _Choices(choices or first_rows(question, self._redactor), self._choose)
         self._heading = Line(self._heading_lines)
-        self._footer = Footer(self._handlers)
+        self.footer = Footer(self.handlers)
 
     def compose(self) -> ComposeResult:
-        yield from (self._heading, self._table, self._footer)
+        yield from (self._heading, self._table, self.footer)
 
     def _heading_lines(self, line: Line, width: int) -> list[Text]:
         asked = self._wanted[0] if self._wanted else self._question.option
-        why = (
-            Text(self._problem, palette.WORST)
-            if self._problem
-            else Text(self._question.message.render(self._redactor), palette.QUIET)
-        )
+        said = self._problem or self._question.message.render(self._redactor)
+        why = Text(said, palette.WORST if self._problem else palette.QUIET)
         lines = [*wrapped(why, width - 2)[:3], Text(), Text()][:3]
         return [Text.assemble(" ", each) for each in (*lines, Text(_WORDING[asked], palette.KEY))]
 
-    def _handlers(self) -> Handlers:
+    def handlers(self) -> Handlers:
         roles = {} if self._question.choices else {"set-role": self._ask_role}
         return {**self._table.handlers(), "choose": self._choose, **roles, "quit": self.app.exit}
 
-    async def press(self, key: str) -> None:
-        self._footer.forget()
-        if self._footer.question is not None:
-            await self._footer.press(key)
-        elif name := action_for(key, handlers := self._handlers()):
-            handlers[name]()
-
     def settle(self) -> None:
-        for canvas in (self._heading, self._table, self._footer):
+        for canvas in (self._heading, self._table, self.footer):
             canvas.paint()
 
     def fail(self, error: WorkbenchError) -> None:
-        self._footer.complain(error.message.render(self._redactor))
+        self.footer.complain(error.message.render(self._redactor))
 
     def _choose(self) -> None:
         if self._wanted:
@@ -92,12 +80,8 @@ class ColumnMapping(Stage):
         elif self._question.choices:
             self._answer(self._table.current.name)
         else:
-            hint = trusted("The classes in the order of their scores, with commas between them.")
-            self._footer.ask(
-                Question(
-                    trusted("labels"), lambda typed: self._answer([x.strip() for x in typed.split(",")]), hint
-                )
-            )
+            hint = "The classes in the order of their scores, with commas between them."
+            self.ask("labels", lambda typed: self._answer([each.strip() for each in typed.split(",")]), hint)
 
     def _answer(self, value: object) -> None:
         self._open_run(TASKS.parse({self._question.option: value}).over(self._options))
@@ -105,20 +89,10 @@ class ColumnMapping(Stage):
     def _ask_role(self) -> None:
         def assign(typed: str) -> None:
             if (role := typed.strip().lower()) not in ROLES:
-                raise WorkbenchError(
-                    "There is no role {role}.", "{hint}", role=typed, hint=nearest(typed, ROLES)
-                )
+                raise no_such("There is no role {name}.", typed, ROLES)
             self._assign(role)
 
-        label = trusted(f"role of {self._table.current.shown}")
-        self._footer.ask(
-            Question(
-                label,
-                assign,
-                trusted("What this column holds."),
-                complete=among(ROLES),
-            )
-        )
+        self.ask(f"role of {self._table.current.shown}", assign, "What this column holds.", "", among(ROLES))
 
     def _assign(self, role: str) -> None:
         name = self._table.current.name
@@ -137,11 +111,10 @@ class _Choices(Grid):
     """One line for each column of the file, so that any number of them fits."""
 
     def __init__(self, entries: Sequence[ColumnPreview], choose: Callable[[], None]) -> None:
-        super().__init__()
+        super().__init__(on_open=choose)
         self.is_active = True
         self.has_header = any(entry.values for entry in entries)
         self._entries = list(entries)
-        self._choose = choose
         self.row = next((i for i, entry in enumerate(entries) if not entry.role), 0)
 
     @property
@@ -156,22 +129,15 @@ class _Choices(Grid):
         ]
         self.scroll_by(1)
 
-    def clicked(self, row: int, column: Column) -> None:
-        if row != HEADER:
-            self.move_to(row)
-            self._choose()
-
     def row_count(self) -> int:
         return len(self._entries)
 
     def columns(self, width: int) -> Columns:
         longest = max(cell_len(entry.shown) for entry in self._entries)
-        head = [
-            Column("name", trusted("column"), min(max(7, longest + 1), width // 3)),
-            Column("role", trusted("role"), 11),
-        ]
+        names = Column("name", trusted("column"), min(max(7, longest + 1), width // 3))
         count = max(len(entry.values) for entry in self._entries)
-        return Columns(head, [Column(i, trusted(f"row {i + 1}"), 16, stretches=True) for i in range(count)])
+        values = [Column(i, trusted(f"row {i + 1}"), 16, stretches=True) for i in range(count)]
+        return Columns([names, Column("role", trusted("role"), 11)], values)
 
     def cells(self, rows: range, columns: Sequence[Column]) -> list[list[Cell]]:
         return [

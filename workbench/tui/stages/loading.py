@@ -54,7 +54,7 @@ class _Page(Canvas):
     def draw(self, width: int, height: int) -> Sequence[Text]:
         progress = self._loading.progress
         if progress.fraction is None:
-            meter = (" " * abs(self._ticks % (2 * (_BAR - 4)) - (_BAR - 4)) + "████").rjust(4).ljust(_BAR)
+            meter = (" " * abs(self._ticks % (2 * (_BAR - 4)) - (_BAR - 4)) + "████").ljust(_BAR)
         else:
             meter = bar(progress.fraction, _BAR)
         percent = "" if progress.fraction is None else f" {progress.fraction:.0%}"

@@ -11,36 +11,31 @@ from workbench.config import policy_for
 from workbench.core.display import palette
 from workbench.options import SUFFIXES, Options
 from workbench.redaction import Redactor, SafeText, trusted
-from workbench.tui.actions import Handlers, action_for
-from workbench.tui.stage import Stage
-from workbench.tui.widgets.footer import Footer
+from workbench.tui.actions import Handlers
+from workbench.tui.widgets.footer import Footer, FooterStage
 from workbench.tui.widgets.grid import Cell, Column, Columns, Grid
 
 
-class Picker(Stage):
-    DEFAULT_CSS = "Picker { layers: below above; } Picker Grid { height: 100%; margin-bottom: 1; }"
+class Picker(FooterStage):
+    DEFAULT_CSS = "Picker Grid { height: 100%; margin-bottom: 1; }"
 
     def __init__(self, options: Options, open_run: Callable[[Options], None]) -> None:
         super().__init__()
         self._files = _Files(lambda path: open_run(replace(options, run=path)))
+        self.footer = Footer(self.handlers)
 
     def compose(self) -> ComposeResult:
-        yield self._files
-        yield Footer(self._handlers)
+        yield from (self._files, self.footer)
 
-    def _handlers(self) -> Handlers:
+    def handlers(self) -> Handlers:
         return {**self._files.handlers(), "open": self._files.choose, "quit": self.app.exit}
-
-    async def press(self, key: str) -> None:
-        if name := action_for(key, handlers := self._handlers()):
-            handlers[name]()
 
 
 class _Files(Grid):
     has_header = False
 
     def __init__(self, open_path: Callable[[Path], None]) -> None:
-        super().__init__()
+        super().__init__(on_open=self.choose)
         self.is_active = True
         self._open_path = open_path
         self._redactor = Redactor(policy=policy_for(Options()))
@@ -55,10 +50,8 @@ class _Files(Grid):
             found += [(path, f"{path.name}/", "folder") for path in paths if path.is_dir()]
         except OSError:
             found = []
-        bundled = [
-            (samples.FOLDER / name, name, f"sample: {about}")
-            for name, about in samples.descriptions().items()
-        ]
+        described = samples.descriptions().items()
+        bundled = [(samples.FOLDER / name, name, f"sample: {about}") for name, about in described]
         self._entries = [*bundled, *found, (folder.parent, "../", "folder")]
 
     def choose(self) -> None:
@@ -69,10 +62,6 @@ class _Files(Grid):
         else:
             self._open_path(path)
 
-    def clicked(self, row: int, column: Column) -> None:
-        self.move_to(row)
-        self.choose()
-
     def title(self) -> SafeText:
         return self._redactor.line(f"Open a run · {self._folder}")
 
@@ -81,12 +70,8 @@ class _Files(Grid):
 
     def columns(self, width: int) -> Columns:
         longest = max(len(name) for _, name, _ in self._entries)
-        return Columns(
-            [
-                Column("name", trusted(""), min(longest + 1, width // 2)),
-                Column("kind", trusted(""), 1, stretches=True),
-            ]
-        )
+        names = Column("name", trusted(""), min(longest + 1, width // 2))
+        return Columns([names, Column("kind", trusted(""), 1, stretches=True)])
 
     def cells(self, rows: range, columns: Sequence[Column]) -> list[list[Cell]]:
         entries = self._entries[rows.start : rows.stop]

@@ -15,7 +15,7 @@ class AnalysesView(TableView):
 
 
 class TableMatrixView(AnalysesView):
-    """It stands in for the confusion matrix."""
+    """The tables that stand in for a confusion matrix."""
 
     TITLE, ACTION = "Matrix", "matrix"
 

@@ -43,21 +43,16 @@ class ChecksView(TableView):
         return self.section.name == "wrong labels"
 
     def depends_on(self) -> object:
-        if self.reads_review():
-            return self.session.workspace.annotations.revision
-        return self.section.name == "test log" and object()
+        # The test log is read afresh each time.
+        return object() if self.section.name == "test log" else super().depends_on()
 
     def _accept(self) -> None:
         assert self.pane.current is not None
-        rows, label = (
-            self.session.workspace.identity.rows([self.key_here]),
-            self.pane.current.cell(_SUGGESTED).text,
-        )
+        rows = self.session.workspace.identity.rows([self.key_here])
+        label = self.pane.current.cell(_SUGGESTED).text
         self.pane.scroll_by(1)
         verdicts.correct(self.main, rows, label)
 
     def handlers(self) -> Handlers:
-        return {
-            **super().handlers(),
-            **({"accept": self._accept} if self.reads_review() and self.key_here else {}),
-        }
+        accept = {"accept": self._accept} if self.reads_review() and self.key_here else {}
+        return {**super().handlers(), **accept}

@@ -18,15 +18,14 @@ from workbench.redaction import Redactor
 from workbench.tui.actions import Handlers
 from workbench.tui.session import Session
 from workbench.tui.views.tables import Section, TableView
-from workbench.tui.widgets.footer import among
+from workbench.tui.widgets.footer import Complete, among
 
 
 def _metrics(selection: Selection, redactor: Redactor, progress: Progress) -> Iterator[Table]:
     found, names = verdicts.changes(selection, redactor), verdicts.shared_metrics(selection)
     names = [name for name in names if name not in selection.task.repeated_metrics]
-    remarks = (
-        ["A test split: choose between models on validation."] if compared_runs(selection).on_test else []
-    )
+    on_test = compared_runs(selection).on_test
+    remarks = ["A test split: choose between models on validation."] if on_test else []
     metrics: dict[str, Difference] = {}
     for part in verdicts.differences(selection, names, RESAMPLES, progress):
         metrics |= part
@@ -35,9 +34,17 @@ def _metrics(selection: Selection, redactor: Redactor, progress: Progress) -> It
         yield tables.metrics_table({**found, "metrics": ordered, "summary": summary}, remarks)
 
 
+def _changes(selection: Selection, redactor: Redactor, progress: Progress) -> Table:
+    return tables.changes_table(verdicts.changes(selection, redactor), selection.task)
+
+
 def _slices(selection: Selection, redactor: Redactor, progress: Progress) -> Table:
     found, remarks = slice_gaps(selection, redactor, progress)
     return tables.slices_table(found, [each.render(redactor) for each in remarks])
+
+
+def _assigning(names: Sequence[str]) -> Complete:
+    return among([f"{name}=" for name in names], after=", ")
 
 
 class CompareView(TableView):
@@ -52,22 +59,14 @@ class CompareView(TableView):
         return len(compared_runs(self.session.selection).runs)
 
     def sections(self) -> Sequence[Section]:
-        ranking = Section(
-            "ranking",
-            lambda of, redactor, _: tables.ranking_table(verdicts.ranking(of, redactor)),
-            ("weights", "next-run"),
-        )
+        ranking = Section.of("ranking", verdicts.ranking, tables.ranking_table, "weights", "next-run")
         return (
             *([ranking] if self._count > 1 else []),
             Section("metrics", _metrics, ["next-run"] if self._count > 1 else [], whole=True),
-            Section(
-                "changes",
-                lambda of, redactor, _: tables.changes_table(verdicts.changes(of, redactor), of.task),
-                ("margin",),
-            ),
+            Section("changes", _changes, ("margin",)),
             Section("slices", _slices),
             *super().sections(),
-            Section("tags", lambda of, redactor, _: tables.tags_table(tag_gaps(of, redactor))),
+            Section.of("tags", tag_gaps, tables.tags_table),
         )
 
     def widened(self, request: Request[Any], selection: Selection) -> Request[Any]:
@@ -77,9 +76,6 @@ class CompareView(TableView):
     def reads_review(self) -> bool:
         return self.section.name == "tags"
 
-    def depends_on(self) -> object:
-        return self.reads_review() and self.session.workspace.annotations.revision
-
     def current_metric(self) -> str:
         return self.key_here if self.section.name == "metrics" else ""
 
@@ -87,34 +83,27 @@ class CompareView(TableView):
         self._section = "metrics"
         self.main.go(replace(self.session.wanted, compared=compared % self._count))
 
-    def _ask(self, option: str, label: str, hint: str, names: Sequence[str]) -> None:
+    def _ask_margin(self) -> None:
         def apply(typed: str) -> None:
-            pairs = getattr(Options.parse({option: typed.strip() or None}), option)
-            state = self.session.wanted
-            self.main.go(
-                replace(state, weights=pairs)
-                if option == "weights"
-                else replace(state, margin=pairs[0] if pairs else None)
-            )
+            pairs = Options.parse({"margin": typed.strip() or None}).margin
+            self.main.go(replace(self.session.wanted, margin=pairs[0] if pairs else None))
 
-        self.main.ask(label, apply, hint, complete=among([f"{name}=" for name in names], after=", "))
+        complete = _assigning(verdicts.pairing_of(self.session.selection).score_names)
+        self.main.ask("better or worse by", apply, "SCORE=X, such as bleu=0.1.", complete=complete)
+
+    def _ask_weights(self) -> None:
+        def apply(typed: str) -> None:
+            weights = Options.parse({"weights": typed.strip() or None}).weights
+            self.main.go(replace(self.session.wanted, weights=weights))
+
+        complete = _assigning(self.session.selection.scored.metric_names)
+        self.main.ask("rank by", apply, "METRIC=WEIGHT, with commas between.", complete=complete)
 
     def handlers(self) -> Handlers:
-        selection = self.session.selection
-        handlers = {
-            **super().handlers(),
-            "margin": lambda: self._ask(
-                "margin",
-                "better or worse by",
-                "SCORE=X, such as bleu=0.1.",
-                verdicts.pairing_of(selection).score_names,
-            ),
-        }
+        handlers = {**super().handlers(), "margin": self._ask_margin}
         if self._count > 1:
             handlers["next-run"] = lambda: self._compare_with(self.session.wanted.compared + 1)
-            handlers["weights"] = lambda: self._ask(
-                "weights", "rank by", "METRIC=WEIGHT, with commas between.", selection.scored.metric_names
-            )
+            handlers["weights"] = self._ask_weights
         if self.section.name == "ranking" and self.key_here not in ("", "0"):
             handlers["open"] = lambda: self._compare_with(int(self.key_here) - 1)
         return handlers

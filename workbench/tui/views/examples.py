@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from textual.app import ComposeResult
-
 from workbench.core.row_mapping import RowMapping
 from workbench.core.task.capabilities import LABELS
 from workbench.tui.actions import Handlers
@@ -16,6 +14,8 @@ from workbench.tui.views.view import WIDE, View
 from workbench.tui.widgets.canvas import Pane
 from workbench.tui.widgets.example_list import ExampleList
 from workbench.tui.workers import Paint
+
+Place = tuple[int | None, int]  # the example under the cursor, and its position in the list
 
 
 class ExamplesView(View):
@@ -33,11 +33,8 @@ class ExamplesView(View):
     def __init__(self, main: Navigator) -> None:
         super().__init__(main)
         self.examples: ExampleList = ExampleList(self.session, main.sort_by)
-        self._place: tuple[int | None, int] | None = None
+        self._place: Place | None = None
         self.set_class(bool(self.session.task.lenses), "aligned")
-
-    def compose(self) -> ComposeResult:
-        yield from self.panes()
 
     def panes(self) -> Sequence[Pane]:
         return self.examples, self.examples.detail
@@ -59,20 +56,20 @@ class ExamplesView(View):
 
         return paint
 
-    def place(self) -> tuple[int | None, int]:
+    def place(self) -> Place:
         return self.examples.current_row, self.examples.row
 
-    def return_to(self, place: tuple[int | None, int]) -> None:
+    def return_to(self, place: Place) -> None:
         self._place = place
         self.activate(self.examples)
 
-    def resumed(self, within: list[Any], row: int | None) -> tuple[int | None, int]:
+    def resumed(self, within: list[Any], row: int | None) -> Place:
         return row, 0
 
-    def remapped(self, place: tuple[int | None, int], mapping: RowMapping) -> tuple[int | None, int]:
+    def remapped(self, place: Place, mapping: RowMapping) -> Place:
         return mapping.row(place[0]), place[1]
 
-    def start_again(self, place: tuple[int | None, int]) -> None:
+    def start_again(self, place: Place) -> None:
         self._place = place
         self.examples.forget(place[0])
 

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 
 from workbench.core.display.charts import Chart
 from workbench.core.display.tables import Table
-from workbench.core.query.completion import matching
 from workbench.core.selection import Selection
 from workbench.core.task.capabilities import THRESHOLDS
 from workbench.features.scores import histogram
@@ -14,7 +13,7 @@ from workbench.features.scores.tables import agreement_table, histogram_table, s
 from workbench.progress import Progress
 from workbench.redaction import Redactor
 from workbench.tui.actions import Handlers
-from workbench.tui.controls.filtering import safe_offers
+from workbench.tui.controls.filtering import ask_field
 from workbench.tui.session import Session
 from workbench.tui.views.tables import Section, TableView
 
@@ -27,9 +26,11 @@ class HistogramView(TableView):
         return session.task.get(THRESHOLDS) is None
 
     def sections(self) -> Sequence[Section]:
-        return Section("histogram", self._histogram, ("choose-score",), whole=True), Section(
-            "agreement", self._agreement, ("choose-score",)
-        )
+        hints = ("choose-score",)
+        return [
+            Section("histogram", self._histogram, hints, whole=True),
+            Section("agreement", self._agreement, hints),
+        ]
 
     def depends_on(self) -> object:
         return self.session.score
@@ -44,10 +45,8 @@ class HistogramView(TableView):
         selection.scored.score_ahead(name, progress)
 
         def scatter(other: Correlation) -> Chart:
-            x, y = (
-                histogram.values_of(selection, each)[selection.rows]
-                for each in (name, other["sort"].raw.partition(VERSUS)[2])
-            )
+            names = name, other["sort"].raw.partition(VERSUS)[2]
+            x, y = (histogram.values_of(selection, each)[selection.rows] for each in names)
             return scatter_chart(redactor.name(name), x, other["field"], y)
 
         for each in histogram.correlations(selection, redactor, name, progress):
@@ -59,21 +58,14 @@ class HistogramView(TableView):
         return self.session.score if self.session.score in self.session.selection.scored.metric_names else ""
 
     def _ask_score(self) -> None:
-        selection, redactor = self.session.selection, self.session.workspace.redactor
-        names = histogram.number_names(selection, redactor)
+        selection, redactor = self.session.selection, self.session.redactor
 
-        def apply(typed: str) -> None:
-            self.session.score = histogram.chosen(
-                selection,
-                redactor,
-                next(iter(matching(typed.strip(), names)), typed) if typed.strip() else "",
-            )
+        def choose(name: str) -> None:
+            self.session.score = histogram.chosen(selection, redactor, name)
             self.show_section(self.section.name)
 
         hint = "A score or a column of numbers. [ and ] then move the cut-off on it."
-        self.main.ask(
-            "score", apply, hint, complete=lambda typed: (0, safe_offers(matching(typed, names), redactor))
-        )
+        ask_field(self.main, "score", choose, hint, histogram.number_names(selection, redactor))
 
     def handlers(self) -> Handlers:
         return {**super().handlers(), "choose-score": self._ask_score}

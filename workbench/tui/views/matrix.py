@@ -8,16 +8,17 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 
 from workbench.arrays import Ints
+from workbench.core.display.lines import shortened
 from workbench.core.query.completion import matching
 from workbench.core.row_mapping import RowMapping
 from workbench.core.selection import Selection
 from workbench.core.state import State
 from workbench.core.task.capabilities import MATRIX
-from workbench.core.task.matrix import JOINER, ORDERS, Matrix
-from workbench.errors import WorkbenchError, nearest
+from workbench.core.task.matrix import JOINER, ORDERS
 from workbench.redaction import one_line, trusted
-from workbench.tui.actions import Handlers
-from workbench.tui.controls import costs, merging
+from workbench.tui.actions import Handlers, no_such
+from workbench.tui.controls.reloading import ask_merge
+from workbench.tui.controls.thresholds import typed_number
 from workbench.tui.navigator import Navigator
 from workbench.tui.session import Scene, Session
 from workbench.tui.views.view import WIDE, View
@@ -57,7 +58,7 @@ class MatrixView(View):
         super().__init__(main)
         matrix = self.session.scene.matrix
         assert matrix is not None
-        self._labels = [one_line(label) for label in matrix.labels(self.session.workspace.redactor)]
+        self._labels = [one_line(label) for label in matrix.labels(self.session.redactor)]
         self._is_large = matrix.classes > MANY_CLASSES
         self._pairs_wanted: bool | None = None
         self._order = ORDERS[0]
@@ -68,7 +69,8 @@ class MatrixView(View):
         self.examples: ExampleList = ExampleList(self.session, main.sort_by)
         self._by_pair = self._is_large  # whether the list follows the pairs' cursor or the matrix's
         self._class_panes = Vertical(*self.panes()[:2], id="classes")
-        self._point_at_largest_error(matrix)
+        pairs = matrix.confusion.pairs()  # The cursor starts on the largest error.
+        self.grid.row, self.grid.column = pairs[0, :2].tolist() if len(pairs) else (0, 0)
 
     @classmethod
     def suits(cls, session: Session) -> bool:
@@ -88,9 +90,8 @@ class MatrixView(View):
         self.pairs.display = self._is_large or is_wide if self._pairs_wanted is None else self._pairs_wanted
         self.examples.detail.display = is_wide or height >= _TALL
         workspace = self.session.workspace
-        is_evident = (
-            bool(workspace.task.texts) and not workspace.run.options.against
-        )  # an ID, a confidence and a text
+        # An ID, a confidence and a text need no header.
+        is_evident = bool(workspace.task.texts) and not workspace.run.options.against
         self.examples.has_header = is_wide or height >= _TALL or not (self._is_large and is_evident)
         fitted = self.grid.row_count() + 3
         fits = not self._is_large and fitted <= height - (10 if is_wide else 16 if self.pairs.display else 11)
@@ -99,20 +100,13 @@ class MatrixView(View):
         self._class_panes.styles.height = None if is_wide else stacked
         self.activate(self.active)
 
-    def _point_at_largest_error(self, matrix: Matrix) -> None:
-        pairs = matrix.confusion.pairs()
-        self.grid.row, self.grid.column = pairs[0, :2].tolist() if len(pairs) else (0, 0)
-
     def _order_for(self, name: str, filter: str) -> Ints:
-        """Under the starting rule, so that rows hold still while a threshold moves."""
+        """The order of the classes under the starting settings, so that rows hold still while a threshold moves."""
         session = self.session
         if name == ORDERS[0]:
             return self.grid.matrix.order(name)
-        return (
-            session.task.need(MATRIX)
-            .matrix(Selection(session.workspace, State(session.start.settings, filter)))
-            .order(name)
-        )
+        at_start = Selection(session.workspace, State(session.start.settings, filter))
+        return session.task.need(MATRIX).matrix(at_start).order(name)
 
     def prepare(self, scene: Scene) -> Paint:
         matrix = scene.matrix
@@ -122,10 +116,8 @@ class MatrixView(View):
 
         def paint() -> None:
             place, self._place = self._place, None
-            shown = self.examples.selection
-            refiltered = (
-                place is None and shown is not None and shown.state.filter != scene.selection.state.filter
-            )
+            shown, filter = self.examples.selection, scene.selection.state.filter
+            refiltered = place is None and shown is not None and shown.state.filter != filter
             self.grid.order_name = "" if self._order == ORDERS[0] else self._order
             self.grid.show(matrix, scene.before.matrix if scene.before else None, order)
             if refiltered:
@@ -153,14 +145,13 @@ class MatrixView(View):
 
     def remapped(self, place: Place, mapping: RowMapping) -> Place:
         gold, pred = map(mapping.label, place.cell)
-        return place._replace(
-            cell=(0, 0) if gold is None and pred is None else (gold, pred), example=mapping.row(place.example)
-        )
+        cell = (0, 0) if gold is None and pred is None else (gold, pred)
+        return place._replace(cell=cell, example=mapping.row(place.example))
 
     def start_again(self, place: Place) -> None:
         matrix = self.session.scene.matrix
         assert matrix is not None
-        self._labels[:] = map(one_line, matrix.labels(self.session.workspace.redactor))
+        self._labels[:] = map(one_line, matrix.labels(self.session.redactor))
         self._ordered.cache_clear()
         self.examples.forget(place.example)
         self.grid.row = self.grid.column = HEADER
@@ -191,9 +182,8 @@ class MatrixView(View):
     def _open(self) -> None:
         if self.active is self.pairs and not self._by_pair:
             self._pair_moved()
-        self.main.open(
-            self._query(), self.examples.current_row if self.active not in (self.grid, self.pairs) else None
-        )
+        is_on_classes = self.active in (self.grid, self.pairs)
+        self.main.open(self._query(), None if is_on_classes else self.examples.current_row)
 
     def handlers(self) -> Handlers:
         return {
@@ -204,10 +194,8 @@ class MatrixView(View):
             "order": self._next_order,
             "pairs": self._toggle_pairs,
             "both-ways": self._toggle_both_ways,
-            "cost": partial(
-                costs.ask_cost, self.main, self.grid.matrix, *self.grid.cell, self.grid.show_costs
-            ),
-            "merge": partial(merging.ask, self.main, JOINER.join(self._labels[i] for i in self._pair_here)),
+            "cost": self._ask_cost,
+            "merge": partial(ask_merge, self.main, JOINER.join(self._labels[i] for i in self._pair_here)),
         }
 
     @property
@@ -237,14 +225,30 @@ class MatrixView(View):
         labels = self._labels[:-1]
 
         def jump(typed: str) -> None:
-            found = matching(typed.strip(), labels)
-            if not found:
-                raise WorkbenchError(
-                    "There is no label {typed}.", "{hint}", typed=typed, hint=nearest(typed, labels)
-                )
+            if not (found := matching(typed.strip(), labels)):
+                raise no_such("There is no label {name}.", typed, labels)
             self.activate(self.grid)
             self.grid.point_at(labels.index(trusted(typed if typed in labels else found[0])), None)
             self._matrix_moved()
 
         hint = "Any part of a label. Enter jumps to the first match."
         self.main.ask("label", jump, hint, complete=among(labels))
+
+    def _ask_cost(self) -> None:
+        """Ask what a cell costs, or all the errors of a row or column."""
+        main, session, matrix, (gold, pred) = self.main, self.session, self.grid.matrix, self.grid.cell
+
+        def apply(typed: str) -> None:
+            cost = typed_number(typed, "A cost is a number, such as 5.")
+            with_costs = session.task.need(MATRIX).with_cost(session.wanted.settings, gold, pred, cost)
+            self.grid.show_costs()
+            main.use(with_costs)
+            main.say("The matrix now shows costs. % goes back to counts.")
+
+        sides = [
+            "any other" if each is None else shortened(session.redactor.name(matrix.columns[each]), 22)
+            for each in (gold, pred)
+        ]
+        now = 1 if gold is None or pred is None else float(matrix.costs.of(gold, pred))
+        hint = "An error costs 1 unless you say otherwise."
+        main.ask(f"cost of {sides[0]} predicted as {sides[1]}", apply, hint, f"{now:g}")

@@ -12,7 +12,7 @@ from workbench.features.report.tables import Scores, baselines, metrics_table
 from workbench.progress import Progress
 from workbench.redaction import Redactor
 from workbench.tui.actions import Handlers
-from workbench.tui.controls import merging
+from workbench.tui.controls.reloading import ask_merge
 from workbench.tui.views.tables import Section, TableView
 
 
@@ -28,7 +28,7 @@ class MetricsView(TableView):
         return self._asked
 
     def _metrics(self, selection: Selection, redactor: Redactor, progress: Progress) -> Iterator[Table]:
-        """Values first, a family at a time, and then their intervals."""
+        """The table of metrics: values first, a family at a time, and then their intervals."""
         names = selection.scored.metric_names
         scores = Scores(names, intervals=dict.fromkeys(names, ()))
         table = partial(metrics_table, selection, scores, selection.scope.field_names())
@@ -42,10 +42,9 @@ class MetricsView(TableView):
         scores.baselines = baselines(selection, names, progress)
         yield table()
         resampled = [name for name in names if METRICS[name].resampled_unasked or name in self._asked]
-        slow = {
-            name: "@ finds it" for name in names if name not in resampled and scores.values[name] is not None
-        }
-        scores.intervals = {**slow, **selection.intervals(resampled, RESAMPLES, progress)}
+        slow = [name for name in names if name not in resampled and scores.values[name] is not None]
+        found = selection.intervals(resampled, RESAMPLES, progress)
+        scores.intervals = {**dict.fromkeys(slow, "@ finds it"), **found}
         yield table()
 
     def _ask_for_intervals(self) -> None:
@@ -58,7 +57,6 @@ class MetricsView(TableView):
     def handlers(self) -> Handlers:
         handlers = {**super().handlers(), "all-intervals": self._ask_for_intervals}
         if self.session.task.get(MATRIX):
-            handlers["merge"] = partial(
-                merging.ask, self.main, self.key_here if "merge" in self.section.hints else ""
-            )
+            suggested = self.key_here if "merge" in self.section.hints else ""
+            handlers["merge"] = partial(ask_merge, self.main, suggested)
         return handlers

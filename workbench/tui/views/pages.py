@@ -1,10 +1,10 @@
 """Views that are one page of text: what is known about the run, and the help."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from itertools import zip_longest
 
 from rich.text import Text
-from textual.app import ComposeResult
 
 from workbench.core.display import palette
 from workbench.core.display.lines import labelled, wrapped
@@ -30,12 +30,11 @@ _QUERIES = {
 
 
 class Page(View):
+    KEEPS_PLACE = True  # when it is shown again
+
     def __init__(self, main: Navigator) -> None:
         super().__init__(main)
         self.reader = Reader()
-
-    def compose(self) -> ComposeResult:
-        yield self.reader
 
     def panes(self) -> Sequence[Pane]:
         return (self.reader,)
@@ -47,9 +46,8 @@ class Page(View):
         raise NotImplementedError
 
     def prepare(self, scene: Scene) -> Paint:
-        return lambda: self.reader.show(
-            trusted(self.TITLE), lambda width: self.lines(scene, width)[1:], keep_place=True
-        )
+        title = trusted(self.TITLE)
+        return partial(self.reader.show, title, lambda width: self.lines(scene, width)[1:], self.KEEPS_PLACE)
 
 
 def _section(title: str, entries: Iterable[tuple[str, SafeText]], width: int, indent: int) -> list[Text]:
@@ -64,6 +62,7 @@ class RunView(Page):
         workspace = self.session.workspace
         run, redactor = workspace.run, workspace.redactor
         warnings = [*workspace.warnings, *workspace.task.metric_warnings(scene.selection, scene.metrics)]
+        guesses = [("·", each.render(redactor)) for each in run.notices.guesses]
         redaction = "Off." if redactor.raw else redactor.policy.coverage()
         facts = [
             *(("input", redactor.line(str(path))) for path in run.inputs),
@@ -73,31 +72,20 @@ class RunView(Page):
         ]
         return [
             *_section("Warnings", (("!", each.render(redactor)) for each in warnings), width, 2),
-            *_section(
-                "What was guessed", (("·", each.render(redactor)) for each in run.notices.guesses), width, 2
-            ),
-            *_section(
-                "Run card",
-                card_entries(run_card(scene.selection, redactor)),
-                width,
-                14,
-            ),
+            *_section("What was guessed", guesses, width, 2),
+            *_section("Run card", card_entries(run_card(scene.selection, redactor)), width, 14),
             *_section("Files and settings", facts, width, 14),
         ]
 
 
 class CardsView(Page):
     TITLE = "What the metrics mean"
+    KEEPS_PLACE = False
     first = ""
 
-    def prepare(self, scene: Scene) -> Paint:
-        return lambda: self.reader.show(trusted(self.TITLE), lambda width: self.lines(scene, width)[1:])
-
     def lines(self, scene: Scene, width: int) -> list[Text]:
-        names = dict.fromkeys(
-            filter(None, [self.first, *scene.metrics, *scene.selection.scored.metric_names])
-        )
-        cards = [metric_card(name, scene.selection.definition) for name in names]
+        names = dict.fromkeys([self.first, *scene.metrics, *scene.selection.scored.metric_names])
+        cards = [metric_card(name, scene.selection.definition) for name in names if name]
         return [line for each in cards for line in (Text(), *card_lines(each, width, palette.KEY))]
 
 
@@ -111,9 +99,7 @@ class HelpView(Page):
         lines += _section("Queries", ((query, trusted(text)) for query, text in _QUERIES.items()), width, 22)
         per_class = scene.selection.scored.class_fields
         names = [name for name in scene.selection.scope.field_names() if name not in per_class]
-        fields = Text.assemble(
-            ("Fields here: ", palette.QUIET), self.session.workspace.redactor.line(", ".join(names))
-        )
+        fields = Text.assemble(("Fields here: ", palette.QUIET), self.session.redactor.line(", ".join(names)))
         return [*lines, Text(), *wrapped(fields, width)]
 
 
@@ -122,7 +108,8 @@ def _described(actions: Iterable[Action]) -> list[tuple[str, SafeText]]:
     sharing: dict[str, list[list[str]]] = {}
     for action in (ACTIONS[each.name] for each in actions):
         sharing.setdefault(action.help, []).append(action.shown_keys.split())
-    keys = {
-        text: [key for rank in zip_longest(*each) for key in rank if key] for text, each in sharing.items()
-    }
-    return [(" ".join(dict.fromkeys(each)), trusted(text)) for text, each in keys.items()]
+    lines = []
+    for text, listed in sharing.items():
+        keys = dict.fromkeys(key for rank in zip_longest(*listed) for key in rank if key)
+        lines.append((" ".join(keys), trusted(text)))
+    return lines

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 
 from workbench.core.display.tables import Table
 from workbench.core.metrics.intervals import RESAMPLES
-from workbench.core.query.completion import matching
 from workbench.core.selection import Selection
 from workbench.core.task.analysis import Values
 from workbench.features.slices import by_field, tables
@@ -14,7 +13,7 @@ from workbench.features.tags import editing
 from workbench.progress import Progress
 from workbench.redaction import Redactor
 from workbench.tui.actions import Handlers
-from workbench.tui.controls.filtering import safe_offers
+from workbench.tui.controls.filtering import ask_field
 from workbench.tui.controls.tagging import show_change
 from workbench.tui.views.tables import Section, TableView
 
@@ -31,9 +30,8 @@ def _found(selection: Selection, redactor: Redactor, progress: Progress) -> Tabl
 
 def _saved(selection: Selection, redactor: Redactor, progress: Progress) -> Table:
     overall = _overall(selection)
-    return tables.saved_table(
-        by_field.saved_slices(selection, redactor, list(overall), RESAMPLES, progress), overall
-    )
+    saved = by_field.saved_slices(selection, redactor, list(overall), RESAMPLES, progress)
+    return tables.saved_table(saved, overall)
 
 
 class SlicesView(TableView):
@@ -58,34 +56,23 @@ class SlicesView(TableView):
     def _by_field(self, selection: Selection, redactor: Redactor, progress: Progress) -> Iterator[Table]:
         overall, field = _overall(selection), self._field or by_field.usual_field(selection, redactor)
         for resamples in (0, RESAMPLES):
-            yield tables.by_field_table(
-                by_field.by_field(selection, field, redactor, list(overall), resamples, progress), overall
-            )
+            found = by_field.by_field(selection, field, redactor, list(overall), resamples, progress)
+            yield tables.by_field_table(found, overall)
 
     def _ask_field(self) -> None:
-        names = self.session.selection.scope.field_names()
-
-        def apply(typed: str) -> None:
-            self._field, self.pane.row = (
-                next(iter(matching(typed.strip(), names)), typed) if typed.strip() else "",
-                0,
-            )
+        def choose(name: str) -> None:
+            self._field, self.pane.row = name, 0
             self.show_section("by field")
 
         hint = "A column, a label or a number. Numbers are put in bins."
-        redactor = self.session.workspace.redactor
-        self.main.ask(
-            "slice by", apply, hint, complete=lambda typed: (0, safe_offers(matching(typed, names), redactor))
-        )
+        ask_field(self.main, "slice by", choose, hint, self.session.selection.scope.field_names())
 
     def _forget(self) -> None:
         editing.forget_slice(self.session.workspace, self.key_here)
         show_change(self.main, "The slice is forgotten. u undoes.")
 
     def handlers(self) -> Handlers:
-        can_forget = self.section.name == "saved" and self.key_here
-        return {
-            **super().handlers(),
-            "slice-by": self._ask_field,
-            **({"forget-slice": self._forget} if can_forget else {}),
-        }
+        handlers = {**super().handlers(), "slice-by": self._ask_field}
+        if self.section.name == "saved" and self.key_here:
+            handlers["forget-slice"] = self._forget
+        return handlers

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from textual.app import ComposeResult
 from textual.containers import Vertical
@@ -26,6 +26,8 @@ from workbench.tui.widgets.example_list import ExampleList
 from workbench.tui.widgets.table_pane import BLANK, TablePane
 from workbench.tui.workers import PATIENCE, Paint
 
+T = TypeVar("T")
+
 _AROUND = 6  # the lines of the header and the footer
 _LEAST_LIST = 5
 _TALL = 40
@@ -42,6 +44,13 @@ class Section:
     whole: bool = False  # it gives up none of its rows to make room for examples
     metric: str = ""  # whose card explains it
     variants: int = 1
+
+    @classmethod
+    def of(
+        cls, name: str, find: Callable[[Selection, Redactor], T], table: Callable[[T], Table], *hints: str
+    ) -> "Section":
+        """A section that finds its result in one step, and reports no progress."""
+        return cls(name, lambda selection, redactor, _: table(find(selection, redactor)), hints)
 
 
 class Place(NamedTuple):
@@ -79,10 +88,8 @@ class TableView(View):
 
     def sections(self) -> Sequence[Section]:
         return [
-            Section(
-                each.name, partial(self._table_of, each), each.hints, each.whole, each.metric, each.variants
-            )
-            for each in self.analyses(self.session)
+            Section(one.name, partial(self._table_of, one), one.hints, one.whole, one.metric, one.variants)
+            for one in self.analyses(self.session)
         ]
 
     def _table_of(
@@ -92,7 +99,7 @@ class TableView(View):
         return analysis.table(analysis.compute(self.widened(request, selection)))
 
     def widened(self, request: Request[Any], selection: Selection) -> Request[Any]:
-        """With what else this view gives an analysis."""
+        """The request, with whatever else this view gives an analysis."""
         return request
 
     def _next_variant(self) -> None:
@@ -107,6 +114,7 @@ class TableView(View):
 
     def depends_on(self) -> object:
         """Whatever the tables are made from, besides the selection."""
+        return self.reads_review() and self.session.workspace.annotations.revision
 
     @property
     def section(self) -> Section:
@@ -133,12 +141,14 @@ class TableView(View):
         is_roomy = width >= WIDE and height >= _TALL
         table, is_wide, room = self.pane.table, width >= WIDE and not is_roomy, height - _AROUND
         has_chart = any(row.chart for row in table.rows[:1])
-        most = (
-            room // 3 + 1
-            if has_chart
-            else max(room // 2, room - 2 * _LEAST_LIST, min(12, room - _LEAST_LIST))
-        )
-        most = room * 3 // 5 if is_roomy else 10**6 if self.section.whole else most
+        if is_roomy:
+            most = room * 3 // 5
+        elif self.section.whole:
+            most = 10**6
+        elif has_chart:
+            most = room // 3 + 1
+        else:
+            most = max(room // 2, room - 2 * _LEAST_LIST, min(12, room - _LEAST_LIST))
         lines = min(self.pane.lines_wanted(width), most)
         opens = any(row.query is not None or table.by_cell for row in table.rows[:1])
         has_room = opens and (is_wide or room - lines >= _LEAST_LIST)
@@ -163,10 +173,8 @@ class TableView(View):
         section, pane = self.section, self.pane
         if pane.name_shown != section.name:
             pane.name_shown, pane.table, pane.left = section.name, BLANK, 0
-        pane.hints, pane.others = (
-            section.hints,
-            {each.name: partial(self.show_section, each.name) for each in self.sections()},
-        )
+        pane.hints = section.hints
+        pane.others = {each.name: partial(self.show_section, each.name) for each in self.sections()}
         self._place = self._place or (self.place() if pane.current else None)
         source = scene.selection.workspace, scene.basis, self._variant, self.depends_on()
         self.stop()
@@ -191,9 +199,7 @@ class TableView(View):
             try:
                 return partial(arrive, next(tables, None))
             except WorkbenchError as error:
-                return partial(
-                    arrive, replace(BLANK, empty=error.message.render(self.session.workspace.redactor))
-                )
+                return partial(arrive, replace(BLANK, empty=error.message.render(self.session.redactor)))
 
         def arrive(table: Table | None) -> None:
             if table is None:
@@ -214,19 +220,16 @@ class TableView(View):
 
     def _stop_on_request(self) -> None:
         self.stop()
-        self._show(
-            self.pane.table
-            if self.pane.current
-            else replace(BLANK, empty="Stopped. Open this table again to go on.")
-        )
+        stopped = replace(BLANK, empty="Stopped. Open this table again to go on.")
+        self._show(self.pane.table if self.pane.current else stopped)
 
     def _show(self, table: Table) -> None:
         place, key = self._place or (self.place() if self.pane.current else None), self.key_here
         if table is not BLANK:
             self._place = None
-        row, column = (
-            (place.row, place.column) if place and place.section == self.pane.name_shown else table.start
-        )
+        row, column = table.start
+        if place and place.section == self.pane.name_shown:
+            row, column = place.row, place.column
         # At the top the cursor stays there, as a ranked table fills in.
         if key and self.pane.row == row != 0:
             row = next((i for i, each in enumerate(table.rows) if each.key == key), row)
@@ -249,9 +252,8 @@ class TableView(View):
 
     def _open(self) -> None:
         if (query := self.pane.query_here) is not None and (row := self.pane.current):
-            self.main.open(
-                query, None if self.active is self.pane else self.list.current_row, row.sort or None
-            )
+            example = None if self.active is self.pane else self.list.current_row
+            self.main.open(query, example, row.sort or None)
 
     def _next_section(self, step: int) -> None:
         names = [each.name for each in self.sections()]
@@ -281,14 +283,12 @@ class TableView(View):
         return self.HINTS or ("open", "next-table", "back", "filter", "lower", "tag", "export")
 
     def handlers(self) -> Handlers:
-        handlers = dict(super().handlers())
+        handlers = super().handlers()
         if self.pane.query_here is not None:
             handlers["open"] = self._open
         if len(self.sections()) > 1:
-            handlers |= {
-                "next-table": partial(self._next_section, 1),
-                "previous-table": partial(self._next_section, -1),
-            }
+            handlers["next-table"] = partial(self._next_section, 1)
+            handlers["previous-table"] = partial(self._next_section, -1)
         if self.section.variants > 1:
             handlers["kind"] = self._next_variant
         if self.pane.progress is not None:

@@ -1,10 +1,9 @@
 """The Threshold view: what every other threshold would give."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 from rich.text import Text
-from textual.app import ComposeResult
 
 from workbench.core.display.charts import Chart
 from workbench.core.display.lines import wrapped
@@ -35,9 +34,6 @@ class ThresholdView(View):
     def suits(cls, session: Session) -> bool:
         return session.task.get(THRESHOLDS) is not None
 
-    def compose(self) -> ComposeResult:
-        yield from self._panes
-
     def panes(self) -> Sequence[Pane]:
         return self._panes
 
@@ -56,16 +52,13 @@ class ThresholdView(View):
         try:
             control.need_scores(by_class=label is not None)
         except WorkbenchError as error:
-            lack = Text(error.message.render(self.session.workspace.redactor))
+            lack = Text(error.message.render(self.session.redactor))
             return [Chart("no scores", lambda width, height: wrapped(lack, width))]
         return control.charts(scene.selection, label, self._is_of_cost(scene))
 
     def _is_of_cost(self, scene: Scene) -> bool:
-        return (
-            bool(scene.matrix and scene.matrix.costs.entries)
-            if self._shows_cost is None
-            else self._shows_cost
-        )
+        has_costs = bool(scene.matrix and scene.matrix.costs.entries)
+        return has_costs if self._shows_cost is None else self._shows_cost
 
     def current_class(self) -> int | None:
         return thresholds.class_moved(self.session)
@@ -78,29 +71,26 @@ class ThresholdView(View):
         self.main.refresh_scene()
 
     def _open(self) -> None:
-        """The mistakes that the threshold is about."""
-        task, label, redactor = self.session.task, self.current_class(), self.session.workspace.redactor
+        """List the mistakes that the threshold is about."""
+        task, label, redactor = self.session.task, self.current_class(), self.session.redactor
         if label is None or task.need(THRESHOLDS).is_binary:
             self.main.open("is:error")
         else:
-            gold, pred = (
-                any_of(side, [task.need(LABELS).labels[label]], redactor) for side in ("gold", "pred")
-            )
+            labels = [task.need(LABELS).labels[label]]
+            gold, pred = any_of("gold", labels, redactor), any_of("pred", labels, redactor)
             self.main.open(f"({gold} not {pred}) or ({pred} not {gold})")
 
     def handlers(self) -> Handlers:
         main = self.main
-        handlers: dict[str, Callable[[], object]] = {
+        handlers: Handlers = {
             "open": self._open,
             "left": partial(thresholds.step, main, -0.01),
             "right": partial(thresholds.step, main, 0.01),
         }
         if self.session.task.need(THRESHOLDS).has_class_scores:
-            handlers |= {
-                "up": partial(thresholds.next_class, main, -1),
-                "down": partial(thresholds.next_class, main, 1),
-                "choose-class": partial(thresholds.ask_class, main),
-            }
+            handlers["up"] = partial(thresholds.next_class, main, -1)
+            handlers["down"] = partial(thresholds.next_class, main, 1)
+            handlers["choose-class"] = partial(thresholds.ask_class, main)
         if self.session.scene.matrix is not None and self.current_class() is not None:
             handlers["cost-curve"] = self._switch_last_chart
         return handlers

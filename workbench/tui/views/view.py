@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
+from textual.app import ComposeResult
 from textual.widget import Widget
 
 from workbench.core.row_mapping import RowMapping
@@ -39,8 +40,11 @@ class View(Widget):
         return True
 
     def panes(self) -> Sequence[Pane]:
-        """In the order that Tab visits them."""
+        """The panes, in the order that Tab visits them."""
         raise NotImplementedError
+
+    def compose(self) -> ComposeResult:
+        yield from self.panes()
 
     def prepare(self, scene: Scene) -> Paint:
         """Do the slow part, off the UI thread, and return the painting."""
@@ -116,12 +120,8 @@ class View(Widget):
     def handlers(self) -> Handlers:
         shown = [pane for pane in self.panes() if pane.display]
         at = shown.index(self.active)
-        steps = {"next-pane": 1, "previous-pane": -1} if len(shown) > 1 else {}
-        cycling = {
-            name: partial(self.activate, shown[(at + step) % len(shown)]) for name, step in steps.items()
-        }
-        return {
-            **cycling,
-            **(self.examples.example_handlers() if self.examples else {}),
-            **self.active.handlers(),
-        }
+        handlers: Handlers = {}
+        if len(shown) > 1:
+            handlers["next-pane"] = partial(self.activate, shown[(at + 1) % len(shown)])
+            handlers["previous-pane"] = partial(self.activate, shown[at - 1])
+        return handlers | (self.examples.example_handlers() if self.examples else {}) | self.active.handlers()

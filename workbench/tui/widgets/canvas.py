@@ -44,12 +44,8 @@ class Canvas(Widget):
     def render_line(self, y: int) -> Strip:
         if self._drawn_at != self.size:
             self.paint()  # A widget that is laid out while it is being mounted hears of no resize.
-        line = Text.assemble(*self._lines[y : y + 1])
-        return (
-            Strip(line.render(self.app.console))
-            .adjust_cell_length(self.size.width)
-            .apply_style(self.rich_style)
-        )
+        strip = Strip(Text.assemble(*self._lines[y : y + 1]).render(self.app.console))
+        return strip.adjust_cell_length(self.size.width).apply_style(self.rich_style)
 
     def link(self, y: int, start: int, width: int, action: Callable[[], object]) -> None:
         """While drawing, make a stretch of a line clickable."""
@@ -89,7 +85,7 @@ class Pane(Canvas):
         return {}
 
     def scroll_by(self, rows: int) -> None:
-        """For the wheel."""
+        """Scroll, as the mouse wheel asks."""
 
     def on_mouse_scroll_down(self) -> None:
         app_of(self).perform(lambda: self.scroll_by(3))
@@ -114,10 +110,14 @@ class Pane(Canvas):
             if title.cell_len + keys.cell_len + hint.cell_len + 6 <= width:
                 keys = Text.assemble(keys, " ", hint, " ")
         rule = across * (width - 2 - title.cell_len - keys.cell_len)
+        bottom = corners[2] + across * (width - 2 - footnote.cell_len)
         return [
             Text.assemble((corners[0], frame), title, (rule, frame), keys, (corners[1], frame)),
             *(Text.assemble((down, frame), " ", line, " ", (down, frame)) for line in lines),
-            Text.assemble(
-                (corners[2] + across * (width - 2 - footnote.cell_len), frame), footnote, (corners[3], frame)
-            ),
+            Text.assemble((bottom, frame), footnote, (corners[3], frame)),
         ]
+
+
+def dotted(*parts: str) -> SafeText:
+    """The parts of a title or a footnote, without the empty ones. They must be safe to show."""
+    return trusted(" · ".join(filter(None, parts)))

@@ -1,7 +1,7 @@
 """The pane that shows one example through a lens, with a cursor that goes from error to error."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 from rich.cells import cell_len
@@ -18,6 +18,7 @@ from workbench.progress import Progress
 from workbench.redaction import SafeText, trusted
 from workbench.tui.actions import Handlers
 from workbench.tui.session import Session
+from workbench.tui.widgets.canvas import dotted
 from workbench.tui.widgets.reader import Reader
 from workbench.tui.workers import Paint
 
@@ -42,7 +43,7 @@ class Detail(Reader):
 
     @property
     def lens(self) -> str:
-        """Empty for a task that has one way to show an example."""
+        """The lens in use. Empty for a task that has one way to show an example."""
         lenses = self._session.task.lenses
         return self._session.lens if self._session.lens in lenses else next(iter(lenses), "")
 
@@ -60,9 +61,8 @@ class Detail(Reader):
             try:
                 figure = example_figure(*shown, lens)
             except WorkbenchError as error:
-                figure = Figure(
-                    [side_by_side(Text(error.message.render(self._session.workspace.redactor), palette.BAD))]
-                )
+                problem = error.message.render(self._session.redactor)
+                figure = Figure([side_by_side(Text(problem, palette.BAD))])
             return partial(self._present, figure, place)
 
         # Each lens has a group, so that one which is loading a model holds up no other.
@@ -111,8 +111,7 @@ class Detail(Reader):
         return trusted(f"{shortened(self._title, room - len(current) - 5)} · [{current}]")
 
     def footnote(self) -> SafeText:
-        parts = [self._place_among_errors(), super().footnote()]
-        return trusted(" · ".join(filter(None, parts)))
+        return dotted(self._place_among_errors(), super().footnote())
 
     def _place_among_errors(self) -> str:
         stops, noun = self._figure.stops, self._figure.noun
@@ -133,22 +132,20 @@ class Detail(Reader):
             self._follows_cursor, lines = False, page.lines_of(self.cursor.start)
             if lines.start < self.top or lines.stop > self.top + height:
                 # A band of context above it, if that fits.
-                fits_from_top = lines.stop <= height
-                self.top = (
-                    0 if fits_from_top else lines.start - (len(lines) if 2 * len(lines) <= height else 0)
-                )
+                context = len(lines) if 2 * len(lines) <= height else 0
+                self.top = 0 if lines.stop <= height else lines.start - context
         shown = [page.line(y, self.cursor, self._found) for y in self.window(len(page), height)]
         if readout is None:
             return shown
         keys = Text("  ← →" if self.is_active else "", palette.KEY)
         return [*shown, *[Text()] * (height - len(shown)), readout(self.cursor.start) + keys]
 
-    def error_handlers(self) -> dict[str, Callable[[], object]]:
+    def error_handlers(self) -> Handlers:
         steps = {"next-error": 1, "previous-error": -1} if self._figure.stops and self.display else {}
         return {name: partial(self._go_to_error, step) for name, step in steps.items()}
 
     def _go_to_error(self, step: int) -> None:
-        """From the cursor, or from the lines in view if it is not among them. Past the last comes the first."""
+        """Step from the cursor, or from the lines in view if it is not among them. The errors wrap around."""
         stops, (width, height) = self._figure.stops, self._room
         page = self._page(width)
         if self.cursor and self.top <= page.lines_of(self.cursor.start)[-1] < self.top + max(height, 5):

@@ -22,18 +22,15 @@ _BESIDE_LABELS = 62
 
 
 class ExampleColumns:
-    """Judged by a sample of the list's first examples."""
+    """The columns of a list, judged by a sample of its first examples."""
 
     def __init__(self, session: Session, selection: Selection, sample: Sequence[Example]) -> None:
         self._session, self._selection, self._sample = session, selection, sample
         # By column, the start that the values have in common.
-        self._shared = {
-            "id": shared_start([each.id for each in sample], 4),
-            **{
-                name: shared_start([each.texts[name][:_LONGEST_PREAMBLE] for each in sample], _LONG_PREAMBLE)
-                for name in sample[0].texts
-            },
-        }
+        self._shared = {"id": shared_start([each.id for each in sample], 4)}
+        for name in sample[0].texts:
+            starts = [each.texts[name][:_LONGEST_PREAMBLE] for each in sample]
+            self._shared[name] = shared_start(starts, _LONG_PREAMBLE)
 
     def measure(self, width: int, in_view: Sequence[Example]) -> Columns:
         first, annotations = self._sample[0], self._session.workspace.annotations
@@ -75,45 +72,30 @@ class ExampleColumns:
         is_score = key in self._sample[0].scores
         name = key.removeprefix("b.")
         titled = key.removesuffix(name) + (self._selection.task.describe(name).title or name)
-        title = self._session.workspace.redactor.line(
-            "tags" if key == "tag" else f"{titled} " if is_score else titled
-        )
-        widest = max(
-            least,
-            cell_len(title),
-            *(cell_len(self.cell(each, key).text[: 2 * most]) for each in self._sample),
-        )
+        title = self._session.redactor.line("tags" if key == "tag" else f"{titled} " if is_score else titled)
+        sizes = [cell_len(self.cell(each, key).text[: 2 * most]) for each in self._sample]
+        widest = max(least, cell_len(title), *sizes)
         return Column(key, title, min(widest + (not is_score), most), right=is_score)
 
     def cell(self, example: Example, key: str, width: int = 200) -> Cell:
+        if key == MARK and example.row in self._session.marked:
+            return Cell(trusted("●"), palette.KEY)
         if key == MARK:
-            is_marked = example.row in self._session.marked
-            return (
-                Cell(trusted("●"), palette.KEY)
-                if is_marked
-                else Cell(trusted("✗" if example.is_error else ""), palette.BAD)
-            )
+            return Cell(trusted("✗" if example.is_error else ""), palette.BAD)
         if key == "id":
             is_cut = cell_len(example.id) > width and self._shared.get(key)
-            return Cell(
-                self._unshared(key, example.id) if is_cut else shortened(example.id, width), palette.QUIET
-            )
+            shown = self._unshared(key, example.id) if is_cut else shortened(example.id, width)
+            return Cell(shown, palette.QUIET)
         if key in example.texts:
             return Cell(trusted(self._unshared(key, example.texts[key])[:2000].strip()))
         if key in example.labels:
-            is_wrong = key == "pred" and example.is_error
-            return Cell(
-                few_of(example.label_sets.get(key) or [example.labels[key]], width),
-                palette.BAD if is_wrong else palette.PLAIN,
-            )
+            style = palette.BAD if key == "pred" and example.is_error else palette.PLAIN
+            return Cell(few_of(example.label_sets.get(key) or [example.labels[key]], width), style)
         if key in example.scores:
             value = example.scores[key]
             return Cell(trusted(("n/a" if value is None else self._score(key, value)) + " "))
         if key in ("tag", "note"):
-            return Cell(
-                example.note if key == "note" else self._review_of(example),
-                palette.TAG,
-            )
+            return Cell(example.note if key == "note" else self._review_of(example), palette.TAG)
         if key in example.other:
             other = example.other[key]
             if isinstance(other, str | list):
@@ -121,10 +103,11 @@ class ExampleColumns:
             return Cell(trusted("n/a") if other is None else self._score(key[2:], other), palette.ACCENT)
         if key in example.metadata:
             held = example.metadata[trusted(key)]
-            return Cell(
-                trusted(f"{held:.6g}") if isinstance(held, float) and abs(held) < 1e6 else written(held)
-            )
-        return self._computed_cell(example, key)
+            is_small_float = isinstance(held, float) and abs(held) < 1e6
+            return Cell(trusted(f"{held:.6g}") if is_small_float else written(held))
+        # What is left is a field that no example carries, such as `length`.
+        value = self._selection.number_at(key, example.row)
+        return Cell(trusted("" if value is None else f"{value:.4g}"))
 
     def _score(self, name: str, value: float) -> SafeText:
         return written_number(self._selection.task.describe(name).shown_as, value, 2)
@@ -134,14 +117,7 @@ class ExampleColumns:
         return trusted("…" + text.removeprefix(start)) if start and text.startswith(start) else text
 
     def _review_of(self, example: Example) -> SafeText:
-        judged = [
-            example.judged.get("verdict"),
-            (label := example.judged.get("corrected_gold")) and f"→{label}",
-        ]
+        corrected = example.judged.get("corrected_gold")
+        judged = [example.judged.get("verdict"), corrected and f"→{corrected}"]
         said = ("✎ " if example.note else "") + "; ".join(filter(None, [*judged, *example.tags]))
         return trusted(said or ("seen" if example.row in self._session.workspace.annotations.seen else ""))
-
-    def _computed_cell(self, example: Example, key: str) -> Cell:
-        """A field that no example carries, such as `length`."""
-        value = self._selection.number_at(key, example.row)
-        return Cell(trusted("" if value is None else f"{value:.4g}"))

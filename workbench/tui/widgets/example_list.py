@@ -12,6 +12,7 @@ from workbench.features.examples.records import examples
 from workbench.redaction import SafeText, one_line, trusted
 from workbench.tui.actions import Handlers
 from workbench.tui.session import Session
+from workbench.tui.widgets.canvas import dotted
 from workbench.tui.widgets.detail import Detail
 from workbench.tui.widgets.example_columns import MARK, ExampleColumns
 from workbench.tui.widgets.grid import HEADER, Cell, Column, Columns, Grid
@@ -49,14 +50,14 @@ class ExampleList(Grid):
         self.selection, self._examples, self._detailed = None, {}, row
 
     def redraw(self) -> None:
-        """After a tag, a note or a reveal."""
+        """Read the examples again, after a tag, a note or a reveal."""
         self._examples, self._columns = {}, None
         self.moved()
         self.paint()
 
     @property
     def current_row(self) -> int | None:
-        """In the run, of the example under the cursor."""
+        """The run's row for the example under the cursor."""
         rows = self._rows(self.row, self.row + 1)
         return int(rows[0]) if len(rows) else None
 
@@ -65,9 +66,8 @@ class ExampleList(Grid):
         rows = self._rows(self.row, self.row + 1)
         example = next(iter(self._at(rows)), None)
         if self.selection is not None and example is not None and not example.is_whole:
-            (example,) = examples(
-                self.selection, rows, self._session.redactor_for(example.row), every_score=False
-            )
+            redactor = self._session.redactor_for(example.row)
+            (example,) = examples(self.selection, rows, redactor, every_score=False)
             self._examples[example.row] = example
         return example
 
@@ -81,10 +81,8 @@ class ExampleList(Grid):
         for redactor in {self._session.redactor_for(row) for row in missing}:
             assert self.selection is not None
             behind = np.array([row for row in missing if self._session.redactor_for(row) == redactor])
-            self._examples |= {
-                example.row: example
-                for example in examples(self.selection, behind, redactor, every_score=False, abridged=True)
-            }
+            for example in examples(self.selection, behind, redactor, every_score=False, abridged=True):
+                self._examples[example.row] = example
         return [self._examples[row] for row in rows.tolist()]
 
     def moved(self) -> None:
@@ -100,15 +98,11 @@ class ExampleList(Grid):
         self._detailed = row
 
     def example_handlers(self) -> Handlers:
-        """These work whichever pane of the view is active."""
+        """The actions that work whichever pane of the view is active."""
         if not self.row_count():
             return {}
-        handlers: dict[str, Callable[[], object]] = {
-            "mark": self._mark,
-            "mark-all": self._mark_all,
-            **self.detail.error_handlers(),
-        }
-        if not self._session.workspace.redactor.raw:
+        handlers: Handlers = {"mark": self._mark, "mark-all": self._mark_all, **self.detail.error_handlers()}
+        if not self._session.redactor.raw:
             handlers["reveal"] = self._reveal
         if len(self._session.task.lenses) > 1:
             handlers["lens"] = self._next_lens
@@ -150,29 +144,16 @@ class ExampleList(Grid):
     def title(self) -> SafeText:
         if self.selection is None:
             return trusted("")
-        state, redactor = self.selection.state, self._session.workspace.redactor
-        default = self.selection.scored.order
-        order = (
-            f"by {redactor.line(state.sort.removeprefix('-'))} {'↓' if state.sort[0] == '-' else '↑'}"
-            if state.sort
-            else default
-        )
-        return trusted(
-            " · ".join(
-                filter(None, [counted(self.row_count(), "example"), redactor.line(state.opened), order])
-            )
-        )
+        state, redactor = self.selection.state, self._session.redactor
+        order = self.selection.scored.order
+        if state.sort:
+            order = f"by {redactor.line(state.sort.removeprefix('-'))} {'↓' if state.sort[0] == '-' else '↑'}"
+        return dotted(counted(self.row_count(), "example"), redactor.line(state.opened), order)
 
     def footnote(self) -> SafeText:
         marked = f"{len(self._session.marked):,} marked" if self._session.marked else ""
-        place = f"{self.row + 1:,} of {self.row_count():,}" if self.row_count() else ""
-        return trusted(
-            " · ".join(
-                filter(
-                    None, [marked, place, "→ more columns" if self.hidden_right and self.is_active else ""]
-                )
-            )
-        )
+        more = "→ more columns" if self.hidden_right and self.is_active else ""
+        return dotted(marked, self.position(), more)
 
     def columns(self, width: int) -> Columns:
         if self._columns is None or self._columns[0] != width:
@@ -185,6 +166,4 @@ class ExampleList(Grid):
     def cells(self, rows: range, columns: Sequence[Column]) -> list[list[Cell]]:
         assert self._columns is not None
         layout, shown = self._columns[1], self._at(self._rows(rows.start, rows.stop))
-        return [
-            [layout.cell(example, str(column.key), column.width) for column in columns] for example in shown
-        ]
+        return [[layout.cell(each, str(column.key), column.width) for column in columns] for each in shown]

@@ -15,7 +15,8 @@ from textual.widgets import Input, Label
 from workbench.core.display import palette
 from workbench.core.display.lines import clipped, wrapped
 from workbench.redaction import SafeText, disarm, one_line, trusted
-from workbench.tui.actions import ACTIONS, Handlers
+from workbench.tui.actions import ACTIONS, USUAL_HINTS, Handlers
+from workbench.tui.stage import Stage
 from workbench.tui.widgets.canvas import Canvas
 
 Complete = Callable[[str], tuple[int, Sequence[SafeText]]]
@@ -23,6 +24,7 @@ Complete = Callable[[str], tuple[int, Sequence[SafeText]]]
 _EDITING = {binding.key: binding.action for binding in Binding.make_bindings(Input.BINDINGS)}
 _CYCLING = {"tab": 1, "down": 1, "shift+tab": -1, "up": -1}
 _ALWAYS_HINTED = ("help", "quit")
+_REPLIES = ("y", "n", "enter", "escape")
 
 
 def among(choices: Iterable[str], after: str = "") -> Complete:
@@ -89,8 +91,7 @@ class Footer(Widget):
         self._row = Horizontal(self._label, self._input)
 
     def compose(self) -> ComposeResult:
-        yield self._line
-        yield self._row
+        yield from (self._line, self._row)
 
     def say(self, message: SafeText, style: Style = palette.GOOD) -> None:
         """Shown until the next key."""
@@ -116,7 +117,7 @@ class Footer(Widget):
         self._message = self._answered = None
 
     async def press(self, key: str) -> None:
-        """A key for the open question."""
+        """Give a key to the open question."""
         question = self.question
         assert question is not None
         if key in ("escape", "ctrl+c"):
@@ -182,24 +183,20 @@ class Footer(Widget):
         return [Text.assemble(" ", each) for each in lines]
 
     def _completions(self, width: int) -> Text:
-        if not self._offers:
+        if not (offers := self._offers):
             return Text()
         first = max(0, self._offer)
-        while (
-            first
-            and sum(cell_len(each) + 2 for each in self._offers[first - 1 : self._offer + 1]) < width - 6
-        ):
+        while first and sum(cell_len(each) + 2 for each in offers[first - 1 : self._offer + 1]) < width - 6:
             first -= 1
         line = Text.assemble(("tab  ", palette.KEY))
-        for i, offer in enumerate(self._offers[first : first + width], first):
+        for i, offer in enumerate(offers[first : first + width], first):
             line.append(offer, palette.CURSOR if i == self._offer else palette.PLAIN).append("  ")
         line.truncate(width, overflow="ellipsis")
         return line
 
     def _hints(self, line: Line, width: int) -> Text:
         handlers = self._handlers()
-        usual = [action.name for action in ACTIONS.values() if action.hint and action.in_footer]
-        names = [*self._hinted(), *_ALWAYS_HINTED] if self._hinted() else usual
+        names = [*(self._hinted() or USUAL_HINTS), *_ALWAYS_HINTED]
         hints = {name: ACTIONS[name].as_hint().append("  ") for name in names if name in handlers}
         while sum(hint.cell_len for hint in hints.values()) > width + 1 and len(hints) > len(_ALWAYS_HINTED):
             del hints[next(name for name in reversed(hints) if name not in _ALWAYS_HINTED)]
@@ -208,3 +205,40 @@ class Footer(Widget):
             line.link(0, text.cell_len, hint.cell_len, handlers[name])
             text.append(hint)
         return text
+
+
+class FooterStage(Stage):
+    """A stage whose keys go to the footer's open question, and otherwise to its handlers."""
+
+    DEFAULT_CSS = "FooterStage { layers: below above; }"
+    footer: Footer
+
+    def handlers(self) -> Handlers:
+        raise NotImplementedError
+
+    async def press(self, key: str) -> None:
+        footer = self.footer
+        footer.forget()
+        if footer.question is not None and footer.question.is_offer and key.lower() not in _REPLIES:
+            await footer.press("escape")
+        if footer.question is not None:
+            await footer.press(key)
+            return
+        handlers = self.handlers()
+        if names := [name for name, action in ACTIONS.items() if key in action.keys and name in handlers]:
+            handlers[names[0]]()
+
+    def ask(
+        self,
+        label: str,
+        answer: Callable[[str], object],
+        hint: str,
+        initial: str = "",
+        complete: Complete | None = None,
+        **how: bool,
+    ) -> None:
+        """The label and the hint must be safe to show."""
+        self.footer.ask(Question(trusted(label), answer, trusted(hint), initial, complete, **how))
+
+    def say(self, message: str, style: Style = palette.GOOD) -> None:
+        self.footer.say(trusted(message), style)

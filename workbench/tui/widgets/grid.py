@@ -1,6 +1,6 @@
 """A table cropped on both axes. Only the cells in view are ever made, so its size costs nothing."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
@@ -17,6 +17,8 @@ from workbench.tui.widgets.canvas import Pane
 HEADER = -1
 GAP = 1
 _MARGIN = 2  # the frame and a space
+
+Callback = Callable[[], object]
 
 
 @dataclass(frozen=True)
@@ -46,8 +48,12 @@ class Grid(Pane):
     first_row = 0
     lines_above = 0  # between the frame and the header
 
-    def __init__(self, classes: str = "") -> None:
+    def __init__(
+        self, classes: str = "", on_move: Callback = lambda: None, on_open: Callback = lambda: None
+    ) -> None:
+        """`on_open` is called after a click on a row."""
         super().__init__(classes)
+        self._on_move, self._on_open = on_move, on_open
         self.row = 0
         self.top = 0
         self.left = 0
@@ -67,10 +73,15 @@ class Grid(Pane):
 
     def moved(self) -> None:
         """Called after the user has moved the cursor."""
+        self._on_move()
+
+    def position(self) -> str:
+        return f"{self.row + 1:,} of {self.row_count():,}" if self.row_count() else ""
 
     def clicked(self, row: int, column: Column) -> None:
         if row != HEADER:
             self.move_to(row)
+            self._on_open()
 
     def cursor_column(self) -> int | None:
         """The body column that must be in view, if the cursor is on a cell."""
@@ -115,31 +126,17 @@ class Grid(Pane):
             self.top = self.row - page // 2
         self.top = max(0, min(self.top, self.row_count() - page))
         rows = range(self.top, min(self.top + page, self.row_count()))
-        header = (
-            [(HEADER, [Cell(column.title, self.header_style(column)) for column in columns])]
-            if self.has_header
-            else []
-        )
-        table = [*header, *zip(rows, self.cells(rows, columns), strict=True)]
-        return [
-            self._line(y, row, cells, columns) for y, (row, cells) in enumerate(table, 1 + self.lines_above)
-        ]
+        table = list(zip(rows, self.cells(rows, columns), strict=True))
+        if self.has_header:
+            table.insert(0, (HEADER, [Cell(column.title, self.header_style(column)) for column in columns]))
+        first = 1 + self.lines_above
+        return [self._line(y, row, cells, columns) for y, (row, cells) in enumerate(table, first)]
 
     def _in_view(self, columns: Columns, width: int) -> list[Column]:
         room = width + GAP - sum(column.width + GAP for column in (*columns.head, *columns.tail))
         self.left = min(self.left, max(0, len(columns.body) - 1))
-        wanted = self.cursor_column()
-        if wanted is not None and not self.left <= wanted < self.left + len(
-            _fitting(columns.body[self.left :], room)
-        ):
-            last = len(_fitting(columns.body[::-1], room))
-            self.left = max(0, min(wanted - last // 2, len(columns.body) - last))
-        while (
-            wanted is not None
-            and self.left
-            and len(_fitting(columns.body[self.left - 1 :], room)) > len(columns.body) - self.left
-        ):
-            self.left -= 1
+        if (wanted := self.cursor_column()) is not None:
+            self._scroll_to_column(wanted, columns.body, room)
         body = _fitting(columns.body[self.left :], room)
         self.hidden_right = len(columns.body) - self.left - len(body)
         shown = [*columns.head, *body, *columns.tail]
@@ -148,6 +145,13 @@ class Grid(Pane):
         for i in stretching:
             shown[i] = replace(shown[i], width=max(1, shown[i].width + spare // len(stretching)))
         return shown
+
+    def _scroll_to_column(self, wanted: int, body: Sequence[Column], room: int) -> None:
+        if not self.left <= wanted < self.left + len(_fitting(body[self.left :], room)):
+            last = len(_fitting(body[::-1], room))
+            self.left = max(0, min(wanted - last // 2, len(body) - last))
+        while self.left and len(_fitting(body[self.left - 1 :], room)) > len(body) - self.left:
+            self.left -= 1
 
     def _line(self, y: int, row: int, cells: Sequence[Cell], columns: Sequence[Column]) -> Text:
         cursor = palette.CURSOR if self.is_active else palette.RESTING_CURSOR
@@ -171,7 +175,7 @@ class Grid(Pane):
 
 
 def _fitting(columns: Sequence[Column], room: int) -> list[Column]:
-    """As many as fit, and always the first."""
+    """As many columns as fit, and always the first."""
     fitting: list[Column] = []
     for column in columns:
         room -= column.width + GAP

@@ -1,6 +1,6 @@
 """The confusion matrix, with each class's scores beside its row."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from rich.cells import cell_len
@@ -12,7 +12,8 @@ from workbench.core.display.lines import shortened
 from workbench.core.display.numbers import percent, share
 from workbench.core.task.matrix import Matrix
 from workbench.redaction import SafeText, trusted
-from workbench.tui.widgets.grid import GAP, HEADER, Cell, Column, Columns, Grid
+from workbench.tui.widgets.canvas import dotted
+from workbench.tui.widgets.grid import GAP, HEADER, Callback, Cell, Column, Columns, Grid
 
 MODES = ("counts", "share of the row", "share of the column", "cost of one")
 _LABELS = HEADER  # the cursor's column when it is on a whole row
@@ -29,13 +30,9 @@ class MatrixGrid(Grid):
     hints = ("shares", "order", "find", "cost")
 
     def __init__(
-        self,
-        matrix: Matrix,
-        labels: Sequence[SafeText],
-        on_move: Callable[[], object],
-        on_open: Callable[[], object],
+        self, matrix: Matrix, labels: Sequence[SafeText], on_move: Callback, on_open: Callback
     ) -> None:
-        super().__init__("matrix")
+        super().__init__("matrix", on_move, on_open)
         self.matrix = matrix
         self.column = 0
         self.mode = MODES[0]
@@ -43,7 +40,6 @@ class MatrixGrid(Grid):
         self.order_name = ""
         self._before: Matrix | None = None
         self._labels = labels
-        self._on_move, self._on_open = on_move, on_open
         self._layout: tuple[int, Columns] | None = None
         self._numbered = False
         self._spells_changes = True  # as +12, or where room is short as an arrow
@@ -84,16 +80,12 @@ class MatrixGrid(Grid):
         self.column = _LABELS if pred is None else min(int(places[pred]), self._column_count - 1)
         self.paint()
 
-    def moved(self) -> None:
-        self._on_move()
-
     def move_to(self, row: int) -> None:
         super().move_to(max(row, 0) if self.column == _LABELS else row)
 
     def step_sideways(self, step: int) -> None:
-        self.column = max(
-            0 if self.row == HEADER else _LABELS, min(self.column + step, self._column_count - 1)
-        )
+        leftmost = 0 if self.row == HEADER else _LABELS
+        self.column = max(leftmost, min(self.column + step, self._column_count - 1))
         self.move_to(self.row)
 
     def clicked(self, row: int, column: Column) -> None:
@@ -110,27 +102,22 @@ class MatrixGrid(Grid):
         return row == self.row and column.key == ("label" if self.column == _LABELS else self.column)
 
     def header_style(self, column: Column) -> Style:
-        return (
-            palette.KEY
-            if column.key == self.column
-            else palette.STRONG
-            if isinstance(column.key, int)
-            else palette.QUIET
-        )
+        if column.key == self.column:
+            return palette.KEY
+        return palette.STRONG if isinstance(column.key, int) else palette.QUIET
 
     def row_count(self) -> int:
         return self.matrix.classes
 
     def title(self) -> SafeText:
-        return trusted(" · ".join(filter(None, ["gold ↓  predicted →", self.mode, self.order_name])))
+        return dotted("gold ↓  predicted →", self.mode, self.order_name)
 
     def footnote(self) -> SafeText:
         room = max(8, (self.size.width - 30) // 2)
         gold, pred = ("any" if each is None else shortened(self._labels[each], room) for each in self.cell)
-        hidden = (f"  ← {self.left}" if self.left else "") + (
-            f"  {self.hidden_right} →" if self.hidden_right else ""
-        )
-        return trusted(f"{gold} predicted as {pred}{self._was()}{hidden}")
+        left = f"  ← {self.left}" if self.left else ""
+        right = f"  {self.hidden_right} →" if self.hidden_right else ""
+        return trusted(f"{gold} predicted as {pred}{self._was()}{left}{right}")
 
     def _was(self) -> str:
         gold, pred = self.cell
@@ -163,27 +150,19 @@ class MatrixGrid(Grid):
                     for i, title in enumerate(titles)
                 ]
                 tail = _tail(roomy, support)
-                if (
-                    len(set(titles)) == len(titles)
-                    and sum(c.width + GAP for c in (head, *body, *tail)) <= width + GAP
-                ):
+                fits = sum(each.width + GAP for each in (head, *body, *tail)) <= width + GAP
+                if fits and len(set(titles)) == len(titles):
                     self._numbered = False
                     return Columns([head], body, tail)
         # Short labels head their own columns. They are often numbers, which other numbers would pass for.
         self._numbered, self._spells_changes = longest > _SHORT_LABEL, width > _ROOMY
         digits, sizes = len(str(len(labels))), self._number_widths()
         head = Column("label", trusted(""), min(longest + (digits + 1 if self._numbered else 0), width // 3))
-        titles = [
-            trusted("none")
-            if i >= self.matrix.classes
-            else trusted(str(self._class_at(i) + 1))
-            if self._numbered
-            else label
-            for i, label in enumerate(labels)
-        ]
-        body = [
-            Column(i, title, max(sizes[i], digits, cell_len(title)), True) for i, title in enumerate(titles)
-        ]
+        body = []
+        for i, label in enumerate(labels):
+            title = trusted(str(self._class_at(i) + 1)) if self._numbered else label
+            title = title if i < self.matrix.classes else trusted("none")
+            body.append(Column(i, title, max(sizes[i], digits, cell_len(title)), True))
         return Columns([head], body, _tail(width > _ROOMY, support))
 
     def _number_widths(self) -> list[int]:
@@ -195,29 +174,26 @@ class MatrixGrid(Grid):
         np.maximum.at(largest, self.matrix.confusion.pred, self.matrix.confusion.counts)
         if self._before is None:
             self._change_width = 0
+        elif self._spells_changes:
+            self._change_width = 1 + len(f"{self.matrix.largest_change(self._before):+,}")
         else:
-            self._change_width = (
-                1 + len(f"{self.matrix.largest_change(self._before):+,}") if self._spells_changes else 1
-            )
-        return [
-            len(f"{largest[self._class_at(i)]:,}") + self._change_width for i in range(self._column_count)
-        ]
+            self._change_width = 1
+        classes = map(self._class_at, range(self._column_count))
+        return [len(f"{largest[each]:,}") + self._change_width for each in classes]
 
     def cells(self, rows: range, columns: Sequence[Column]) -> list[list[Cell]]:
-        table = []
-        for row in rows:
-            gold = self._class_at(row)
-            counts = self.matrix.confusion.row(gold)
-            before = counts if self._before is None else self._before.confusion.row(gold)
-            table.append(
-                [
-                    self._count(gold, self._class_at(column.key), counts, before)
-                    if isinstance(column.key, int)
-                    else self._about_class(row, gold, column)
-                    for column in columns
-                ]
-            )
-        return table
+        return [self._row_cells(row, columns) for row in rows]
+
+    def _row_cells(self, row: int, columns: Sequence[Column]) -> list[Cell]:
+        gold = self._class_at(row)
+        counts = self.matrix.confusion.row(gold)
+        before = counts if self._before is None else self._before.confusion.row(gold)
+        return [
+            self._count(gold, self._class_at(column.key), counts, before)
+            if isinstance(column.key, int)
+            else self._about_class(row, gold, column)
+            for column in columns
+        ]
 
     def _count(self, gold: int, pred: int, counts: Ints, before: Ints) -> Cell:
         count, change = int(counts[pred]), int(counts[pred] - before[pred])
@@ -226,9 +202,8 @@ class MatrixGrid(Grid):
             return Cell(trusted(f"{cost:g}"), palette.QUIET if cost == (gold != pred) else palette.WORST)
         if self.mode == MODES[0]:
             moved = f" {change:+,}".replace("-", "−") if self._spells_changes else "▲" if change > 0 else "▼"
-            text = (f"{count:,}" if count or change else "·") + (moved if change else "").ljust(
-                self._change_width
-            )
+            text = f"{count:,}" if count or change else "·"
+            text += (moved if change else "").ljust(self._change_width)
         else:
             whole = self.matrix.margins.gold[gold] if self.mode == MODES[1] else self.matrix.predicted[pred]
             text = percent(count / whole) if count else "·"
@@ -247,10 +222,8 @@ class MatrixGrid(Grid):
             return Cell(trusted(f"│{self.matrix.margins.gold[gold]:>{column.width - 1},.0f}"), palette.QUIET)
         if column.key == "level":
             f1 = self.matrix.per_class["f1"][gold]
-            return Cell(
-                trusted("" if np.isnan(f1) else _LEVELS[round(f1 * 7)]),
-                palette.BAD if f1 < 0.5 else palette.QUIET,
-            )
+            level = "" if np.isnan(f1) else _LEVELS[round(f1 * 7)]
+            return Cell(trusted(level), palette.BAD if f1 < 0.5 else palette.QUIET)
         return Cell(share(self.matrix.per_class[str(column.key)][gold]))
 
 

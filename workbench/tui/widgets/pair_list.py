@@ -1,6 +1,6 @@
 """The confused pairs of classes, ranked."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from rich.cells import cell_len
@@ -11,47 +11,35 @@ from workbench.core.display.lines import shortened
 from workbench.core.display.numbers import counted, percent
 from workbench.core.task.matrix import Matrix
 from workbench.redaction import SafeText, trusted
-from workbench.tui.widgets.grid import HEADER, Cell, Column, Columns, Grid
+from workbench.tui.widgets.canvas import dotted
+from workbench.tui.widgets.grid import Callback, Cell, Column, Columns, Grid
 
 
 class PairList(Grid):
     hints = ("both-ways",)
 
     def __init__(
-        self,
-        matrix: Matrix,
-        labels: Sequence[SafeText],
-        on_move: Callable[[], object],
-        on_open: Callable[[], object],
+        self, matrix: Matrix, labels: Sequence[SafeText], on_move: Callback, on_open: Callback
     ) -> None:
-        super().__init__("pairs")
+        super().__init__("pairs", on_move, on_open)
         self.both_ways = False
         self._matrix = matrix
         self._pairs: Ints = np.empty((0, 4), np.int64)
         self._labels = labels
-        self._on_move, self._on_open = on_move, on_open
 
     def show(self, matrix: Matrix, pairs: Ints, pair: tuple[int | None, int | None] | None) -> None:
         """The cursor stays with `pair` if it is still listed."""
         self._matrix, self._pairs = matrix, pairs
         self.row = max(0, min(self.row, len(pairs) - 1))
-        for gold, pred in [] if pair is None else [pair[::-1], pair] if self.both_ways else [pair]:
-            self.row = int(
-                next(iter(np.flatnonzero((pairs[:, 0] == gold) & (pairs[:, 1] == pred))), self.row)
-            )
+        if pair is not None:
+            for gold, pred in [pair[::-1], pair] if self.both_ways else [pair]:
+                found = np.flatnonzero((pairs[:, 0] == gold) & (pairs[:, 1] == pred))
+                self.row = int(found[0]) if len(found) else self.row
         self.paint()
 
     @property
     def pair(self) -> tuple[int, int] | None:
         return (int(self._pairs[self.row, 0]), int(self._pairs[self.row, 1])) if len(self._pairs) else None
-
-    def moved(self) -> None:
-        self._on_move()
-
-    def clicked(self, row: int, column: Column) -> None:
-        if row != HEADER:
-            self.move_to(row)
-            self._on_open()
 
     def row_count(self) -> int:
         return len(self._pairs)
@@ -60,44 +48,38 @@ class PairList(Grid):
         return trusted("No class is taken for another.")
 
     def title(self) -> SafeText:
-        return trusted(
-            f"{counted(len(self._pairs), 'confused pair')} · {'both ways' if self.both_ways else 'one way'}"
+        return dotted(
+            counted(len(self._pairs), "confused pair"), "both ways" if self.both_ways else "one way"
         )
 
     def footnote(self) -> SafeText:
-        return trusted(f"{self.row + 1:,} of {len(self._pairs):,}" if len(self._pairs) else "")
+        return trusted(self.position())
 
     def columns(self, width: int) -> Columns:
         count = max(6, len(f"{self._pairs[0, 2:].sum():,}"))
-        last = (
-            Column("split", trusted("→ + ←"), 2 * count - 3, True)
-            if self.both_ways
-            else Column("share", trusted("of gold"), 7, True)
-        )
+        if self.both_ways:
+            titles, last = ("class", "class"), Column("split", trusted("→ + ←"), 2 * count - 3, True)
+        else:
+            titles, last = ("gold", "predicted"), Column("share", trusted("of gold"), 7, True)
         label = max(9, min(max(map(cell_len, self._labels)), (width - count - last.width - 6) // 2))
         spare = width - count - last.width - 2 * label - 7
-        titles = ("class", "class") if self.both_ways else ("gold", "predicted")
-        return Columns(
-            [
-                Column("count", trusted("errors"), count, True),
-                Column("gold", trusted(" " + titles[0]), label + 1),
-                Column("arrow", trusted(""), 1),
-                Column("pred", trusted(titles[1]), label),
-                last,
-                *([Column("bar", trusted(""), min(spare, 30))] if spare >= 8 else []),
-            ]
-        )
+        columns = [
+            Column("count", trusted("errors"), count, True),
+            Column("gold", trusted(" " + titles[0]), label + 1),
+            Column("arrow", trusted(""), 1),
+            Column("pred", trusted(titles[1]), label),
+            last,
+        ]
+        return Columns([*columns, Column("bar", trusted(""), min(spare, 30))] if spare >= 8 else columns)
 
     def cells(self, rows: range, columns: Sequence[Column]) -> list[list[Cell]]:
         most = int(self._pairs[0, 2:].sum() if self.both_ways else self._pairs[0, 2])
         table = []
         for gold, pred, count, back in self._pairs[rows.start : rows.stop].tolist():
-            total = count + back if self.both_ways else count
-            detail = (
-                trusted(f"{count:,} + {back:,}")
-                if self.both_ways
-                else percent(count / self._matrix.margins.gold[gold])
-            )
+            if self.both_ways:
+                total, detail = count + back, trusted(f"{count:,} + {back:,}")
+            else:
+                total, detail = count, percent(count / self._matrix.margins.gold[gold])
             cells = [
                 Cell(trusted(f"{total:,}"), palette.WORST),
                 Cell(trusted(" " + shortened(self._labels[gold], columns[3].width))),

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from workbench.redaction import SafeText, trusted
 from workbench.tui.actions import Handlers
-from workbench.tui.widgets.canvas import Pane
+from workbench.tui.widgets.canvas import Pane, dotted
 
 Layout = Callable[[int], Sequence[Text]]
 
@@ -24,7 +24,7 @@ class Reader(Pane):
     def show(self, title: SafeText, layout: Layout, keep_place: bool = False) -> None:
         """`layout` gives the lines for a width."""
         self._title, self._layout, self._laid_out = title, layout, None
-        self.top *= keep_place
+        self.top = self.top if keep_place else 0
         self.paint()
 
     def title(self) -> SafeText:
@@ -33,10 +33,8 @@ class Reader(Pane):
     def footnote(self) -> SafeText:
         if not self._below:
             return trusted("")
-        return trusted(
-            f"↓ {self._below:,} more line{'s' if self._below > 1 else ''}"
-            + ("" if self.is_active else " · tab to scroll")
-        )
+        more = f"↓ {self._below:,} more line{'s' if self._below > 1 else ''}"
+        return dotted(more, "" if self.is_active else "tab to scroll")
 
     def content(self, width: int, height: int) -> Sequence[Text]:
         if self._laid_out is None or self._laid_out[0] != (width, self.is_active):

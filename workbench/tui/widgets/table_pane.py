@@ -1,6 +1,6 @@
 """A table with a cursor, its notes above it, and below it what there is to say of the cursor's row."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from rich.style import Style
 from rich.text import Text
@@ -11,7 +11,8 @@ from workbench.core.display.tables import Row, Table
 from workbench.progress import Progress
 from workbench.redaction import SafeText, trusted
 from workbench.tui.actions import ACTIONS
-from workbench.tui.widgets.grid import HEADER, Cell, Column, Columns, Grid
+from workbench.tui.widgets.canvas import dotted
+from workbench.tui.widgets.grid import HEADER, Callback, Cell, Column, Columns, Grid
 
 _ABOUT_LINES = 4
 _LEAST_ROWS = 4
@@ -19,14 +20,13 @@ BLANK = Table([], [], empty="")
 
 
 class TablePane(Grid):
-    def __init__(self, on_move: Callable[[], object], on_open: Callable[[], object]) -> None:
-        super().__init__("table")
+    def __init__(self, on_move: Callback, on_open: Callback) -> None:
+        super().__init__("table", on_move, on_open)
         self.table = BLANK
         self.column = 0
         self.progress: Progress | None = None  # of the work that will fill it
         self.name_shown = ""
-        self.others: Mapping[str, Callable[[], object]] = {}  # every table of the view, and how to show it
-        self._on_move, self._on_open = on_move, on_open
+        self.others: Mapping[str, Callback] = {}  # every table of the view, and how to show it
         self._layout: tuple[int, Columns, list[Text], int] | None = None
 
     def show(self, table: Table, row: int, column: int) -> None:
@@ -41,33 +41,29 @@ class TablePane(Grid):
 
     @property
     def query_here(self) -> str | None:
-        return None if self.current is None else self.current.query_at(self.column * self.table.by_cell)
+        column = self.column if self.table.by_cell else 0
+        return None if self.current is None else self.current.query_at(column)
 
     def lines_wanted(self, width: int) -> int:
-        """With its frame."""
+        """The height that shows the whole table, with its frame."""
         _, _, notes, about = self._laid_out(width - 4)
         return len(notes) + len(self.table.rows) + about + 3 + (not self.table.rows)
 
     def _laid_out(self, width: int) -> tuple[int, Columns, list[Text], int]:
         if self._layout is None or self._layout[0] != width:
             table = self.table
-            columns = [
-                Column(
-                    i,
-                    trusted(self._spaced(i, title)),
-                    size + bool(i and not table.tight),
-                    i not in table.left,
-                )
-                for i, (title, size) in enumerate(zip(table.header, table.widths(width), strict=True))
-            ]
+            columns = []
+            for i, (title, size) in enumerate(zip(table.header, table.widths(width), strict=True)):
+                gap = 1 if i and not table.tight else 0
+                columns.append(Column(i, self._spaced(i, title), size + gap, right=i not in table.left))
             notes = [line for each in table.notes for line in wrapped(each, width)]
             longest = max((row.about for row in table.rows), key=len, default="")
             about = min(_ABOUT_LINES, len(wrapped(Text(longest[:2000]), width))) if longest else 0
             self._layout = width, Columns(columns[:1], columns[1:]), notes, about
         return self._layout
 
-    def _spaced(self, column: int, text: str) -> str:
-        return (" " if column and column in self.table.left and not self.table.tight else "") + text
+    def _spaced(self, column: int, text: str) -> SafeText:
+        return trusted(f" {text}" if column and column in self.table.left and not self.table.tight else text)
 
     def content(self, width: int, height: int) -> Sequence[Text]:
         _, _, notes, about = self._laid_out(width)
@@ -89,11 +85,8 @@ class TablePane(Grid):
     def _working(self) -> str:
         if self.progress is None:
             return ""
-        done = (
-            ""
-            if self.progress.fraction is None
-            else f" {bar(self.progress.fraction, 10)} {self.progress.fraction:.0%}"
-        )
+        fraction = self.progress.fraction
+        done = "" if fraction is None else f" {bar(fraction, 10)} {fraction:.0%}"
         return f"{self.progress.stage}…{done}  esc stops"
 
     def heading(self, width: int) -> Text:
@@ -102,7 +95,7 @@ class TablePane(Grid):
         names = list(self.others)
         while sum(len(name) + 3 for name in names) + 4 > width and len(names) > 1:
             names.pop(0 if names.index(self.name_shown) > len(names) // 2 else -1)
-        line = Text.assemble(" ", (ACTIONS["next-table"].shown_keys.split()[0], palette.KEY), " ")
+        line = Text.assemble(" ", (ACTIONS["next-table"].first_key, palette.KEY), " ")
         for i, name in enumerate(names):
             line.append(" · " if i else "", palette.QUIET)
             self.link(0, line.cell_len + 1, len(name), self.others[name])
@@ -112,12 +105,7 @@ class TablePane(Grid):
     def footnote(self) -> SafeText:
         if not self.row_count():
             return trusted("")
-        parts = [
-            self._working(),
-            f"{self.row + 1:,} of {self.row_count():,}",
-            "→ more columns" if self.hidden_right else "",
-        ]
-        return trusted(" · ".join(filter(None, parts)))
+        return dotted(self._working(), self.position(), "→ more columns" if self.hidden_right else "")
 
     def row_count(self) -> int:
         return len(self.table.rows)
@@ -128,7 +116,7 @@ class TablePane(Grid):
     def cells(self, rows: range, columns: Sequence[Column]) -> list[list[Cell]]:
         places = [int(column.key) for column in columns]
         return [
-            [Cell(trusted(self._spaced(i, row.cell(i).text)), row.cell(i).style) for i in places]
+            [Cell(self._spaced(i, row.cell(i).text), row.cell(i).style) for i in places]
             for row in self.table.rows[rows.start : rows.stop]
         ]
 
@@ -150,11 +138,7 @@ class TablePane(Grid):
         self.column = max(0, min(self.column + step, len(self.table.header) - 1))
         self.move_to(self.row)
 
-    def moved(self) -> None:
-        self._on_move()
-
     def clicked(self, row: int, column: Column) -> None:
         if row != HEADER:
             self.column = int(column.key)
-            self.move_to(row)
-            self._on_open()
+        super().clicked(row, column)

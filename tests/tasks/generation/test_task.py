@@ -20,13 +20,13 @@ CAPTIONS = [
 ]
 
 
-def outcome_of(*examples):
+def scored_of(*examples):
     return pairs(*examples)._select().scored
 
 
 def test_cider_keeps_the_whole_runs_idf_for_one_row_and_under_a_filter():
-    whole = outcome_of(*CAPTIONS).score("cider")[4]
-    assert outcome_of(*CAPTIONS).score("cider", np.array([4])) == whole > 0
+    whole = scored_of(*CAPTIONS).score("cider")[4]
+    assert scored_of(*CAPTIONS).score("cider", np.array([4])) == whole > 0
     assert pairs(*CAPTIONS).where("id=5").report(["cider"])["metrics"]["cider"] == whole
 
 
@@ -45,9 +45,9 @@ class Watched(Progress):
 
 
 def test_a_family_is_scored_in_blocks_with_progress_and_can_be_cancelled(monkeypatch):
-    at_once = outcome_of(*CAPTIONS).counts("rouge")
+    at_once = scored_of(*CAPTIONS).counts("rouge")
     monkeypatch.setitem(parallel.FAMILIES, "rouge", parallel._in_blocks(parallel._rouge, 2))
-    scored = outcome_of(*CAPTIONS)
+    scored = scored_of(*CAPTIONS)
     with pytest.raises(Cancelled):
         scored.score_ahead("rouge1", Watched(stop_at=0.5))
     assert not scored.parallel.is_scored("rouge")

@@ -65,7 +65,7 @@ def _logits(probs: Floats) -> Floats:
 
 
 def fit_temperature(probs: Floats, gold: Ints) -> float:
-    """The one that gives these examples the lowest log loss. Above 1, the model was too sure."""
+    """The temperature that gives these examples the lowest log loss. Above 1, the model was too sure."""
     from scipy.optimize import minimize_scalar
     from scipy.special import logsumexp
 
@@ -79,19 +79,17 @@ def fit_temperature(probs: Floats, gold: Ints) -> float:
     return float(np.exp(minimize_scalar(loss, bounds=np.log(_TEMPERATURES), method="bounded").x))
 
 
-METRICS = (
-    Metric(
-        "ece",
-        "ECE",
-        "reliability",
-        ece,
-        Card(
-            "Probabilities that come true as often as they say. It is the gap between the two in each bin, "
-            "weighted by the bin's size.",
-            f"Few bins hide gaps, and bins of under {THIN} examples invent them, so its interval leans high. A model "
-            "that always states the base rate scores 0.",
-        ),
-        higher_is_better=False,
-        worst_first="-top_prob",
+ECE = Metric(
+    "ece",
+    "ECE",
+    "reliability",
+    ece,
+    Card(
+        "Probabilities that come true as often as they say. It is the gap between the two in each bin, "
+        "weighted by the bin's size.",
+        f"Few bins hide gaps, and bins of under {THIN} examples invent them, so its interval leans high. A model "
+        "that always states the base rate scores 0.",
     ),
+    higher_is_better=False,
+    worst_first="-top_prob",
 )

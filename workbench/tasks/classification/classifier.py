@@ -14,23 +14,17 @@ from workbench.core.metrics.costs import Costs
 from workbench.core.metrics.statistics import Statistics, Sums
 from workbench.core.query.fields import Field, Labels, Numbers
 from workbench.core.run import Run
+from workbench.core.task.scored import Fields
 from workbench.errors import WorkbenchError
 from workbench.tasks.classification import costs
 from workbench.tasks.classification.calibration import BINS, MOST_BINS
 from workbench.tasks.classification.deciding import Decider
 from workbench.tasks.classification.merging import merged
 from workbench.tasks.classification.options import ClassificationOptions
-from workbench.tasks.classification.outputs import Outputs, read_outputs
+from workbench.tasks.classification.outputs import Outputs, read_outputs, with_soft_labels
 from workbench.tasks.classification.polarity import positive_needed
 from workbench.tasks.classification.scoring import Scoring
-from workbench.tasks.classification.soft_labels import with_soft_labels
-from workbench.tasks.labels.labelled import (
-    DEFAULT_THRESHOLD,
-    LabelScored,
-    LabelSettings,
-    R,
-    corrected_labels,
-)
+from workbench.tasks.labels.labelled import DEFAULT_THRESHOLD, LabelScored, LabelSettings, S, corrected_labels
 from workbench.tasks.labels.task import LabelTask
 
 ABSTAIN = "(abstain)"
@@ -78,9 +72,8 @@ class Classifier(LabelTask):
         self.decider = Decider(outputs, self.fallback)
         self.scoring = Scoring(outputs, self.decider)
         self.abstaining = [each.name for each in costs.ABSTAINING if self.has_scores and not self.is_binary]
-        settings = ClassSettings(beta=options.beta or 1.0).with_bins(
-            BINS if options.bins is None else options.bins
-        )
+        bins = BINS if options.bins is None else options.bins
+        settings = ClassSettings(beta=options.beta or 1.0).with_bins(bins)
         self.settings = self.with_thresholds(settings, options.threshold)
         for cell, cost in options.cost:
             sides = self._sides_of(cell)
@@ -104,16 +97,15 @@ class Classifier(LabelTask):
         train = self.run.train
         return self.coded(train["gold"]) if train is not None and "gold" in train else None
 
-    def with_threshold(self, settings: R, label: int | None, value: float) -> R:
+    def with_threshold(self, settings: S, label: int | None, value: float) -> S:
         moved = super().with_threshold(settings, label, value)
         if not self.is_binary:
             return moved
         if label is None and self.positive is None:
             raise positive_needed(self.classes)
         # Two classes have one boundary between them, so a new threshold replaces the old.
-        return settings.deciding_as(
-            LabelSettings().with_threshold(None if label == self.positive else label, value)
-        )
+        only = LabelSettings().with_threshold(None if label == self.positive else label, value)
+        return settings.deciding_as(only)
 
     def threshold_of(self, settings: LabelSettings, label: int | None) -> float | None:
         is_positive = self.is_binary and label in (None, self.positive)
@@ -133,7 +125,8 @@ class Classifier(LabelTask):
             if all(side == ANY or self.find(side) is not None for side in sides):
                 return sides
         for side in readings[0] if readings else ():
-            _ = side == ANY or self.label_named(side)
+            if side != ANY:
+                self.label_named(side)  # raises for the side that is no label
         raise WorkbenchError("--cost takes GOLD:PRED=X, and {cell} has no colon.", cell=cell)
 
     def binary_threshold(self, settings: LabelSettings) -> float | None:
@@ -155,21 +148,17 @@ class Classifier(LabelTask):
         return int(np.count_nonzero(probs[rows, pred[rows]] < top[rows]))
 
     def _check_scores(self, run: Run) -> None:
-        outputs = self.outputs
-        is_one_raw_score = not outputs.are_probabilities and self.is_binary and "score" in run.columns
-        if is_one_raw_score and outputs.pred is None and not self.settings.has_thresholds:
+        if self.settings.has_thresholds:
+            return
+        is_one_raw_score = not self.are_probabilities and self.is_binary and "score" in run.columns
+        if is_one_raw_score and self.outputs.pred is None:
             raise WorkbenchError(
                 "{name} is not a probability, as it leaves the range 0 to 1, so a threshold of 0.5 means nothing.",
                 "Pass --threshold X, or --col logits={name} if it holds logits.",
                 file=run.path,
                 name=run.columns["score"].name,
             )
-        if (
-            not self.settings.has_thresholds
-            and not is_one_raw_score
-            and self._disagreements
-            and not self.merged
-        ):
+        if not is_one_raw_score and self._disagreements and not self.merged:
             run.notices.warn(
                 "The predicted label disagrees with the scores in {count:,} example(s). "
                 "It stands until a threshold is set.",
@@ -194,10 +183,8 @@ class Decisions(LabelScored):
     leading = ("accuracy", "macro_f1", "weighted_f1", "micro_f1")
 
     def __init__(self, task: Classifier, settings: ClassSettings) -> None:
-        self.task = task
-        self.settings = settings
-        self.gold = task.outputs.gold
-        self.pred = task.decider.decide(settings)
+        self.task, self.settings = task, settings
+        self.gold, self.pred = task.gold, task.decider.decide(settings)
         self.cells = Cells(len(task.labels), self.gold, self.pred)
         self._has_confidence = task.has_scores and task.are_probabilities
         self.order = "most confident errors first" if self._has_confidence else "errors first"
@@ -206,11 +193,8 @@ class Decisions(LabelScored):
         self.metric_names += task.scoring.metric_names + ([] if task.grades is None else ["grade"])
 
     def chosen_metrics(self) -> list[str]:
-        return [
-            *self._abstaining,
-            *(["cost"] if self.settings.cost_entries else []),
-            *super().chosen_metrics(),
-        ]
+        cost = ["cost"] if self.settings.cost_entries else []
+        return [*self._abstaining, *cost, *super().chosen_metrics()]
 
     def same_answer(self, other: Self) -> Mask:
         return np.asarray(self.pred == self.task.places_of(other.task)[other.pred])
@@ -231,9 +215,8 @@ class Decisions(LabelScored):
             answered = self.pred < len(task.labels)
             if self.settings.threshold is not None:
                 answered &= task.decider.top[1] >= self.settings.threshold
-            return Sums(
-                np.stack([answered & ~self.errors, answered, np.ones(len(answered), bool)]).T, few_kinds=True
-            )
+            columns = answered & ~self.errors, answered, np.ones(len(answered), bool)
+            return Sums(np.stack(columns).T, few_kinds=True)
         return task.scoring.statistics(family, self.settings.bins if family == "reliability" else 0)
 
     def severity(self, rows: Ints) -> Floats:
@@ -244,9 +227,9 @@ class Decisions(LabelScored):
         return {side: [self.task.columns[i] for i in codes[rows]] for side, codes in sides.items()}
 
     def scores_of(self, rows: Ints, every: bool = False) -> Mapping[str, Floats | Ints]:
-        scores: dict[str, Floats | Ints] = (
-            {"confidence": self._confidence(rows)} if self._has_confidence else {}
-        )
+        scores: dict[str, Floats | Ints] = {}
+        if self._has_confidence:
+            scores["confidence"] = self._confidence(rows)
         scores |= {name: score(rows) for name, score in self.task.scoring.scores.items()}
         if self.settings.cost_entries:
             scores["cost"] = self.settings.costs.of(self.gold[rows], self.pred[rows])
@@ -262,7 +245,7 @@ class Decisions(LabelScored):
         return probs[rows, pred]
 
     @cached_property
-    def fields(self) -> Mapping[str, Callable[[], Field]]:  # type: ignore[override]
+    def fields(self) -> Fields:  # type: ignore[override]
         task, scoring = self.task, self.task.scoring
         fields: dict[str, Callable[[], Field]] = {
             "gold": partial(Labels, self.gold, task.labels, task.find, task.policy),

@@ -39,16 +39,11 @@ def matrix_of(subset: Subset[Decisions]) -> Matrix:
 
 def pairs(request: Request[Decisions]) -> list[Confused]:
     matrix = matrix_of(request.subset)
-    labels = matrix.labels(request.redactor)
-    return [
-        {
-            "gold": labels[gold],
-            "pred": labels[pred],
-            "count": count,
-            "query": request.link(matrix.query(gold, pred)),
-        }
-        for gold, pred, count, _ in matrix.confusion.pairs()[: request.top].tolist()
-    ]
+    labels, found = matrix.labels(request.redactor), list[Confused]()
+    for gold, pred, count, _ in matrix.confusion.pairs()[: request.top].tolist():
+        link = request.link(matrix.query(gold, pred))
+        found.append({"gold": labels[gold], "pred": labels[pred], "count": count, "query": link})
+    return found
 
 
 def families(request: Request[Decisions]) -> list[Family]:
@@ -57,6 +52,7 @@ def families(request: Request[Decisions]) -> list[Family]:
     for members in families_in(cells):
         inside = np.isin(cells.gold, members) & np.isin(cells.pred, members) & (cells.gold != cells.pred)
         labels, errors = [matrix.columns[i] for i in members], int(cells.counts[inside].sum())
+        gold, pred = any_of("gold", labels, redactor), any_of("pred", labels, redactor)
         found.append(
             {
                 "labels": [redactor.name(label) for label in labels],
@@ -64,30 +60,18 @@ def families(request: Request[Decisions]) -> list[Family]:
                 "n": int(matrix.margins.gold[members].sum()),
                 "errors": errors,
                 "accuracy_if_merged": float((matrix.margins.hits.sum() + errors) / request.subset.n),
-                "query": Link(
-                    f"is:error {any_of('gold', labels, redactor)} {any_of('pred', labels, redactor)}",
-                    redactor,
-                ),
+                "query": request.link(f"is:error {gold} {pred}"),
             }
         )
     return found
 
 
 def families_table(families: Sequence[Family]) -> Table:
-    rows = [
-        Row(
-            [
-                Cell(f"{each['errors']:,}", palette.WORST),
-                f"{each['n']:,}",
-                metric_value("accuracy", each["accuracy_if_merged"]),
-                ", ".join(each["labels"]),
-            ],
-            each["query"],
-            ", ".join(each["labels"]),
-            key=each["merge"],
-        )
-        for each in families
-    ]
+    rows = []
+    for each in families:
+        errors, labels = Cell(f"{each['errors']:,}", palette.WORST), ", ".join(each["labels"])
+        n, accuracy = f"{each['n']:,}", metric_value("accuracy", each["accuracy_if_merged"])
+        rows.append(Row([errors, n, accuracy, labels], each["query"], labels, key=each["merge"]))
     header = ["errors", "of", "if merged", "classes that trade errors"]
     return Table(header, rows, empty="No classes trade enough errors to form a family.", left=(3,))
 
@@ -127,6 +111,5 @@ def _matrix_lines(labels: Sequence[SafeText], counts: Sequence[Sequence[int]]) -
     cells = [(n, i, j) for i, row in enumerate(counts) for j, n in enumerate(row) if n and i != j]
     top = sorted(cells, key=lambda cell: -cell[0])[:_TOP_PAIRS]
     rows = [Row([shortened(labels[i], 36), shortened(labels[j], 36), f"{n:,}"]) for n, i, j in top]
-    return (
-        printed(Table(["most confused: gold", "predicted", "count"], rows, left=(0, 1)), 10**6) if top else []
-    )
+    table = Table(["most confused: gold", "predicted", "count"], rows, left=(0, 1))
+    return printed(table, 10**6) if top else []

@@ -30,19 +30,16 @@ ABSTAINING = (
     ),
 )
 
-METRICS = (
-    Metric(
-        "cost",
-        "cost",
-        "costs",
-        marks.mean,
-        Card(
-            "Avoiding the errors that you priced highest. It is the mean cost of an example; an error costs 1 "
-            "unless you say otherwise.",
-            "It is only as true as the costs, and it assumes that the classes are as common in use as they are here.",
-        ),
-        higher_is_better=False,
-        bounds=UNBOUNDED,
+COST = Metric(
+    "cost",
+    "cost",
+    "costs",
+    marks.mean,
+    Card(
+        "Avoiding the errors that you priced highest. It is the mean cost of an example; an error costs 1 "
+        "unless you say otherwise.",
+        "It is only as true as the costs, and it assumes that the classes are as common in use as they are here.",
     ),
-    *ABSTAINING,
+    higher_is_better=False,
+    bounds=UNBOUNDED,
 )

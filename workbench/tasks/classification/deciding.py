@@ -1,6 +1,6 @@
-"""The decision rule: from scores to predicted labels."""
+"""Deciding: from scores to predicted labels."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -12,15 +12,14 @@ from workbench.tasks.labels.labelled import LabelSettings
 _ROWS_IN_CACHE = 2**14
 
 
-def best_of(probs: Floats, classes: Iterable[int]) -> tuple[Ints, Floats]:
+def best_of(probs: Floats, classes: Sequence[int]) -> tuple[Ints, Floats]:
     """Each row's top class among these, the first on ties, and its score. Column by column, to copy nothing."""
     best, top = np.full(len(probs), -1, np.int16), np.full(len(probs), -np.inf)
-    labels = list(classes)
     for start in range(0, len(probs), _ROWS_IN_CACHE):
         rows = slice(start, start + _ROWS_IN_CACHE)
-        for label in labels:
+        for label in classes:
             np.maximum(top[rows], probs[rows, label], out=top[rows])
-        for label in reversed(labels):
+        for label in reversed(classes):
             np.copyto(best[rows], label, where=probs[rows, label] == top[rows])
     return best, top
 
@@ -59,7 +58,8 @@ class Decider:
             return self.by_scores() if outputs.pred is None else outputs.pred
         if len(self._classes) == 2 and settings.threshold is not None and not settings.per_class:
             return self._binary(settings.threshold)
-        pred = self._by_class(dict(settings.per_class)) if settings.per_class else self.top[0]
+        thresholds = dict(settings.per_class)
+        pred = self._race(thresholds, frozenset(thresholds))[0] if thresholds else self.top[0]
         if settings.threshold is None:
             return pred
         return np.where(self.top[1] < settings.threshold, np.int16(self._fallback), pred)
@@ -97,9 +97,6 @@ class Decider:
         scores[self._unanswered], otherwise[self._unanswered] = -np.inf, len(self._classes)
         return scores[rows], otherwise[rows]
 
-    def _by_class(self, thresholds: dict[int, float]) -> Ints:
-        return self._race(thresholds, frozenset(thresholds))[0]
-
     def _race(self, thresholds: dict[int, float], thresholded: frozenset[int]) -> tuple[Ints, Floats]:
         """Each winner, and its ratio to its threshold. Only a class without one can win without reaching it."""
         probs = self._outputs.probs
@@ -107,10 +104,8 @@ class Decider:
         cached = self._best_other
         if cached is None or cached[0] != thresholded:
             # While one class's threshold is swept, the best of the others does not change.
-            cached = self._best_other = (
-                thresholded,
-                best_of(probs, (i for i in self._classes if i not in thresholded))[0],
-            )
+            best = best_of(probs, [i for i in self._classes if i not in thresholded])[0]
+            cached = self._best_other = thresholded, best
         pred, highest = cached[1].copy(), np.full(len(probs), -np.inf)
         no_other = len(thresholded) == len(self._classes)
         for label, threshold in sorted(thresholds.items()):

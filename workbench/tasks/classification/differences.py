@@ -9,8 +9,9 @@ from workbench.core.display.lines import shortened
 from workbench.core.display.tables import Cell, Row, Table, note
 from workbench.core.query.links import Link, any_of
 from workbench.core.task.analysis import Request
-from workbench.redaction import SafeText, trusted
+from workbench.redaction import SafeText
 from workbench.tasks.classification.classifier import Decisions
+from workbench.tasks.labels.confused import matrix_rows
 
 _MATRIX_CLASSES = 15
 
@@ -25,7 +26,7 @@ class MovedCell(TypedDict):
 
 
 def moved_cells(request: Request[Decisions]) -> list[MovedCell]:
-    """Those that any example has entered or left, the most changed first."""
+    """The cells that any example has entered or left, the most changed first."""
     assert request.other is not None
     sides, redactor = (request.scored, request.other.scored), request.redactor
     moved = request.subset.among(~sides[0].same_answer(sides[1]))
@@ -33,27 +34,15 @@ def moved_cells(request: Request[Decisions]) -> list[MovedCell]:
     for side in sides:
         found, ours = side.cells.confusion(moved), sides[0].task
         names = [name if (at := ours.find(name)) is None else ours.columns[at] for name in side.task.columns]
-        counts.append(
-            Counter(
-                {
-                    (names[i], names[j]): int(n)
-                    for i, j, n in zip(found.gold, found.pred, found.counts, strict=True)
-                }
-            )
-        )
+        cells = zip(found.gold, found.pred, found.counts, strict=True)
+        counts.append(Counter({(names[i], names[j]): int(n) for i, j, n in cells}))
     left, entered = counts
 
     def link(gold: str, pred: str) -> Link:
-        there = [
-            any_of(field, [pred], redactor)
-            for field, held in (("pred", left), ("b.pred", entered))
-            if held[gold, pred]
-        ]
-        return Link(
-            f"{any_of('gold', [gold], redactor)} not is:same-answer "
-            + (f"({' or '.join(there)})" if there[1:] else there[0]),
-            redactor,
-        )
+        fields = [field for field, held in (("pred", left), ("b.pred", entered)) if held[gold, pred]]
+        either = " or ".join(any_of(field, [pred], redactor) for field in fields)
+        there = f"({either})" if len(fields) > 1 else either
+        return request.link(f"{any_of('gold', [gold], redactor)} not is:same-answer {there}")
 
     changed = sorted(left | entered, key=lambda cell: (cell[0] == cell[1], -abs(entered[cell] - left[cell])))
     return [
@@ -69,61 +58,30 @@ def moved_cells(request: Request[Decisions]) -> list[MovedCell]:
     ]
 
 
-def _signed(count: int) -> str:
-    return f"{count:+,}".replace("-", "−")
-
-
 def _cell_change(each: MovedCell) -> Cell:
-    is_good = (each["delta"] > 0) == (each["gold"] == each["pred"])
-    return Cell(
-        _signed(each["delta"]) if each["delta"] else "±0",
-        palette.QUIET if not each["delta"] else palette.GOOD if is_good else palette.WORST,
-        each["query"],
-    )
+    if not each["delta"]:
+        return Cell("±0", palette.QUIET, each["query"])
+    style = palette.GOOD if (each["delta"] > 0) == (each["gold"] == each["pred"]) else palette.WORST
+    return Cell(f"{each['delta']:+,}".replace("-", "−"), style, each["query"])
 
 
 def cells_table(cells: Sequence[MovedCell]) -> Table:
-    rows = [
-        Row(
-            [_cell_change(each), f"{each['entered']:,}", f"{each['left']:,}", each["gold"], each["pred"]],
-            each["query"],
-        )
-        for each in cells
-    ]
-    return Table(
-        ["b − a", "came", "went", "gold", "predicted"],
-        rows,
-        empty="The runs give the same answers.",
-        left=(3, 4),
-    )
+    rows = []
+    for each in cells:
+        counts = _cell_change(each), f"{each['entered']:,}", f"{each['left']:,}"
+        rows.append(Row([*counts, each["gold"], each["pred"]], each["query"]))
+    header = ["b − a", "came", "went", "gold", "predicted"]
+    return Table(header, rows, empty="The runs give the same answers.", left=(3, 4))
 
 
-def matrix_table(cells: Sequence[MovedCell], labels: Sequence[SafeText]) -> Table:
-    found = {(each["gold"], each["pred"]): each for each in cells}
+def differences_view(request: Request[Decisions]) -> Table:
+    """The changes as a matrix, or as a list where there are too many classes for one."""
+    labels, cells = list(map(request.redactor.name, request.scored.task.labels)), moved_cells(request)
+    if len(labels) > _MATRIX_CLASSES:
+        return cells_table(cells)
     columns = list(dict.fromkeys([*labels, *(each["pred"] for each in cells)]))
-    rows = [
-        Row(
-            [
-                gold,
-                *(
-                    _cell_change(found[gold, pred]) if (gold, pred) in found else Cell("·", palette.QUIET)
-                    for pred in columns
-                ),
-            ],
-            key=gold,
-        )
-        for gold in labels
-    ]
-    start = (list(labels).index(cells[0]["gold"]), columns.index(cells[0]["pred"]) + 1) if cells else (0, 1)
-    return Table(
-        ["b − a: gold ↓ pred →", *(shortened(trusted(label), 9) for label in columns)],
-        rows,
-        [note("Net changes. A cell opens the examples that came or went.", palette.QUIET)],
-        by_cell=True,
-        start=start,
-        tight=True,
-    )
-
-
-def differences_table(labels: Sequence[SafeText], cells: Sequence[MovedCell]) -> Table:
-    return cells_table(cells) if len(labels) > _MATRIX_CLASSES else matrix_table(cells, labels)
+    rows = matrix_rows({(each["gold"], each["pred"]): _cell_change(each) for each in cells}, labels, columns)
+    start = (labels.index(cells[0]["gold"]), columns.index(cells[0]["pred"]) + 1) if cells else (0, 1)
+    header = ["b − a: gold ↓ pred →", *(shortened(label, 9) for label in columns)]
+    notes = [note("Net changes. A cell opens the examples that came or went.", palette.QUIET)]
+    return Table(header, rows, notes, by_cell=True, start=start, tight=True)

@@ -31,9 +31,8 @@ def merged(outputs: Outputs, groups: Sequence[str], policy: Policy) -> Outputs:
     # In the order given, so that runs whose labels come in other orders agree on the name.
     order = list(dict.fromkeys([*chain.from_iterable(named), *range(len(old.labels))]))
     labels = tuple(JOINER.join(old.labels[i] for i in sorted(part, key=order.index)) for part in parts)
-    index = {spelling: int(new[i]) for spelling, i in old.index.items()} | {
-        each: i for i, each in enumerate(labels)
-    }
+    index = {spelling: int(new[i]) for spelling, i in old.index.items()}
+    index |= {label: i for i, label in enumerate(labels)}
 
     def pooled(table: Floats | None) -> Floats | None:
         pool = np.sum if outputs.are_probabilities else np.max

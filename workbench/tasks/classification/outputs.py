@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -12,8 +13,11 @@ from workbench.core.run import Run
 from workbench.errors import NeedsInput, WorkbenchError, nearest
 from workbench.readers.probabilities import ScoreTable, read_scores
 from workbench.tasks.classification import polarity
+from workbench.tasks.classification.probability import totals_of
 from workbench.tasks.labels.classes import Classes, find_classes, numbered_labels
 from workbench.tasks.labels.scaling import as_probabilities, complement, usable
+
+_SCORE = re.compile(r"0?[.,]\d*[1-9]\d*(e-\d+)?|\d([.,]\d+)?e-\d+")
 
 
 @dataclass(frozen=True)
@@ -25,7 +29,6 @@ class Outputs:
     confidence: Floats | None = None  # P(predicted label), when that is all that the file gave
     positive: int | None = None  # of two classes, once it is known
     are_probabilities: bool = True  # False for raw scores, which only rank
-
     gold_probs: Floats | None = None  # soft labels, (examples, classes)
 
     def __len__(self) -> int:
@@ -55,10 +58,10 @@ def read_outputs(run: Run, declared_positive: str | None) -> Outputs:
     if named_positive is not None and (len(classes.labels) == 2 or declared_positive):
         outputs = replace(outputs, positive=_declared_positive(classes, named_positive))
     _check_overlap(outputs, run)
-    if table is not None:
-        outputs = (
-            _with_one_score(outputs, table, run) if is_single else _with_table(outputs, table, scored, run)
-        )
+    if table is not None and is_single:
+        outputs = _with_one_score(outputs, table, run)
+    elif table is not None:
+        outputs = _with_table(outputs, table, scored, run)
     if len(classes.labels) == 2 and outputs.positive is None:
         outputs = replace(outputs, positive=polarity.evident_positive(classes))
     return outputs
@@ -70,9 +73,7 @@ def _spellings(column: Column) -> tuple[Ints, list[str]]:
 
 
 def _refuse_scores_as_labels(column: Column, gold: list[str], pred: list[str]) -> None:
-    fractions = [
-        label for label in pred if re.fullmatch(r"0?[.,]\d*[1-9]\d*(e-\d+)?|\d([.,]\d+)?e-\d+", label.strip())
-    ]
+    fractions = [label for label in pred if _SCORE.fullmatch(label.strip())]
     if len(gold) <= 2 and 2 * len(fractions) >= len(pred) and not set(fractions) & set(gold):
         raise NeedsInput(
             "Column {name} holds scores, not predicted labels.",
@@ -107,9 +108,8 @@ def _check_overlap(outputs: Outputs, run: Run) -> None:
     if outputs.pred is None:
         return
     labels = outputs.classes.labels
-    in_gold, in_pred = (
-        np.bincount(codes, minlength=len(labels) + 1) for codes in (outputs.gold, outputs.pred)
-    )
+    in_gold = np.bincount(outputs.gold, minlength=len(labels) + 1)
+    in_pred = np.bincount(outputs.pred, minlength=len(labels) + 1)
     if in_pred[-1]:
         run.notices.warn(
             "{count:,} example(s) (has|have) no prediction, and (counts|count) as wrong.",
@@ -133,24 +133,20 @@ def _with_table(outputs: Outputs, table: ScoreTable, scored: list[str], run: Run
         raise WorkbenchError(
             "Two columns of scores stand for one label, or one for none.", file=table.column.file
         )
-    unscored = sorted(set(np.flatnonzero(np.bincount(outputs.gold)).tolist()) - set(positions))
+    in_gold = np.flatnonzero(np.bincount(outputs.gold))
+    unscored = [classes.labels[i] for i in np.setdiff1d(in_gold, positions)]
     is_numbered = all(label.isdigit() for label in scored)
-    if (
-        unscored
-        and (is_numbered or not np.isin(outputs.gold, positions).any())
-        and not _is_hidden(outputs, unscored)
-    ):
+    # Data sets mark the examples whose label is withheld with -1.
+    if unscored and unscored != ["-1"] and (is_numbered or not np.isin(outputs.gold, positions).any()):
         raise NeedsInput(
             "The scores are for the classes {scored}, but gold has {unscored}.",
             "Name the classes in the order of the scores, with --labels.",
             file=table.column.file,
             scored=scored,
-            unscored=[classes.labels[i] for i in unscored],
+            unscored=unscored,
         ).answered_by(option="labels")
     if unscored:
-        run.notices.warn(
-            "These gold labels have no scores: {labels}.", labels=[classes.labels[i] for i in unscored]
-        )
+        run.notices.warn("These gold labels have no scores: {labels}.", labels=unscored)
     values, are_probabilities = as_probabilities(table, run)
     if positions != list(range(len(classes.labels))):
         probs = np.full((len(outputs), len(classes.labels)), 0.0 if are_probabilities else -np.inf, order="F")
@@ -159,41 +155,27 @@ def _with_table(outputs: Outputs, table: ScoreTable, scored: list[str], run: Run
     return replace(outputs, probs=values, are_probabilities=are_probabilities)
 
 
-def _is_hidden(outputs: Outputs, unscored: list[int]) -> bool:
-    """Data sets mark the examples whose label is withheld with -1."""
-    return [outputs.classes.labels[i] for i in unscored] == ["-1"]
-
-
 def _with_one_score(outputs: Outputs, table: ScoreTable, run: Run) -> Outputs:
     column = table.column
     values, are_probabilities = as_probabilities(table, run)
     score = values[:, 0]
     is_binary = len(outputs.classes.labels) == 2
-    pred = outputs.pred
+    pred, unused = outputs.pred, partial(_without_scores, outputs, run, column)
     if table.labels and not is_binary:
-        return _without_scores(outputs, run, column, "it is the probability of one class among several")
+        return unused("it is the probability of one class among several")
     if _is_confidence(outputs, table, score, run):
-        if pred is None or not are_probabilities:
-            why = (
-                "it is not a probability"
-                if is_binary or pred is not None
-                else "one score cannot choose among more than two classes"
-            )
-            return _without_scores(
-                outputs,
-                run,
-                column,
-                why if pred is not None or not is_binary else "it has no predicted label beside it",
-            )
+        if pred is None and is_binary:
+            return unused("it has no predicted label beside it")
+        if pred is None:
+            return unused("one score cannot choose among more than two classes")
+        if not are_probabilities:
+            return unused("it is not a probability")
         if "confidence" not in run.columns:
             run.notices.guess("{name} was read as the confidence of the predicted label.", name=column.name)
         if not is_binary:
             return replace(outputs, confidence=score)
-        return replace(
-            outputs,
-            probs=np.stack([np.where(pred == i, score, complement(score)) for i in (0, 1)]).T,
-            confidence=score,
-        )
+        probs = np.stack([np.where(pred == i, score, complement(score)) for i in (0, 1)]).T
+        return replace(outputs, probs=probs, confidence=score)
     _refuse_pipeline_output(run, column, score)
     positive = polarity.positive_of_score(outputs.classes, outputs.positive, score, pred, run, column)
     pair = [complement(score) if are_probabilities else -score, score]
@@ -202,18 +184,16 @@ def _with_one_score(outputs: Outputs, table: ScoreTable, run: Run) -> Outputs:
 
 
 def _is_confidence(outputs: Outputs, table: ScoreTable, score: Floats, run: Run) -> bool:
-    if len(outputs.classes.labels) != 2 or (
-        "confidence" in run.columns and table.column is run.columns["confidence"]
-    ):
+    if len(outputs.classes.labels) != 2 or table.column is run.columns.get("confidence"):
         return True
     if outputs.pred is None or table.labels or "score" not in run.columns or "score" in dict(run.options.col):
         return False
-    return bool(
-        score.min() >= 0.5
-        and score.max() <= 1.001
-        and (outputs.pred == 0).any()
-        and (outputs.pred == 1).any()
-    )
+    return _is_upper_half(score) and bool((outputs.pred == 0).any() and (outputs.pred == 1).any())
+
+
+def _is_upper_half(score: Floats) -> bool:
+    """Whether the scores could be the confidence of the likelier of two classes."""
+    return bool(score.min() >= 0.5 and score.max() <= 1.001)
 
 
 def _without_scores(outputs: Outputs, run: Run, column: Column, why: str) -> Outputs:
@@ -231,25 +211,51 @@ def _without_scores(outputs: Outputs, run: Run, column: Column, why: str) -> Out
 
 def _refuse_pipeline_output(run: Run, column: Column, score: Floats) -> None:
     """A pipeline writes its prediction as `label` and its confidence as `score`."""
-    labels = [
-        each
-        for each in run.columns.all
-        if column_names.plain(each.name) == "label" and each.file == column.file
-    ]
+    beside = (each for each in run.columns.all if each.file == column.file)
+    labels = [each for each in beside if column_names.plain(each.name) == "label"]
     declared = dict(run.options.col)
     is_gold = bool(labels) and labels[0] is run.columns["gold"]
     if not labels or "pred" in run.columns or "score" in declared or (is_gold and "gold" in declared):
         return
-    if column_names.plain(column.name) == "score" and score.min() >= 0.5 and score.max() <= 1.001:
+    if column_names.plain(column.name) == "score" and _is_upper_half(score):
+        advice = "If so, pass --col pred={label}. If not, pass --col score={score}."
+        if is_gold:
+            advice = "If so, pass --col pred={label} and --gold FILE. If not, pass --col gold={label}."
         raise NeedsInput(
             "{score} never falls under 0.5, so {label} may be the model's prediction and {score} its confidence.",
-            "If so, pass --col pred={label}"
-            + (
-                " and --gold FILE. If not, pass --col gold={label}."
-                if is_gold
-                else ". If not, pass --col score={score}."
-            ),
+            advice,
             file=column.file,
             score=column.name,
             label=labels[0].name,
         ).answered_by(roles=["gold" if is_gold else "pred"])
+
+
+def with_soft_labels(outputs: Outputs, run: Run) -> Outputs:
+    """The outputs with gold as a distribution over the classes, if the run has one."""
+    if "gold_probs" not in run.columns:
+        return outputs
+    table, classes = read_scores(run.columns.roles["gold_probs"]), outputs.classes
+    values = table.values
+    if table.labels is not None:
+        positions = [classes.find(label) for label in table.labels]
+    elif values.shape[1] == 1 and outputs.positive is not None:
+        positions = [outputs.positive]
+    else:
+        positions = list(range(values.shape[1])) if values.shape[1] == len(classes.labels) else [None]
+    if None in positions or len(set(positions)) < len(positions):
+        run.notices.warn_unused(
+            "{name} is not used: its entries are not this run's classes.", name=table.column.name
+        )
+        return outputs
+    soft = np.zeros((len(outputs), len(classes.labels)), order="F")
+    soft[:, np.array(positions)] = values
+    if len(positions) == 1 and len(classes.labels) == 2:
+        soft[:, 1 - (positions[0] or 0)] = 1 - values[:, 0]
+    if unfit := int((np.isnan(totals_of(soft)) | (soft.min(axis=1) < -1e-3)).sum()):
+        soft[soft.min(axis=1) < -1e-3] = np.nan
+        run.notices.warn(
+            "In {count:,} row(s), {name} is not a distribution, so KL is undefined for any selection that holds one.",
+            count=unfit,
+            name=table.column.name,
+        )
+    return replace(outputs, gold_probs=soft)

@@ -32,9 +32,8 @@ def losses(probs: Floats, gold: Ints) -> Floats:
     for label, column in enumerate(probs.T):
         squared += (np.clip(column, 0, 1) / total - (gold == label)) ** 2
     of_gold = np.clip(probs[np.arange(len(probs)), gold], 0, 1) / total
-    return np.column_stack(
-        [_surprisal(of_gold), squared / (2 if probs.shape[1] == 2 else 1), np.ones(len(gold))]
-    )
+    brier = squared / (2 if probs.shape[1] == 2 else 1)
+    return np.column_stack([_surprisal(of_gold), brier, np.ones(len(gold))])
 
 
 def soft_losses(probs: Floats, gold: Floats) -> Floats:
@@ -50,10 +49,10 @@ def soft_losses(probs: Floats, gold: Floats) -> Floats:
 
 def gold_ranks(scores: Floats, gold: Ints) -> Ints:
     """1 where gold has the top score. Of tied classes the later ranks higher, as in scikit-learn's top-k."""
-    own = scores[np.arange(len(scores)), gold]
+    of_gold = scores[np.arange(len(scores)), gold]
     ranks = np.ones(len(scores), np.int64)
     for label, column in enumerate(scores.T):
-        ranks += (column > own) | ((column == own) & (label > gold))
+        ranks += (column > of_gold) | ((column == of_gold) & (label > gold))
     return ranks
 
 
@@ -76,15 +75,8 @@ def top_k(k: int) -> Metric:
         f"Ranking the gold class among the first {k}. Far above accuracy, it means that errors are near misses.",
         "It hides class sizes as accuracy does, and says little when there are not many more classes than that.",
     )
-    return Metric(
-        f"top{k}_accuracy",
-        f"top-{k} accuracy",
-        f"top{k}_accuracy",
-        marks.mean,
-        card,
-        is_proportion=True,
-        misses=f"gold_rank>{k}",
-    )
+    name, misses = f"top{k}_accuracy", f"gold_rank>{k}"
+    return Metric(name, f"top-{k} accuracy", name, marks.mean, card, is_proportion=True, misses=misses)
 
 
 def named_top_k(name: str) -> Metric | None:
@@ -101,48 +93,26 @@ def _mean_of(name: str, title: str, family: str, position: int, card: Card, boun
 
 
 _ONE_MISS = "One confident miss can outweigh hundreds of good answers."
+_LOG_LOSS = Card("Giving the gold class a high probability. It is the mean of −ln P(gold).", _ONE_MISS)
+_BRIER = Card(
+    "Probabilities that lie close to what happened. It is their mean squared error.",
+    "Confident misses dominate it, and with a rare class it looks good for a model that never predicts it.",
+)
+_KL = Card(
+    "Matching the gold distribution. It is the mean of KL(gold ‖ predicted).",
+    f"{_ONE_MISS} Gold shares from a few raters are themselves noisy.",
+)
+_CROSS_ENTROPY = Card(
+    "Giving probability to the classes that gold gives it to.",
+    "It includes the raters' own disagreement, so even a perfect model does not score 0. KL leaves that out.",
+)
+_BRIER_BOUNDS = Bounds(0, 2, wording="0 to 1 for two classes, 0 to 2 for more")
+_FROM_ENTROPY = Bounds(0, None, ", in nats", "from the entropy of gold up")
 METRICS = (
     top_k(3),
     top_k(5),
-    _mean_of(
-        "log_loss",
-        "log loss",
-        "losses",
-        0,
-        Card("Giving the gold class a high probability. It is the mean of −ln P(gold).", _ONE_MISS),
-        bounds=UNBOUNDED,
-    ),
-    _mean_of(
-        "brier",
-        "Brier",
-        "losses",
-        1,
-        Card(
-            "Probabilities that lie close to what happened. It is their mean squared error.",
-            "Confident misses dominate it, and with a rare class it looks good for a model that never predicts it.",
-        ),
-        bounds=Bounds(0, 2, wording="0 to 1 for two classes, 0 to 2 for more"),
-    ),
-    _mean_of(
-        "kl",
-        "KL",
-        "soft",
-        0,
-        Card(
-            "Matching the gold distribution. It is the mean of KL(gold ‖ predicted).",
-            f"{_ONE_MISS} Gold shares from a few raters are themselves noisy.",
-        ),
-        bounds=Bounds(0, None, ", in nats"),
-    ),
-    _mean_of(
-        "soft_cross_entropy",
-        "soft cross-entropy",
-        "soft",
-        1,
-        Card(
-            "Giving probability to the classes that gold gives it to.",
-            "It includes the raters' own disagreement, so even a perfect model does not score 0. KL leaves that out.",
-        ),
-        bounds=Bounds(0, None, ", in nats", "from the entropy of gold up"),
-    ),
+    _mean_of("log_loss", "log loss", "losses", 0, _LOG_LOSS, UNBOUNDED),
+    _mean_of("brier", "Brier", "losses", 1, _BRIER, _BRIER_BOUNDS),
+    _mean_of("kl", "KL", "soft", 0, _KL, Bounds(0, None, ", in nats")),
+    _mean_of("soft_cross_entropy", "soft cross-entropy", "soft", 1, _CROSS_ENTROPY, _FROM_ENTROPY),
 )

@@ -55,9 +55,9 @@ class Calibration(TypedDict):
 def reliability(request: Request[Decisions]) -> Calibration:
     subset, redactor, task = request.subset, request.redactor, request.scored.task
     counts, stated, came_true = np.split(subset.totals("reliability"), 3)
-    edges, positive = calibration.edges(len(counts)), task.outputs.positive
-    of_positive = task.scoring.calibrates_positive and positive is not None
-    field = "score" if of_positive else "top_prob"
+    edges = calibration.edges(len(counts))
+    positive = task.positive if task.scoring.calibrates_positive else None
+    field = "top_prob" if positive is None else "score"
     ends = [None, *edges[1:-1], None]
     bins: list[Bin] = [
         {
@@ -71,11 +71,8 @@ def reliability(request: Request[Decisions]) -> Calibration:
         }
         for i, n in enumerate(counts)
     ]
-    return {
-        "positive": redactor.name(task.labels[positive]) if of_positive and positive is not None else None,
-        "bins": bins,
-        "temperature_scaling": _temperature_scaling(subset),
-    }
+    label = None if positive is None else redactor.name(task.labels[positive])
+    return {"positive": label, "bins": bins, "temperature_scaling": _temperature_scaling(subset)}
 
 
 def thin_bins(subset: Subset[Decisions]) -> list[Message]:
@@ -91,23 +88,16 @@ def _temperature_scaling(subset: Subset[Decisions]) -> Scaling | None:
     if temperature is None or task.probs is None or subset.metric("log_loss") is None:
         return None
     scaled = np.asfortranarray(calibration.at_temperature(task.probs, temperature))
-    given = task.outputs.confidence
-    confidence = (
-        None
-        if given is None
-        else calibration.at_temperature(np.column_stack([given, 1 - given]), temperature)[:, 0]
-    )
+    if (confidence := task.outputs.confidence) is not None:
+        pair = np.column_stack([confidence, 1 - confidence])
+        confidence = calibration.at_temperature(pair, temperature)[:, 0]
     outputs = replace(task.outputs, probs=scaled, confidence=confidence)
     scoring = Scoring(outputs, Decider(outputs, task.fallback))
-    metrics = map(subset.definition, SCORES)
-    bins = subset.scored.settings.bins
-    return {
-        "temperature": temperature,
-        "metrics": {
-            each.name: defined(each.compute(scoring.statistics(each.statistics, bins).total(subset.mask)))
-            for each in metrics
-        },
-    }
+    metrics: Values = {}
+    for metric in map(subset.definition, SCORES):
+        statistics = scoring.statistics(metric.statistics, subset.scored.settings.bins)
+        metrics[metric.name] = defined(metric.compute(statistics.total(subset.mask)))
+    return {"temperature": temperature, "metrics": metrics}
 
 
 @lru_cache(1)
@@ -120,9 +110,8 @@ def _temperature(validation: Validation) -> float | None:
 
 def calibration_report(request: Request[Decisions], names: Sequence[str]) -> Output:
     found, metrics = reliability(request), request.subset.metrics(name for name in SCORES if name in names)
-    return Output(
-        {"calibration": found}, lambda: [calibration_table(found, metrics)], thin_bins(request.subset)
-    )
+    warnings = thin_bins(request.subset)
+    return Output({"calibration": found}, lambda: [calibration_table(found, metrics)], warnings)
 
 
 def calibration_view(request: Request[Decisions]) -> Table:
@@ -138,27 +127,20 @@ def calibration_table(
     calibration: Calibration, metrics: Values, warnings: Sequence[str] = (), width: int = 80
 ) -> Table:
     def listed(values: Values) -> str:
-        return "   ".join(
-            f"{METRICS[name].title} {metric_value(name, values[name])}" for name in SCORES if name in values
-        )
+        names = (name for name in SCORES if name in values)
+        return "   ".join(f"{METRICS[name].title} {metric_value(name, values[name])}" for name in names)
 
     positive = calibration["positive"]
     claim = f"P({positive}) against its share" if positive else "top confidence against accuracy"
     notes = [Text.assemble(note(listed(metrics), palette.STRONG), note(f"   {claim}", palette.QUIET))]
     if scaled := calibration["temperature_scaling"]:
-        notes.append(
-            note(f"{listed(scaled['metrics'])}   if scaled by temperature {scaled['temperature']:.2f}")
-        )
+        scaling = f"if scaled by temperature {scaled['temperature']:.2f}"
+        notes.append(note(f"{listed(scaled['metrics'])}   {scaling}"))
     bins, size = calibration["bins"], max(_TRACK, min(101, width - 50))
     gaps = [each["n"] * abs((each["observed"] or 0) - (each["stated"] or 0)) for each in bins]
     header = ["bin", "n", "stated", "true", "gap", "0" + "○ stated  ● came true".center(size - 2) + "1"]
-    return Table(
-        header,
-        [_row(each, size) for each in bins],
-        [*notes, *map(warning, warnings)],
-        left=(0, 5),
-        start=(gaps.index(max(gaps)), 0),
-    )
+    rows, widest = [_row(each, size) for each in bins], gaps.index(max(gaps))
+    return Table(header, rows, [*notes, *map(warning, warnings)], left=(0, 5), start=(widest, 0))
 
 
 def _row(each: Bin, size: int) -> Row:
@@ -179,6 +161,5 @@ def _row(each: Bin, size: int) -> Row:
         Cell("".join(track), style),
     ]
     verdict = "the gap is more than chance" if is_clear else "the gap could be chance"
-    return Row(
-        cells, each["query"], f"Came true {interval('', each['interval'], 2)} (95%): {verdict}.", key=span
-    )
+    about = f"Came true {interval('', each['interval'], 2)} (95%): {verdict}."
+    return Row(cells, each["query"], about, key=span)

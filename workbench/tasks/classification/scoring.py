@@ -35,32 +35,30 @@ class Scoring:
         if outputs.probs is not None:
             names += [f"top{k}_accuracy" for k, fewest in ((3, 4), (5, 11)) if classes >= fewest]
             names += ["roc_auc", "average_precision"]
-        if outputs.probs is not None and outputs.are_probabilities:
-            names += ["log_loss", "brier"] + (
-                [] if outputs.gold_probs is None else ["kl", "soft_cross_entropy"]
-            )
-        has_probabilities = outputs.are_probabilities and not (
-            outputs.probs is None and outputs.confidence is None
-        )
-        return [*names, "ece"] if has_probabilities else names
+            if outputs.are_probabilities:
+                names += ["log_loss", "brier"]
+                names += [] if outputs.gold_probs is None else ["kl", "soft_cross_entropy"]
+        has_scores = outputs.probs is not None or outputs.confidence is not None
+        return [*names, "ece"] if has_scores and outputs.are_probabilities else names
 
     @cached_property
     def scores(self) -> dict[str, Score]:
         """Each example's numbers, for some rows or for all."""
         outputs = self._outputs
         probs, gold, soft = outputs.probs, outputs.gold, outputs.gold_probs
+        if probs is None:
+            return {}
         scores: dict[str, Score] = {}
-        if probs is not None and outputs.positive is not None:
+        if outputs.positive is not None:
             scores["score"] = lambda rows: probs[rows, outputs.positive]
-        if probs is not None and outputs.are_probabilities:
+        if outputs.are_probabilities:
             scores["gold_prob"] = lambda rows: probs[
                 np.arange(len(gold)) if isinstance(rows, slice) else rows, gold[rows]
             ]
             scores["loss"] = lambda rows: probability.losses(probs[rows], gold[rows])[:, 0]
-        if probs is not None:
-            scores["gold_rank"] = lambda rows: probability.gold_ranks(probs[rows], gold[rows])
-            scores["margin"] = lambda rows: probability.margins(probs[rows])
-        if probs is not None and soft is not None and outputs.are_probabilities:
+        scores["gold_rank"] = lambda rows: probability.gold_ranks(probs[rows], gold[rows])
+        scores["margin"] = lambda rows: probability.margins(probs[rows])
+        if soft is not None and outputs.are_probabilities:
             scores["kl"] = lambda rows: probability.soft_losses(probs[rows], soft[rows])[:, 0]
             scores["soft_cross_entropy"] = lambda rows: probability.soft_losses(probs[rows], soft[rows])[:, 1]
         return scores

@@ -1,6 +1,6 @@
 """The classification task: what it declares, on top of the classifier's decisions."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -9,52 +9,72 @@ from rich.text import Text
 from workbench.arrays import Floats, Mask, defined, ratio
 from workbench.core.display import palette
 from workbench.core.display.numbers import metric_value
-from workbench.core.display.tables import Table
 from workbench.core.metrics import hard_labels, marks
 from workbench.core.metrics.confusion import Cells
+from workbench.core.metrics.intervals import FEW_EXAMPLES
 from workbench.core.run import Columns
-from workbench.core.task.analysis import Analysis, Check, Output, Request, as_is
+from workbench.core.task.analysis import Analysis, Check, Finding, Output, Request, as_is
 from workbench.core.task.capabilities import CALIBRATION, CONFUSIONS, MATRIX
 from workbench.core.task.matrix import Matrix
 from workbench.core.task.scored import Score, Settings
 from workbench.core.task.subset import Subset
 from workbench.core.task.task import HeaderNumber, Totals
-from workbench.errors import WorkbenchError
+from workbench.errors import Message, WorkbenchError
 from workbench.progress import Progress
 from workbench.redaction.pseudonyms import review_key
-from workbench.tasks.classification import calibration, costs, probability
+from workbench.tasks.classification import calibration, confusions, costs, probability
 from workbench.tasks.classification.classifier import ANY, Classifier, ClassSettings, Decisions
-from workbench.tasks.classification.confusions import (
-    families,
-    families_table,
-    matrix_of,
-    matrix_report,
-    pairs,
-)
-from workbench.tasks.classification.differences import cells_table, differences_table, moved_cells
-from workbench.tasks.classification.findings import accuracy_and_confidence
+from workbench.tasks.classification.confusions import families, families_table
+from workbench.tasks.classification.differences import cells_table, differences_view, moved_cells
 from workbench.tasks.classification.probability import top_k_in
 from workbench.tasks.classification.reliability import calibration_report, calibration_view
 from workbench.tasks.classification.tuning import ClassCurves, ClassTuner
 from workbench.tasks.labels import ranking
 from workbench.tasks.labels.confused import pairs_table
-from workbench.tasks.labels.findings import weak_classes
 from workbench.tasks.labels.labelled import margins_of
-from workbench.tasks.labels.per_class import classes_table, per_class
+from workbench.tasks.labels.per_class import classes_table, per_class, weak_classes
 from workbench.tasks.labels.task import by_chance
 
-_FAMILIES = Analysis("families", families, families_table, "metrics", key="families", hints=["merge"])
+_FAMILIES: Analysis[Any] = Analysis(
+    "families", families, families_table, "metrics", key="families", hints=["merge"]
+)
+_PAIRS: Analysis[Any] = Analysis("pairs", confusions.pairs, pairs_table, key="confusions")
+_MISCALIBRATED = 0.05
 
-_CONFUSIONS: Sequence[Analysis[Any]] = Analysis("pairs", pairs, pairs_table, key="confusions"), _FAMILIES
+
+def _accuracy_and_confidence(request: Request[Decisions]) -> Iterator[Finding]:
+    subset, scored, task = request.subset, request.scored, request.scored.task
+    margins = margins_of(subset)
+    commonest = task.labels[int(margins.gold.argmax())]
+    accuracy, majority = subset.metric("accuracy") or 0, margins.gold.max() / subset.n
+    if accuracy <= majority and np.count_nonzero(margins.gold) > 1:
+        text = (
+            "Always answering {label} scores {verdict}: {majority:.3f} against this model's {accuracy:.3f}."
+        )
+        verdict = "higher" if majority > accuracy else "the same"
+        message = Message(text, label=commonest, verdict=verdict, majority=majority, accuracy=accuracy)
+        yield Finding("under-baseline", 0.9, message, "is:error")
+    if "ece" not in scored.metric_names:
+        return
+    best, top = (each[subset.rows] for each in task.decider.top)
+    gaps = top - (best == scored.gold[subset.rows])
+    gap, stated = float(gaps.mean()), float(top.mean())
+    if abs(gap) >= max(_MISCALIBRATED, 2 * gaps.std() / np.sqrt(len(gaps))) and len(gaps) >= FEW_EXAMPLES:
+        kind = "overconfident" if gap > 0 else "underconfident"
+        text = "The model is {kind}: it is {stated:.0%} sure on average, and right {right:.0%} of the time."
+        message = Message(text, kind=kind, stated=stated, right=stated - gap)
+        evidence = ("is:error", "-top_prob") if gap > 0 else ("is:correct", "top_prob")
+        yield Finding(kind, 0.5 if gap > 0 else 0.25, message, *evidence)
 
 
 class Classification(Classifier):
     metrics = (
         *hard_labels.METRICS,
-        *costs.METRICS,
+        costs.COST,
+        *costs.ABSTAINING,
         *probability.METRICS,
         *ranking.METRICS,
-        *calibration.METRICS,
+        calibration.ECE,
         marks.GRADE,
     )
     metric_patterns = (probability.named_top_k,)
@@ -70,39 +90,36 @@ class Classification(Classifier):
     margins = {"gold_prob": None}
     repeated_metrics = ("micro_f1", "micro_precision", "micro_recall", "micro_fbeta", "weighted_recall")
     corrected_metrics = ("log_loss", "ece")
-    checks = (Check(weak_classes), Check(accuracy_and_confidence))
+    checks = (Check(weak_classes), Check(_accuracy_and_confidence))
+    analyses = (
+        Analysis("classes", per_class, classes_table, "metrics", hints=["beta"]),
+        _FAMILIES,
+        Analysis(
+            "reliability",
+            calibration_view,
+            as_is,
+            "calibration",
+            hints=["more-bins", "explain"],
+            whole=True,
+            metric="ece",
+        ),
+        Analysis("matrix", differences_view, as_is, "compare"),
+        Analysis("cells", moved_cells, lambda cells: cells_table(cells[:10]), key="cells", compares=True),
+    )
 
     @classmethod
     def fits(cls, columns: Columns) -> bool:
         return True
 
     def prepare(self, progress: Progress) -> None:
-        def moved(request: Request[Decisions]) -> Table:
-            return differences_table(list(map(request.redactor.name, self.labels)), moved_cells(request))
-
         self.facts = ["merged"] if self.merged else []
-        self.analyses = [
-            Analysis("classes", per_class, classes_table, "metrics", hints=["beta"]),
-            _FAMILIES,
-            Analysis(
-                "reliability",
-                calibration_view,
-                as_is,
-                "calibration",
-                hints=["more-bins", "explain"],
-                whole=True,
-                metric="ece",
-            ),
-            Analysis("matrix", moved, as_is, "compare"),
-            Analysis("cells", moved_cells, lambda cells: cells_table(cells[:10]), key="cells", compares=True),
-        ]
         super().prepare(progress)
         self.offer(MATRIX, self)
         self.offer(CALIBRATION, lambda settings, step: settings.with_bins(settings.bins + step))
-        self.offer(CONFUSIONS, _CONFUSIONS)
+        self.offer(CONFUSIONS, [_PAIRS, _FAMILIES])
 
     def matrix(self, subset: Subset[Decisions]) -> Matrix:
-        return matrix_of(subset)
+        return confusions.matrix_of(subset)
 
     def stored_correction(self, typed: str) -> str:
         if self.merged:
@@ -113,32 +130,29 @@ class Classification(Classifier):
         return [*self.abstaining, *(name for name in wanted if self.probs is not None and top_k_in(name))]
 
     def if_fixed(self, subset: Subset[Decisions], family: str, fixed: Mask) -> Floats:
-        return Cells(len(self.labels), self.gold, np.where(fixed, self.gold, subset.scored.pred)).total(
-            subset.mask
-        )
+        pred = np.where(fixed, self.gold, subset.scored.pred)
+        return Cells(len(self.labels), self.gold, pred).total(subset.mask)
 
     def baselines(
         self, subset: Subset[Decisions], families: set[str], progress: Progress
     ) -> dict[str, Totals]:
-        """The random guesser's are its expected counts."""
+        """The totals of the majority class, and a random guesser's expected ones."""
         gold, n = np.split(subset.totals("cells"), 3)[1], max(1, subset.n)
         shares, seen = gold / n, np.flatnonzero(gold)
         found: dict[str, Totals] = {}
         for kind, guessed in (("majority", np.arange(len(gold)) == gold.argmax()), ("random", shares)):
             found[kind] = {"cells": np.concatenate([gold * guessed, gold, n * guessed])}
             if "costs" in families:
-                cost = sum(
-                    gold[i] * subset.scored.settings.costs.of(int(i), seen) @ guessed[seen] for i in seen
-                )
+                cost_of = subset.scored.settings.costs.of
+                cost = sum(gold[i] * cost_of(int(i), seen) @ guessed[seen] for i in seen)
                 found[kind]["costs"] = np.array([cost, n])
         for family in families:
             if k := top_k_in(family):
                 found["majority"][family] = np.array([np.sort(gold)[-k:].sum(), n])
         brier = (1 - shares @ shares) / (2 if self.is_binary else 1)
         found["random"]["losses"] = np.array([abs(shares[seen] @ np.log(shares[seen])), brier, 1])
-        found["random"]["ranking"] = by_chance(
-            shares[:-1] if self.positive is None else shares[[self.positive]]
-        )
+        ranked = shares[:-1] if self.positive is None else shares[[self.positive]]
+        found["random"]["ranking"] = by_chance(ranked)
         return found
 
     def signature(self, settings: ClassSettings) -> Mapping[str, str]:
@@ -156,22 +170,16 @@ class Classification(Classifier):
             ":".join(ANY if side is None else self.columns[side] for side in (gold, pred)) + f"={cost:g}"
             for gold, pred, cost in settings.costs.entries
         )
-        return {
-            **signature,
-            **self.shared_signature(settings),
-            "costs": ",".join(with_costs),
-            "bins": str(settings.bins) if "ece" in self.scoring.metric_names else "",
-            **self.tuned_signature(settings),
-        }
+        signature |= self.shared_signature(settings)
+        signature["costs"] = ",".join(with_costs)
+        signature["bins"] = str(settings.bins) if "ece" in self.scoring.metric_names else ""
+        return signature | self.tuned_signature(settings)
 
     def report(
         self, request: Request[Decisions], names: Sequence[str], with_intervals: Collection[str]
     ) -> list[Output]:
-        parts = [
-            *self.tuning_report(request),
-            matrix_report(request),
-            self.class_report(request, with_intervals),
-        ]
+        parts = self.tuning_report(request)
+        parts += [confusions.matrix_report(request), self.class_report(request, with_intervals)]
         return [*parts, calibration_report(request, names)] if "ece" in names else parts
 
     def header_numbers(self, subset: Subset[Decisions]) -> list[HeaderNumber]:

@@ -37,14 +37,12 @@ class ClassTuner(Tuner):
         return self.goal.metric not in _OF_THE_WHOLE_RUN
 
     def value(self, settings: Any, label: int) -> float:
-        goal = self.goal
-        totals = (
-            self.task.score(settings)
-            .statistics("costs" if goal.metric == "cost" else "cells")
-            .total(self.mask)
-        )
-        if goal.metric in _OF_THE_WHOLE_RUN:
-            return float(-totals[0] if goal.metric == "cost" else hard_labels.macro(hard_labels.f1, totals))
+        goal, scored = self.goal, self.task.score(settings)
+        if goal.metric == "cost":
+            return float(-scored.statistics("costs").total(self.mask)[0])
+        totals = scored.cells.total(self.mask)
+        if goal.metric == "macro_f1":
+            return float(hard_labels.macro(hard_labels.f1, totals))
         return float(goal.of_class(Margins.of(totals), settings.beta)[label])
 
     def sweep(self, settings: Any, label: int) -> tuple[Sweep, Floats]:
@@ -62,12 +60,10 @@ class ClassTuner(Tuner):
 class ClassCurves(Curves):
     task: Classifier
 
-    def without_own(self, settings: LabelSettings) -> LabelSettings:
-        return (
-            super().without_own(settings)
-            if self.task.is_binary
-            else settings.with_threshold(self.label, None)
-        )
+    def other_settings(self, settings: LabelSettings) -> LabelSettings:
+        if self.task.is_binary:
+            return super().other_settings(settings)
+        return settings.with_threshold(self.label, None)
 
     def swept(self) -> tuple[Floats, Mask]:
         if not self.is_floor:
@@ -78,15 +74,14 @@ class ClassCurves(Curves):
 
     @cached_property
     def costs(self) -> Floats | None:
-        """The other classes' thresholds stay as they are."""
+        """The mean cost at each threshold, while the other classes' thresholds stay as they are."""
         if self.label is None:
             return None
         scores, otherwise = self.task.decider.contest(self.settings, self.label, self.rows)
         gold = self.task.outputs.gold[self.rows]
         sweep, costs = Sweep(scores, gold == self.label), cast(ClassSettings, self.settings).costs
-        return ratio(
-            total_costs(sweep, costs, gold, self.label, otherwise)[sweep.step_at(self.grid)], len(gold)
-        )
+        totals = total_costs(sweep, costs, gold, self.label, otherwise)
+        return ratio(totals[sweep.step_at(self.grid)], len(gold))
 
 
 def total_costs(sweep: Sweep, costs: Costs, gold: Ints, label: int, otherwise: Ints) -> Floats:
@@ -95,7 +90,7 @@ def total_costs(sweep: Sweep, costs: Costs, gold: Ints, label: int, otherwise: I
 
 
 def _macro_f1(sweep: Sweep, without: Cells, label: int) -> Floats:
-    """At each step. An example that goes over to `label` changes the F1 of only one other class."""
+    """Macro F1 at each step. An example that goes over to `label` changes the F1 of only one other class."""
     import pandas as pd
 
     hits, gold, predicted = np.split(without.total(None), 3)
@@ -106,11 +101,8 @@ def _macro_f1(sweep: Sweep, without: Cells, label: int) -> Floats:
     size_after = gold[left] + predicted[left] - by_class.cumcount().to_numpy() - 1
     is_other = (left < without.classes) & (left != label)
     change, gone = np.empty((2, len(left)))
-    change[sweep.order] = (
-        is_other
-        * 2
-        * (np.nan_to_num(ratio(hits_after, size_after)) - (hits_after + was_hit) / (size_after + 1))
-    )
+    half_change = np.nan_to_num(ratio(hits_after, size_after)) - (hits_after + was_hit) / (size_after + 1)
+    change[sweep.order] = is_other * 2 * half_change
     gone[sweep.order] = is_other & (size_after == 0)
     others = np.arange(without.classes + 1) != label
     others[-1] = False

@@ -2,9 +2,10 @@
 
 import re
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import compress
 
 import numpy as np
 import pyarrow as pa
@@ -31,6 +32,8 @@ _NEGATION = (
     r"|nicht|nichts|kein(e[mnrs]?)?|nie|niemals|niemand|ohne|pas|jamais|rien|aucune?|sans|nunca|nada|nadie)($|\PL)"
 )
 
+Sides = Sequence[Floats | Ints | Mask]  # an array for each reference, and then the output's
+
 
 @dataclass(frozen=True)
 class Flag:
@@ -48,22 +51,18 @@ class Flags:
         self.names = [name for name, flag in FLAGS.items() if source is not None or not flag.needs_source]
         self.mask: Callable[[str], Mask] = cache(lambda name: FLAGS[name].find(self))
 
-    def against_all(self, values: list[Floats | Ints | Mask], differs: Callable[..., Mask]) -> Mask:
-        """`values` has an array for each reference, and then the output's."""
+    def against_all(self, values: Sides, differs: Callable[..., Mask]) -> Mask:
         *references, output = values
-        return np.asarray(
-            (np.stack([differs(output, each) for each in references]) | ~self.texts.present).all(axis=0)
-        )
+        differing = np.stack([differs(output, each) for each in references])
+        return np.asarray((differing | ~self.texts.present).all(axis=0))
 
-    def lengths(self) -> list[Floats | Ints | Mask]:
-        return [pc.utf8_length(pc.utf8_trim_whitespace(column)).to_numpy() for column in self.texts.columns]
+    def lengths(self) -> Sides:
+        return [pc.utf8_length(column).to_numpy() for column in self.texts.trimmed]
 
-    def summed(self, of_word: Ints) -> list[Floats | Ints | Mask]:
+    def summed(self, of_word: Ints) -> Sides:
         """Each text's sum of a value that each word of the vocabulary has."""
-        sums = [
-            np.append(0, np.cumsum(of_word[each.codes]))[each.offsets] for each in self.texts.words.columns
-        ]
-        return [np.diff(each) for each in sums]
+        columns = self.texts.words.columns
+        return [np.diff(np.append(0, np.cumsum(of_word[each.codes]))[each.offsets]) for each in columns]
 
 
 def _far_longer(first: Ints, second: Ints) -> Mask:
@@ -93,11 +92,11 @@ def _copies(flags: Flags) -> Mask:
         cpdist(source, each.to_pylist(), scorer=fuzz.ratio, score_cutoff=_COPY, workers=-1) > 0
         for each in flags.texts.columns
     ]
-    return flags.against_all([*alike], lambda output, reference: output & ~reference) & ~flags.mask("empty")
+    return flags.against_all(alike, lambda output, reference: output & ~reference) & ~flags.mask("empty")
 
 
 def _figures(text: str) -> list[int]:
-    """Without 1, as "one" is as often a pronoun."""
+    """The numbers in a text but for 1, as "one" is as often a pronoun."""
     values = (int(re.sub(r"\D", "", each)[:18]) for each in _FIGURE.findall(text))
     return sorted(value for value in values if value != 1)
 
@@ -118,16 +117,13 @@ def _changed_number(flags: Flags) -> Mask:
     rows = np.flatnonzero(changed & spelt)
     for row, *sides in zip(rows, *(column.take(rows).to_pylist() for column in texts.columns), strict=True):
         *references, output = (_figures(STEPS["english"](side)) for side in sides)
-        changed[row] = all(
-            each != output for each, present in zip(references, texts.present[:, row], strict=True) if present
-        )
+        changed[row] = output not in compress(references, texts.present[:, row])
     return changed
 
 
-def _negations(flags: Flags) -> list[Floats | Ints | Mask]:
-    return flags.summed(
-        to_mask(pc.match_substring_regex(flags.texts.words.vocabulary, _NEGATION)).astype(np.int64)
-    )
+def _negations(flags: Flags) -> Sides:
+    negates = to_mask(pc.match_substring_regex(flags.texts.words.vocabulary, _NEGATION))
+    return flags.summed(negates.astype(np.int64))
 
 
 def _only_formatting(flags: Flags) -> Mask:

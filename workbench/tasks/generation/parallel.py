@@ -19,21 +19,15 @@ from workbench.tasks.generation.metrics.encoder import Encoder
 from workbench.tasks.generation.metrics.tokenizers import Tokenizer
 
 
+@dataclass(eq=False, repr=False)
 class Parallel:
-    def __init__(
-        self,
-        references: Sequence[pa.ChunkedArray],
-        hypothesis: pa.ChunkedArray,
-        present: Mask,
-        tokenizer: Tokenizer,
-        encoder: Encoder,
-    ) -> None:
-        """`present` is (references, examples)."""
-        self.references = references
-        self.hypothesis = hypothesis
-        self.present = present
-        self.tokenizer = tokenizer
-        self.encoder = encoder
+    references: Sequence[pa.ChunkedArray]
+    hypothesis: pa.ChunkedArray
+    present: Mask  # (references, examples)
+    tokenizer: Tokenizer
+    encoder: Encoder
+
+    def __post_init__(self) -> None:
         self._scored: dict[str, Floats | Ints] = {}
         self._turns = {family: threading.Lock() for family in FAMILIES}
 
@@ -41,13 +35,17 @@ class Parallel:
     def columns(self) -> list[pa.ChunkedArray]:
         return [*self.references, self.hypothesis]
 
+    @property
+    def trimmed(self) -> list[pa.ChunkedArray]:
+        return [pc.utf8_trim_whitespace(column) for column in self.columns]
+
     @cached_property
     def words(self) -> Corpus:
         return split_words(self.columns)
 
     @property
     def tokens(self) -> Corpus:
-        """As the tokenizer cuts them."""
+        """The texts as the tokenizer cuts them."""
         return self.tokenizer.corpus(self.columns, self.words)
 
     @cached_property
@@ -60,13 +58,11 @@ class Parallel:
         return family in self._scored
 
     def scored(self, family: str, progress: Progress | None = None) -> Floats | Ints:
-        """(examples, d). If another thread is scoring the family, this one waits for its result."""
+        """A family's statistics, (examples, d). If another thread is scoring it, this one waits for its result."""
         if family in self._scored:
             return self._scored[family]
-        advance, turn = (
-            partial((progress or Progress()).step, f"Scoring {family.removesuffix('_stem')}"),
-            self._turns[family],
-        )
+        advance = partial((progress or Progress()).step, f"Scoring {family.removesuffix('_stem')}")
+        turn = self._turns[family]
         while not turn.acquire(timeout=0.05):
             advance(None)
         try:
@@ -78,7 +74,7 @@ class Parallel:
         return self._scored[family]
 
     def scored_rows(self, family: str, rows: Ints) -> Floats | Ints:
-        """The same for a few examples, without scoring all the others first."""
+        """The statistics of some examples. If they are few, the others are not scored first."""
         is_few = 0 < 2 * len(rows) < len(self.hypothesis)
         if self.is_scored(family) or FAMILIES[family].needs_whole_run or not is_few:
             return self.scored(family)[rows]
@@ -131,14 +127,12 @@ def _chrf(texts: Parallel) -> Ints:
 
 
 def _characters(texts: Parallel) -> Ints:
-    *references, hypothesis = (pc.utf8_trim_whitespace(column).to_pylist() for column in texts.columns)
+    *references, hypothesis = (column.to_pylist() for column in texts.trimmed)
     return edits.character_edits(references, texts.present, hypothesis)
 
 
 def _exact(texts: Parallel) -> Floats:
-    *references, hypothesis = (
-        pc.utf8_trim_whitespace(column).cast(pa.large_string()) for column in texts.columns
-    )
+    *references, hypothesis = (column.cast(pa.large_string()) for column in texts.trimmed)
     equal = np.stack([to_mask(pc.equal(reference, hypothesis)) for reference in references])
     return marks.with_counts(np.logical_or.reduce(equal & texts.present))
 
@@ -166,7 +160,7 @@ def _meteor(texts: Parallel, with_synonyms: bool) -> Floats:
 
 
 def _bertscore(texts: Parallel) -> Floats:
-    *references, hypothesis = (pc.utf8_trim_whitespace(column).to_pylist() for column in texts.columns)
+    *references, hypothesis = (column.to_pylist() for column in texts.trimmed)
     return bertscore.statistics(references, texts.present, hypothesis, texts.encoder)
 
 

@@ -24,28 +24,16 @@ from workbench.progress import Progress
 from workbench.readers.probabilities import parsed_literals
 from workbench.tasks.generation.flags import FLAGS, Flags
 from workbench.tasks.generation.logprobs import read_logprobs
-from workbench.tasks.generation.metrics import (
-    bertscore,
-    bleu,
-    chrf,
-    cider,
-    edits,
-    meteor,
-    perplexity,
-    rouge,
-    wordnet,
-)
+from workbench.tasks.generation.metrics import TEXT_METRICS, edits, perplexity, wordnet
 from workbench.tasks.generation.metrics.encoder import Encoder
-from workbench.tasks.generation.metrics.tokenizers import Tokenizer
+from workbench.tasks.generation.metrics.tokenizers import Tokenizer, tokenizer_warning
 from workbench.tasks.generation.options import GenerationOptions
 from workbench.tasks.generation.parallel import FAMILIES, Parallel
-from workbench.tasks.generation.unspaced import tokenizer_warning
 from workbench.tasks.generation.word_counts import Words
 
 PASS_MARK = 0.5
 _FEW_KINDS = ("words", "characters", "exact", "grade")
 _ALWAYS_SHOWN = ("grade", "edits", "wer", "bleu", "substitutions", "deletions", "insertions", "perplexity")
-_MODULES = (marks, edits, bleu, chrf, rouge, meteor, cider, bertscore, perplexity)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,7 +48,7 @@ class GenerationSettings(Settings):
 class Generator(Task):
     """Outputs with references, grades or log-probabilities, in any mix."""
 
-    metrics = tuple(metric for module in _MODULES for metric in module.METRICS)
+    metrics = TEXT_METRICS
 
     def __init__(self, run: Run, beside: Self | None = None) -> None:
         super().__init__(run)
@@ -105,13 +93,8 @@ class Generator(Task):
         # A blank first reference is silence, and a blank extra one is absent.
         present = np.stack([np.ones(self.size, bool), *(~column.blank for column in extra)])
         references = [normalizer.column(column.strings) for column in self.references.values()]
-        return Parallel(
-            references,
-            normalizer.column(self.texts["hypothesis"].strings),
-            present,
-            self.tokenizer,
-            self.encoder,
-        )
+        hypothesis = normalizer.column(self.texts["hypothesis"].strings)
+        return Parallel(references, hypothesis, present, self.tokenizer, self.encoder)
 
     def source(self, steps: tuple[str, ...]) -> pa.ChunkedArray | None:
         return Normalizer(steps).column(self.texts["text"].strings) if "text" in self.texts else None
@@ -120,14 +103,11 @@ class Generator(Task):
         """Texts scored in the outputs' place, each with the examples that it covers."""
         texts, found = self.parallel(steps), {}
         if self.grades is None and (source := self.source(steps)) is not None:
-            copied = Parallel(texts.references, source, texts.present, self.tokenizer, self.encoder)
-            found["copy"] = copied, np.arange(self.size)
+            found["copy"] = replace(texts, hypothesis=source), np.arange(self.size)
         if len(rows := np.flatnonzero(texts.present[1:].any(axis=0))):
             first, *others = texts.references
-            found["reference"] = (
-                Parallel(others, first, texts.present[1:], self.tokenizer, self.encoder).take(rows),
-                rows,
-            )
+            against_others = replace(texts, references=others, hypothesis=first, present=texts.present[1:])
+            found["reference"] = against_others.take(rows), rows
         return found
 
     def tokens_of(self, row: int) -> list[str] | None:
@@ -159,11 +139,8 @@ def _alternatives(column: Column) -> list[Column]:
 def _single(column: Column) -> Column:
     first, *others = _alternatives(column)
     if others:
-        raise column.fault(
-            int(others[0].blank.argmin()),
-            "Column {column} holds several outputs for one example.",
-            "Keep one.",
-        )
+        row = int(others[0].blank.argmin())
+        raise column.fault(row, "Column {column} holds several outputs for one example.", "Keep one.")
     return first
 
 
@@ -202,20 +179,18 @@ class Generated(Scored):
         """The statistics that come with the run, and need no reference."""
         grades, logprobs = self.task.grades, self.task.logprobs
         given = {} if grades is None else {"grade": marks.with_counts(grades)}
-        return (
-            given
-            if logprobs is None
-            else given | {"logprobs": perplexity.statistics(logprobs.values, logprobs.lengths)}
-        )
+        if logprobs is not None:
+            given["logprobs"] = perplexity.statistics(logprobs.values, logprobs.lengths)
+        return given
 
     def counts(self, family: str, rows: Ints | None = None) -> Floats | Ints:
-        """(examples, d), of these rows or of all."""
+        """A family's statistics, (examples, d), of these rows or of all."""
         if family not in FAMILIES:
             return self._given[family] if rows is None else self._given[family][rows]
         return self.parallel.scored(family) if rows is None else self.parallel.scored_rows(family, rows)
 
     def score_ahead(self, name: str, progress: Progress) -> None:
-        """From any thread. Cancelled work raises `Cancelled`, and keeps nothing."""
+        """Score a metric's family, from any thread. Cancelled work raises `Cancelled`, and keeps nothing."""
         if name in self.metric_names:
             if (family := METRICS[name].statistics) in FAMILIES:
                 self.parallel.scored(family, progress)
@@ -260,18 +235,15 @@ class Generated(Scored):
         if not self.task.is_parallel:
             counts = self.counts("logprobs")
             return Units("nats", counts[:, 0], counts[:, 1], "tokens")
-        return Units(
-            "edits", self.score("edits"), self.counts("words")[:, : edits.INSERTIONS].sum(axis=1), "words"
-        )
+        lengths = self.counts("words")[:, : edits.INSERTIONS].sum(axis=1)
+        return Units("edits", self.score("edits"), lengths, "words")
 
     def states(self, previous: GenerationSettings | None) -> States:
         if not self.task.is_parallel:
             return {}
         names = (name for name, flag in FLAGS.items() if "text" in self.task.texts or not flag.needs_source)
-        return {
-            **{name: partial(self._flagged, name) for name in names},
-            "partly-formatting": self._partly_formatting,
-        }
+        flagged = {name: partial(self._flagged, name) for name in names}
+        return {**flagged, "partly-formatting": self._partly_formatting}
 
     def _flagged(self, name: str) -> Mask:
         return self.task.flags(self.settings.normalize).mask(name)

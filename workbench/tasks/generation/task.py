@@ -26,15 +26,13 @@ from workbench.core.text.normalizing import STEPS, Normalizer
 from workbench.errors import Message, WorkbenchError
 from workbench.progress import Progress
 from workbench.readers.detection import is_prose
-from workbench.tasks.generation.lenses import LENSES, detail, lenses_of
-from workbench.tasks.generation.lenses.record import explained
+from workbench.tasks.generation.lenses import LENSES, detail, explained, lenses_of
 from workbench.tasks.generation.lenses.wer import alignment
 from workbench.tasks.generation.metrics import bleu, wordnet
-from workbench.tasks.generation.parallel import FAMILIES, Parallel
+from workbench.tasks.generation.parallel import FAMILIES
 from workbench.tasks.generation.scored import PASS_MARK, Generated, GenerationSettings, Generator
 from workbench.tasks.generation.word_errors.differences import WORD_DIFFERENCES
-from workbench.tasks.generation.word_errors.findings import flagged_outputs, much_formatting
-from workbench.tasks.generation.word_errors.results import formatting
+from workbench.tasks.generation.word_errors.results import flagged_outputs, formatting, much_formatting
 from workbench.tasks.generation.word_errors.tables import WORD_ERRORS, formatting_sentence
 
 _STARTER_TAGS = {
@@ -73,11 +71,10 @@ class Generation(Generator):
     def fits(cls, columns: Columns) -> bool:
         gold, pred = columns.get("gold"), columns.get("pred")
         is_labelled = gold is not None and (pred is not None or any(role in columns for role in SCORE_ROLES))
-        if not is_labelled and any(
-            role in columns for role in ("logprobs", "grade", "reference", "hypothesis")
-        ):
+        has_text_roles = any(role in columns for role in ("reference", "hypothesis", "logprobs"))
+        if not is_labelled and (has_text_roles or "grade" in columns):
             return True
-        if any(role in columns for role in ("reference", "hypothesis", "logprobs")):
+        if has_text_roles:
             # A classifier's table may well have a `ref` number, or the raw `output` beside the parsed label.
             has_reference = "reference" in columns or _is_text(gold, "target")
             if has_reference and ("hypothesis" in columns or _is_text(pred, "prediction")):
@@ -139,20 +136,16 @@ class Generation(Generator):
         if family == "grade":
             return others + len(rows)
         texts = scored.parallel.take(rows)
-        closest = [
-            texts.references[which][i].as_py() for i, which in enumerate(scored.parallel.closest[1][rows])
-        ]
-        outputs = pa.chunked_array([closest], pa.large_string())
-        perfect = Parallel(texts.references, outputs, texts.present, texts.tokenizer, texts.encoder)
+        which = scored.parallel.closest[1][rows]
+        closest = [texts.references[each][i].as_py() for i, each in enumerate(which)]
+        perfect = replace(texts, hypothesis=pa.chunked_array([closest], pa.large_string()))
         return np.asarray(others + perfect.scored(family).sum(axis=0))
 
     def baselines(
         self, subset: Subset[Generated], families: set[str], progress: Progress
     ) -> dict[str, Totals]:
-        mask, stand_ins = (
-            subset.mask,
-            self.stand_ins(subset.scored.settings.normalize) if self.is_parallel else {},
-        )
+        mask = subset.mask
+        stand_ins = self.stand_ins(subset.scored.settings.normalize) if self.is_parallel else {}
         return {
             kind: {
                 family: Sums(texts.scored(family, progress)).total(None if mask is None else mask[rows])
@@ -189,9 +182,8 @@ class Generation(Generator):
         }
         if self.has_bertscore or self.encoder.is_loaded:
             compared["bertscore"] = self.encoder.signature
-        return (compared if self.is_parallel else {}) | (
-            {"log-base": self.run.options.log_base or "e"} if self.logprobs else {}
-        )
+        base = {"log-base": self.run.options.log_base or "e"} if self.logprobs else {}
+        return (compared | base) if self.is_parallel else base
 
     def report(
         self, request: Request[Generated], names: Sequence[str], with_intervals: Collection[str]
@@ -200,9 +192,8 @@ class Generation(Generator):
         return [_bleu_report(request.subset), notes] if "bleu" in names else [notes]
 
     def header_numbers(self, subset: Subset[Generated]) -> list[HeaderNumber]:
-        counts = subset.metrics(
-            ("substitutions", "deletions", "insertions") if "wer" in self.headline else ()
-        )
+        names = ("substitutions", "deletions", "insertions") if "wer" in self.headline else ()
+        counts = subset.metrics(names)
         return [HeaderNumber(name, Text(metric_value(name, n)), len(name) + 2) for name, n in counts.items()]
 
     def detail(self, scored: Generated, example: Example, nearby: Nearby | None, lens: str) -> Figure:

@@ -13,6 +13,7 @@ from workbench.core.column import encode
 from workbench.core.query.occurrences import Occurrences
 from workbench.core.text.tokens import Corpus, Tokens
 from workbench.tasks.generation.metrics.edits import SUBSTITUTIONS, sequences
+from workbench.tasks.generation.metrics.ngrams import end_to_end
 from workbench.tasks.generation.parallel import Parallel
 
 ARROW = "→"
@@ -65,7 +66,7 @@ class Words:
 
     @cached_property
     def edits(self) -> Occurrences:
-        """Named `for ever→forever`, with one side empty for a deletion or an insertion."""
+        """The edits, named as in `for ever→forever`, with one side empty for a deletion or an insertion."""
         ref, hyp = self._phrases
         codes, names = encode(pc.binary_join_element_wise(ref, hyp, pa.scalar(ARROW, ref.type)))
         return Occurrences(self.size, self._gaps[0], codes, np.ones(len(codes), np.int64), names)
@@ -100,22 +101,19 @@ class Words:
         rows, ref_start, ref_end, *_ = self._gaps
         counts = self._edit_counts
         places = np.minimum(_spread(ref_start, counts), np.repeat(np.maximum(ref_end - 1, ref_start), counts))
-        rows = np.repeat(rows, counts)
-        return self._by_fifth(rows, places)
+        return self._by_fifth(np.repeat(rows, counts), places)
 
     @cached_property
     def reference_positions(self) -> Occurrences:
         lengths = self._words[0].lengths
-        return self._by_fifth(
-            np.repeat(np.arange(self.size), lengths), _spread(np.zeros_like(lengths), lengths)
-        )
+        places = _spread(np.zeros_like(lengths), lengths)
+        return self._by_fifth(np.repeat(np.arange(self.size), lengths), places)
 
     def _by_fifth(self, rows: Ints, places: Ints) -> Occurrences:
         fifths = (2 * places + 1) * FIFTHS // (2 * np.maximum(self._words[0].lengths[rows], 1))
         names = pa.array([str(i + 1) for i in range(FIFTHS)])
-        return Occurrences(
-            self.size, rows, np.minimum(fifths, FIFTHS - 1), np.ones(len(rows), np.int64), names
-        )
+        codes = np.minimum(fifths, FIFTHS - 1)
+        return Occurrences(self.size, rows, codes, np.ones(len(rows), np.int64), names)
 
     @cached_property
     def _tokens(self) -> tuple[Tokens, Tokens, pa.Array]:
@@ -126,12 +124,7 @@ class Words:
     def _differences(self) -> tuple[Ints, Ints, Ints, pa.Array, Ints]:
         """The example, n-gram and surplus wherever the two sides' counts differ; then the names and their orders."""
         reference, hypothesis, vocabulary = self._tokens
-        codes = np.concatenate([reference.codes, hypothesis.codes]).astype(np.int64)
-        lengths = np.concatenate([reference.lengths, hypothesis.lengths])
-        owner, ends = (
-            np.repeat(np.tile(np.arange(self.size), 2), lengths),
-            np.repeat(np.cumsum(lengths), lengths),
-        )
+        codes, owner, ends = end_to_end([reference, hypothesis])
         starts, grams = np.arange(len(codes)), np.zeros(len(codes), np.int64)
         parts = []
         names: list[pa.Array] = []
@@ -148,13 +141,8 @@ class Words:
             parts.append((distinct[differs] % self.size, gram + sum(map(len, names)), surplus[differs]))
             names.append(_joined(codes, somewhere[used], np.full(len(used), order), vocabulary))
         rows, gram, surplus = map(np.concatenate, zip(*parts, strict=True))
-        return (
-            rows,
-            gram,
-            surplus,
-            pa.concat_arrays(names),
-            np.repeat(np.arange(ORDERS) + 1, list(map(len, names))),
-        )
+        orders = np.repeat(np.arange(ORDERS) + 1, list(map(len, names)))
+        return rows, gram, surplus, pa.concat_arrays(names), orders
 
     def _surplus(self, sign: int) -> Occurrences:
         rows, grams, surplus, names, _ = self._differences
@@ -178,21 +166,16 @@ class Words:
     def _bands(self) -> Ints:
         """For each token of the vocabulary, the band of how often the run's references have it."""
         reference, _, vocabulary = self._tokens
-        return (
-            np.searchsorted(
-                _FREQUENCY_STARTS, np.bincount(reference.codes, minlength=len(vocabulary)), "right"
-            )
-            - 1
-        )
+        counts = np.bincount(reference.codes, minlength=len(vocabulary))
+        return np.searchsorted(_FREQUENCY_STARTS, counts, "right") - 1
 
     @cached_property
     def missed_frequencies(self) -> Occurrences:
         missed = self.missed
         single = self.orders[missed.codes] == 1
         tokens = pc.index_in(missed.names.take(missed.codes[single]), self._tokens[2]).to_numpy()
-        return Occurrences(
-            self.size, missed.rows[single], self._bands[tokens], missed.counts[single], pa.array(FREQUENCIES)
-        )
+        bands, names = self._bands[tokens], pa.array(FREQUENCIES)
+        return Occurrences(self.size, missed.rows[single], bands, missed.counts[single], names)
 
     def tokens_by_frequency(self, mask: Mask | None) -> Ints:
         reference = self._tokens[0]

@@ -11,10 +11,12 @@ from workbench.core.metrics import hard_labels
 from workbench.tasks.labels.curves import Curves, Point
 
 
-def _curve(
-    title: str, series: Series, axes: Axes, at: tuple[float | None, float | None], footnote: str
-) -> Chart:
-    return Chart(title, lambda width, height: plot([series], axes, width, height, [at]), footnote)
+def _written(value: float | None) -> str:
+    return metric_value("", None if value is None else defined(value))
+
+
+def _curve(title: str, series: Series, axes: Axes, at: tuple[float | None, float], footnote: str) -> Chart:
+    return Chart(title, lambda width, height: plot([series], axes, width, height, [at]), f"● {footnote}")
 
 
 def _scores(curves: Curves, point: Point, names: tuple[str, str], title: str) -> Chart:
@@ -39,30 +41,19 @@ def of_class(curves: Curves, point: Point, beta: float, cost: float | None) -> l
     known = np.nan_to_num(values)
     best = int(known.argmin() if name == "cost" else known.argmax())
     # The dear end of a cost curve would flatten the part that matters.
-    top = float(min(known.max(), 3 * max(known.min(), now))) or 1 if name == "cost" else 1
+    top = (float(min(known.max(), 3 * max(known.min(), now))) or 1) if name == "cost" else 1
+    ap, auc = _written(curves.average_precision), _written(curves.auc)
+    precision, roc = Series(recall, hard_labels.precision(margins)), Series(false_rate, recall)
+    on_precision, on_roc = (point.recall, point.precision), (point.false_positive_rate, point.recall)
+    precision_note = f"precision {share(point.precision)}, recall {share(point.recall)}"
+    roc_note = f"false positive rate {_written(point.false_positive_rate)}"
+    best_note = f"{_written(now)}, best {known[best]:.3f} near {curves.grid[best]:.2f}"
+    by_threshold = Axes("threshold", curves.span, (0, top))
     return [
-        _curve(
-            f"precision · AP {metric_value('', curves.average_precision)}",
-            Series(recall, hard_labels.precision(margins)),
-            Axes("recall"),
-            (point.recall, point.precision),
-            f"● precision {share(point.precision)}, recall {share(point.recall)}",
-        ),
-        _curve(
-            f"ROC: recall · AUC {metric_value('', curves.auc)}",
-            Series(false_rate, recall),
-            Axes("false positive rate"),
-            (point.false_positive_rate, point.recall),
-            f"● false positive rate {metric_value('', defined(point.false_positive_rate))}",
-        ),
+        _curve(f"precision · AP {ap}", precision, Axes("recall"), on_precision, precision_note),
+        _curve(f"ROC: recall · AUC {auc}", roc, Axes("false positive rate"), on_roc, roc_note),
         _scores(curves, point, ("pos", "neg"), "scores by gold"),
-        _curve(
-            name,
-            Series(curves.grid, values),
-            Axes("threshold", curves.span, (0, top)),
-            (point.threshold, now),
-            f"● {metric_value('', defined(now))}, best {known[best]:.3f} near {curves.grid[best]:.2f}",
-        ),
+        _curve(name, Series(curves.grid, values), by_threshold, (point.threshold, now), best_note),
     ]
 
 
@@ -71,27 +62,14 @@ def of_floor(curves: Curves, point: Point) -> list[Chart]:
     accuracy = hard_labels.precision(along)
     y_span = min(0.9, np.floor(10 * np.nan_to_num(accuracy[-1]) - 0.01).clip(0) / 10), 1
     floor = curves.span[0] if point.threshold is None else point.threshold
+    tradeoff = Series(ratio(along.predicted, curves.size), accuracy)
+    coverage = Series(curves.grid, ratio(by_floor.predicted, curves.size))
+    answers = Series(curves.grid, hard_labels.precision(by_floor))
+    title, covered, right = "accuracy of answers", point.coverage, point.precision
+    tradeoff_note = f"{_written(right)} at coverage {share(covered)}"
     return [
-        _curve(
-            "accuracy of answers",
-            Series(ratio(along.predicted, curves.size), accuracy),
-            Axes("coverage", y_span=y_span),
-            (point.coverage, point.precision),
-            f"● {metric_value('', defined(point.precision))} at coverage {share(point.coverage)}",
-        ),
-        _curve(
-            "coverage",
-            Series(curves.grid, ratio(by_floor.predicted, curves.size)),
-            Axes("floor", curves.span),
-            (floor, point.coverage),
-            f"● {metric_value('', defined(point.coverage))}",
-        ),
+        _curve(title, tradeoff, Axes("coverage", y_span=y_span), (covered, right), tradeoff_note),
+        _curve("coverage", coverage, Axes("floor", curves.span), (floor, covered), _written(covered)),
         _scores(curves, point, ("✓", "✗"), "top confidence, right and wrong"),
-        _curve(
-            "accuracy of answers",
-            Series(curves.grid, hard_labels.precision(by_floor)),
-            Axes("floor", curves.span, y_span),
-            (floor, point.precision),
-            f"● {metric_value('', defined(point.precision))}",
-        ),
+        _curve(title, answers, Axes("floor", curves.span, y_span), (floor, right), _written(right)),
     ]

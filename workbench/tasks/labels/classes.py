@@ -58,9 +58,7 @@ def find_classes(
     rename(_whole_numbers(set(name.values())))
     rename(_booleans_as_numbers(names_of([*gold, *pred, *scored])))
     numbered = _by_number(names_of([*gold, *pred, *scored]), names_of(declared))
-    name.update(
-        {each: numbered[name[each]] for each in {*gold, *pred, *scored} if name.get(each) in numbered}
-    )
+    name |= {each: numbered[name[each]] for each in {*gold, *pred, *scored} if name.get(each) in numbered}
     rename(_same_but_for_case(names_of(declared), names_of(gold), names_of(pred), names_of(scored), notices))
     rename(_as_in_headers(names_of(scored), names_of([*declared, *gold, *pred])))
 
@@ -77,9 +75,8 @@ def find_classes(
             "{label} is scored as a class. If it means no label, leave those cells empty.", label=words[0]
         )
     position = {label: i for i, label in enumerate([*lead, *rest])}
-    return Classes(
-        tuple(position), position | {spelling: position[label] for spelling, label in name.items()}
-    )
+    index = position | {spelling: position[label] for spelling, label in name.items()}
+    return Classes(tuple(position), index)
 
 
 def _too_many(count: int) -> WorkbenchError:
@@ -100,9 +97,8 @@ def _whole_numbers(labels: set[str]) -> dict[str, str]:
 
 def _booleans_as_numbers(used: list[str]) -> dict[str, str]:
     """Beside 0 and 1 and nothing else, false and true are those."""
-    words = {
-        label: str(int(label.casefold() == "true")) for label in used if label.casefold() in ("true", "false")
-    }
+    numbers = {"false": "0", "true": "1"}
+    words = {label: numbers[label.casefold()] for label in used if label.casefold() in numbers}
     return words if set() < set(used) - set(words) <= {"0", "1"} else {}
 
 
@@ -150,11 +146,8 @@ def _as_in_headers(scored: list[str], labels: list[str]) -> dict[str, str]:
         return re.sub(r"(?<=.)[\s_.-]+", "_", label).casefold()
 
     unmatched = {loose(label): label for label in set(labels) - set(scored)}
-    return {
-        label: unmatched.pop(loose(label))
-        for label in scored
-        if label not in labels and loose(label) in unmatched
-    }
+    bent = (label for label in scored if label not in labels)
+    return {label: unmatched.pop(loose(label)) for label in bent if loose(label) in unmatched}
 
 
 def numbered_labels(table: ScoreTable, run: Run, gold: list[str]) -> list[str]:

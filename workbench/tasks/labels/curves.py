@@ -29,32 +29,27 @@ class Point:
 
 
 class Curves:
-    """For one class against the rest. With no class: for the confidence floor, or for all labels pooled."""
+    """The curves of one class against the rest or, with no class, of the confidence floor or all labels pooled."""
 
     def __init__(self, subset: Subset[LabelScored], label: int | None) -> None:
         task = self.task = subset.scored.task
         self.label, self.is_floor = label, label is None and task.has_floor
-        self._mask, self.settings = subset.mask, self.without_own(subset.scored.settings)
+        self._mask, self.settings = subset.mask, self.other_settings(subset.scored.settings)
         self.rows = slice(None) if subset.mask is None else subset.mask
         scores, is_positive = self.swept()
         self.sweep = Sweep(scores, is_positive)
         self.size = len(scores)
         self.auc, self.average_precision = map(defined, ranking.areas(scores, is_positive))
         finite = scores[np.isfinite(scores)]
-        self.span = (
-            (0.0, 1.0)
-            if task.are_probabilities or not len(finite)
-            else (float(finite.min()), float(finite.max()))
-        )
+        is_raw = len(finite) and not task.are_probabilities
+        self.span = (float(finite.min()), float(finite.max())) if is_raw else (0.0, 1.0)
         self.grid: Floats = np.linspace(*self.span, _POINTS)
         # Even in hits and in predictions, so that a rare class's curve keeps its corners.
-        marks = [
-            np.searchsorted(each, np.linspace(0, each[-1], _POINTS))
-            for each in (self.sweep.hits, self.sweep.predicted)
-        ]
+        counts = self.sweep.hits, self.sweep.predicted
+        marks = [np.searchsorted(each, np.linspace(0, each[-1], _POINTS)) for each in counts]
         self.steps: Ints = np.unique(np.concatenate([*marks, np.maximum(marks[0] - 1, 0)]))
 
-    def without_own(self, settings: LabelSettings) -> LabelSettings:
+    def other_settings(self, settings: LabelSettings) -> LabelSettings:
         """The settings without the threshold that the curves are about."""
         return settings.deciding_as(LabelSettings())
 
@@ -67,17 +62,17 @@ class Curves:
         return scores, np.concatenate([task.is_gold(i)[rows] for i in labels])
 
     def serves(self, subset: Subset[LabelScored], label: int | None) -> bool:
-        mask = subset.mask
-        same_rows = mask is self._mask or (
-            mask is not None and self._mask is not None and np.array_equal(mask, self._mask)
-        )
-        return (label, self.without_own(subset.scored.settings)) == (self.label, self.settings) and same_rows
+        if (label, self.other_settings(subset.scored.settings)) != (self.label, self.settings):
+            return False
+        if subset.mask is None or self._mask is None:
+            return subset.mask is self._mask
+        return subset.mask is self._mask or np.array_equal(subset.mask, self._mask)
 
     def margins(self, steps: Ints) -> Margins:
         return Margins(*(part[steps] for part in self.sweep.margins))
 
     def histograms(self, bins: int) -> tuple[Floats, Floats]:
-        """Of the positives' scores and of the negatives'."""
+        """The histograms of the positives' scores and of the negatives'."""
         steps = self.sweep.step_at(np.linspace(*self.span, bins + 1))
         steps[0], steps[-1] = len(self.sweep.hits) - 1, 0
         positives, everything = -np.diff(self.sweep.hits[steps]), -np.diff(self.sweep.predicted[steps])
@@ -93,10 +88,10 @@ class Curves:
         threshold = self.task.threshold_of(settings, self.label)
         if self.is_floor:
             here = self.margins(self.sweep.step_at(self.span[0] if threshold is None else threshold))
+        elif self.label is None:
+            here = margins.pooled()
         else:
-            here = (
-                margins.pooled() if self.label is None else Margins(*(part[self.label] for part in margins))
-            )
+            here = Margins(*(part[self.label] for part in margins))
         return Point(
             threshold,
             float(hard_labels.precision(here)),

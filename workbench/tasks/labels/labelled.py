@@ -28,7 +28,7 @@ DEFAULT_THRESHOLD = 0.5
 
 @dataclass(frozen=True, kw_only=True)
 class LabelSettings(Settings):
-    """With no threshold set, the run's own predictions stand."""
+    """The thresholds and beta. With no threshold set, the run's own predictions stand."""
 
     threshold: float | None = None  # on P(positive) for two classes, on the top confidence for more
     per_class: tuple[tuple[int, float], ...] = ()
@@ -51,13 +51,11 @@ class LabelSettings(Settings):
     def with_threshold(self, label: int | None, value: float | None) -> Self:
         if label is None:
             return replace(self, threshold=value)
-        others = {each: x for each, x in self.per_class if each != label}
-        return replace(
-            self, per_class=tuple(sorted((others if value is None else others | {label: value}).items()))
-        )
+        changed = dict(self.per_class) | {label: value}
+        return replace(self, per_class=tuple(sorted((i, x) for i, x in changed.items() if x is not None)))
 
 
-R = TypeVar("R", bound=LabelSettings)
+S = TypeVar("S", bound=LabelSettings)
 
 
 class Labelled(Task):
@@ -97,13 +95,13 @@ class Labelled(Task):
             )
         return label
 
-    def with_thresholds(self, settings: R, thresholds: Iterable[tuple[str, float]]) -> R:
-        """`rule` with these thresholds set. Each has a label, or an empty one."""
+    def with_thresholds(self, settings: S, thresholds: Iterable[tuple[str, float]]) -> S:
+        """The settings with these thresholds set. An empty label stands for the run's own threshold."""
         for name, value in thresholds:
             settings = self.with_threshold(settings, self.label_named(name) if name else None, value)
         return settings
 
-    def with_threshold(self, settings: R, label: int | None, value: float) -> R:
+    def with_threshold(self, settings: S, label: int | None, value: float) -> S:
         self.need_scores(by_class=label is not None)
         if self.are_probabilities and not 0 <= value <= 1:
             raise WorkbenchError("A threshold lies between 0 and 1, and {value:g} does not.", value=value)
@@ -142,12 +140,6 @@ class Labelled(Task):
         """For each of the other run's columns, ours of that name, or -1."""
         return np.array([-1 if (at := self.find(name)) is None else at for name in other.columns], np.int64)
 
-    def probability_fields(self) -> Fields:
-        if (probs := self.probs) is None:
-            return {}
-        names = map(self.policy.pseudonym, self.labels)
-        return {f"prob_{name}": partial(Numbers, probs[:, i]) for i, name in enumerate(names)}
-
 
 class LabelScored(Scored):
     task: Labelled
@@ -156,7 +148,7 @@ class LabelScored(Scored):
     leading: Sequence[str]  # the headline, until the user sets something
 
     def chosen_metrics(self) -> list[str]:
-        """Those that the user has set something for."""
+        """The metrics that the user has set something for."""
         return [] if self.settings.beta == 1 else ["macro_fbeta"]
 
     @cached_property
@@ -166,25 +158,23 @@ class LabelScored(Scored):
 
     @cached_property
     def class_fields(self) -> Fields:  # type: ignore[override]
-        return self.task.probability_fields()
+        if (probs := self.task.probs) is None:
+            return {}
+        names = map(self.task.policy.pseudonym, self.task.labels)
+        return {f"prob_{name}": partial(Numbers, probs[:, i]) for i, name in enumerate(names)}
 
     def definition(self, name: str) -> Metric:
         metric, beta = METRICS[name], self.settings.beta
         if not metric.takes_beta:
             return metric
-        title, same_as = metric.title.replace("F-beta", f"Fβ={beta:g}"), name.replace("fbeta", "f1")
-        return replace(
-            metric,
-            title=title,
-            compute=partial(metric.compute, beta=beta),
-            same_as=same_as if beta == 1 else "",
-        )
+        title = metric.title.replace("F-beta", f"Fβ={beta:g}")
+        same_as = name.replace("fbeta", "f1") if beta == 1 else ""
+        return replace(metric, title=title, compute=partial(metric.compute, beta=beta), same_as=same_as)
 
     def states(self, previous: LabelSettings | None) -> States:
         def flipped() -> Mask:
-            before = cast(
-                LabelScored, self.task.scored(self.settings.deciding_as(previous or LabelSettings()))
-            )
+            earlier = self.settings.deciding_as(previous or LabelSettings())
+            before = cast(LabelScored, self.task.scored(earlier))
             return np.asarray((self.pred != before.pred).reshape(len(self.pred), -1).any(axis=1))
 
         return {"flipped": flipped} if self.task.has_scores else {}
@@ -194,10 +184,10 @@ def margins_of(subset: Subset[Any]) -> Margins:
     return Margins.of(subset.totals("cells"))
 
 
-def corrected_labels(classes: Classes, names: Iterable[str]) -> list[int]:
+def corrected_labels(classes: Classes, names: Sequence[str]) -> list[int]:
     """The review file holds a label as it holds an ID: under its pseudonym, if it is sensitive."""
     known = {review_key(label): i for i, label in enumerate(classes.labels)}
-    for name in (names := list(names)):
+    for name in names:
         if name not in known:
             raise WorkbenchError(
                 "A correction names {name}, which is not a label of this run.", "Correct it again.", name=name

@@ -1,22 +1,25 @@
-"""Each class's scores, and what small or unseen classes do to the averages."""
+"""Each class's scores, and what weak, small or unseen classes do to the averages."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from typing import NotRequired, TypedDict
 
 import numpy as np
 
-from workbench.arrays import defined
+from workbench.arrays import Ints, defined
 from workbench.core.display import palette
 from workbench.core.display.numbers import interval
 from workbench.core.display.tables import Cell, Row, Table
 from workbench.core.metrics import hard_labels
 from workbench.core.metrics.intervals import FEW_EXAMPLES, wilson
 from workbench.core.query.links import Link, any_of
-from workbench.core.task.analysis import Request
+from workbench.core.task.analysis import Finding, Request
 from workbench.core.task.subset import Subset
 from workbench.errors import Message
 from workbench.redaction import SafeText
 from workbench.tasks.labels.labelled import LabelScored, margins_of
+
+_WIDE_GAP = 0.1
+_MOST_NAMED = 40
 
 
 class ClassScores(TypedDict):
@@ -42,10 +45,8 @@ class PerClass(TypedDict):
 def per_class(request: Request[LabelScored]) -> PerClass:
     task, settings, redactor = request.scored.task, request.scored.settings, request.redactor
     margins, labels = margins_of(request.subset), list(map(redactor.name, task.labels))
-    precision, recall, f1 = (
-        each(margins) for each in (hard_labels.precision, hard_labels.recall, hard_labels.f1)
-    )
-    fbeta = hard_labels.fbeta(margins, settings.beta)
+    precision, recall = hard_labels.precision(margins), hard_labels.recall(margins)
+    f1, fbeta = hard_labels.f1(margins), hard_labels.fbeta(margins, settings.beta)
     classes: dict[SafeText, ClassScores] = {}
     for i, label in enumerate(task.labels):
         hits, support, predicted = (int(each[i]) for each in margins)
@@ -74,35 +75,32 @@ def per_class(request: Request[LabelScored]) -> PerClass:
 
 
 def classes_table(result: PerClass) -> Table:
-    """Each count opens its own examples."""
+    """The table of classes, in which each count opens its examples."""
     classes, beta = result["per_class"], result["beta"]
     has_thresholds = any(each["threshold"] is not None for each in classes.values())
     has_training = any("train" in each for each in classes.values())
     header = ["class", *(["train"] if has_training else []), "support", "right", "false", "missed"]
-    header += [
-        "prec",
-        "recall",
-        "F1",
-        *([] if beta == 1 else [f"Fβ={beta:g}"]),
-        *(["at"] if has_thresholds else []),
-    ]
+    header += ["prec", "recall", "F1"] if beta == 1 else ["prec", "recall", "F1", f"Fβ={beta:g}"]
+    if has_thresholds:
+        header.append("at")
 
     def score(value: float | None, query: str | None = None) -> Cell:
         return Cell("n/a" if value is None else f"{value:.3f}", query=query)
 
+    def errors(count: int, query: str) -> Cell:
+        return Cell(f"{count:,}", palette.BAD if count else palette.PLAIN, query)
+
     rows = []
     for label, each in classes.items():
         links, support = each["queries"], each["support"]
-        cells: list[Cell | str] = (
-            [label, Cell(f"{each['train']:,}", palette.QUIET)] if has_training else [label]
-        )
+        cells: list[Cell | str] = [label]
+        if has_training:
+            cells.append(Cell(f"{each['train']:,}", palette.QUIET))
         cells += [
             Cell(f"{support:,}", palette.WARNING if support < FEW_EXAMPLES else palette.PLAIN),
             Cell(f"{each['true_positives']:,}", query=links["true_positives"]),
-            *(
-                Cell(f"{count:,}", palette.BAD if count else palette.PLAIN, links[name])
-                for name, count in (("false_positives", each["false_positives"]), ("misses", each["misses"]))
-            ),
+            errors(each["false_positives"], links["false_positives"]),
+            errors(each["misses"], links["misses"]),
             score(each["precision"], links["predicted"]),
             *map(score, [each["recall"], each["f1"], *([] if beta == 1 else [each["fbeta"]])]),
         ]
@@ -111,9 +109,8 @@ def classes_table(result: PerClass) -> Table:
         predicted = each["true_positives"] + each["false_positives"]
         shares = ("precision", each["precision"], predicted), ("recall", each["recall"], support)
         ranges = [f"{name} {interval(name, wilson(value or 0, n), 2)}" for name, value, n in shares if n]
-        about = f"95%: {', '.join(ranges)}." + (
-            " Too few examples to judge." if support < FEW_EXAMPLES else ""
-        )
+        caveat = " Too few examples to judge." if support < FEW_EXAMPLES else ""
+        about = f"95%: {', '.join(ranges)}.{caveat}"
         rows.append(Row(cells, links["support"], about if ranges else "", key=label))
     misses = [each["misses"] for each in classes.values()]
     start = misses.index(max(misses)), header.index("missed")
@@ -124,19 +121,34 @@ def class_warnings(subset: Subset[LabelScored], with_intervals: Collection[str])
     task, margins = subset.scored.task, margins_of(subset)
     found = []
     if unseen := [task.labels[i] for i in np.flatnonzero((margins.gold == 0) & (margins.predicted > 0))]:
-        found.append(
-            Message(
-                "Predicted but never gold here, so each counts as 0 in macro averages: {labels}.",
-                labels=unseen,
-            )
-        )
+        text = "Predicted but never gold here, so each counts as 0 in macro averages: {labels}."
+        found.append(Message(text, labels=unseen))
     small = [task.labels[i] for i in np.flatnonzero((margins.gold > 0) & (margins.gold < FEW_EXAMPLES))]
     if small and any(name.startswith(("macro", "balanced")) for name in with_intervals):
-        found.append(
-            Message(
-                "The intervals of macro averages are unreliable, as these classes have under {few} examples: {labels}.",
-                few=FEW_EXAMPLES,
-                labels=small,
-            )
-        )
+        text = "The intervals of macro averages are unreliable, as these classes have under {few} examples: {labels}."
+        found.append(Message(text, few=FEW_EXAMPLES, labels=small))
     return found
+
+
+def weak_classes(request: Request[LabelScored]) -> Iterator[Finding]:
+    subset, task, margins = request.subset, request.scored.task, margins_of(request.subset)
+    in_gold = margins.gold > 0
+
+    def about(kind: str, weight: float, classes: Ints, text: str, only: str = "", **values: float) -> Finding:
+        labels = [task.labels[i] for i in classes]
+        query = f"{only} {any_of('gold', labels[:_MOST_NAMED], request.redactor)}".strip()
+        return Finding(kind, weight, Message(text, labels=labels, count=len(labels), **values), query)
+
+    macro, weighted = subset.metric("macro_f1") or 0, subset.metric("weighted_f1") or 0
+    f1 = hard_labels.f1(margins)
+    mean = f1[in_gold].mean()
+    if weighted - mean >= _WIDE_GAP and len(weak := np.flatnonzero(in_gold & (f1 <= mean))):
+        text = "Macro F1 is {macro:.2f} but weighted F1 is {weighted:.2f}. Large classes hide weak ones: {labels}."
+        worst_first = weak[np.argsort(f1[weak])]
+        yield about("macro-gap", 0.7, worst_first, text, "is:error", macro=macro, weighted=weighted)
+    if len(never := np.flatnonzero(in_gold & (margins.predicted == 0))):
+        text = "Never predicted, though gold in {examples:,} example(s): {labels}."
+        yield about("never-predicted", 0.75, never, text, examples=int(margins.gold[never].sum()))
+    if len(small := np.flatnonzero(in_gold & (margins.gold < FEW_EXAMPLES))):
+        text = "{count:,} class(es) (has|have) under {few} examples, too few to judge (its|their) scores: {labels}."
+        yield about("small-support", 0.2, small[np.argsort(margins.gold[small])], text, few=FEW_EXAMPLES)

@@ -34,10 +34,10 @@ class Ranking:
     classes: Sequence[int]  # those to average over
 
     def _mean(self, by_class: list[Floats]) -> Floats:
-        """Over the classes that have both positives and negatives."""
-        stacked = np.stack(by_class)
+        """The mean over the classes that have both positives and negatives."""
         if len(by_class) == 1:
             return by_class[0]
+        stacked = np.stack(by_class)
         counts = ~np.isnan(stacked[..., :1])
         return ratio(np.where(counts, stacked, 0).sum(axis=0), counts.sum(axis=0))
 

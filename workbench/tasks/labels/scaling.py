@@ -46,9 +46,8 @@ def as_probabilities(table: ScoreTable, run: Run, each_alone: bool = False) -> t
         run.notices.warn(
             "{name} holds logits, so {how} was applied.", name=name, how="sigmoid" if is_single else "softmax"
         )
-        return np.asfortranarray(
-            expit(values) if is_single else softmax(np.maximum(values, -1e300), axis=1)
-        ), True
+        probs = expit(values) if is_single else softmax(np.maximum(values, -1e300), axis=1)
+        return np.asfortranarray(probs), True
     low, high = float(values.min()), float(values.max())
     if low >= -ROUNDING and high <= 1 + ROUNDING:
         return values, True

@@ -8,10 +8,15 @@ from typing import Any, ClassVar, Self, cast
 
 import numpy as np
 import pyarrow as pa
+from rich.cells import cell_len
+from rich.text import Text
 
-from workbench.arrays import Floats, ratio
+from workbench.arrays import Floats, defined, ratio
+from workbench.core.display import palette
 from workbench.core.display.detail import Nearby, plain_detail
 from workbench.core.display.figure import Figure
+from workbench.core.display.lines import bar, padded, shortened
+from workbench.core.display.numbers import metric_value
 from workbench.core.example import Example
 from workbench.core.run import SCORE_ROLES, Columns
 from workbench.core.task.analysis import Analysis, Output, Request
@@ -22,8 +27,8 @@ from workbench.core.task.task import STARTER_TAGS
 from workbench.errors import Message, WorkbenchError
 from workbench.progress import Progress
 from workbench.readers.probabilities import read_scores
+from workbench.redaction import SafeText
 from workbench.tasks.labels.curves import Curves
-from workbench.tasks.labels.detail import top_score_lines, top_scores
 from workbench.tasks.labels.labelled import Labelled, LabelScored, LabelSettings
 from workbench.tasks.labels.options import LabelOptions
 from workbench.tasks.labels.per_class import class_warnings, classes_table, per_class
@@ -41,6 +46,7 @@ LABEL_TAGS: dict[str, str] = {
     "bad-input": STARTER_TAGS["bad-input"],
 }
 _DECIDING = ("threshold", "thresholds", "floor", "decision")
+_TOP_CLASSES = 5
 
 
 class LabelTask(Labelled):
@@ -96,9 +102,8 @@ class LabelTask(Labelled):
         return {"tuned-on": f"{self.tuned_on},{self.validation.goal}"} if self.validation and is_tuned else {}
 
     def decision(self, settings: LabelSettings) -> str:
-        return ", ".join(
-            f"{key} {text}" for key, text in self.signature(settings).items() if text and key in _DECIDING
-        )
+        signature = self.signature(settings)
+        return ", ".join(f"{key} {text}" for key, text in signature.items() if text and key in _DECIDING)
 
     def tuning_report(self, request: Request[Any]) -> list[Output]:
         if self.validation is None:
@@ -106,41 +111,30 @@ class LabelTask(Labelled):
         return [Analysis("tuning", self.validation.tuning, tuning_table, key="tuning").output(request)]
 
     def class_report(self, request: Request[Any], with_intervals: Collection[str]) -> Output:
-        found = per_class(request)
-        return Output(
-            found,
-            lambda: [classes_table(found)],
-            class_warnings(request.subset, with_intervals),
-            heading="Classes",
-        )
+        found, warnings = per_class(request), class_warnings(request.subset, with_intervals)
+        return Output(found, lambda: [classes_table(found)], warnings, heading="Classes")
 
     def metric_warnings(self, subset: Subset[Any], with_intervals: Collection[str]) -> list[Message]:
         return class_warnings(subset, with_intervals)
 
     def detail(self, scored: Any, example: Example, nearby: Nearby | None, lens: str) -> Figure:
-        return plain_detail(example, nearby, partial(top_score_lines, self, example))
+        return plain_detail(example, nearby, partial(_top_score_lines, self, example))
 
     def explained(self, scored: Any, example: Example) -> Mapping[str, object]:
-        top = [{"label": label, "score": score} for label, score in top_scores(self, example)]
+        top = [{"label": label, "score": score} for label, score in _top_scores(self, example)]
         return {"top": top} if top else {}
 
     def comparison_warnings(self, other: Self, name: str) -> list[Message]:
-        return (
-            [Message("The tuned thresholds are not applied to {name}.", name=name)] if self.validation else []
-        )
+        message = Message("The tuned thresholds are not applied to {name}.", name=name)
+        return [message] if self.validation else []
 
     def mapped(self, changes: dict[str, Any], old: Self) -> Settings:
         if "per_class" in changes:
             moved = {self.find(old.columns[label]): value for label, value in changes["per_class"]}
-            changes["per_class"] = tuple(
-                sorted((label, x) for label, x in moved.items() if label is not None)
-            )
+            changes["per_class"] = tuple(sorted((i, x) for i, x in moved.items() if i is not None))
         settings: LabelSettings = replace(self.settings, **changes)
-        return (
-            settings
-            if self.has_scores and old.is_binary == self.is_binary
-            else settings.deciding_as(self.settings)
-        )
+        keeps_thresholds = self.has_scores and old.is_binary == self.is_binary
+        return settings if keeps_thresholds else settings.deciding_as(self.settings)
 
 
 def by_chance(shares: Floats) -> Floats:
@@ -160,3 +154,31 @@ def _with_gold_of_soft_labels(columns: Columns) -> Columns:
     best = pa.array(np.nan_to_num(table.values).argmax(axis=1), mask=np.isnan(table.values).all(axis=1))
     top = replace(table.column, name="top of gold_probs", values=pa.chunked_array([labels.take(best)]))
     return columns.with_role("gold", top)
+
+
+def _top_scores(task: Labelled, example: Example) -> list[tuple[SafeText, float | None]]:
+    """The likeliest classes, and the gold one wherever it ranks."""
+    if task.probs is None:
+        return []
+    scores = task.probs[example.row]
+    ranked = dict.fromkeys(
+        [*np.argsort(-scores, kind="stable")[:_TOP_CLASSES].tolist(), *task.gold_of(example.row)]
+    )
+    return [(example.text.placeholders.redactor.name(task.labels[i]), defined(scores[i])) for i in ranked]
+
+
+def _top_score_lines(task: Labelled, example: Example, width: int) -> list[Text]:
+    top = [
+        (shortened(label, max(8, width - 32)), label, score) for label, score in _top_scores(task, example)
+    ]
+    room = max((cell_len(short) for short, _, _ in top), default=0)
+    held = {side: example.label_sets.get(side, [each]) for side, each in example.labels.items()}
+    lines = []
+    for short, label, score in top:
+        sides = [side for side, labels in held.items() if label in labels]
+        style = palette.GOOD if "gold" in sides else palette.BAD if sides else palette.QUIET
+        length = bar(score or 0, 12) + " " if task.are_probabilities else ""
+        value = metric_value("score", score)
+        name = padded(short, room + 1)
+        lines.append(Text.assemble(f"{value:>5} ", (length, style), name, (", ".join(sides), style)))
+    return lines

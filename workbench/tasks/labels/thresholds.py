@@ -21,11 +21,8 @@ class ThresholdControl:
     goals: Sequence[str] = GOALS
 
     def __init__(self, task: Labelled, tuner: type[Tuner], curves: type[Curves]) -> None:
-        self.is_binary, self.has_scores, self.has_class_scores = (
-            task.is_binary,
-            task.has_scores,
-            task.has_class_scores,
-        )
+        self.is_binary = task.is_binary
+        self.has_scores, self.has_class_scores = task.has_scores, task.has_class_scores
         self.overall_name = "confidence floor" if task.has_floor else "threshold"
         self.need_scores, self.label_named = task.need_scores, task.label_named
         self.threshold_of, self.with_threshold = task.threshold_of, task.with_threshold
@@ -60,7 +57,7 @@ class ThresholdControl:
         return ", ".join([*overall, *(f"{self._task.labels[i]}={x!r}" for i, x in settings.per_class)])
 
     def set_in_advance(self) -> set[str]:
-        """None at all, those of `run.toml` or --tune-on, the deployed ones and the default."""
+        """The thresholds not picked on this run: none, those of `run.toml` or --tune-on, the deployed, the default."""
         task, unset = self._task, self._task.settings.deciding_as(LabelSettings())
         fixed = [unset] if "threshold" in task.run.given.given else [unset, task.settings]
         with suppress(WorkbenchError):
@@ -104,6 +101,5 @@ class ThresholdControl:
         return of_class(curves, curves.point(subset), subset.scored.settings.beta, cost)
 
     def charted_metric(self, label: int | None) -> str:
-        return (
-            "coverage" if label is None and self._task.has_floor and self.has_scores else "average_precision"
-        )
+        is_floor = label is None and self._task.has_floor
+        return "coverage" if is_floor and self.has_scores else "average_precision"

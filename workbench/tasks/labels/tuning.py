@@ -47,13 +47,17 @@ class Goal:
             )
         return cls((match["plain"] or match["bounded"]).lower(), least, (match["label"] or "").strip())
 
+    @property
+    def is_bounded(self) -> bool:
+        return self.metric in ("precision", "recall")
+
     def __str__(self) -> str:
-        bound = f">={self.least:g}" if self.metric in ("precision", "recall") else ""
+        bound = f">={self.least:g}" if self.is_bounded else ""
         return f"{self.label}:{self.metric}{bound}" if self.label else self.metric + bound
 
     def of_class(self, margins: Margins, beta: float) -> Floats:
-        """Higher is better, and under 0 where a bound is missed."""
-        if self.metric not in ("precision", "recall"):
+        """How well each class meets the goal. Higher is better, and under 0 where a bound is missed."""
+        if not self.is_bounded:
             return np.nan_to_num(hard_labels.fbeta(margins, beta if self.metric == "fbeta" else 1))
         sides = np.nan_to_num([hard_labels.precision(margins), hard_labels.recall(margins)])
         bounded, free = sides if self.metric == "precision" else sides[::-1]
@@ -106,13 +110,10 @@ class Tuner(ABC):
             values[np.append(sweep.thresholds[1:], -np.inf) >= highest] = -np.inf
             threshold = sweep.threshold_for(int(values.argmax()), highest)
             if threshold is not None and values.max() > now + _SLACK:
-                moved = task.with_threshold(
-                    settings, label, max(threshold, 0) if task.are_probabilities else threshold
-                )
+                threshold = max(threshold, 0) if task.are_probabilities else threshold
+                moved = task.with_threshold(settings, label, threshold)
                 if (reached := self.value(moved, label)) > now:
                     settings, now = moved, reached
-        is_bounded = goal.metric in ("precision", "recall")
         margins = Margins.of(task.score(settings).statistics("cells").total(self.mask))
-        return Tuned(
-            settings, [task.labels[i] for i in labels if is_bounded and goal.of_class(margins, 1)[i] < 0]
-        )
+        unmet = [task.labels[i] for i in labels if goal.is_bounded and goal.of_class(margins, 1)[i] < 0]
+        return Tuned(settings, unmet)

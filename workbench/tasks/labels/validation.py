@@ -23,6 +23,7 @@ from workbench.tasks.labels.labelled import Labelled, LabelScored, LabelSettings
 from workbench.tasks.labels.options import LabelOptions
 from workbench.tasks.labels.tuning import Goal, Tuner
 
+_FLIPPED = "Enter lists the examples that the thresholds flipped."
 _OVERFITTED = "The gain on validation is a loss here. Tune fewer classes, or on more examples."
 
 
@@ -44,7 +45,7 @@ class Tuning(TypedDict):
 
 
 class Validation:
-    """Nothing here reads the gold labels of the run that the thresholds are for."""
+    """Thresholds tuned on a validation run, without reading the gold labels of the run that they are for."""
 
     def __init__(self, main: Labelled, options: LabelOptions, tuner: type[Tuner], progress: Progress) -> None:
         assert options.tune_on is not None
@@ -62,9 +63,8 @@ class Validation:
 
     @property
     def warnings(self) -> list[Message]:
-        about = [
-            Message("In {name}: {what}", name=self.name, what=each) for each in self.task.run.notices.warnings
-        ]
+        warnings = self.task.run.notices.warnings
+        about = [Message("In {name}: {what}", name=self.name, what=each) for each in warnings]
         if self.tuned.unmet:
             missed = "Even on {name}, these labels do not reach {goal}: {labels}."
             about.append(Message(missed, name=self.name, goal=str(self.goal), labels=list(self.tuned.unmet)))
@@ -81,10 +81,9 @@ class Validation:
         label = goal.label or (None if task.positive is None else task.labels[task.positive])
 
         def scores(of: Labelled, settings: LabelSettings, mask: Mask | None) -> Values:
-            statistics, metrics = of.scored(settings).statistics, map(subset.definition, names)
-            found = {
-                each.name: defined(each.compute(statistics(each.statistics).total(mask))) for each in metrics
-            }
+            statistics, found = of.scored(settings).statistics, {}
+            for metric in map(subset.definition, names):
+                found[metric.name] = defined(metric.compute(statistics(metric.statistics).total(mask)))
             if label is not None:
                 margins, at = Margins.of(statistics("cells").total(mask)), of.label_named(label)
                 for score in (hard_labels.precision, hard_labels.recall, hard_labels.f1):
@@ -110,55 +109,37 @@ class Validation:
 
 
 def _read(main: Run, path: Path, progress: Progress) -> Run:
-    options = main.options
-    is_same_file = any(
-        each.resolve() in (path.resolve(), path.resolve() / "run.toml") for each in main.inputs
-    )
+    options, target = main.options, path.resolve()
+    is_same_file = any(each.resolve() in (target, target / "run.toml") for each in main.inputs)
     has_splits = is_same_file and "split" in main.notices.choices
     # What says how to read and judge a run, as against which files it is.
     shared = Options(run=path, task=main.task, labels=options.labels, col=options.col, header=options.header)
     shared = shared.but(**{name: value for name, value in options.of_tasks if TASKS.specs[name].is_shared})
     run = load_run(replace(shared, split="validation") if has_splits else shared, TASKS, progress)
-    is_this_run = (
-        run.path and main.path and run.path.resolve() == main.path.resolve() and run.split == main.split
-    )
-    if run.is_test or is_this_run:
-        cause = (
-            "Thresholds are not tuned on a test split."
-            if run.is_test
-            else "This is the run that is being scored."
-        )
-        raise WorkbenchError(cause, "Give --tune-on a validation run.", file=path)
+    advice = "Give --tune-on a validation run."
+    if run.is_test:
+        raise WorkbenchError("Thresholds are not tuned on a test split.", advice, file=path)
+    if run.path and main.path and run.path.resolve() == main.path.resolve() and run.split == main.split:
+        raise WorkbenchError("This is the run that is being scored.", advice, file=path)
     return run
 
 
 def tuning_table(tuning: Tuning) -> Table:
-    sides = [tuning["validation"], tuning["here"]]
     rows = []
     for name in tuning["here"]["after"]:
-        cells: list[Cell | str] = [
-            f"{name} of {tuning['label']}" if name in CLASS_CARDS else METRICS[name].title
-        ]
-        for before, after in ((side["before"][name], side["after"][name]) for side in sides):
-            cells += [
-                metric_value(name, before),
-                Cell(metric_value(name, after), palette.STRONG),
-                change_cell(name, before, after),
-            ]
-        rows.append(
-            Row(cells, "is:flipped", "Enter lists the examples that the thresholds flipped.", key=name)
-        )
+        title = f"{name} of {tuning['label']}" if name in CLASS_CARDS else METRICS[name].title
+        cells: list[Cell | str] = [title]
+        for side in (tuning["validation"], tuning["here"]):
+            before, after = side["before"][name], side["after"][name]
+            tuned = Cell(metric_value(name, after), palette.STRONG)
+            cells += [metric_value(name, before), tuned, change_cell(name, before, after)]
+        rows.append(Row(cells, "is:flipped", _FLIPPED, key=name))
     picked = [] if tuning["threshold"] is None else [f"threshold {tuning['threshold']!r}"]
     picked += [f"{label}={x!r}" for label, x in tuning["thresholds"].items()]
     more = f" and {len(picked) - 3} more" if len(picked) > 3 else ""
-    scored = (
-        f"{', '.join(picked[:3])}{more}, applied here unchanged"
-        if picked
-        else "no threshold does better than none"
-    )
-    summary = f"For {tuning['objective']} on {tuning['run']} ({counted(tuning['n'], 'example')}): {scored}."
-    return Table(
-        ["", "validation", "tuned", "", "here", "tuned", ""],
-        rows,
-        [note(summary), warning(_OVERFITTED)] if tuning["overfitted"] else [note(summary)],
-    )
+    result = "no threshold does better than none"
+    if picked:
+        result = f"{', '.join(picked[:3])}{more}, applied here unchanged"
+    summary = f"For {tuning['objective']} on {tuning['run']} ({counted(tuning['n'], 'example')}): {result}."
+    notes = [note(summary), warning(_OVERFITTED)] if tuning["overfitted"] else [note(summary)]
+    return Table(["", "validation", "tuned", "", "here", "tuned", ""], rows, notes)

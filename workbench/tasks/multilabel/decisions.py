@@ -11,8 +11,9 @@ from workbench.core.metrics import hard_labels
 from workbench.core.metrics.hard_labels import Margins
 from workbench.core.metrics.metric import Metric
 from workbench.core.metrics.statistics import Statistics, Sums
-from workbench.core.query.fields import Field, Numbers, Sets
+from workbench.core.query.fields import Numbers, Sets
 from workbench.core.run import Run
+from workbench.core.task.scored import Fields
 from workbench.errors import WorkbenchError
 from workbench.tasks.labels.labelled import DEFAULT_THRESHOLD, LabelScored, LabelSettings
 from workbench.tasks.labels.options import LabelOptions
@@ -42,10 +43,8 @@ class LabelSetClassifier(LabelTask):
                 file=run.path,
             )
         if sets.pred is not None and self.has_scores and not self.settings.has_thresholds:
-            differing = int(
-                (self.decide(LabelSettings(threshold=DEFAULT_THRESHOLD)) != sets.pred).any(axis=1).sum()
-            )
-            if differing:
+            by_scores = self.decide(LabelSettings(threshold=DEFAULT_THRESHOLD))
+            if differing := int((by_scores != sets.pred).any(axis=1).sum()):
                 run.notices.warn(
                     "In {count:,} example(s), the predicted labels are not those that score 0.5 or more. "
                     "They stand until a threshold is set.",
@@ -59,10 +58,10 @@ class LabelSetClassifier(LabelTask):
         return [int(each) for each in np.flatnonzero(self.gold[row])]
 
     def threshold_of(self, settings: LabelSettings, label: int | None) -> float | None:
-        by_default = DEFAULT_THRESHOLD if self.sets.pred is None else None
-        return next(
-            (each for each in (settings.of(label), settings.threshold) if each is not None), by_default
-        )
+        for threshold in (settings.of(label), settings.threshold):
+            if threshold is not None:
+                return threshold
+        return DEFAULT_THRESHOLD if self.sets.pred is None else None
 
     def decide(self, settings: LabelSettings) -> Mask:
         pred = np.empty_like(self.gold) if self.sets.pred is None else self.sets.pred.copy("F")
@@ -82,10 +81,8 @@ class LabelDecisions(LabelScored):
     order = "most wrong labels first"
 
     def __init__(self, task: LabelSetClassifier, settings: LabelSettings) -> None:
-        self.task = task
-        self.settings = settings
-        self.gold = task.sets.gold
-        self.pred = task.decide(settings)
+        self.task, self.settings = task, settings
+        self.gold, self.pred = task.gold, task.decide(settings)
         self.sets = LabelSets(self.gold, self.pred)
         self._mistakes = self.sets.mistakes()
         self.errors = self._mistakes > 0
@@ -119,7 +116,7 @@ class LabelDecisions(LabelScored):
         return {"mistakes": self._mistakes[rows]}
 
     @cached_property
-    def fields(self) -> Mapping[str, Callable[[], Field]]:  # type: ignore[override]
+    def fields(self) -> Fields:  # type: ignore[override]
         task = self.task
         sides: dict[str, Callable[[int], Mask]] = {
             "gold": lambda label: self.gold[:, label],
@@ -127,10 +124,8 @@ class LabelDecisions(LabelScored):
             "missed": lambda label: self.gold[:, label] & ~self.pred[:, label],
             "extra": lambda label: self.pred[:, label] & ~self.gold[:, label],
         }
-        return {
-            **{name: partial(Sets, has, task.labels, task.find, task.policy) for name, has in sides.items()},
-            "mistakes": partial(Numbers, self._mistakes),
-        }
+        sets = {name: partial(Sets, has, task.labels, task.find, task.policy) for name, has in sides.items()}
+        return {**sets, "mistakes": partial(Numbers, self._mistakes)}
 
 
 class LabelTuner(Tuner):

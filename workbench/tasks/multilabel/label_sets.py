@@ -1,4 +1,4 @@
-"""Several labels an example."""
+"""The statistics and metrics of sets of labels."""
 
 from dataclasses import dataclass, replace
 
@@ -12,7 +12,7 @@ from workbench.core.metrics.statistics import Reweigh, sparse_reweigh
 
 @dataclass(frozen=True)
 class LabelSets:
-    """Both are (examples, labels). The totals are laid out as a confusion matrix's margins are."""
+    """Gold and predictions, each (examples, labels). The totals are laid out like a confusion matrix's margins."""
 
     gold: Mask
     pred: Mask
@@ -32,12 +32,8 @@ class LabelSets:
         parts = np.hstack([gold & pred, gap, gold, gap, pred, gap])
         example, position = np.nonzero(parts)
         # A unit with no label at all must still have its row.
-        return sparse_reweigh(
-            np.append(units[example], units.max()),
-            np.append(position, 0),
-            np.arange(len(example) + 1) < len(example),
-            parts.shape[1],
-        )
+        owners, values = np.append(units[example], units.max()), np.append(np.ones(len(example)), 0)
+        return sparse_reweigh(owners, np.append(position, 0), values, parts.shape[1])
 
     def mistakes(self) -> Ints:
         """How many labels each example has wrong."""
@@ -64,16 +60,14 @@ ACCURACY = replace(
     compute=lambda totals: ratio(totals[..., 0], totals[..., 2]),
     card=Card("Getting an example's whole set of labels right.", "One wrong label counts as much as ten."),
 )
-METRICS = (
-    Metric(
-        "hamming_loss",
-        "Hamming loss",
-        "sets",
-        lambda totals: ratio(totals[..., 1], totals[..., 2]),
-        Card(
-            "Getting each label of each example right. It is the share of those decisions that are wrong.",
-            "Most labels are absent from most examples, so predicting nothing scores well.",
-        ),
-        higher_is_better=False,
+HAMMING_LOSS = Metric(
+    "hamming_loss",
+    "Hamming loss",
+    "sets",
+    lambda totals: ratio(totals[..., 1], totals[..., 2]),
+    Card(
+        "Getting each label of each example right. It is the share of those decisions that are wrong.",
+        "Most labels are absent from most examples, so predicting nothing scores well.",
     ),
+    higher_is_better=False,
 )

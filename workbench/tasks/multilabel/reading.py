@@ -80,10 +80,8 @@ def read_sets(run: Run) -> Sets:
 
 
 def _as_lists(column: Column) -> Column:
-    is_literal = (
-        column.is_text and pc.any(pc.match_substring_regex(column.strings, r"^\s*\[(\]|['\"\d])")).as_py()
-    )
-    column = parsed_literals(column) if is_literal else column
+    if column.is_text and pc.any(pc.match_substring_regex(column.strings, r"^\s*\[(\]|['\"\d])")).as_py():
+        column = parsed_literals(column)
     if column.is_list:
         return column
     return replace(column, values=pc.split_pattern_regex(column.strings, "[,;|]"))
@@ -116,6 +114,5 @@ def _entries(column: Column, known: list[str], run: Run) -> _Entries:
         )
     run.notices.guess("{name} was read as a 0 or a 1 for each label.", name=column.name)
     is_set = np.array([each.strip()[0] in "1tT" for each in spellings])[codes]
-    return _Entries(
-        rows[is_set], (np.arange(len(codes)) % width)[is_set], known or list(map(str, range(width)))
-    )
+    places = np.arange(len(codes)) % width
+    return _Entries(rows[is_set], places[is_set], known or list(map(str, range(width))))

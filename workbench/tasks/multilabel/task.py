@@ -20,20 +20,18 @@ from workbench.progress import Progress
 from workbench.readers.detection import holds_list_literals
 from workbench.redaction.pseudonyms import review_key
 from workbench.tasks.labels import ranking
-from workbench.tasks.labels.findings import weak_classes
 from workbench.tasks.labels.labelled import LabelSettings
-from workbench.tasks.labels.per_class import classes_table, per_class
+from workbench.tasks.labels.per_class import classes_table, per_class, weak_classes
 from workbench.tasks.labels.task import LABEL_TAGS, by_chance
-from workbench.tasks.multilabel import label_sets
 from workbench.tasks.multilabel.decisions import LabelDecisions, LabelSetClassifier, LabelTuner
-from workbench.tasks.multilabel.label_sets import ACCURACY, LabelSets, set_marks
+from workbench.tasks.multilabel.label_sets import ACCURACY, HAMMING_LOSS, LabelSets, set_marks
 from workbench.tasks.multilabel.swaps import swaps, swaps_matrix, swaps_table
 
 _SWAPS = Analysis("swaps", swaps, swaps_table, "matrix", key="confusions", top=2000)
 
 
 class Multilabel(LabelSetClassifier):
-    metrics = (ACCURACY, *hard_labels.AVERAGED, *label_sets.METRICS, *ranking.METRICS)
+    metrics = (ACCURACY, *hard_labels.AVERAGED, HAMMING_LOSS, *ranking.METRICS)
     takes_label_sets = True
     tuner = LabelTuner
     starter_tags = LABEL_TAGS | {"near-label": "A closely related label came in place of the right one."}
@@ -56,11 +54,10 @@ class Multilabel(LabelSetClassifier):
         self.offer(CONFUSIONS, [_SWAPS])
 
     def stored_correction(self, typed: str) -> str:
-        """From labels with commas between them."""
+        """The review file's form of labels that are typed with commas between them."""
         names = [] if typed == NO_LABEL else [typed] if self.find(typed) is not None else typed.split(",")
-        return json.dumps(
-            [review_key(self.labels[self.label_named(name)]) for name in names], ensure_ascii=False
-        )
+        keys = [review_key(self.labels[self.label_named(name)]) for name in names]
+        return json.dumps(keys, ensure_ascii=False)
 
     def if_fixed(self, subset: Subset[LabelDecisions], family: str, fixed: Mask) -> Floats:
         sets = LabelSets(self.gold, np.where(fixed[:, None], self.gold, subset.scored.pred))
@@ -88,12 +85,8 @@ class Multilabel(LabelSetClassifier):
     def signature(self, settings: LabelSettings) -> Mapping[str, str]:
         threshold = self.threshold_of(settings, None)
         decided = {"decision": "pred-column"} if threshold is None else {"threshold": repr(threshold)}
-        return {
-            "labels": str(len(self.labels)),
-            **decided,
-            **self.shared_signature(settings),
-            **self.tuned_signature(settings),
-        }
+        labels = {"labels": str(len(self.labels))}
+        return labels | decided | self.shared_signature(settings) | self.tuned_signature(settings)
 
     def report(
         self, request: Request[LabelDecisions], names: Sequence[str], with_intervals: Collection[str]

@@ -49,26 +49,12 @@ def grid_table(grid: Grid) -> Table:
     _, largest, *start = max(
         (count * (i - j) ** 2, count, i, j + 1) for i, row in enumerate(counts) for j, count in enumerate(row)
     )
-    rows = [
-        Row(
-            [
-                Cell(spans[i], palette.STRONG),
-                *(
-                    count_cell(count, 2 * largest, f"{gold} {queries['pred'][j]}", i == j)
-                    for j, count in enumerate(counts[i])
-                ),
-                Cell(f"│{sum(counts[i]):>{len(f'{max(map(sum, counts)):,}')},}", palette.QUIET),
-                ""
-                if (bias := grid["mean_residuals"][i]) is None
-                else f"{bias:+.2g}"
-                if abs(bias) < 100
-                else f"{bias:+,.0f}",
-            ],
-            gold,
-            key=spans[i],
-        )
-        for i, gold in enumerate(queries["gold"])
-    ]
-    return Table(
-        ["gold↓ pred→", *names, "n", "bias"], rows, by_cell=True, start=(start[0], start[1]), tight=True
-    )
+    width, rows = len(f"{max(map(sum, counts)):,}"), []
+    for i, gold in enumerate(queries["gold"]):
+        links = [f"{gold} {pred}" for pred in queries["pred"]]
+        cells = [count_cell(count, 2 * largest, links[j], i == j) for j, count in enumerate(counts[i])]
+        total, bias = Cell(f"│{sum(counts[i]):>{width},}", palette.QUIET), grid["mean_residuals"][i]
+        written = "" if bias is None else format(bias, "+.2g" if abs(bias) < 100 else "+,.0f")
+        rows.append(Row([Cell(spans[i], palette.STRONG), *cells, total, written], gold, key=spans[i]))
+    header = ["gold↓ pred→", *names, "n", "bias"]
+    return Table(header, rows, by_cell=True, start=(start[0], start[1]), tight=True)

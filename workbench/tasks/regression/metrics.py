@@ -1,6 +1,7 @@
-"""Predicted quantities."""
+"""The metrics of predicted quantities."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -52,9 +53,8 @@ class Ranks(Moments):
 
 
 def _spread(totals: Floats, first: int, second: int, product: int) -> Floats:
-    return np.asarray(
-        totals[..., product] - ratio(totals[..., first] * totals[..., second], totals[..., COUNT])
-    )
+    expected = ratio(totals[..., first] * totals[..., second], totals[..., COUNT])
+    return np.asarray(totals[..., product] - expected)
 
 
 def pearson(totals: Floats) -> Floats:
@@ -62,72 +62,37 @@ def pearson(totals: Floats) -> Floats:
     return np.clip(ratio(_spread(totals, GOLD, PRED, PRODUCT), np.sqrt(np.maximum(spreads, 0))), -1, 1)
 
 
+def _mae(totals: Floats) -> Floats:
+    return ratio(totals[..., ABSOLUTE], totals[..., COUNT])
+
+
 def _mse(totals: Floats) -> Floats:
     return ratio(totals[..., SQUARED], totals[..., COUNT])
 
 
+def _r2(totals: Floats) -> Floats:
+    return 1 - ratio(totals[..., SQUARED], _spread(totals, GOLD, GOLD, GOLD_SQUARED))
+
+
 _OUTLIERS = "A few large misses dominate it, and it depends on the scale of gold."
 _NO_SCALE = "It ignores scale and offset: predictions that are all ten times too large still score 1."
+_MAE = Card("Small misses, on average.", "It hides a few large misses, and their direction.")
+_RMSE = Card("Avoiding large misses. It is the root of MSE.", _OUTLIERS)
+_MSE = Card("Avoiding large misses. It is the mean squared residual.", _OUTLIERS)
+_R2 = Card(
+    "Explaining how gold varies.",
+    "Under a filter that narrows the range of gold it falls, though the misses are no larger.",
+)
+_PEARSON = Card("Rising with gold, along a straight line.", _NO_SCALE)
+_SPEARMAN = Card("Putting the examples in the same order as gold.", _NO_SCALE)
+
+_GOLD_UNITS, _CORRELATION = Bounds(0, None, ", in gold's units"), Bounds(-1, 1)
+_miss = partial(Metric, higher_is_better=False, shown_as="measure", bounds=_GOLD_UNITS)
 METRICS = (
-    Metric(
-        "mae",
-        "MAE",
-        "moments",
-        lambda totals: ratio(totals[..., ABSOLUTE], totals[..., COUNT]),
-        Card(
-            "Small misses, on average.",
-            "It hides a few large misses, and their direction.",
-        ),
-        higher_is_better=False,
-        bounds=Bounds(0, None, ", in gold's units"),
-        shown_as="measure",
-    ),
-    Metric(
-        "rmse",
-        "RMSE",
-        "moments",
-        lambda totals: np.sqrt(_mse(totals)),
-        Card("Avoiding large misses. It is the root of MSE.", _OUTLIERS),
-        higher_is_better=False,
-        bounds=Bounds(0, None, ", in gold's units"),
-        shown_as="measure",
-    ),
-    Metric(
-        "mse",
-        "MSE",
-        "moments",
-        _mse,
-        Card("Avoiding large misses. It is the mean squared residual.", _OUTLIERS),
-        higher_is_better=False,
-        bounds=UNBOUNDED,
-        shown_as="measure",
-    ),
-    Metric(
-        "r2",
-        "R²",
-        "moments",
-        lambda totals: 1 - ratio(totals[..., SQUARED], _spread(totals, GOLD, GOLD, GOLD_SQUARED)),
-        Card(
-            "Explaining how gold varies.",
-            "Under a filter that narrows the range of gold it falls, though the misses are no larger.",
-        ),
-        bounds=Bounds(None, 1, "; always answering the mean scores 0"),
-    ),
-    Metric(
-        "pearson",
-        "Pearson",
-        "moments",
-        pearson,
-        Card("Rising with gold, along a straight line.", _NO_SCALE),
-        bounds=Bounds(-1, 1),
-    ),
-    Metric(
-        "spearman",
-        "Spearman",
-        "ranks",
-        pearson,
-        Card("Putting the examples in the same order as gold.", _NO_SCALE),
-        resampled_unasked=False,
-        bounds=Bounds(-1, 1),
-    ),
+    _miss("mae", "MAE", "moments", _mae, _MAE),
+    _miss("rmse", "RMSE", "moments", lambda totals: np.sqrt(_mse(totals)), _RMSE),
+    _miss("mse", "MSE", "moments", _mse, _MSE, bounds=UNBOUNDED),
+    Metric("r2", "R²", "moments", _r2, _R2, bounds=Bounds(None, 1, "; always answering the mean scores 0")),
+    Metric("pearson", "Pearson", "moments", pearson, _PEARSON, bounds=_CORRELATION),
+    Metric("spearman", "Spearman", "ranks", pearson, _SPEARMAN, bounds=_CORRELATION, resampled_unasked=False),
 )

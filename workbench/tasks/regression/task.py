@@ -115,9 +115,8 @@ class Regression(Task):
         self, subset: Subset[Residuals], families: set[str], progress: Progress
     ) -> dict[str, Totals]:
         gold = self.gold[subset.rows]
-        return {
-            "mean": {"moments": Moments(gold, np.full(len(gold), gold.sum() / max(1, len(gold)))).total(None)}
-        }
+        mean = np.full(len(gold), gold.sum() / max(1, len(gold)))
+        return {"mean": {"moments": Moments(gold, mean).total(None)}}
 
     def same_gold(self, other: Self) -> Mask:
         return np.isclose(self.gold, other.gold, rtol=1e-6, atol=0)

@@ -1,25 +1,17 @@
 """The ways of looking at a generator's example. Each explains one score, token by token."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import partial
 
+from workbench.arrays import defined
 from workbench.core.display.detail import Nearby, metadata_lines, review_lines
 from workbench.core.display.figure import Block, Figure
 from workbench.core.display.lines import labelled, styled
 from workbench.core.example import Example
 from workbench.core.text.masking import OTHER_OUTPUT
-from workbench.tasks.generation.lenses import (
-    answer,
-    bertscore,
-    bleu,
-    both,
-    cer,
-    meteor,
-    perplexity,
-    rouge,
-    wer,
-)
+from workbench.tasks.generation.lenses import answer, bertscore, bleu, cer, meteor, perplexity, rouge, wer
+from workbench.tasks.generation.metrics.ngrams import Gram
 from workbench.tasks.generation.scored import Generated, Generator
 
 
@@ -32,7 +24,7 @@ class Lens:
 # A run opens with the first that suits it.
 LENSES: dict[str, Lens] = {
     "answer": Lens(answer.figure, lambda task: task.grades is not None or not task.is_parallel),
-    "both": Lens(both.figure, lambda task: task.is_parallel and bool(task.run.options.against)),
+    "both": Lens(wer.both_figure, lambda task: task.is_parallel and bool(task.run.options.against)),
     "WER": Lens(wer.figure),
     "BLEU": Lens(bleu.figure),
     "CER": Lens(cer.figure),
@@ -52,12 +44,51 @@ def lenses_of(task: Generator) -> list[str]:
 def detail(scored: Generated, example: Example, nearby: Nearby | None, lens: str) -> Figure:
     texts, after = example.texts, list[Block]()
     if lens == "answer" and OTHER_OUTPUT in texts:
-        after.append(
-            partial(labelled, f"b ({example.other['change']})", styled(texts[OTHER_OUTPUT]), indent=7)
-        )
+        label = f"b ({example.other['change']})"
+        after.append(partial(labelled, label, styled(texts[OTHER_OUTPUT]), indent=7))
     # Without an output, the text is what perplexity shows token by token.
     if lens != "answer" and "text" in texts and "hypothesis" in texts:
         after.append(partial(labelled, "src", styled(texts["text"])))
     after.append(partial(metadata_lines, example, but="explanation" if lens == "answer" else ""))
     figure = LENSES[lens].figure(scored, example)
     return figure.between([partial(review_lines, example)], [*after, *(nearby.blocks if nearby else ())])
+
+
+def explained(scored: Generated, example: Example) -> dict[str, object]:
+    """The data of every lens, as `show --json` carries it."""
+    task = scored.task
+    record = _compared(scored, example) if task.is_parallel else {}
+    if task.has_bertscore:
+        record["bertscore_matches"] = asdict(bertscore.bert_trace(scored, example))
+    if task.logprobs is not None:
+        tokens = perplexity.surprisals(scored, example)
+        record["surprisal"] = [{"token": each.token, "nats": defined(each.nats)} for each in tokens]
+    return record
+
+
+def _compared(scored: Generated, example: Example) -> dict[str, object]:
+    words, trace = wer.alignment(scored, example), bleu.bleu_trace(scored, example)
+    common, names = rouge.subsequence(scored, example), list(scored.task.references)
+
+    def fate(gram: Gram) -> dict[str, str | None]:
+        return {
+            "fate": "matched" if gram.matched else "clipped" if gram.clipped else "unmatched",
+            "reference": None if gram.reference is None else names[gram.reference],
+        }
+
+    return {
+        "aligned_with": words.reference,
+        "alignment": [asdict(pair) for pair in words.pairs],
+        "character_alignment": asdict(cer.character_alignment(scored, example)),
+        "bleu_tokens": [asdict(token) for token in trace.tokens],
+        "bleu_ngrams": [[fate(gram) for gram in order] for order in trace.grams],
+        "bleu_never_produced": {
+            name: [each.token for each in tokens if not each.produced]
+            for name, tokens in trace.references.items()
+        },
+        "bleu_matched": trace.matched,
+        "bleu_produced": trace.produced,
+        "brevity_penalty": trace.brevity_penalty,
+        "rougeL_subsequence": asdict(common) | {"common": [list(pair) for pair in common.common]},
+        "meteor_links": asdict(meteor.meteor_trace(scored, example)),
+    }

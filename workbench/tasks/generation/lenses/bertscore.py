@@ -53,10 +53,8 @@ def bert_trace(scored: Generated, example: Example) -> BertTrace:
     def side(name: str, cosines: Floats, other: Mask) -> list[Match]:
         is_text = encoded[name].is_text
         tokens = cut(example.text, name, texts[name], list(compress(encoded[name].ends, is_text)))
-        return [
-            _match(trusted(token.strip()), row, other)
-            for token, row in zip(tokens, cosines[is_text], strict=True)
-        ]
+        rows = zip(tokens, cosines[is_text], strict=True)
+        return [_match(trusted(token.strip()), row, other) for token, row in rows]
 
     return BertTrace(
         reference=reference,
@@ -78,37 +76,23 @@ def _match(token: SafeText, cosines: Floats, is_text: Mask) -> Match:
 
 def figure(scored: Generated, example: Example) -> Figure:
     trace = bert_trace(scored, example)
-    heading = side_by_side(
+    heading = [
         title("BERTScore", "bertscore", trace.f1, 3),
         named("precision", f"{trace.precision:.3f}"),
         named("recall", f"{trace.recall:.3f}"),
         quiet(example.text.placeholders.redactor.line(scored.task.encoder.name)),
-        *(
-            [Text("! Too long for the model: only the start is scored.", palette.WARNING)]
-            if trace.is_cut
-            else []
-        ),
-    )
-    has_edge = any(match.best is None for match in (*trace.hyp, *trace.ref))
-    key = legend(
-        (_WEAK, "well under the mean"),
-        *([(_EDGE, "the text's start or end")] if has_edge else []),
-        lead="each token over its nearest on the other side",
-    )
-    output, reference = (
-        _columns(trace.hyp, trace.ref, trace.precision),
-        _columns(trace.ref, trace.hyp, trace.recall),
-    )
-    return Figure(
-        [
-            heading,
-            key,
-            Strip(("hyp", "in ref", "cosine"), output),
-            Strip((reference_label(trace.reference, example), "in hyp", "cosine"), reference),
-        ],
-        stops_at([column[2].text.endswith(_WEAK.text) for column in output]),
-        "weak token",
-    )
+    ]
+    if trace.is_cut:
+        heading.append(Text("! Too long for the model: only the start is scored.", palette.WARNING))
+    marks = [(_WEAK, "well under the mean")]
+    if any(match.best is None for match in (*trace.hyp, *trace.ref)):
+        marks.append((_EDGE, "the text's start or end"))
+    key = legend(*marks, lead="each token over its nearest on the other side")
+    output = Strip(("hyp", "in ref", "cosine"), _columns(trace.hyp, trace.ref, trace.precision))
+    label = reference_label(trace.reference, example)
+    reference = Strip((label, "in hyp", "cosine"), _columns(trace.ref, trace.hyp, trace.recall))
+    stops = stops_at([column[2].text.endswith(_WEAK.text) for column in output.columns])
+    return Figure([side_by_side(*heading), key, output, reference], stops, "weak token")
 
 
 def _columns(side: Sequence[Match], other: Sequence[Match], mean: float) -> list[Column]:

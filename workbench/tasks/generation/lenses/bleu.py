@@ -14,8 +14,8 @@ from workbench.core.display.numbers import counted
 from workbench.core.display.strips import BLANK, Cell, Strip
 from workbench.core.example import Example
 from workbench.redaction import SafeText, trusted
-from workbench.tasks.generation.lenses.parts import MISSED, legend, reference_label, title
-from workbench.tasks.generation.lenses.texts import references_of
+from workbench.tasks.generation.lenses.parts import legend, missed_strip, title
+from workbench.tasks.generation.lenses.texts import references_of, scored_tokens
 from workbench.tasks.generation.metrics import bleu
 from workbench.tasks.generation.metrics.ngrams import Gram, trace_matches
 from workbench.tasks.generation.scored import Generated
@@ -38,7 +38,6 @@ class ReferenceToken:
 
 @dataclass(frozen=True)
 class BleuTrace:
-    tokenizer: str
     tokens: list[BleuToken]
     grams: list[list[Gram]]  # by order, then by first token; a gram's reference is its place in the run's
     references: dict[str, list[ReferenceToken]]
@@ -50,10 +49,7 @@ class BleuTrace:
 
 def bleu_trace(scored: Generated, example: Example) -> BleuTrace:
     task, counts = scored.task, scored.counts("bleu", np.array([example.row]))[0]
-    cut = {
-        name: task.tokenizer.one(scored.normalizer.one(example.text.raw[name]))
-        for name in (*task.references, "hypothesis")
-    }
+    cut = {name: scored_tokens(scored, example, name) for name in (*task.references, "hypothesis")}
     tokens, vocabulary = cut["hypothesis"], set(cut["hypothesis"])
     grams = trace_matches(tokens, [cut[name] for name in task.references], bleu.ORDERS)
     longest = [0] * len(tokens)
@@ -62,7 +58,6 @@ def bleu_trace(scored: Generated, example: Example) -> BleuTrace:
             longest[start : start + order] = [order] * order
     shown = {name: example.text.tokens(name, each) for name, each in cut.items()}
     return BleuTrace(
-        tokenizer=task.tokenizer.name,
         tokens=[
             BleuToken(shown["hypothesis"][i], longest[i] if gram.matched else 0, gram.clipped)
             for i, gram in enumerate(grams[0])
@@ -88,7 +83,7 @@ def figure(scored: Generated, example: Example) -> Figure:
         *(named(name, f"{trace.matched[i]}/{trace.produced[i]}") for i, name in enumerate(orders)),
         named("brevity penalty", f"{penalty:.2f}", palette.BAD if penalty < 1 else palette.PLAIN)
         + quiet(f" ({counted(len(trace.tokens), 'token')} for {trace.reference_length:,})"),
-        quiet(f"tokenizer {trace.tokenizer}"),
+        quiet(f"tokenizer {scored.task.tokenizer.name}"),
     )
     by_reference = [Cell(str(i + 1), palette.GOOD) for i in range(count)] if count > 1 else [_MATCHED]
     key = legend(
@@ -99,38 +94,22 @@ def figure(scored: Generated, example: Example) -> Figure:
     )
 
     def mark(gram: Gram) -> Cell:
-        return (
-            _UNMATCHED
-            if gram.reference is None
-            else _CLIPPED
-            if gram.clipped
-            else by_reference[gram.reference]
-        )
+        if gram.reference is None:
+            return _UNMATCHED
+        return _CLIPPED if gram.clipped else by_reference[gram.reference]
 
     rows = [[mark(gram) for gram in order] for order in trace.grams]
     tokens = [
         Cell(each.token, palette.PLAIN if each.longest else first.style)
         for each, first in zip(trace.tokens, rows[0], strict=True)
     ]
-    references = [
-        Strip(
-            (reference_label(name, example), "missed"),
-            [(Cell(t.token), BLANK) if t.produced else (Cell(t.token, palette.BAD), MISSED) for t in each],
-        )
-        for name, each in trace.references.items()
-    ]
+    strips = [Strip(("hyp", *orders), list(zip_longest(tokens, *rows, fillvalue=BLANK)))]
+    for name, each in trace.references.items():
+        strips.append(missed_strip(name, example, ((t.token, t.produced) for t in each)))
     missed = dict.fromkeys(t.token for each in trace.references.values() for t in each if not t.produced)
-    return Figure(
-        [
-            heading,
-            *([partial(_never_produced, trusted(" ".join(missed)))] if missed else []),
-            key,
-            Strip(("hyp", *orders), list(zip_longest(tokens, *rows, fillvalue=BLANK))),
-            *references,
-        ],
-        stops_at([not gram.matched for gram in trace.grams[0]]),
-        "unmatched token",
-    )
+    never = [partial(_never_produced, trusted(" ".join(missed)))] if missed else []
+    stops = stops_at([not gram.matched for gram in trace.grams[0]])
+    return Figure([heading, *never, key, *strips], stops, "unmatched token")
 
 
 def _never_produced(words: SafeText, width: int) -> list[Text]:

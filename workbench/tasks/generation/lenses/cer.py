@@ -23,8 +23,6 @@ from workbench.tasks.generation.scored import Generated
 _GAP = Cell("·", palette.QUIET)
 _SPACE = re.compile(r"[^\S\n]")
 _SPELT_OUT = 3
-
-_JOINER = "\u200d"
 _LONGEST_RUN = 12
 
 
@@ -58,14 +56,10 @@ def character_alignment(scored: Generated, example: Example) -> CharacterAlignme
     for op, i, j, ends_run in _steps(edits[name].as_opcodes().as_list(), ref, hyp):
         ops += [op] if op != "match" else []
         if (ends_run or ops or i - start[0] >= _LONGEST_RUN) and i not in ref_joins and j not in hyp_joins:
-            stretches.append(
-                Stretch(
-                    safe(example.text, ref, ref_masks, range(start[0], i)),
-                    safe(example.text, hyp, hyp_masks, range(start[1], j)),
-                    # Their order would tell where in a masked value the edits fall.
-                    sorted(ops, reverse=True),
-                )
-            )
+            in_ref = safe(example.text, ref, ref_masks, range(start[0], i))
+            in_hyp = safe(example.text, hyp, hyp_masks, range(start[1], j))
+            # The order of the edits would tell where in a masked value they fall.
+            stretches.append(Stretch(in_ref, in_hyp, sorted(ops, reverse=True)))
             start, ops = (i, j), []
     return CharacterAlignment(name, len(ref), stretches)
 
@@ -103,10 +97,8 @@ def figure(scored: Generated, example: Example) -> Figure:
 
 
 def _column(stretch: Stretch) -> Column:
-    edits = stretch.edits
-    ref, hyp = (
-        _SPACE.sub("␣" if edits else " ", text).replace("\n", "↵") for text in (stretch.ref, stretch.hyp)
-    )
+    edits, space = stretch.edits, "␣" if stretch.edits else " "
+    ref, hyp = (_SPACE.sub(space, text).replace("\n", "↵") for text in (stretch.ref, stretch.hyp))
     if not edits:
         return Cell(ref), Cell(hyp), BLANK
     style, marks = palette.EDITS[edits[0]], "".join(EDIT_MARKS[op].text for op in edits)

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from rich.text import Text
 
 from workbench.core.display import palette
-from workbench.core.display.figure import Figure, side_by_side, stops_at
+from workbench.core.display.figure import Block, Figure, side_by_side, stops_at
 from workbench.core.display.lines import named, quiet
 from workbench.core.display.numbers import counted
 from workbench.core.display.strips import BLANK, Cell, Column, Strip
 from workbench.core.example import Example
 from workbench.redaction import SafeText
-from workbench.tasks.generation.lenses.parts import MISSED, reference_label, title
-from workbench.tasks.generation.lenses.texts import references_of
+from workbench.tasks.generation.lenses.parts import MISSED, missed_strip, title
+from workbench.tasks.generation.lenses.texts import references_of, scored_tokens
 from workbench.tasks.generation.metrics import meteor, wordnet
 from workbench.tasks.generation.scored import Generated
 
@@ -44,24 +44,14 @@ class MeteorTrace:
 
 def meteor_trace(scored: Generated, example: Example) -> MeteorTrace:
     task, names = scored.task, references_of(scored, example)
-    cut = {
-        name: task.tokenizer.one(scored.normalizer.one(example.text.raw[name]))
-        for name in (*names, "hypothesis")
-    }
+    cut = {name: scored_tokens(scored, example, name) for name in (*names, "hypothesis")}
     lower = {name: [token.lower() for token in tokens] for name, tokens in cut.items()}
     linked = {name: meteor.link(lower[name], lower["hypothesis"], task.has_wordnet) for name in names}
     name, best = max(linked.items(), key=lambda item: item[1].score)
-    starts = set(best.chunk_starts)
-    return MeteorTrace(
-        reference=name,
-        ref=example.text.tokens(name, cut[name]),
-        hyp=example.text.tokens("hypothesis", cut["hypothesis"]),
-        links=[
-            WordLink(j, i, best.kinds.get(i, "exact"), i in starts) for i, j in sorted(best.partners.items())
-        ],
-        penalty=best.penalty,
-        score=best.score,
-    )
+    starts, partners = set(best.chunk_starts), sorted(best.partners.items())
+    ref, hyp = (example.text.tokens(side, cut[side]) for side in (name, "hypothesis"))
+    links = [WordLink(j, i, best.kinds.get(i, "exact"), i in starts) for i, j in partners]
+    return MeteorTrace(name, ref, hyp, links, best.penalty, best.score)
 
 
 def figure(scored: Generated, example: Example) -> Figure:
@@ -76,17 +66,17 @@ def figure(scored: Generated, example: Example) -> Figure:
         named("precision", f"{len(links):,}/{len(trace.hyp):,}"),
         named("penalty", f"{trace.penalty:.0%}") + quiet(f" ({counted(len(chunks), 'chunk')})"),
     )
-    key = side_by_side(
+    key = [
         quiet("links:"),
         Text(f"{kinds['exact']:,} exact (=)", _MARKS["exact"].style),
         Text(f"{kinds['stem']:,} by stem", _MARKS["stem"].style),
-        *(
-            [Text(f"{kinds['synonym']:,} by synonym (syn)", _MARKS["synonym"].style)]
-            if task.has_wordnet
-            else []
-        ),
-        Text(f"{len(trace.hyp) - len(links):,} without ({MISSED.text})", MISSED.style),
-    )
+    ]
+    notes = [f"A chunk is a run of words that both have side by side. Tokenizer {task.tokenizer.name}."]
+    if task.has_wordnet:
+        key.append(Text(f"{kinds['synonym']:,} by synonym (syn)", _MARKS["synonym"].style))
+    else:
+        notes.append(f"Synonyms need WordNet. {wordnet.HOW_TO_GET}")
+    key.append(Text(f"{len(trace.hyp) - len(links):,} without ({MISSED.text})", MISSED.style))
 
     def column(i: int) -> Column:
         if (link := links.get(i)) is None:
@@ -95,23 +85,7 @@ def figure(scored: Generated, example: Example) -> Figure:
         style = palette.PLAIN if link.kind == "exact" else mark.style
         return Cell(trace.hyp[i], style), Cell(trace.ref[link.ref], style), mark, chunks.get(i, BLANK)
 
-    reference = [
-        (Cell(token), BLANK) if j in linked else (Cell(token, palette.BAD), MISSED)
-        for j, token in enumerate(trace.ref)
-    ]
-    notes = [
-        quiet(f"A chunk is a run of words that both have side by side. Tokenizer {task.tokenizer.name}.")
-    ]
-    if not task.has_wordnet:
-        notes.append(quiet(f"Synonyms need WordNet. {wordnet.HOW_TO_GET}"))
-    return Figure(
-        [
-            heading,
-            key,
-            Strip(("hyp", "in ref", "link", "chunk"), [column(i) for i in range(len(trace.hyp))]),
-            Strip((reference_label(trace.reference, example), "missed"), reference),
-            side_by_side(*notes),
-        ],
-        stops_at([i not in links for i in range(len(trace.hyp))]),
-        "unlinked token",
-    )
+    output = Strip(("hyp", "in ref", "link", "chunk"), [column(i) for i in range(len(trace.hyp))])
+    reference = missed_strip(trace.reference, example, ((t, j in linked) for j, t in enumerate(trace.ref)))
+    blocks: list[Block] = [heading, side_by_side(*key), output, reference, side_by_side(*map(quiet, notes))]
+    return Figure(blocks, stops_at([i not in links for i in range(len(trace.hyp))]), "unlinked token")

@@ -1,6 +1,6 @@
 """What the lenses have in common."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from rich.text import Text
 
@@ -8,8 +8,9 @@ from workbench.core.display import palette
 from workbench.core.display.figure import Prose, side_by_side
 from workbench.core.display.lines import quiet
 from workbench.core.display.numbers import metric_value
-from workbench.core.display.strips import Cell
+from workbench.core.display.strips import BLANK, Cell, Strip
 from workbench.core.example import Example
+from workbench.redaction import SafeText
 
 MISSED = Cell("✗", palette.BAD)
 
@@ -19,9 +20,7 @@ def title(label: str, metric: str, value: float | None, digits: int = 2) -> Text
 
 
 def legend(*entries: tuple[Cell, str], lead: str = "") -> Prose:
-    items = [
-        Text.assemble((mark.text, mark.style), (f" {meaning}", palette.QUIET)) for mark, meaning in entries
-    ]
+    items = [Text.assemble((mark.text, mark.style), (f" {says}", palette.QUIET)) for mark, says in entries]
     return side_by_side(*([quiet(lead)] if lead else []), *items)
 
 
@@ -33,3 +32,9 @@ def edit_counts(ops: Sequence[str], out_of: str) -> Text:
 
 def reference_label(name: str, example: Example) -> str:
     return "ref" + (name.partition("_")[2] or "1") if "reference_2" in example.texts else "ref"
+
+
+def missed_strip(name: str, example: Example, tokens: Iterable[tuple[SafeText, bool]]) -> Strip:
+    """A reference, given each token and whether the output has it."""
+    columns = [(Cell(token), BLANK) if has else (Cell(token, palette.BAD), MISSED) for token, has in tokens]
+    return Strip((reference_label(name, example), "missed"), columns)

@@ -102,24 +102,17 @@ def figure(scored: Generated, example: Example) -> Figure:
     known = [i for i, each in enumerate(tokens) if not math.isnan(each.nats)]
     worst = nlargest(_NAMED, known, key=lambda i: tokens[i].nats)
     listed = ", ".join(f"{clipped(trusted(shown[i]), 16)} {tokens[i].nats:.1f}" for i in worst)
-    heading = side_by_side(
-        title("perplexity", "perplexity", example.scores["perplexity"]),
-        quiet(f"of {counted(len(known), 'token')}"),
-        *([named("most surprising, in nats:", listed)] if worst else []),
-        *(
-            [quiet("The text does not split into as many words. A tokens column would name them.")]
-            if any(each.token is None for each in tokens)
-            else []
-        ),
-    )
+    perplexity = title("perplexity", "perplexity", example.scores["perplexity"])
+    heading = [perplexity, quiet(f"of {counted(len(known), 'token')}")]
+    if worst:
+        heading.append(named("most surprising, in nats:", listed))
+    if any(each.token is None for each in tokens):
+        heading.append(quiet("The text does not split into as many words. A tokens column would name them."))
     key = legend(*((shade, meaning) for meaning, shade in _SHADES.items()), lead="probability:")
     strip = Strip(("token", ""), [_column(text, each.nats) for text, each in zip(shown, tokens, strict=True)])
-    return Figure(
-        [heading, key, strip],
-        [Stop(range(i, i + 1)) for i in known if tokens[i].nats >= _SURPRISING],
-        "surprise",
-        partial(_readout, tokens) if tokens else None,
-    )
+    stops = [Stop(range(i, i + 1)) for i in known if tokens[i].nats >= _SURPRISING]
+    readout = partial(_readout, tokens) if tokens else None
+    return Figure([side_by_side(*heading), key, strip], stops, "surprise", readout)
 
 
 def _shown(i: int, surprise: Surprise) -> str:
@@ -130,17 +123,13 @@ def _column(text: str, nats: float) -> Column:
     if math.isnan(nats):
         return Cell(text, palette.QUIET), Cell("n/a", palette.QUIET)
     shade = list(_SHADES.values())[bisect_right(_EDGES, nats)]
-    return Cell(text, shade.style if nats >= _EDGES[0] else palette.PLAIN), Cell(
-        shade.text * cell_len(text), shade.style
-    )
+    style = shade.style if nats >= _EDGES[0] else palette.PLAIN
+    return Cell(text, style), Cell(shade.text * cell_len(text), shade.style)
 
 
 def _readout(tokens: list[Surprise], i: int) -> Text:
-    nats = tokens[i].nats
-    value = (
-        "no log-probability"
-        if math.isnan(nats)
-        else f"surprisal {nats:.2f} nats, probability {math.exp(-nats):.2g}"
-    )
+    nats, value = tokens[i].nats, "no log-probability"
+    if not math.isnan(nats):
+        value = f"surprisal {nats:.2f} nats, probability {math.exp(-nats):.2g}"
     token = styled(clipped(trusted(_shown(i, tokens[i])), 20), palette.CURSOR)
     return Text.assemble(token, f" {value}  ", quiet(f"token {i + 1:,} of {len(tokens):,}"))

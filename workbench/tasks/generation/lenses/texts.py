@@ -12,12 +12,17 @@ from workbench.tasks.generation.scored import Generated
 
 
 def scored_text(scored: Generated, example: Example, name: str) -> str:
-    """Normalised, and not redacted."""
+    """One of the example's texts, normalised and not redacted."""
     return scored.normalizer.one(example.text.raw[name]).strip()
 
 
+def scored_tokens(scored: Generated, example: Example, name: str) -> list[str]:
+    """The same text as the tokenizer cuts it."""
+    return scored.task.tokenizer.one(scored.normalizer.one(example.text.raw[name]))
+
+
 def references_of(scored: Generated, example: Example) -> list[str]:
-    """The names of those that this example has."""
+    """The names of the references that this example has."""
     present = scored.parallel.present[:, example.row]
     return [name for name, has in zip(scored.task.references, present, strict=True) if has]
 

@@ -1,15 +1,24 @@
-"""The word alignment that WER counts."""
+"""The word alignment that WER counts, for one run or for two."""
 
+from collections.abc import Sequence
+from itertools import zip_longest
+
+from rich.text import Text
+
+from workbench.core.display import palette
 from workbench.core.display.figure import Figure, side_by_side, stops_at
 from workbench.core.display.lines import quiet
 from workbench.core.display.numbers import counted
-from workbench.core.display.strips import Strip
-from workbench.core.display.word_alignment import Alignment, column_of, pairs_of
+from workbench.core.display.strips import BLANK, GAP, Cell, Strip
+from workbench.core.display.word_alignment import Alignment, Pair, column_of, pairs_of
 from workbench.core.example import Example
 from workbench.core.text.alignment import align
+from workbench.core.text.masking import OUTPUTS
 from workbench.tasks.generation.lenses.parts import edit_counts, reference_label, title
 from workbench.tasks.generation.lenses.texts import scored_text
 from workbench.tasks.generation.scored import Generated
+
+_LEGEND = Text("a/b gives the edit of each: Substituted, Deleted, Inserted, or · for none.", palette.QUIET)
 
 
 def alignment(scored: Generated, example: Example, output: str = "hypothesis") -> Alignment:
@@ -30,3 +39,42 @@ def figure(scored: Generated, example: Example) -> Figure:
     )
     strip = Strip((reference_label(aligned.reference, example), "hyp", "edit"), columns, cursor_row=2)
     return Figure([heading, strip], stops_at([op != "match" for op in ops]), find=aligned.find)
+
+
+def both_figure(scored: Generated, example: Example) -> Figure:
+    """Two runs' outputs, aligned under the one reference."""
+    if example.other.get("change") is None:
+        why = Text("The other run lacks this example, or has another reference for it.")
+        return Figure([side_by_side(why)])
+    sides = [alignment(scored, example, output) for output in OUTPUTS]
+    places = zip(*(_by_place(side.pairs) for side in sides), strict=True)
+    paired = [pair for ours, theirs in places for pair in zip_longest(ours, theirs)]
+    columns, differs = [], []
+    for a, b in paired:
+        word = (a or b).ref
+        marks = "".join(each.op[0].upper() if each and each.op != "match" else "·" for each in (a, b))
+        differs.append((a and a.hyp) != (b and b.hyp))
+        edits = Cell("" if marks == "··" else marks, palette.STRONG if differs[-1] else palette.QUIET)
+        columns.append([GAP if word is None else Cell(word), _cell(a), _cell(b), edits])
+    words = counted(sum(pair.ref is not None for pair in sides[0].pairs), "word")
+    heading = [
+        Text.assemble((f"{name} ", palette.STRONG), edit_counts([pair.op for pair in side.pairs], words))
+        for name, side in zip("ab", sides, strict=True)
+    ]
+    strip = Strip((reference_label(sides[0].reference, example), "a", "b", "a/b"), columns, cursor_row=3)
+    return Figure([side_by_side(*heading), strip, side_by_side(_LEGEND)], stops_at(differs), "difference")
+
+
+def _by_place(pairs: Sequence[Pair]) -> list[list[Pair]]:
+    """The words inserted before each word of the reference, then that word's own pair, and so on to the end."""
+    places: list[list[Pair]] = [[]]
+    for pair in pairs:
+        if pair.op == "ins":
+            places[-1].append(pair)
+        else:
+            places += [[pair], []]
+    return places
+
+
+def _cell(pair: Pair | None) -> Cell:
+    return BLANK if pair is None else Cell(pair.hyp or GAP.text, palette.EDITS[pair.op])

@@ -27,11 +27,9 @@ def compare(reference: Encoded, hypothesis: Encoded) -> Comparison:
     if not (reference.is_text.any() and hypothesis.is_text.any()):
         return Comparison(np.zeros((len(hypothesis.vectors), len(reference.vectors))), 0.0, 0.0)
     cosines = hypothesis.vectors @ reference.vectors.T
-    return Comparison(
-        cosines,
-        float(cosines.max(axis=1)[hypothesis.is_text].mean()),
-        float(cosines.max(axis=0)[reference.is_text].mean()),
-    )
+    precision = float(cosines.max(axis=1)[hypothesis.is_text].mean())
+    recall = float(cosines.max(axis=0)[reference.is_text].mean())
+    return Comparison(cosines, precision, recall)
 
 
 def statistics(

@@ -1,4 +1,7 @@
-"""BLEU, with sacrebleu's defaults: four orders, exponential smoothing, the closest reference length."""
+"""BLEU, with sacrebleu's defaults: four orders, exponential smoothing, the closest reference length.
+
+It is written out here because that is much faster than sacrebleu: see docs/performance.md.
+"""
 
 from collections.abc import Sequence
 
@@ -17,9 +20,8 @@ def statistics(references: Sequence[Tokens], present: Mask, hypothesis: Tokens) 
     """(examples, 9): the matched and the produced n-grams of each order, then the reference length."""
     lengths = np.stack([reference.lengths for reference in references])
     # Of two references that are equally close in length, the shorter counts.
-    distance = np.where(
-        present, np.abs(lengths - hypothesis.lengths) + (lengths > hypothesis.lengths) / 2, np.inf
-    )
+    gaps = np.abs(lengths - hypothesis.lengths) + (lengths > hypothesis.lengths) / 2
+    distance = np.where(present, gaps, np.inf)
     closest = lengths[distance.argmin(axis=0), np.arange(len(hypothesis))]
     produced = np.maximum(hypothesis.lengths[:, None] - np.arange(ORDERS), 0)
     return np.column_stack([clipped_matches(hypothesis, references, ORDERS), produced, closest])

@@ -1,4 +1,7 @@
-"""chrF, with sacrebleu's defaults: character n-grams up to 6, without spaces, and a beta of 2."""
+"""chrF, with sacrebleu's defaults: character n-grams up to 6, without spaces, and a beta of 2.
+
+It is written out here because that is much faster than sacrebleu: see docs/performance.md.
+"""
 
 from collections.abc import Sequence
 
@@ -19,10 +22,9 @@ def statistics(references: Sequence[Tokens], present: Mask, hypothesis: Tokens) 
     candidates = []
     for reference in references:
         wanted = np.maximum(reference.lengths[:, None] - np.arange(ORDERS), 0)
+        matched = clipped_matches(hypothesis, [reference], ORDERS)
         # An order that the reference is too short for is not held against the output.
-        candidates.append(
-            np.hstack([clipped_matches(hypothesis, [reference], ORDERS), produced * (wanted > 0), wanted])
-        )
+        candidates.append(np.hstack([matched, produced * (wanted > 0), wanted]))
     stacked = np.stack(candidates)
     best = np.where(present, chrf(stacked), -1).argmax(axis=0)
     return np.asarray(stacked[best, np.arange(len(hypothesis))])

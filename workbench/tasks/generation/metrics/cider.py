@@ -8,6 +8,7 @@ from workbench.arrays import Floats, Mask, factorize, ratio
 from workbench.core.metrics import marks
 from workbench.core.metrics.metric import Bounds, Card, Metric
 from workbench.core.text.tokens import Tokens
+from workbench.tasks.generation.metrics.ngrams import end_to_end
 
 ORDERS = 4
 _SIGMA = 6
@@ -25,10 +26,7 @@ def statistics(
     size, sides = len(hypothesis), (hypothesis, *references)
     if size < 2:
         return np.zeros((size, 2))
-    codes = np.concatenate([side.codes for side in sides]).astype(np.int64)
-    lengths = np.concatenate([side.lengths for side in sides])
-    example = np.repeat(np.tile(np.arange(size), len(sides)), lengths)
-    segment_end = np.repeat(np.cumsum(lengths), lengths)
+    codes, example, segment_end = end_to_end(sides)
     side_ends = np.cumsum([len(side.codes) for side in sides])
     width = int(codes.max(initial=0)) + 1
 
@@ -55,7 +53,7 @@ def statistics(
             cosines[i] += np.nan_to_num(ratio(shared, norms))
 
     # pycocoevalcap measures length in bigrams.
-    bigrams = np.maximum(lengths.reshape(len(sides), size) - 1, 0)
+    bigrams = np.maximum(np.stack([side.lengths for side in sides]) - 1, 0)
     closeness = np.exp(-((bigrams[1:] - bigrams[0]) ** 2) / (2 * _SIGMA**2))
     return marks.with_counts(10 * (cosines * closeness).sum(axis=0) / ORDERS / present.sum(axis=0))
 

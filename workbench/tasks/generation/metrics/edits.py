@@ -1,7 +1,11 @@
-"""Counting edits, and the error rates that they give."""
+"""Counting edits, and the error rates that they give.
+
+WER is written out here because that is much faster than jiwer: see docs/performance.md.
+"""
 
 import sys
 from collections.abc import Sequence
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -9,6 +13,7 @@ from rapidfuzz.distance import LCSseq, Levenshtein
 from rapidfuzz.process import cpdist
 
 from workbench.arrays import Floats, Ints, Mask, ratio
+from workbench.core.metrics import marks
 from workbench.core.metrics.metric import UNBOUNDED, Bounds, Card, Metric
 from workbench.core.text.tokens import Tokens
 
@@ -35,9 +40,8 @@ def count_edits(reference: Tokens, hypothesis: Tokens) -> Ints:
     # The hits lie between these two bounds, and only where they differ is the alignment itself needed.
     hit = np.maximum(reference.lengths, hypothesis.lengths) - distance
     for row in np.flatnonzero(hit < common).tolist():
-        hit[row] = sum(
-            [block.size for block in Levenshtein.editops(refs[row], hyps[row]).as_matching_blocks()]
-        )
+        blocks = Levenshtein.editops(refs[row], hyps[row]).as_matching_blocks()
+        hit[row] = sum([block.size for block in blocks])
     # The other three follow from the distance and the two lengths.
     inserted, deleted = distance - (reference.lengths - hit), distance - (hypothesis.lengths - hit)
     return np.stack([hit, distance - inserted - deleted, deleted, inserted], axis=1)
@@ -52,9 +56,8 @@ def closest_reference(references: Sequence[Tokens], present: Mask, hypothesis: T
 
 def character_edits(references: Sequence[Sequence[str]], present: Mask, hypothesis: Sequence[str]) -> Ints:
     """(examples, 2): the edits against the reference that needs fewest, and its length."""
-    distances = np.stack(
-        [cpdist(each, hypothesis, scorer=Levenshtein.distance, workers=-1) for each in references]
-    )
+    by_reference = [cpdist(each, hypothesis, scorer=Levenshtein.distance, workers=-1) for each in references]
+    distances = np.stack(by_reference)
     lengths = np.array([list(map(len, each)) for each in references])
     best = np.where(present, distances, np.inf).argmin(axis=0), np.arange(len(hypothesis))
     return np.column_stack([distances[best].astype(np.int64), lengths[best]])
@@ -80,50 +83,23 @@ def _count(name: str, position: int, meaning: str) -> Metric:
 
 
 _SURFACE = 'It sees only the surface: "not good" is as far from "good" as "great" is.'
+_WER = Card(
+    "Writing the reference's words, in its order. It is all edits over all reference words.", _SURFACE
+)
+_MER = Card("The same as WER, but over all columns of the alignment, so it cannot pass 1.", _SURFACE)
+_WIL = Card("Matched words being a large share of both the reference and the output.", _SURFACE)
+_CER = Card(
+    "Writing the reference's characters, in its order. It suits languages that put no spaces between words.",
+    f"{_SURFACE} One character can turn 15 into 50 and cost almost nothing.",
+)
+_PAST_ONE = Bounds(0, None, "; insertions can take it past 1")
+_loss = partial(Metric, higher_is_better=False)
 METRICS = (
-    Metric(
-        "wer",
-        "WER",
-        "words",
-        error_rate,
-        Card(
-            "Writing the reference's words, in its order. It is all edits over all reference words.",
-            _SURFACE,
-        ),
-        higher_is_better=False,
-        bounds=Bounds(0, None, "; insertions can take it past 1"),
-        is_rate=True,
-    ),
+    _loss("wer", "WER", "words", error_rate, _WER, bounds=_PAST_ONE, is_rate=True),
     _count("substitutions", SUBSTITUTIONS, "words written in place of another"),
     _count("deletions", DELETIONS, "reference words left out"),
     _count("insertions", INSERTIONS, "words added"),
-    Metric(
-        "mer",
-        "MER",
-        "words",
-        _match_error_rate,
-        Card("The same as WER, but over all columns of the alignment, so it cannot pass 1.", _SURFACE),
-        higher_is_better=False,
-    ),
-    Metric(
-        "wil",
-        "WIL",
-        "words",
-        _information_lost,
-        Card("Matched words being a large share of both the reference and the output.", _SURFACE),
-        higher_is_better=False,
-    ),
-    Metric(
-        "cer",
-        "CER",
-        "characters",
-        lambda totals: ratio(totals[..., 0], totals[..., 1]),
-        Card(
-            "Writing the reference's characters, in its order. It suits languages that put no spaces between words.",
-            f"{_SURFACE} One character can turn 15 into 50 and cost almost nothing.",
-        ),
-        higher_is_better=False,
-        bounds=UNBOUNDED,
-        is_rate=True,
-    ),
+    _loss("mer", "MER", "words", _match_error_rate, _MER),
+    _loss("wil", "WIL", "words", _information_lost, _WIL),
+    _loss("cer", "CER", "characters", marks.mean, _CER, bounds=UNBOUNDED, is_rate=True),
 )

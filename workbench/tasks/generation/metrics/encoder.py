@@ -47,13 +47,6 @@ class Encoded:
     is_cut: bool  # the text is longer than the model can read
 
 
-def require_extra() -> None:
-    if not (find_spec("torch") and find_spec("transformers")):
-        raise WorkbenchError(
-            "BERTScore needs torch and transformers, which the models extra has.", GET_MODELS_EXTRA
-        )
-
-
 class Encoder:
     def __init__(self, name: str | None = None, layer: int | None = None) -> None:
         """`name` is a model on the Hugging Face hub, or a folder. One with no usual layer gives its last."""
@@ -77,7 +70,10 @@ class Encoder:
             raise WorkbenchError(
                 "There is no such folder.", "--bertscore takes a model's folder or hub name.", file=self.name
             )
-        require_extra()
+        if not (find_spec("torch") and find_spec("transformers")):
+            raise WorkbenchError(
+                "BERTScore needs torch and transformers, which the models extra has.", GET_MODELS_EXTRA
+            )
 
     def _load(self) -> tuple[Any, Any]:
         self.check()
@@ -122,24 +118,18 @@ class Encoder:
         config.num_hidden_layers = self.layer
 
     def encode(self, texts: Sequence[str]) -> list[Encoded]:
-        """Of texts that have no whitespace at either end."""
+        """The vectors of texts that have no whitespace at either end."""
         with self._turn:
             self._loaded = tokenizer, model = self._loaded or self._load()
             wants_space = type(tokenizer).__name__.startswith(_WANT_A_SPACE)
             lead = " " if wants_space and _transformers_version().startswith("4.") else ""
             window = tokenizer.model_max_length if tokenizer.model_max_length < 10**6 else _USUAL_WINDOW
-            cut = tokenizer(
-                [text and lead + text for text in texts],
-                truncation=True,
-                max_length=window,
-                return_offsets_mapping=True,
-            )
+            led = [text and lead + text for text in texts]
+            cut = tokenizer(led, truncation=True, max_length=window, return_offsets_mapping=True)
             vectors = _vectors(model, cut["input_ids"], tokenizer.pad_token_id or 0)
-        encoded = []
+        encoded, edges = [], (tokenizer.cls_token_id, tokenizer.sep_token_id)
         for i, (text, ids) in enumerate(zip(texts, cut["input_ids"], strict=True)):
-            is_text = np.array(
-                [each not in (tokenizer.cls_token_id, tokenizer.sep_token_id) for each in ids], bool
-            )
+            is_text = np.array([each not in edges for each in ids], bool)
             ends = [max(0, end - len(lead)) for _, end in cut["offset_mapping"][i]]
             encoded.append(Encoded(vectors[i], is_text, ends, len(ids) == window and max(ends) < len(text)))
         return encoded

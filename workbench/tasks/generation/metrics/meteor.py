@@ -36,7 +36,7 @@ class Links:
 
 
 def link(reference: Sequence[str], hypothesis: Sequence[str], with_synonyms: bool) -> Links:
-    """Of lower-cased words. Each stage goes from the last word back, and takes the last partner that is free."""
+    """Link lower-cased words. Each stage goes from the last word back, and takes the last partner that is free."""
     partners: dict[int, int] = {}
     kinds: dict[int, Kind] = {}
     free: dict[str, list[int]] = {}
@@ -60,9 +60,9 @@ def link(reference: Sequence[str], hypothesis: Sequence[str], with_synonyms: boo
 
     # NLTK looks up the stems that the last stage left, and not the words.
     for i, stem in stems if with_synonyms else ():
-        if i not in partners and (
-            offers := [free[s] for s in free.keys() & wordnet.synonyms(stem) if free[s]]
-        ):
+        if i in partners:
+            continue
+        if offers := [free[s] for s in free.keys() & wordnet.synonyms(stem) if free[s]]:
             partners[i], kinds[i] = max(offers, key=lambda places: places[-1]).pop(), "synonym"
     return Links(partners, kinds, len(hypothesis), len(reference))
 
@@ -71,25 +71,15 @@ _MISLEADS = (
     "Its numbers cannot be set beside those of the Java METEOR 1.5, which most papers report. It knows only "
     "English, and a perfect output scores just under 1."
 )
+_METEOR = Card(
+    "Covering the reference's words, in long runs. Another form of a word counts, and so does a synonym.",
+    f"{_MISLEADS} Any sense of a word makes a synonym, whatever the context.",
+)
+_STEMS = Card(
+    "The same as METEOR but without synonyms, so it needs no WordNet.",
+    f"{_MISLEADS} It usually lies a little under METEOR with WordNet.",
+)
 METRICS = (
-    Metric(
-        "meteor",
-        "METEOR",
-        "meteor",
-        marks.mean,
-        Card(
-            "Covering the reference's words, in long runs. Another form of a word counts, and so does a synonym.",
-            f"{_MISLEADS} Any sense of a word makes a synonym, whatever the context.",
-        ),
-    ),
-    Metric(
-        "meteor_stem",
-        "METEOR (stems)",
-        "meteor_stem",
-        marks.mean,
-        Card(
-            "The same as METEOR but without synonyms, so it needs no WordNet.",
-            f"{_MISLEADS} It usually lies a little under METEOR with WordNet.",
-        ),
-    ),
+    Metric("meteor", "METEOR", "meteor", marks.mean, _METEOR),
+    Metric("meteor_stem", "METEOR (stems)", "meteor_stem", marks.mean, _STEMS),
 )

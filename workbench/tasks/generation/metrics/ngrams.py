@@ -27,12 +27,17 @@ def clipped_matches(hypothesis: Tokens, references: Sequence[Tokens], orders: in
         return np.concatenate(list(pool.map(block, pairwise(edges))))
 
 
-def _matches(sides: list[Tokens], orders: int) -> Ints:
-    size = len(sides[0])
+def end_to_end(sides: Sequence[Tokens]) -> tuple[Ints, Ints, Ints]:
+    """The tokens of all sides in one array: each one's code, its example, and where its text ends."""
     codes = np.concatenate([side.codes for side in sides]).astype(np.int64)
     lengths = np.concatenate([side.lengths for side in sides])
-    segment = np.repeat(np.tile(np.arange(size), len(sides)), lengths)
-    segment_end = np.repeat(np.cumsum(lengths), lengths)
+    example = np.repeat(np.tile(np.arange(len(sides[0])), len(sides)), lengths)
+    return codes, example, np.repeat(np.cumsum(lengths), lengths)
+
+
+def _matches(sides: list[Tokens], orders: int) -> Ints:
+    size = len(sides[0])
+    codes, segment, segment_end = end_to_end(sides)
     side_ends = np.cumsum([len(side.codes) for side in sides])
     width = int(codes.max(initial=0)) + 1
 

@@ -17,37 +17,25 @@ def statistics(logprobs: Floats, lengths: Ints) -> Floats:
     return np.column_stack([surprisal, tokens, surprisal / np.maximum(tokens, 1), tokens > 0])
 
 
-def _exponential(totals: Floats, first: int) -> Floats:
-    with np.errstate(over="ignore"):
-        return np.exp(ratio(totals[..., first], totals[..., first + 1]))
+def _perplexity(name: str, title: str, first: int, card: Card) -> Metric:
+    """A metric that is exp of the statistic at `first` over the next one."""
+
+    def compute(totals: Floats) -> Floats:
+        with np.errstate(over="ignore"):
+            return np.exp(ratio(totals[..., first], totals[..., first + 1]))
+
+    return Metric(name, title, "logprobs", compute, card, False, "amount", Bounds(1, None))
 
 
 _MISLEADS = "Two perplexities compare only on one vocabulary, tokenizer and data set."
+_BY_TOKEN = Card(
+    "Giving each token a high probability. It is exp of the mean surprisal of all tokens.", _MISLEADS
+)
+_BY_SEQUENCE = Card(
+    "The same, with each sequence counted once: the geometric mean of their perplexities.",
+    f"A one-token sequence counts as much as a page. {_MISLEADS}",
+)
 METRICS = (
-    Metric(
-        "perplexity",
-        "perplexity",
-        "logprobs",
-        lambda totals: _exponential(totals, 0),
-        Card(
-            "Giving each token a high probability. It is exp of the mean surprisal of all tokens.",
-            _MISLEADS,
-        ),
-        higher_is_better=False,
-        shown_as="amount",
-        bounds=Bounds(1, None),
-    ),
-    Metric(
-        "perplexity_by_sequence",
-        "sequence perplexity",
-        "logprobs",
-        lambda totals: _exponential(totals, 2),
-        Card(
-            "The same, with each sequence counted once: the geometric mean of their perplexities.",
-            f"A one-token sequence counts as much as a page. {_MISLEADS}",
-        ),
-        higher_is_better=False,
-        shown_as="amount",
-        bounds=Bounds(1, None),
-    ),
+    _perplexity("perplexity", "perplexity", 0, _BY_TOKEN),
+    _perplexity("perplexity_by_sequence", "sequence perplexity", 2, _BY_SEQUENCE),
 )

@@ -1,4 +1,7 @@
-"""ROUGE, as rouge-score has it without stemming, on the words of any script."""
+"""ROUGE, as rouge-score has it without stemming, on the words of any script.
+
+It is written out here because that is much faster than rouge-score: see docs/performance.md.
+"""
 
 import unicodedata
 from collections import Counter
@@ -14,6 +17,8 @@ from workbench.core.metrics.metric import Card, Metric
 from workbench.core.text.tokens import Tokens
 from workbench.tasks.generation.metrics.edits import sequences
 from workbench.tasks.generation.metrics.ngrams import clipped_matches
+
+_SHORTER_BY = (0, 1, 0, 0)  # a text has one bigram fewer than it has words
 
 
 class _Separators(dict[int, int]):
@@ -45,10 +50,9 @@ def statistics(
     others, Lsum is L. An absent reference is empty, and scores 0.
     """
     outputs, scores = sequences(hypothesis), []
+    produced = np.maximum(hypothesis.lengths[:, None] - _SHORTER_BY, 0)
     for i, reference in enumerate(references):
-        produced, wanted = (
-            np.maximum(side.lengths[:, None] - [0, 1, 0, 0], 0) for side in (hypothesis, reference)
-        )
+        wanted = np.maximum(reference.lengths[:, None] - _SHORTER_BY, 0)
         longest = cpdist(sequences(reference), outputs, scorer=LCSseq.similarity).astype(np.int64)
         common = np.column_stack([clipped_matches(hypothesis, [reference], 2), longest, longest])
         for row, texts in with_lines.items():
@@ -110,12 +114,6 @@ _CARDS = {
     ),
 }
 METRICS = tuple(
-    Metric(
-        f"rouge{kind}",
-        f"ROUGE-{kind}",
-        "rouge",
-        partial(_mean, position),
-        Card(rewards, f"{_COPYING} {misleads}"),
-    )
-    for position, (kind, (rewards, misleads)) in enumerate(_CARDS.items())
+    Metric(f"rouge{kind}", f"ROUGE-{kind}", "rouge", partial(_mean, i), Card(rewards, f"{_COPYING} {trap}"))
+    for i, (kind, (rewards, trap)) in enumerate(_CARDS.items())
 )

@@ -13,15 +13,8 @@ from workbench.core.query.links import Link
 from workbench.core.task.analysis import Analysis, Request
 from workbench.redaction import SafeText
 from workbench.tasks.generation.scored import Generated
-from workbench.tasks.generation.word_errors.results import (
-    HIDDEN,
-    Band,
-    Fifth,
-    by_frequency,
-    by_position,
-    link_to,
-    safe_phrases,
-)
+from workbench.tasks.generation.word_errors import results
+from workbench.tasks.generation.word_errors.results import HIDDEN, Band, Fifth, by_frequency, by_position
 from workbench.tasks.generation.word_errors.tables import FIFTHS
 
 _WORDS = {
@@ -63,14 +56,12 @@ def word_gaps(field: str, request: Request[Generated]) -> list[WordGap]:
     both = frames[0].join(frames[1], how="outer").fillna({"count_a": 0, "count_b": 0})
     both["surprise"] = (both.count_b - both.count_a).abs() / np.sqrt(both.count_a + both.count_b + 1)
     found: list[WordGap] = []
-    for name, a, code_a, b, code_b, _ in (
-        both[both.surprise > 0].nlargest(request.top or 0, "surprise").itertuples()
-    ):
+    largest = both[both.surprise > 0].nlargest(request.top or 0, "surprise")
+    for name, a, code_a, b, code_b, _ in largest.itertuples():
         (holders,) = held[int(b > a)].holders(np.array([code_b if b > a else code_a], np.int64))
-        (shown,) = safe_phrases(sides[int(b > a)], redactor, [name], [holders])
-        ours, theirs = (
-            link_to(each, name, shown is not None, redactor).raw for each in (field, f"b.{field}")
-        )
+        (shown,) = results.safe_phrases(sides[int(b > a)], redactor, [name], [holders])
+        ours = results.link_to(field, name, shown is not None, redactor).raw
+        theirs = results.link_to(f"b.{field}", name, shown is not None, redactor).raw
         link = Link(f"{theirs} not {ours}" if b > a else f"{ours} not {theirs}", redactor)
         found.append({"ngram": shown or HIDDEN, "kind": field, "a": int(a), "b": int(b), "query": link})
     return found
@@ -94,27 +85,14 @@ def position_gaps(request: Request[Generated]) -> list[RateGap]:
 
 
 def words_table(words: Sequence[WordGap]) -> Table:
-    rows = [
-        Row(
-            [
-                each["ngram"],
-                Cell(
-                    _WORDS[each["kind"], each["b"] > each["a"]],
-                    palette.BAD if each["b"] > each["a"] else palette.GOOD,
-                ),
-                f"{each['a']:,}",
-                f"{each['b']:,}",
-            ],
-            each["query"],
-        )
-        for each in words
-    ]
-    return Table(
-        ["words", "", *(f"{words[0]['kind'] if words else ''} in {side}" for side in "ab")],
-        rows,
-        empty="The runs miss and add the same words.",
-        left=(0, 1),
-    )
+    rows = []
+    for each in words:
+        is_worse = each["b"] > each["a"]
+        verdict = Cell(_WORDS[each["kind"], is_worse], palette.BAD if is_worse else palette.GOOD)
+        rows.append(Row([each["ngram"], verdict, f"{each['a']:,}", f"{each['b']:,}"], each["query"]))
+    kind = words[0]["kind"] if words else ""
+    header = ["words", "", f"{kind} in a", f"{kind} in b"]
+    return Table(header, rows, empty="The runs miss and add the same words.", left=(0, 1))
 
 
 def _recall_table(bands: Sequence[RateGap]) -> Table:

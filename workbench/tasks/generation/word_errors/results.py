@@ -1,6 +1,6 @@
 """Which words go wrong, where, and how much of it is only formatting."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import pairwise
 from typing import TypedDict
@@ -10,10 +10,10 @@ import numpy as np
 from workbench.arrays import Ints, defined, ratio
 from workbench.core import query
 from workbench.core.query.links import Link
-from workbench.core.task.analysis import Request
+from workbench.core.task.analysis import Finding, Request
 from workbench.core.text.normalizing import Normalizer
 from workbench.core.text.phrases import shown_phrases
-from workbench.errors import in_plural
+from workbench.errors import Message, in_plural
 from workbench.redaction import Redactor, SafeText, trusted
 from workbench.redaction.pseudonyms import masked
 from workbench.tasks.generation.flags import FLAGS
@@ -22,6 +22,9 @@ from workbench.tasks.generation.word_counts import ARROW, FREQUENCIES
 
 KINDS = ("sub", "del", "ins")
 HIDDEN = trusted("[MASKED]")
+_MUCH_FORMATTING = 0.05
+_STEPS = {"case": "lower", "punctuation": "punct", "spacing": ""}
+_EVEN_IF_GRADED = ("empty", "looping")
 
 
 class Edit(TypedDict):
@@ -94,7 +97,7 @@ def link_to(field: str, name: str, is_shown: bool, redactor: Redactor) -> Link:
 
 
 def edits(request: Request[Generated]) -> list[Edit]:
-    """The variants are the kinds of edit."""
+    """The commonest edits. The variants are the kinds of edit."""
     words, redactor, kind = request.scored.words, request.redactor, request.variant
     counts = words.edits.totals(request.subset.mask)
     codes = largest(np.where(words.edit_kinds == kind - 1, counts, 0) if kind else counts, request.top)
@@ -103,26 +106,19 @@ def edits(request: Request[Generated]) -> list[Edit]:
     shown = safe_phrases(request.scored, redactor, [side for pair in sides for side in pair], twice)
     found: list[Edit] = []
     for i, (code, pair) in enumerate(zip(codes, sides, strict=True)):
+        texts = list(zip(pair, shown[2 * i : 2 * i + 2], strict=True))
         # Either side tells too much of the other, so they are shown or hidden together.
-        is_shown = all(
-            each is not None or not side for each, side in zip(shown[2 * i : 2 * i + 2], pair, strict=True)
-        )
-        ref, hyp = (
-            None if not side else shown[2 * i + j] if is_shown else HIDDEN for j, side in enumerate(pair)
-        )
+        is_shown = all(text is not None for side, text in texts if side)
+        ref, hyp = ((text if is_shown else HIDDEN) if side else None for side, text in texts)
         op, link = KINDS[words.edit_kinds[code]], link_to("edit", ARROW.join(pair), is_shown, redactor)
         found.append({"op": op, "ref": ref, "hyp": hyp, "count": int(counts[code]), "query": link})
     return found
 
 
 def ngrams(field: str, request: Request[Generated]) -> list[Ngram]:
-    """Those most over-produced, for the field `extra`, or under-produced, for `missed`. The variants are orders."""
-    words, redactor, mask, order = (
-        request.scored.words,
-        request.redactor,
-        request.subset.mask,
-        request.variant,
-    )
+    """The n-grams most over-produced, for `extra`, or under-produced, for `missed`. The variants are orders."""
+    words, redactor = request.scored.words, request.redactor
+    mask, order = request.subset.mask, request.variant
     extra, missed = words.extra.totals(mask), words.missed.totals(mask)
     net, held = (extra - missed, words.extra) if field == "extra" else (missed - extra, words.missed)
     codes = largest(np.where(words.orders == order, net, 0) if order else net, request.top)
@@ -145,32 +141,23 @@ def ngrams(field: str, request: Request[Generated]) -> list[Ngram]:
 
 def by_frequency(request: Request[Generated]) -> list[Band]:
     words, mask = request.scored.words, request.subset.mask
-    bands = zip(
-        FREQUENCIES, words.tokens_by_frequency(mask), words.missed_frequencies.totals(mask), strict=True
-    )
+    tokens, missed = words.tokens_by_frequency(mask), words.missed_frequencies.totals(mask)
     link = partial(query.term, "missed_frequency")
     return [
         {"frequency": name, "n": int(n), "recall": float(1 - lost / n), "query": request.link(link(name))}
-        for name, n, lost in bands
+        for name, n, lost in zip(FREQUENCIES, tokens, missed, strict=True)
         if n
     ]
 
 
 def by_position(request: Request[Generated]) -> list[Fifth]:
     words, mask = request.scored.words, request.subset.mask
-    fifths = zip(
-        words.reference_positions.totals(mask).tolist(), words.positions.totals(mask).tolist(), strict=True
-    )
-    return [
-        {
-            "fifth": i,
-            "n": n,
-            "edits": k,
-            "rate": defined(ratio(k, n)),
-            "query": request.link(f"edit_fifth={i}"),
-        }
-        for i, (n, k) in enumerate(fifths, 1)
-    ]
+    sizes, edited = words.reference_positions.totals(mask).tolist(), words.positions.totals(mask).tolist()
+    found: list[Fifth] = []
+    for i, (n, k) in enumerate(zip(sizes, edited, strict=True), 1):
+        link = request.link(f"edit_fifth={i}")
+        found.append({"fifth": i, "n": n, "edits": k, "rate": defined(ratio(k, n)), "query": link})
+    return found
 
 
 def flags(request: Request[Generated]) -> list[Flagged]:
@@ -178,9 +165,8 @@ def flags(request: Request[Generated]) -> list[Flagged]:
     for done, name in enumerate(found.names):
         request.progress.step("Checking the outputs", done / len(found.names))
         count, meaning = int(found.mask(name)[request.subset.rows].sum()), in_plural(FLAGS[name].meaning)
-        counted.append(
-            {"flag": name, "meaning": meaning, "count": count, "query": request.link(f"is:{name}")}
-        )
+        link = request.link(f"is:{name}")
+        counted.append({"flag": name, "meaning": meaning, "count": count, "query": link})
     return counted
 
 
@@ -202,3 +188,24 @@ def flag_counts(request: Request[Generated]) -> FlagCounts:
 
 def formatting_parts(found: Formatting) -> dict[str, int]:
     return {"case": found["case"], "punctuation": found["punctuation"], "spacing": found["spacing"]}
+
+
+def flagged_outputs(request: Request[Generated]) -> Iterator[Finding]:
+    for each in flags(request):
+        flag, count = each["flag"], each["count"]
+        if count and flag != "formatting" and (request.scored.task.grades is None or flag in _EVEN_IF_GRADED):
+            message = Message("{count:,} output(s) " + FLAGS[flag].meaning + ".", count=count)
+            yield Finding(flag, 0.3 + 0.3 * count / request.subset.n, message, each["query"])
+
+
+def much_formatting(request: Request[Generated]) -> Iterator[Finding]:
+    if request.scored.task.grades is not None or request.scored.settings.normalize:
+        return
+    found = formatting(request)
+    if (share := found["share"] or 0) >= _MUCH_FORMATTING:
+        counts = formatting_parts(found)
+        parts = [part for part, count in counts.items() if 10 * count >= share * found["edits"]]
+        steps = ",".join(filter(None, map(_STEPS.get, parts)))
+        text = "{share:.0%} of the word edits are only " + " or ".join(parts) + ". "
+        text += f"Try --normalize {steps}." if steps else "CER and chrF mind that less."
+        yield Finding("formatting", 0.3 + share / 2, Message(text, share=share), "is:partly-formatting")

@@ -189,7 +189,7 @@ def nearest(name: str, known: Iterable[str]) -> Message:
     return Message("Choose from: {names}.", names=Listed(list(by_case.values()), 12))
 
 
-def unknown(cause: str, name: str, known: Iterable[str], file: Path | None = None) -> WorkbenchError:
+def unknown(cause: str, name: str, known: Iterable[str], file: Path | str | None = None) -> WorkbenchError:
     """The refusal of a name, with the nearest one as its remedy. `cause` has a `{name}` gap."""
     return WorkbenchError(cause, "{hint}", file=file, name=name, hint=nearest(name, known))
 

@@ -3,6 +3,7 @@
 import gc
 import os
 import sys
+from importlib.machinery import ModuleSpec
 
 
 def tune_memory() -> None:
@@ -12,16 +13,23 @@ def tune_memory() -> None:
     gc.set_threshold(50_000)  # Imports and runs make many objects and few cycles.
 
 
-def load_arrow() -> None:
-    """Spare the import of pandas that Arrow makes at its first array, only to ask whether that is a pandas object.
+class _WithoutPandas:
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        if name == "pandas":
+            raise ModuleNotFoundError(name=name)
+        return None
 
-    It pays: see "Starting" in docs/performance.md. pandas can still be imported afterwards.
+
+def load_arrow() -> None:
+    """Arrow imports pandas at its first array, only to ask whether the values are a pandas object.
+
+    A process that has not imported pandas has none, and Arrow, which asks once, has no setting to skip it. This stays
+    because it pays: see "Starting" in docs/performance.md. pandas can still be imported afterwards.
     """
     import pyarrow as pa
 
-    if "pandas" not in sys.modules:
-        sys.modules["pandas"] = None  # type: ignore[assignment]
-        try:
-            pa.scalar(0)
-        finally:
-            del sys.modules["pandas"]
+    sys.meta_path.insert(0, finder := _WithoutPandas())
+    try:
+        pa.scalar(0)
+    finally:
+        sys.meta_path.remove(finder)

@@ -1,6 +1,6 @@
 """Reading and scoring, beside pandas, jiwer, sacrebleu, rouge-score, werx and bleuscore.
 
-    python -m tests.benchmarks.scoring FOLDER [reading] [ten-million] [texts] [in-process]
+    python -m tests.benchmarks.scoring FOLDER [starting] [reading] [ten-million] [texts] [in-process]
 
 FOLDER takes the generated files, which come to 2.6 GB with ten-million. Times are medians of --repeats,
 but the peers that take tens of seconds run once.
@@ -49,6 +49,14 @@ def in_turn(repeats, *commands):
 
 def report(metrics, *run):
     return "-m", "workbench", "report", *run, "--metrics", metrics, "--resamples", 0
+
+
+def starting(folder, repeats):
+    """What it saves to keep Arrow from importing pandas."""
+    command = report("accuracy,macro_f1", data.classifier(folder, 1000, 20))
+    with_pandas = "-c", "import pandas; from workbench.cli import main; main()", *command[2:]
+    (ours, _), (otherwise, _) = in_turn(repeats, command, with_pandas)
+    print(f"1,000 rows: {ours:.2f} s, with pandas imported {otherwise:.2f} s")
 
 
 def reading(folder, repeats):
@@ -108,6 +116,7 @@ def in_process(folder, repeats):
 
 
 PARTS = {
+    "starting": starting,
     "reading": reading,
     "ten-million": ten_million,
     "texts": texts,

@@ -93,7 +93,7 @@ class Retrieval(Task):
         return plain_detail(example, nearby, lambda width: [Text(f"gold is number {example.scores['rank']}")])
 
 
-ENTRY = Entry(f"{__name__}:Retrieval", RetrievalOptions)
+ENTRY = Entry(f"{__name__}:Retrieval", f"{__name__}:RetrievalOptions")
 
 
 def answers(i, is_wrong):

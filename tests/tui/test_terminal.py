@@ -11,6 +11,8 @@ from tests.tui.terminal import started
 
 LEAVE_ALTERNATE_SCREEN = b"\x1b[?1049l"
 
+pytestmark = pytest.mark.slow
+
 
 def test_the_classifier_journey_with_keys_that_arrive_together():
     with started("demo") as terminal:

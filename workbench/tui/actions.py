@@ -1,15 +1,14 @@
 """Every action, with its keys. The footer, the help page and the command prompt all come from this table."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 from rich.text import Text
 from textual.keys import Keys
 
 from workbench.core.display import palette
-from workbench.errors import WorkbenchError, nearest
+from workbench.errors import WorkbenchError, unknown
 
 Handlers = dict[str, Callable[[], object]]
 
@@ -202,16 +201,11 @@ def bind(chosen: Mapping[str, Sequence[str]], file: Path) -> None:
     wanted = {name: tuple(spelt.get(key, key) for key in keys) for name, keys in chosen.items()}
     for name, keys in wanted.items():
         if name not in _USUAL:
-            raise no_such("There is no action {name}.", name, _USUAL, file=file)
-        if unknown := [key for key in keys if len(key) > 1 and key not in set(Keys)]:
+            raise unknown("There is no action {name}.", name, _USUAL, file)
+        if strange := [key for key in keys if len(key) > 1 and key not in set(Keys)]:
             hint = "Give one character, or a name such as f2 or ctrl+t."
-            raise WorkbenchError("There is no key {key}.", hint, file=file, key=unknown[0])
+            raise WorkbenchError("There is no key {key}.", hint, file=file, key=strange[0])
     taken = {key for keys in wanted.values() for key in keys}
     for name, action in _USUAL.items():
         keys = wanted.get(name, tuple(key for key in action.keys if key not in taken))
         ACTIONS[name] = action if keys == action.keys else replace(action, keys=keys, hint_keys="")
-
-
-def no_such(message: str, name: str, choices: Iterable[str], **values: Any) -> WorkbenchError:
-    """The error for a name that is not among the choices, with the nearest of them as its hint."""
-    return WorkbenchError(message, "{hint}", name=name, hint=nearest(name, choices), **values)

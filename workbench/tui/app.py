@@ -16,7 +16,7 @@ from textual.message import Message
 from textual.widgets import Static
 
 from workbench.config import Config, config_path, read_config
-from workbench.errors import Empty, NeedsInput, WorkbenchError, nearest, redacting
+from workbench.errors import Empty, NeedsInput, WorkbenchError, redacting, unknown
 from workbench.options import Options
 from workbench.progress import Progress
 from workbench.redaction import trusted
@@ -56,9 +56,7 @@ def _opened(options: Options, progress: Progress) -> "Selection":
 
 def _filters_for(options: Options, config: Config) -> list[LineFilter]:
     if (theme := "mono" if os.environ.get("NO_COLOR") else config.theme or usual_theme()) not in THEMES:
-        raise WorkbenchError(
-            "There is no theme {name}.", "{hint}", file=config_path(), name=theme, hint=nearest(theme, THEMES)
-        )
+        raise unknown("There is no theme {name}.", theme, THEMES, config_path())
     is_ascii = config.ascii if options.ascii is None else options.ascii
     return [*([Recoloured(theme)] if THEMES[theme] else []), *([Ascii()] if is_ascii else [])]
 

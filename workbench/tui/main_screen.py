@@ -11,11 +11,11 @@ from workbench.core.query.completion import matching
 from workbench.core.row_mapping import RowMapping
 from workbench.core.state import State
 from workbench.core.task.analysis import Finding, by_weight
-from workbench.errors import WorkbenchError
+from workbench.errors import WorkbenchError, unknown
 from workbench.features.checks.findings import background_findings
 from workbench.progress import Progress
 from workbench.redaction import SafeText, trusted
-from workbench.tui.actions import ACTIONS, Handlers, no_such
+from workbench.tui.actions import ACTIONS, Handlers
 from workbench.tui.bookmark import Bookmark, Bookmarker
 from workbench.tui.controls import CONTROLS, reloading
 from workbench.tui.controls.reloading import Reloader
@@ -168,7 +168,7 @@ class MainScreen(Navigator):
 
         def run(typed: str) -> None:
             if not (found := complete(typed)[1]):
-                raise no_such("No action here is called {name}.", typed, names)
+                raise unknown("No action here is called {name}.", typed, names)
             if typed.strip():
                 available[found[0]]()
 

@@ -13,11 +13,11 @@ if TYPE_CHECKING:
 
 class Entry(NamedTuple):
     task: str  # as module:Class
-    options: type | None = None  # a dataclass whose fields are made with `option`
+    options: str = ""  # the same, for a dataclass whose fields are made with `option`
 
     @property
     def specs(self) -> dict[str, Spec]:
-        return {} if self.options is None else specs_of(self.options)
+        return specs_of(resolve_name(self.options)) if self.options else {}
 
 
 class Registry(dict[str, Entry]):

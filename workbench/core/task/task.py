@@ -134,6 +134,11 @@ class Task(ABC):
         """The leading metrics that a fix would change."""
         return self.scored(self.settings).headline[:2]
 
+    @classmethod
+    def metrics_of(cls, families: Collection[str]) -> list[str]:
+        """The names of the task's metrics that need only these families of statistics."""
+        return [each.name for each in cls.metrics if each.statistics in families]
+
     def on_request(self, wanted: Sequence[str]) -> Sequence[str]:
         """The metrics that are scored only when named. One that is wanted and cannot be had is refused."""
         return ()

@@ -39,6 +39,3 @@ def metric_card(name: str, definition: Callable[[str], Metric] = METRICS.__getit
     metric = definition(name)
     better = "higher" if metric.higher_is_better else "lower"
     return MetricCard(name, METRICS[name].title, str(metric.bounds), better, *astuple(metric.card))
-
-
-card_lines = MetricCard.lines

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from workbench.core import column_names
-from workbench.errors import WorkbenchError, nearest
+from workbench.errors import WorkbenchError, unknown
 from workbench.readers import limits
 from workbench.readers.formats.layout import find_header, header_names, without_filler_rows
 from workbench.readers.sheet import Reading, Sheet, table_of_rows
@@ -66,9 +66,7 @@ def _chosen(sheets: dict[str, list[list[Any]]], file: str, reading: Reading) -> 
         raise WorkbenchError("It is empty.", file=file)
     wanted = reading.options.sheet if reading.role is None else None
     if wanted is not None and wanted not in filled:
-        raise WorkbenchError(
-            "There is no sheet {name}.", "{hint}", file=file, name=wanted, hint=nearest(wanted, filled)
-        )
+        raise unknown("There is no sheet {name}.", wanted, filled, file)
     known = {
         name: min(2, max(sum(column_names.is_known(str(cell)) for cell in row) for row in rows[:30]))
         for name, rows in filled.items()

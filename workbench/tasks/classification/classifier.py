@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from workbench.arrays import Floats, Ints, Mask
-from workbench.core.metrics import hard_labels, marks
+from workbench.core.metrics import marks
 from workbench.core.metrics.confusion import Cells
 from workbench.core.metrics.costs import Costs
 from workbench.core.metrics.statistics import Statistics, Sums
@@ -189,8 +189,9 @@ class Decisions(LabelScored):
         self._has_confidence = task.has_scores and task.are_probabilities
         self.order = "most confident errors first" if self._has_confidence else "errors first"
         self._abstaining = [] if settings.threshold is None else task.abstaining
-        self.metric_names = [*(each.name for each in hard_labels.METRICS), "cost", *self._abstaining]
-        self.metric_names += task.scoring.metric_names + ([] if task.grades is None else ["grade"])
+        families = ["cells", "costs", *task.scoring.families]
+        families += (["answered"] if self._abstaining else []) + ([] if task.grades is None else ["grade"])
+        self.metric_names = task.metrics_of(families)
 
     def chosen_metrics(self) -> list[str]:
         cost = ["cost"] if self.settings.cost_entries else []

@@ -8,7 +8,7 @@ import numpy as np
 
 from workbench.arrays import Floats, Ints
 from workbench.core.task.matrix import JOINER
-from workbench.errors import WorkbenchError, nearest
+from workbench.errors import WorkbenchError, unknown
 from workbench.redaction.policy import Policy
 from workbench.redaction.pseudonyms import stands_for
 from workbench.tasks.classification.deciding import Decider
@@ -61,9 +61,7 @@ def _members(group: str, classes: Classes, policy: Policy) -> list[int]:
             if (found := next(shown, classes.find(name))) is not None:
                 break
         else:
-            raise WorkbenchError(
-                "There is no label {name} to merge.", "{hint}", name=name, hint=nearest(name, known)
-            )
+            raise unknown("There is no label {name} to merge.", name, known)
         members.append(found)
         pieces = pieces[end:]
     if len(set(members)) < 2:

@@ -108,9 +108,8 @@ _CROSS_ENTROPY = Card(
 )
 _BRIER_BOUNDS = Bounds(0, 2, wording="0 to 1 for two classes, 0 to 2 for more")
 _FROM_ENTROPY = Bounds(0, None, ", in nats", "from the entropy of gold up")
+TOP_K = top_k(3), top_k(5)
 METRICS = (
-    top_k(3),
-    top_k(5),
     _mean_of("log_loss", "log loss", "losses", 0, _LOG_LOSS, UNBOUNDED),
     _mean_of("brier", "Brier", "losses", 1, _BRIER, _BRIER_BOUNDS),
     _mean_of("kl", "KL", "soft", 0, _KL, Bounds(0, None, ", in nats")),

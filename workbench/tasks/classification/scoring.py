@@ -29,17 +29,19 @@ class Scoring:
         self.calibrates_positive = outputs.positive is not None and outputs.confidence is None
 
     @property
-    def metric_names(self) -> list[str]:
+    def families(self) -> list[str]:
+        """The families of statistics that the run's scores allow."""
         outputs = self._outputs
-        classes, names = len(outputs.classes.labels), []
+        classes, found = len(outputs.classes.labels), []
         if outputs.probs is not None:
-            names += [f"top{k}_accuracy" for k, fewest in ((3, 4), (5, 11)) if classes >= fewest]
-            names += ["roc_auc", "average_precision"]
+            found += [
+                "ranking",
+                *(f"top{k}_accuracy" for k, fewest in ((3, 4), (5, 11)) if classes >= fewest),
+            ]
             if outputs.are_probabilities:
-                names += ["log_loss", "brier"]
-                names += [] if outputs.gold_probs is None else ["kl", "soft_cross_entropy"]
+                found += ["losses"] if outputs.gold_probs is None else ["losses", "soft"]
         has_scores = outputs.probs is not None or outputs.confidence is not None
-        return [*names, "ece"] if has_scores and outputs.are_probabilities else names
+        return [*found, "reliability"] if has_scores and outputs.are_probabilities else found
 
     @cached_property
     def scores(self) -> dict[str, Score]:

@@ -72,8 +72,9 @@ class Classification(Classifier):
         *hard_labels.METRICS,
         costs.COST,
         *costs.ABSTAINING,
-        *probability.METRICS,
+        *probability.TOP_K,
         *ranking.METRICS,
+        *probability.METRICS,
         calibration.ECE,
         marks.GRADE,
     )
@@ -172,7 +173,7 @@ class Classification(Classifier):
         )
         signature |= self.shared_signature(settings)
         signature["costs"] = ",".join(with_costs)
-        signature["bins"] = str(settings.bins) if "ece" in self.scoring.metric_names else ""
+        signature["bins"] = str(settings.bins) if "reliability" in self.scoring.families else ""
         return signature | self.tuned_signature(settings)
 
     def report(

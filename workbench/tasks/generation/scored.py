@@ -84,7 +84,7 @@ class Generator(Task):
             *(role for role in ("grade", "logprobs") if role in columns),
             *(family for family in FAMILIES if self.is_parallel and family not in unasked),
         ]
-        self.metric_names = [each.name for each in self.metrics if each.statistics in self.families]
+        self.metric_names = self.metrics_of(self.families)
         leading = ("grade", "exact_match") if "grade" in columns else ("wer", "bleu")
         self.headline = [name for name in (*leading, "perplexity") if name in self.metric_names]
 

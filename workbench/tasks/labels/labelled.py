@@ -18,7 +18,7 @@ from workbench.core.task.capabilities import LABELS
 from workbench.core.task.scored import Fields, Scored, Settings, States
 from workbench.core.task.subset import Subset
 from workbench.core.task.task import Task
-from workbench.errors import WorkbenchError, nearest
+from workbench.errors import WorkbenchError, unknown
 from workbench.readers.probabilities import parsed_literals
 from workbench.redaction.pseudonyms import review_key, stands_for
 from workbench.tasks.labels.classes import Classes
@@ -90,9 +90,7 @@ class Labelled(Task):
 
     def label_named(self, name: str) -> int:
         if (label := self.find(name)) is None or label == len(self.labels):
-            raise WorkbenchError(
-                "There is no label {name}.", "{hint}", name=name, hint=nearest(name, self.labels)
-            )
+            raise unknown("There is no label {name}.", name, self.labels)
         return label
 
     def with_thresholds(self, settings: S, thresholds: Iterable[tuple[str, float]]) -> S:

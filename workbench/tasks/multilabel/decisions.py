@@ -7,7 +7,6 @@ from typing import Self
 import numpy as np
 
 from workbench.arrays import Floats, Ints, Mask
-from workbench.core.metrics import hard_labels
 from workbench.core.metrics.hard_labels import Margins
 from workbench.core.metrics.metric import Metric
 from workbench.core.metrics.statistics import Statistics, Sums
@@ -86,8 +85,9 @@ class LabelDecisions(LabelScored):
         self.sets = LabelSets(self.gold, self.pred)
         self._mistakes = self.sets.mistakes()
         self.errors = self._mistakes > 0
-        self.metric_names = ["accuracy", *(each.name for each in hard_labels.AVERAGED), "hamming_loss"]
-        self.metric_names += ["roc_auc", "average_precision"] if task.has_scores else []
+        self.metric_names = task.metrics_of(
+            ["sets", "cells", "ranking"] if task.has_scores else ["sets", "cells"]
+        )
 
     def definition(self, name: str) -> Metric:
         return ACCURACY if name == ACCURACY.name else super().definition(name)

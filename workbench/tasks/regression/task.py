@@ -28,11 +28,12 @@ _LARGEST = 1e60  # whose fourth power is still a float
 
 class Residuals(Scored):
     headline = ("mae", "rmse", "r2", "pearson")
-    metric_names = tuple(each.name for each in METRICS)
     order = "largest residuals first"
 
-    def __init__(self, settings: Settings, gold: Floats, pred: Floats, mae: float) -> None:
+    def __init__(self, task: "Regression", settings: Settings) -> None:
+        gold, pred, mae = task.gold, task.pred, task.mae
         self.settings, self.gold, self.pred = settings, gold, pred
+        self.metric_names = task.metrics_of(["moments", "ranks"])
         self._scores = {"gold": gold, "pred": pred, "residual": pred - gold}
         self._sizes: Floats = np.abs(self._scores["residual"])
         # Residuals that are all the same differ from their mean only by rounding.
@@ -106,7 +107,7 @@ class Regression(Task):
         self.offer(CORRECTIONS, _stored_correction)
 
     def score(self, settings: Settings) -> Residuals:
-        return Residuals(settings, self.gold, self.pred, self.mae)
+        return Residuals(self, settings)
 
     def if_fixed(self, subset: Subset[Residuals], family: str, fixed: Mask) -> Floats:
         return Moments(self.gold, np.where(fixed, self.gold, self.pred)).total(subset.mask)

@@ -13,14 +13,14 @@ from workbench.core.selection import Selection
 from workbench.core.task.capabilities import MATRIX
 from workbench.core.task.matrix import JOINER
 from workbench.core.workspace import Workspace
-from workbench.errors import WorkbenchError
+from workbench.errors import WorkbenchError, unknown
 from workbench.features.column_mapping import place_for_answers, save_answers
 from workbench.opening import open_run
 from workbench.options import flag_name
 from workbench.progress import Progress
 from workbench.redaction import trusted
 from workbench.tasks import TASKS
-from workbench.tui.actions import Handlers, no_such
+from workbench.tui.actions import Handlers
 from workbench.tui.navigator import Navigator
 from workbench.tui.session import Session
 from workbench.tui.stage import app_of
@@ -131,7 +131,7 @@ def _ask_part(main: Navigator) -> None:
 
     def apply(typed: str) -> None:
         if not (found := matching(typed.strip(), parts)):
-            raise no_such("There is no {name}.", typed, parts)
+            raise unknown("There is no {name}.", typed, parts)
         if typed.strip():
             option, name = parts[trusted(found[0])]
             app_of(main).open_run(TASKS.parse({option: name}).over(workspace.run.given))

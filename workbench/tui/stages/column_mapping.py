@@ -9,12 +9,12 @@ from textual.app import ComposeResult
 
 from workbench.core.display import palette
 from workbench.core.display.lines import wrapped
-from workbench.errors import NeedsInput, WorkbenchError
+from workbench.errors import NeedsInput, WorkbenchError, unknown
 from workbench.features.column_mapping import ROLES, ColumnPreview, first_rows
 from workbench.options import Options
 from workbench.redaction import Redactor, SafeText, trusted
 from workbench.tasks import TASKS
-from workbench.tui.actions import Handlers, no_such
+from workbench.tui.actions import Handlers
 from workbench.tui.widgets.footer import Footer, FooterStage, Line, among
 from workbench.tui.widgets.grid import Cell, Column, Columns, Grid
 
@@ -89,7 +89,7 @@ class ColumnMapping(FooterStage):
     def _ask_role(self) -> None:
         def assign(typed: str) -> None:
             if (role := typed.strip().lower()) not in ROLES:
-                raise no_such("There is no role {name}.", typed, ROLES)
+                raise unknown("There is no role {name}.", typed, ROLES)
             self._assign(role)
 
         self.ask(f"role of {self._table.current.shown}", assign, "What this column holds.", "", among(ROLES))

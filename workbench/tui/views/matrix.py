@@ -15,8 +15,9 @@ from workbench.core.selection import Selection
 from workbench.core.state import State
 from workbench.core.task.capabilities import MATRIX
 from workbench.core.task.matrix import JOINER, ORDERS
+from workbench.errors import unknown
 from workbench.redaction import one_line, trusted
-from workbench.tui.actions import Handlers, no_such
+from workbench.tui.actions import Handlers
 from workbench.tui.controls.reloading import ask_merge
 from workbench.tui.controls.thresholds import typed_number
 from workbench.tui.navigator import Navigator
@@ -226,7 +227,7 @@ class MatrixView(View):
 
         def jump(typed: str) -> None:
             if not (found := matching(typed.strip(), labels)):
-                raise no_such("There is no label {name}.", typed, labels)
+                raise unknown("There is no label {name}.", typed, labels)
             self.activate(self.grid)
             self.grid.point_at(labels.index(trusted(typed if typed in labels else found[0])), None)
             self._matrix_moved()

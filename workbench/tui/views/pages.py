@@ -9,7 +9,7 @@ from rich.text import Text
 from workbench.core.display import palette
 from workbench.core.display.lines import labelled, wrapped
 from workbench.core.envelope import signature
-from workbench.features.report.cards import card_lines, metric_card
+from workbench.features.report.cards import metric_card
 from workbench.features.report.result import card_entries, run_card
 from workbench.redaction import SafeText, trusted
 from workbench.tui.actions import ACTIONS, GROUPS, Action
@@ -86,7 +86,7 @@ class CardsView(Page):
     def lines(self, scene: Scene, width: int) -> list[Text]:
         names = dict.fromkeys([self.first, *scene.metrics, *scene.selection.scored.metric_names])
         cards = [metric_card(name, scene.selection.definition) for name in names if name]
-        return [line for each in cards for line in (Text(), *card_lines(each, width, palette.KEY))]
+        return [line for each in cards for line in (Text(), *each.lines(width, palette.KEY))]
 
 
 class HelpView(Page):

@@ -124,6 +124,7 @@ def test_the_table_of_sources_uses_only_options_that_exist():
     assert len(parsed) > 20
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", SHOTS)
 async def test_the_screen_shows_what_the_tutorial_says(name):
     Path("sample_runs").symlink_to(SAMPLES)

@@ -76,6 +76,7 @@ def bomb(name):
     return write(name, packed * 1024)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="Only Linux enforces the cap.")
 @pytest.mark.parametrize("name", ["zeros.csv.gz", "rows.csv.zst", "far.xlsx"])
 def test_a_bomb_is_refused_under_a_memory_cap(name):

@@ -36,6 +36,7 @@ def scored(run):
     return {key: report[key] for key in report.keys() - {"run", "guesses", "warnings"}}, run.show(sort="id")
 
 
+@pytest.mark.slow
 @settings(max_examples=15)
 @given(st.lists(example, min_size=2, max_size=6, unique_by=lambda each: each[0]))
 def test_one_run_gives_one_report_in_every_format(examples):
@@ -68,6 +69,7 @@ def mutated(data, chooser):
     return data
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [*(name for name in WRITERS if name != "parts"), "run.toml", "probs.npy"])
 def test_a_mutated_file_ends_in_a_result_or_a_refusal_that_quotes_no_text(name):
     frame = frame_of([(f"k{i}", f"confidential remark {i}", LABELS[i], [i, 900, 5, 7, 9]) for i in range(4)])

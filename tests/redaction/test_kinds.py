@@ -120,6 +120,7 @@ def test_a_columns_name_tells_what_its_values_are(column, value, shown):
     assert Redactor().placeholders().cell(column, value) == shown
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "unit",
     ["a", "Aa-", "1 Aa ", "eyJaaaaaaaaa-", "://a:", "a dot ", "Mr. A ", " ", "aB1", "1 rue ", "a at a."],

@@ -4,6 +4,8 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 import workbench
 from tests.files import write
 
@@ -37,6 +39,7 @@ def write_run():
     write("run.csv", "id,gold,pred\n" + "".join(f"{row},x,y\n" for row in range(1, ROWS + 1)))
 
 
+@pytest.mark.slow
 def test_no_acknowledged_tag_is_lost_when_taggers_are_killed_at_random_moments():
     def killed(number):
         with tagger(f"t{number}") as process:
@@ -52,6 +55,7 @@ def test_no_acknowledged_tag_is_lost_when_taggers_are_killed_at_random_moments()
         assert rows and set(rows) <= holding(f"t{number}")
 
 
+@pytest.mark.slow
 def test_four_taggers_at_once_lose_nothing():
     write_run()
     taggers = [tagger(f"t{number}", count=25) for number in range(4)]

@@ -58,6 +58,7 @@ async def test_help_lists_every_action_and_a_command_runs_by_name():
         assert "share of the row" in screen.text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "size"), [("tickets", (80, 24)), ("six-items", (150, 40)), ("speech", (30, 9))]
 )

@@ -8,6 +8,7 @@ from tests.files import SAMPLES
 from tests.tui.driving import opened
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [(80, 24), (160, 48)])
 async def test_drill_down_tag_move_the_threshold_export_and_reopen(size):
     async with opened(SAMPLES / "tickets", size) as screen:

@@ -115,6 +115,7 @@ PIECES = [
 ]
 
 
+@pytest.mark.slow
 @given(st.lists(st.lists(st.sampled_from(PIECES), max_size=8).map("".join), min_size=25, max_size=25))
 def test_any_text_ends_in_a_result_or_a_refusal(run, texts):
     for text in texts:

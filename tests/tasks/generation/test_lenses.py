@@ -34,6 +34,7 @@ def run_of(record, **options):
     return workbench.load(write_jsonl("run.jsonl", [record] * 2), **options).where("id=1")
 
 
+@pytest.mark.slow
 @given(corpora(WORDS))
 def test_the_marks_of_the_wer_and_bleu_lenses_add_up_to_the_counts_in_the_scores(corpus):
     run = pairs(*corpus)

@@ -49,7 +49,12 @@ def metrics_table(selection: Selection, scores: Scores, fields: Container[str] =
             value = Cell(metric_value(name, scores.values[name], 4), palette.STRONG)
         spread = Cell(ends, palette.QUIET) if isinstance(ends, str) else Cell(interval(name, ends, 4))
         others = (metric_value(name, each[name], 4) if name in each else "" for each in beaten.values())
-        cells = [Cell(metric.title), value, spread, *(Cell(each, palette.QUIET) for each in others)]
+        cells = [
+            Cell(metric.title),
+            value,
+            spread,
+            *(Cell(each, palette.QUIET if each else palette.PLAIN) for each in others),
+        ]
         sort = (name if metric.higher_is_better else f"-{name}") if name in fields else metric.worst_first
         sort = sort if sort.lstrip("-") in fields else ""
         about = f"{metric.card.rewards} {metric.card.misleads}"

@@ -102,6 +102,7 @@ def load(content, option, format):
     return workbench.load(**{option: path, PARTNERS[option]: write("other.txt", "a\nb\n")})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("format", "value", "written", "option"), INPUTS, ids=[each[0] for each in INPUTS])
 def test_a_damaged_log_is_read_or_refused_without_its_text(format, value, written, option, rounds=40):
     load(written(value), option, None)

@@ -47,6 +47,7 @@ def mutated(data, rng):
     return data
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("forced", [False, True])
 @pytest.mark.parametrize("name", INPUTS)
 def test_damaged_input_opens_or_is_refused_without_its_text(name, forced):

@@ -47,6 +47,7 @@ def test_wer_and_its_counts_equal_jiwers(examples):
     assert got["wer"] == (pytest.approx(expected.wer, abs=1e-12) if any(references) else None)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("tokenizer", tokenizers.NAMES)
 @given(st.lists(st.tuples(st.lists(spaced, min_size=1, max_size=3), spaced), min_size=1, max_size=4))
 def test_bleu_equals_sacrebleus_with_uneven_references(tokenizer, examples):

@@ -30,6 +30,7 @@ def assert_rouge(examples):
         assert_mean_of([each[name].fmeasure for each in expected], scores(examples, name))
 
 
+@pytest.mark.slow
 @given(corpora(WORDS, (" ", " ", "\n", "_", "\n\n")))
 def test_rouge_equals_rouge_scores(examples):
     assert_rouge(examples)

@@ -70,7 +70,7 @@ def _as_option(name: str, spec: Spec) -> click.Option:
 
 
 class RunCommand(click.Command):
-    """It has the general options and every task's, and gets them as one `options`."""
+    """A command with the general options and every task's, which it gets as one `options`."""
 
     def get_params(self, ctx: click.Context) -> list[click.Parameter]:
         return [*super().get_params(ctx), *(_as_option(*each) for each in TASKS.specs.items())]

@@ -37,7 +37,7 @@ class Sample:
 
 
 class Annotations:
-    """Its collections are replaced, never changed in place, since a worker thread may be reading them."""
+    """The review by row. Its collections are replaced and never changed, since a worker may be reading them."""
 
     def __init__(self, store: Store, identity: Identity) -> None:
         self.store = store

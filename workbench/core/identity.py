@@ -57,7 +57,7 @@ class Identity:
 
     @cached_property
     def _masked(self) -> dict[str, int]:
-        """Of every ID, so that a stand-in is understood whichever settings it was shown under."""
+        """Each row by its ID's stand-in, so that one is understood whichever settings it was shown under."""
         return {masked(each): row for row, each in enumerate(self._ids.to_pylist())}
 
     @cached_property

@@ -29,7 +29,7 @@ class ReviewNames:
         self._matches: dict[str, Mask | None] = {}
 
     def matching(self, saved: str) -> Mask | None:
-        """None for a query that means nothing in this run."""
+        """The rows that a saved query matches, or None if it means nothing in this run."""
         if saved not in self._matches:
             try:
                 self._matches[saved] = self._plain and query.evaluate(query.parse(saved), self._plain())

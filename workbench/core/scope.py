@@ -31,7 +31,7 @@ class Extension:
     warnings: Sequence[Message] = ()
 
     def __init__(self, workspace: Any, progress: Progress) -> None:
-        """It is made as the last step of opening the workspace."""
+        """An extension is made as the last step of opening its workspace."""
 
     def fields(self, scope: "Scope") -> Fields:
         return {}
@@ -40,7 +40,7 @@ class Extension:
         return {}
 
     def unlisted_field(self, scope: "Scope", name: str) -> Field | None:
-        """One that is too rare to offer as a completion."""
+        """A field that is too rare to offer as a completion."""
         return None
 
     def number_names(self, scope: "Scope") -> Sequence[str]:
@@ -81,7 +81,7 @@ class Scope:
 
     @cached_property
     def _makers(self) -> Fields:
-        """In the order in which completion offers them."""
+        """Every field, in the order in which completion offers them."""
         scored = self.scored
         review: Fields = {name: partial(self._of_review, make) for name, make in self.review.fields.items()}
         makers = {**scored.fields, "tag": review["tag"], "note": review["note"], **self._fields.makers}

@@ -21,7 +21,7 @@ from workbench.errors import WorkbenchError, nearest
 
 class Selection(Subset[Scored]):
     def __init__(self, workspace: Workspace, state: State | None = None) -> None:
-        """Without a state, the one that the options set."""
+        """Without a state, the selection is the one that the options set."""
         self.workspace = workspace
         self.task = workspace.task
         self.state = state or workspace.start
@@ -38,7 +38,7 @@ class Selection(Subset[Scored]):
         return other
 
     def within(self, mask: Mask) -> "Selection":
-        """Just these examples, whatever query would find them."""
+        """A selection of just these examples, whatever query would find them."""
         other = Selection(self.workspace, replace(self.state, opened=""))
         other.mask = mask
         vars(other).update({name: value for name, value in vars(self).items() if name in ("errors", "scope")})

@@ -49,7 +49,7 @@ class TestSplitLog:
             self.failure = Message("This look at a test split is not logged. {why}", why=error.message)
 
     def record_once(self, kind: str, detail: str) -> None:
-        """For what several views show."""
+        """Record something that several views show, the first time only."""
         if (kind, detail) not in self._recorded:
             self._recorded.add((kind, detail))
             self.record(kind, detail)

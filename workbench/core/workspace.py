@@ -34,7 +34,7 @@ Feature = Callable[["Workspace", Progress], Extension]
 
 
 def _split_in_review(run: Run) -> str:
-    """Its usual name, so that renaming val to dev loses nothing, unless the file has both."""
+    """The split's usual name, so that renaming val to dev loses nothing, unless the file has both."""
     if "split" not in run.columns or not run.split:
         return ""
     usual = standard_name(run.split)

@@ -51,7 +51,7 @@ def plot(
     height: int,
     points: Sequence[tuple[float | None, float | None]] = (),
 ) -> list[Text]:
-    """Each of `points` is marked with a large dot."""
+    """The lines of a chart. Each of `points` is marked with a large dot."""
     columns, rows = max(2, width - MARGIN), max(2, height - 1)
     codes, styles = np.zeros((rows, columns), np.int64), np.zeros((rows, columns), np.int64)
     for number, each in enumerate(series):
@@ -107,7 +107,7 @@ def _axis(name: str, span: Span, columns: int) -> Text:
 def histograms(
     parts: Sequence[tuple[str, Floats, Style]], axes: Axes, height: int, threshold: float | None
 ) -> list[Text]:
-    """One under another, each to its own scale. A bin that holds anything is visible."""
+    """Histograms one under another, each to its own scale. A bin that holds anything is visible."""
     rows, columns = max(1, (height - 1) // len(parts)), len(parts[0][1])
     cut = None if threshold is None else min(columns - 1, int(_scaled(threshold, axes.x_span, columns + 1)))
     lines = []

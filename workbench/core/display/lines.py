@@ -51,7 +51,7 @@ def few_of(labels: Sequence[SafeText], width: int) -> SafeText:
 
 
 def shared_start(texts: Sequence[str], least: int) -> str:
-    """Of texts that differ, up to the end of a word or folder. Prompts and paths differ only after it."""
+    """The start that texts share, to the end of a word or folder. Prompts and paths differ only after it."""
     start = commonprefix(texts)  # noqa: RUF071 (of texts, and not of paths)
     start = start[: max(map(start.rfind, " \n/_-")) + 1]
     return start if len(start) >= least and len(set(texts)) > 1 else ""

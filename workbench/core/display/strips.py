@@ -86,7 +86,7 @@ class Wrapped:
         return len(self._bands) * len(self._strip.labels)
 
     def lines_of(self, column: int) -> range:
-        """Those of the band in which it starts."""
+        """The lines of the band in which a column starts."""
         band = bisect_right(self._bands, bisect_left(self._pieces, column, key=lambda piece: piece[0])) - 1
         return range(band * len(self._strip.labels), (band + 1) * len(self._strip.labels))
 

@@ -60,7 +60,7 @@ class Table:
     lists_classes: bool = False  # row i is about class i
 
     def widths(self, room: int) -> list[int]:
-        """Without the gaps."""
+        """The columns' widths, without the gaps between them."""
         widths = [max(cell_len(title), 1) for title in self.header]
         for row, i in product(self.rows, range(len(widths))):
             widths[i] = max(widths[i], cell_len(one_line(trusted(row.cell(i).text[:400]))))

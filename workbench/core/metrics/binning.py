@@ -42,7 +42,7 @@ def round_edges(values: Floats, most_bins: int) -> Floats:
 
 
 def _rising(low: float, high: float, most_bins: int) -> Floats:
-    """For numbers such as perplexities, most of which would share the first of equal bins."""
+    """Ever wider bins, for numbers such as perplexities, most of which would share the first of equal bins."""
     powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
     for leads in ((1, 2, 5), (1, 3), (1,)):
         edges = [

@@ -11,7 +11,7 @@ from workbench.core.metrics.metric import Bounds, Card, Metric
 
 
 class Margins(NamedTuple):
-    """Each is (..., classes)."""
+    """Each class's hits, gold count and predicted count, as (..., classes)."""
 
     hits: Floats
     gold: Floats
@@ -19,7 +19,7 @@ class Margins(NamedTuple):
 
     @classmethod
     def of(cls, totals: Floats) -> "Margins":
-        """From `Confusion.margins`, less the column for no class, which stays out of every average."""
+        """The margins in these totals, less the column for no class, which stays out of every average."""
         return cls(*(part[..., :-1] for part in np.split(totals, 3, axis=-1)))
 
     def pooled(self) -> "Margins":

@@ -60,7 +60,7 @@ def bootstrap(
 
 
 def percentile_interval(values: Floats) -> Interval | None:
-    """None when the metric is undefined in most resamples."""
+    """The 95% interval, or None when the metric is undefined in most resamples."""
     finite = values[np.isfinite(values)]
     if 2 * len(finite) <= len(values):
         return None

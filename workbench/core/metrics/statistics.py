@@ -61,7 +61,7 @@ def joint_kinds(columns: Iterable[Floats | Ints | Mask]) -> Ints:
 
 
 def sparse_reweigh(units: Ints, positions: Ints, values: Any, width: int) -> Reweigh:
-    """For wide statistics that are nearly all zero: each entry adds its value to a unit at a position."""
+    """Reweighing for wide statistics that are nearly all zero: each entry adds to one unit and position."""
     from scipy import sparse
 
     values = np.broadcast_to(np.asarray(values, np.float64), units.shape)

@@ -7,7 +7,7 @@ from workbench.redaction import Redactor
 
 
 class Link(str):
-    """It reads as the query redacted, and opens the query as it was made."""
+    """A query that reads as it is redacted, and opens as it was made."""
 
     raw: str
 
@@ -27,7 +27,7 @@ def any_of(field: str, labels: Iterable[str], redactor: Redactor) -> str:
 
 
 def between(field: str, low: float | None, high: float | None) -> str:
-    """From `low` up to but not including `high`. None is an open end."""
+    """The query from `low` up to but not including `high`. None is an open end."""
     ends = ((">=", low), ("<", high))
     return " ".join(
         term(field, repr(float(end)).removesuffix(".0"), op) for op, end in ends if end is not None

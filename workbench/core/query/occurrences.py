@@ -33,7 +33,7 @@ class Occurrences:
         return mask
 
     def totals(self, mask: Mask | None) -> Ints:
-        """For each name."""
+        """How often each name occurs in these examples."""
         weights = self.counts if mask is None else self.counts * mask[self.rows]
         return np.bincount(self.codes, weights, len(self.names)).astype(np.int64)
 
@@ -67,7 +67,7 @@ class Lazy:
 
 
 class LazyNumbers(Numbers):
-    """The same for a field that is known to be a number."""
+    """A field of numbers that is made only when it is compared or sorted by."""
 
     def __init__(self, make: Callable[[], Floats | Ints]) -> None:
         self._make = make

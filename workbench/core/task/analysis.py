@@ -92,7 +92,7 @@ def said(values: Mapping[str, object], *lines: str) -> Output:
 
 
 def as_is(table: Table) -> Table:
-    """For an analysis that only the screen shows, whose result may as well be its table."""
+    """The `table` of an analysis that only the screen shows, and whose result is already a table."""
     return table
 
 

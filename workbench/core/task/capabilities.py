@@ -41,7 +41,7 @@ class Labelling(Protocol):
         """The column that a label means, as it is typed or as another file spells it."""
 
     def find_label(self, label: str) -> int | None:
-        """The same, among the labels alone."""
+        """The label that a name means. Unlike `find`, it never gives the column for no label."""
 
     def training_labels(self) -> Ints | None:
         """Each training example's label, or -1 for one that the run lacks. None unless each has just one."""
@@ -79,7 +79,7 @@ class Thresholds(Protocol):
         """The thresholds that are set, which is empty if none is."""
 
     def set_in_advance(self) -> set[str]:
-        """Those that were not picked by looking at this run, as `written` gives them."""
+        """The thresholds that were not picked by looking at this run, as `written` gives them."""
 
     def beta_of(self, settings: Any) -> float: ...
 

@@ -33,7 +33,7 @@ class Matrix:
         return int(self.predicted[-1])
 
     def labels(self, redactor: Redactor) -> list[SafeText]:
-        """Of the columns: the classes, then the one for no class."""
+        """The columns' names: the classes, then the one for no class."""
         return [redactor.name(label) for label in self.columns]
 
     @cached_property
@@ -42,7 +42,7 @@ class Matrix:
         return {name: score(self.margins) for name, score in scores.items()}
 
     def largest_change(self, before: "Matrix") -> int:
-        """In any one cell."""
+        """The largest change of count in any one cell."""
         both = self.confusion, before.confusion
         cells = np.concatenate([each.gold * (self.classes + 1) + each.pred for each in both])
         changes = np.bincount(
@@ -57,7 +57,7 @@ class Matrix:
         return np.arange(self.classes) if key is None else np.argsort(key, kind="stable")
 
     def query(self, gold: int | None, pred: int | None, both_ways: bool = False) -> str:
-        """For a cell, or for a whole row or column when the other side is None."""
+        """The query for a cell, or for a whole row or column when the other side is None."""
         if both_ways and pred is not None and pred < self.classes:
             return f"({self.query(gold, pred)}) or ({self.query(pred, gold)})"
         sides = {"gold": gold, "pred": pred}

@@ -85,7 +85,7 @@ class Scored(ABC):
         return {}
 
     def severity(self, rows: Ints) -> Floats:
-        """Higher for the examples that a list should show first."""
+        """A number that is higher for the examples that a list should show first."""
         return np.zeros(len(rows))
 
     def units(self) -> Units:

@@ -18,7 +18,7 @@ S = TypeVar("S", bound=Scored, covariant=True)
 
 
 class Subset(Generic[S]):
-    """Each part is worked out when first asked for, and kept."""
+    """Some examples of a scored run. Each number is worked out when first asked for, and kept."""
 
     mask: Mask | None  # None for the whole run
 
@@ -68,7 +68,7 @@ class Subset(Generic[S]):
         return None if isinstance(statistics, Sums) and statistics.has_part_marks else self.n
 
     def intervals(self, names: Sequence[str], resamples: int, progress: Progress) -> dict[str, list[float]]:
-        """For those of these metrics that have one. Proportions need no resamples, unless there are groups."""
+        """Each metric's interval, if it has one. Proportions need no resamples, unless there are groups."""
         found: dict[str, Interval] = {}
         by_family = defaultdict(list)
         for metric in map(self.definition, names):

@@ -178,14 +178,14 @@ class Task(ABC):
         return []
 
     def header_numbers(self, subset: Subset[Any]) -> list[HeaderNumber]:
-        """Those that follow the headline metrics."""
+        """The numbers that follow the headline metrics."""
         return []
 
     def detail(self, scored: Any, example: Example, nearby: Nearby | None, lens: str) -> Figure:
         return plain_detail(example, nearby)
 
     def other_details(self, scored: Any, example: Example) -> list[Figure]:
-        """Those that `show` prints after the first."""
+        """The figures that `show` prints after the first."""
         return []
 
     def explained(self, scored: Any, example: Example) -> Mapping[str, object]:

@@ -39,7 +39,7 @@ def task_findings(speed: str, selection: Selection, progress: Progress) -> list[
 
 
 def background_findings(selection: Selection, progress: Progress) -> list[Finding]:
-    """Those that the header shows once they are ready."""
+    """The findings that the header shows once they are ready."""
     return [*leak_findings(selection, progress), *task_findings("background", selection, progress)]
 
 

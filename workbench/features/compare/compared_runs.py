@@ -24,7 +24,7 @@ class Uncompared(TypedDict):
 
 
 class ComparedRun:
-    """Its rows are in this run's order. Those outside `shared` only fill the place, and are never compared."""
+    """Another run, with its rows in this run's order. Those outside `shared` only fill the place."""
 
     def __init__(self, main: Workspace, path: Path, progress: Progress) -> None:
         if main.corrections:

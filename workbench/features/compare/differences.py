@@ -37,7 +37,7 @@ class TagGap(TypedDict):
 def slice_gaps(
     selection: Selection, redactor: Redactor, progress: Progress
 ) -> tuple[list[SliceGap], list[Message]]:
-    """Those that hold more than their share of the gap, and then those that go against it."""
+    """The slices that hold more than their share of the gap, and then those that go against it."""
     a, b = sides_of(selection)
     units, name = a.units(), a.scored.headline[0]
     gap = np.subtract(b.units().values, units.values, dtype=np.float64)

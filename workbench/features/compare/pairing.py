@@ -78,7 +78,7 @@ class Pairing:
 
     @cached_property
     def margin(self) -> tuple[str, float] | None:
-        """None where better only means fixed."""
+        """The score and the difference that make an example better, or None where better means fixed."""
         usual = {name: x for name, x in self._task.margins.items() if name in self.score_names}
         if self._state.margin is None:
             return next(((name, x) for name, x in usual.items() if x is not None), None)

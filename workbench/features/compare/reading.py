@@ -26,7 +26,7 @@ _ABOUT_PREDICTIONS = ("grade", "probs", "logits", "score", "confidence", "logpro
 
 
 def shared_options(options: Options) -> Options:
-    """Without those that speak of one run alone."""
+    """The options without those that speak of one run alone."""
     return options.but(
         **{name: () if spec.repeats else None for name, spec in TASKS.specs.items() if not spec.is_shared}
     )
@@ -76,12 +76,12 @@ def _with_own_outputs(run: Run) -> Run:
         str(run.columns[role].file) not in joined for role in ("pred", "hypothesis") if role in run.columns
     ):
         return run
-    own = {
+    roles = {
         role: columns
         for role, columns in run.columns.roles.items()
         if role not in _ABOUT_PREDICTIONS or str(columns[0].file) not in joined
     }
-    return replace(run, columns=Columns(own, run.columns.metadata))
+    return replace(run, columns=Columns(roles, run.columns.metadata))
 
 
 def matching_rows(main: Run, other: Run) -> Ints:

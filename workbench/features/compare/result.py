@@ -18,7 +18,7 @@ _TOP = 20
 def compare_output(
     selection: Selection, redactor: Redactor, wanted: Sequence[str], resamples: int, progress: Progress
 ) -> Output:
-    """With `wanted`, only those metrics, and nothing on where the runs differ."""
+    """Each comparison. With `wanted`, it has only those metrics, and nothing on where the runs differ."""
     verdicts.pairing_of(selection)
     parts = [
         _against_one(side, redactor, wanted, resamples, progress) for side in verdicts.against_each(selection)

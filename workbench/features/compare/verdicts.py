@@ -113,7 +113,7 @@ def differences(
     progress: Progress,
     all_intervals: bool = False,
 ) -> Iterator[dict[str, Difference]]:
-    """By metric, a family at a time."""
+    """Each metric's difference and verdict, a family of statistics at a time."""
     a, b = sides_of(selection)
     families = defaultdict(list)
     for metric in map(selection.definition, names):
@@ -209,7 +209,7 @@ def comparison(
 
 
 def ranking(selection: Selection, redactor: Redactor) -> Ranking:
-    """Over the examples that every run has. A metric where lower is better counts against the mix."""
+    """The runs in order, on the examples that all have. A metric where lower is better counts against."""
     pairings, headline = [pairing_of(each) for each in against_each(selection)], selection.scored.headline
     mask = selection.among(np.logical_and.reduce([each.shared for each in pairings]))
     runs = [

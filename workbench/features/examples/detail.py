@@ -19,7 +19,7 @@ from workbench.redaction import Redactor, one_line
 
 
 def example_figure(selection: Selection, example: Example, lens: str = "") -> Figure:
-    """Through `lens`, if the task has it. Slow for some lenses."""
+    """An example's detail, through `lens` if the task has it. Slow for some lenses."""
     task, training = selection.task, in_training(selection, example)
     lens = lens if lens in task.lenses else next(iter(task.lenses), "")
     return task.detail(selection.scored, example, nearby(training, example) if training else None, lens)
@@ -52,6 +52,6 @@ def example_lines(selection: Selection, rows: Ints, width: int) -> Iterator[Text
 
 
 def show_output(selection: Selection, rows: Ints, redactor: Redactor, as_data: bool) -> Output:
-    """Each form is slow, so only one is made."""
+    """The examples as data or as lines. Each form is slow, so only one is made."""
     values = {"examples": shown_in_full(selection, rows, redactor)} if as_data else {}
     return Output(values, lines=partial(example_lines, selection, rows))

@@ -62,5 +62,5 @@ class Document:
 
 
 def as_cell(value: Any) -> Any:
-    """For the formats that have no lists."""
+    """A value as the formats that have no lists write it."""
     return "; ".join(value) if isinstance(value, list) else value

@@ -45,7 +45,7 @@ class Grams:
 
 
 class GramIndex:
-    """Over texts in order of length."""
+    """An index of the grams of texts, which come in order of length."""
 
     def __init__(self, known: Grams) -> None:
         self._lengths, self._sketches = known.lengths, known.sketches

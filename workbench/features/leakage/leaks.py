@@ -62,7 +62,7 @@ class LeakedPair(TypedDict):
 
 
 def leak_summary(selection: Selection, redactor: Redactor, progress: Progress) -> Summary:
-    """For each check that the run allows."""
+    """How many examples each check that the run allows finds, and their scores."""
     leakage, states = selection.workspace.extension(Leakage), selection.scope.state_names()
     training, names = leakage.training, selection.scored.headline[:2]
     if training and training.has_texts:
@@ -90,7 +90,7 @@ def leak_summary(selection: Selection, redactor: Redactor, progress: Progress) -
 
 
 def leaked_pairs(selection: Selection, redactor: Redactor, progress: Progress) -> list[LeakedPair]:
-    """One for each leaked example, in file order."""
+    """Each leaked example with its training example, in file order."""
     workspace, leakage = selection.workspace, selection.workspace.extension(Leakage)
     if (training := leakage.training) is None and "in-other-split" not in leakage.searches:
         raise WorkbenchError("There are no training examples to check against.", "Pass --train FILE.")

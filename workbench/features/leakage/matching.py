@@ -43,7 +43,7 @@ _FEWEST_LETTERS = 4
 
 
 def folded(column: Column, progress: Progress) -> pa.ChunkedArray:
-    """With case folded and whitespace collapsed."""
+    """The texts with case folded and whitespace collapsed."""
     blocks = []
     for start in range(0, len(column), _BLOCK):
         progress.step("Reading texts", start / len(column))

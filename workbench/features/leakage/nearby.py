@@ -51,7 +51,7 @@ class InTraining:
 
 
 def in_training(selection: Selection, example: Example) -> InTraining | None:
-    """None until the training texts have been indexed."""
+    """An example's neighbours, unseen words and leak. None until the training texts are indexed."""
     training = selection.workspace.extension(Leakage).training
     if training is None or not (training.index.is_ready and training.leaks.is_ready):
         return None
@@ -59,7 +59,7 @@ def in_training(selection: Selection, example: Example) -> InTraining | None:
     redactor = replace(example.text.placeholders.redactor, raw=selection.workspace.redactor.raw)
     if redactor.masks(training.role):
         return None
-    index, leaks, own_text = training.index(), training.leaks(), example.text.raw[training.role]
+    index, leaks, written = training.index(), training.leaks(), example.text.raw[training.role]
     column = selection.workspace.task.texts[training.role].take(np.array([example.row]))
     nearest = index.nearest(column, Progress(), _NEAREST)
     shown = example.texts[training.role]
@@ -71,13 +71,13 @@ def in_training(selection: Selection, example: Example) -> InTraining | None:
     leak = None
     if at < len(leaks.rows) and leaks.rows[at] == example.row:
         source, pair = _neighbour(
-            training, leaks.train_rows[at], leaks.similarities[at] / 100, own_text, redactor
+            training, leaks.train_rows[at], leaks.similarities[at] / 100, written, redactor
         )
         words = {name: text.split() for name, text in pair.raw.items()}
         ref, hyp = (pair.tokens(name, each) for name, each in words.items())
         leak = Leak(KINDS[leaks.kinds[at]], source, pairs_of(align(*words.values()), ref, hyp))
     found = zip(nearest.rows[0], nearest.similarities[0], strict=True)
-    neighbours = [_neighbour(training, row, each, own_text, redactor)[0] for row, each in found if row >= 0]
+    neighbours = [_neighbour(training, row, each, written, redactor)[0] for row, each in found if row >= 0]
     unseen = dict.fromkeys(trusted(shown[start:end]) for start, end in spans)
     return InTraining(neighbours, list(unseen), spans, leak)
 
@@ -85,7 +85,7 @@ def in_training(selection: Selection, example: Example) -> InTraining | None:
 def _neighbour(
     training: Training, row: int, similarity: float, like: str, redactor: Redactor
 ) -> tuple[Neighbour, ExampleText]:
-    """It is redacted beside the example, as a variant of a sensitive value may match no detector."""
+    """A training example, redacted beside this one, as a variant of a value may match no detector."""
     assert training.texts is not None
     pair = ExampleText({"reference": training.texts.strings[row].as_py(), "hypothesis": like}, redactor)
     (name,) = shown_ids(training.columns["id"].strings.take([row]), redactor)

@@ -75,7 +75,7 @@ class TrainingIndex:
         return spans_of(text, set(self.unseen_words(text)))
 
     def _counts(self, texts: Column, progress: Progress) -> SparseMatrix:
-        """Each unseen word keeps an entry of its own in the last column."""
+        """The texts' word counts. Each unseen word keeps an entry of its own in the last column."""
         from scipy.sparse import csr_array
 
         words, unseen = count_words(texts.strings, progress), len(self._codes)

@@ -28,7 +28,7 @@ NONE = "(none)"
 
 
 class Training:
-    """Each part is worked out when it is first wanted."""
+    """The training examples. Each search of them is done when it is first wanted."""
 
     def __init__(self, task: Task, columns: Columns) -> None:
         run = task.run

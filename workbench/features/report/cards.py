@@ -29,7 +29,7 @@ class MetricCard(NamedTuple):
 
 
 def metric_card(name: str, definition: Callable[[str], Metric] = METRICS.__getitem__) -> MetricCard:
-    """Of any metric, or of a class's precision, recall, F1 or F-beta."""
+    """The card of any metric, or of a class's precision, recall, F1 or F-beta."""
     typed = re.sub(r"[\s-]+", "_", name.strip()).casefold()
     name = next(
         (each for each in METRICS if each.casefold().replace("_", "") == typed.replace("_", "")), typed

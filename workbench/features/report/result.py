@@ -115,7 +115,7 @@ def report(
     progress: Progress,
     with_ids: bool = True,
 ) -> Report:
-    """With `wanted`, only those metrics are computed, and there are no checks."""
+    """The report. With `wanted`, only those metrics are computed, and there are no checks."""
     workspace, run = selection.workspace, selection.workspace.run
     names = selection.named_metrics(wanted) or selection.scored.metric_names
     for name in names:

@@ -15,7 +15,7 @@ VERSUS = ".vs."
 
 
 def _ranks(first: Floats, second: Floats) -> "pd.DataFrame":
-    """Among the examples that have both numbers."""
+    """Each number's ranks, among the examples that have both."""
     import pandas as pd
 
     missing = np.isnan(first) | np.isnan(second)
@@ -23,7 +23,7 @@ def _ranks(first: Floats, second: Floats) -> "pd.DataFrame":
 
 
 def spearman(first: Floats, second: Floats) -> tuple[float | None, int]:
-    """Over the examples that have both, and how many those are."""
+    """The rank correlation over the examples that have both numbers, and how many those are."""
     ranks = _ranks(first, second).dropna()
     a, b = (ranks - ranks.mean()).to_numpy().T
     return defined(ratio(a @ b, np.sqrt((a @ a) * (b @ b)))), len(ranks)

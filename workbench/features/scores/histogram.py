@@ -39,7 +39,7 @@ class Correlation(TypedDict):
 
 
 def number_names(selection: Selection, redactor: Redactor) -> list[str]:
-    """Without the columns that redaction hides, such as phone numbers, whose bins would give them away."""
+    """The per-example numbers, but for those that redaction hides, whose bins would give them away."""
     return [
         name
         for name in selection.scope.number_names()

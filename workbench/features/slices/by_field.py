@@ -39,7 +39,7 @@ class SliceScores(TypedDict):
 
 
 class SavedSlice(TypedDict):
-    """One whose query means something in this run also has the keys of `SliceScores`."""
+    """A slice whose query means something in this run also has the keys of `SliceScores`."""
 
     name: SafeText
     query: Link

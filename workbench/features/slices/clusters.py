@@ -31,7 +31,7 @@ class Clusters(Extension):
         self.grouping = Once(self._grouping)
 
     def _grouping(self, progress: Progress) -> Grouping:
-        """Of the errors as the run was opened, so that a group's number means the same under any filter."""
+        """The groups of the errors as the run was opened, so that their numbers hold under any filter."""
         task, errors = self._workspace.task, Selection(self._workspace).errors
         return group_texts(task.texts[task.need(INPUT_TEXT)], np.flatnonzero(errors), progress)
 

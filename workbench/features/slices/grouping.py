@@ -46,7 +46,7 @@ class Grouping:
 def group_texts(
     texts: Column, rows: Ints, progress: Progress, count: int | None = None, seed: int = 0
 ) -> Grouping:
-    """At most `count` groups; by default the square root of half the number of texts."""
+    """The texts in at most `count` groups; by default the square root of half the number of texts."""
     from sklearn.feature_extraction.text import TfidfTransformer
 
     words = count_words(texts.strings.take(rows), progress)

@@ -62,7 +62,7 @@ class Partition:
         return self.known + (self.missing is not None)
 
     def conditions(self, first: int, last: int | None = None) -> tuple[Condition, ...]:
-        """Those of one part, or of the bins from `first` to `last`."""
+        """The conditions of one part, or of the bins from `first` to `last`."""
         if self.missing and first == self.known:
             return (self.missing,)
         if self.bounds is None:

@@ -46,9 +46,9 @@ def find_suspects(gold: Ints, probs: Floats, progress: Progress, at_least: int =
         return Suspects(rows[:0], rows[:0], np.empty(0))
     part = slice(None) if usable.all() else rows
     gold = gold[rows]
-    own = probs[rows, gold]
-    confident = _confident_classes(gold, own, probs, part, progress)
-    scores, suggested, is_outvoted = _doubts(gold, own, confident, probs, part, progress)
+    of_gold = probs[rows, gold]
+    confident = _confident_classes(gold, of_gold, probs, part, progress)
+    scores, suggested, is_outvoted = _doubts(gold, of_gold, confident, probs, part, progress)
     doubted = np.flatnonzero(is_outvoted)
     count = max(at_least, _wrong_count(gold, confident, is_outvoted))
     best = doubted[np.argsort(-scores[doubted], kind="stable")[:count]]
@@ -56,7 +56,7 @@ def find_suspects(gold: Ints, probs: Floats, progress: Progress, at_least: int =
 
 
 def find_multilabel_suspects(gold: Mask, probs: Floats, progress: Progress) -> MultilabelSuspects:
-    """Both are (examples, labels). Each label is judged apart, as present or absent."""
+    """Suspects from gold and probabilities as (examples, labels). Each label is judged apart."""
     suggested = gold.astype(bool)
     scores, labels = np.zeros(len(gold)), np.full(len(gold), -1)
     for label in range(gold.shape[1]):
@@ -72,13 +72,13 @@ def find_multilabel_suspects(gold: Mask, probs: Floats, progress: Progress) -> M
 
 
 def _confident_classes(
-    gold: Ints, own: Floats, probs: Floats, part: slice | Ints, progress: Progress
+    gold: Ints, of_gold: Floats, probs: Floats, part: slice | Ints, progress: Progress
 ) -> Ints:
     """The likeliest class of each row among those that reach their threshold, or -1."""
     classes = probs.shape[1]
-    thresholds = ratio(np.bincount(gold, own, classes), np.bincount(gold, minlength=classes))
+    thresholds = ratio(np.bincount(gold, of_gold, classes), np.bincount(gold, minlength=classes))
     # A class that no row is labelled with has no mean of its own.
-    thresholds = np.nan_to_num(thresholds, nan=own.mean()) - _ROUNDING
+    thresholds = np.nan_to_num(thresholds, nan=of_gold.mean()) - _ROUNDING
     confident, highest = np.full(len(gold), -1), np.zeros(len(gold))
     for code in range(classes):
         progress.step("Weighing labels", code / classes / 2)
@@ -89,7 +89,7 @@ def _confident_classes(
 
 
 def _doubts(
-    gold: Ints, own: Floats, confident: Ints, probs: Floats, part: slice | Ints, progress: Progress
+    gold: Ints, of_gold: Floats, confident: Ints, probs: Floats, part: slice | Ints, progress: Progress
 ) -> tuple[Floats, Ints, Mask]:
     """Each row's score, its likeliest other class, and whether that is likelier than its gold class."""
     classes = probs.shape[1]
@@ -108,8 +108,8 @@ def _doubts(
         leads = np.flatnonzero((column > highest) & (gold != code))
         runners_up[leads], highest[leads] = code, column[leads]
     # A model that is torn between two classes says little about a third, however small its probability.
-    right = (own + _SMOOTHING * (1 - highest) / classes).clip(0) * kept[gold]
-    return np.nan_to_num(ratio(wrong, wrong + right)), runners_up, highest > own
+    right = (of_gold + _SMOOTHING * (1 - highest) / classes).clip(0) * kept[gold]
+    return np.nan_to_num(ratio(wrong, wrong + right)), runners_up, highest > of_gold
 
 
 def _wrong_count(gold: Ints, confident: Ints, is_outvoted: Mask) -> int:

@@ -108,7 +108,7 @@ def _could_be(written: str, text: str) -> bool:
 
 
 def _opinions(row: Row, example: Example, workspace: Workspace) -> Iterator[tuple[str, str]]:
-    """Each with its table in the review file."""
+    """A row's tags, note, verdict and correction, each with its table in the review file."""
     redactor = example.text.placeholders.redactor
     held: dict[str, str] = {
         redactor.text(tag): tag for tag, rows in workspace.annotations.tagged.items() if example.row in rows

@@ -71,7 +71,7 @@ def merge_in(selection: Selection, path: Path, author: str = "") -> Imported:
 
 
 def _is_part_of(part: str, note: str) -> bool:
-    """Only at its start or at the start of a joined note, as `label error` is no part of `not a label error`."""
+    """Whether a note, or one joined to it, starts so. `label error` is no part of `not a label error`."""
     return bool(re.search(rf"(\A|\n[^\n:]*: ){re.escape(part)}(?!\w)", note))
 
 

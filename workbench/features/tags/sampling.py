@@ -15,7 +15,7 @@ OF_ERRORS = "is:error"
 
 
 def draw(selection: Selection, size: int, seed: int) -> None:
-    """From the listed examples. A larger size with the same seed adds to the end of the same queue."""
+    """Draw a queue from the listed examples. A larger size with the same seed adds to its end."""
     workspace, rows = selection.workspace, selection.listed
     if not len(rows) or size < 1:
         raise WorkbenchError(
@@ -32,7 +32,7 @@ def is_queued(workspace: Workspace, rows: Ints) -> bool:
 
 
 def touches_queue(workspace: Workspace, rows: Ints) -> bool:
-    """For examples that were named one by one, and so were each looked at."""
+    """Whether any is in the queue, of examples that were named one by one and so were each looked at."""
     return (sample := workspace.annotations.sample) is not None and not set(sample.rows).isdisjoint(
         rows.tolist()
     )

@@ -63,7 +63,7 @@ class SampleCounts(TypedDict):
 
 
 class RuleCounts(TypedDict, total=False):
-    """One whose query means nothing in this run has no counts."""
+    """What a rule matches. One whose query means nothing in this run has no counts."""
 
     tag: SafeText
     query: Link
@@ -188,7 +188,7 @@ def agreement(selection: Selection, redactor: Redactor) -> list[Agreement]:
 
 
 def notes(selection: Selection, redactor: Redactor, most: int = 1000) -> list[Example]:
-    """Those without a tag come first, as they are still to be sorted."""
+    """The examples with notes. Those without a tag come first, as they are still to be sorted."""
     annotations, tagged = selection.workspace.annotations, selection.scope.state("tagged")
     rows = [row for row in annotations.notes if selection.mask is None or selection.mask[row]]
     chosen = np.array(sorted(rows, key=lambda row: (tagged[row], row))[:most], np.int64)

@@ -51,8 +51,10 @@ class Sample:
             return fit, fit
         pooled = whole[SQUARE] * share * (1 - share)
         inside = sums[SQUARE] - ratio((sums[VALUE] - self.rate * sums[WEIGHT]) ** 2, sums[COUNT])
-        own = (1 - share) ** 2 * inside + share**2 * (whole[SQUARE] - sums[SQUARE])
-        fit, cautious = (ratio(excess, np.sqrt(each.clip(0))) for each in (pooled, np.maximum(pooled, own)))
+        unpooled = (1 - share) ** 2 * inside + share**2 * (whole[SQUARE] - sums[SQUARE])
+        fit, cautious = (
+            ratio(excess, np.sqrt(each.clip(0))) for each in (pooled, np.maximum(pooled, unpooled))
+        )
         return np.nan_to_num(fit), np.nan_to_num(cautious)
 
     def p(self, inside: Mask) -> float:
@@ -76,11 +78,11 @@ class Sample:
         else:
             pooled = excess / np.sqrt(np.square(self.residuals).sum() * share * (1 - share))
         # The pooled score flatters a slice that is merely noisy, and its own flatters one that is merely even.
-        own, freedom = self._own_score(inside, share, excess)
+        unpooled, freedom = self._unpooled_score(inside, share, excess)
         pooled /= np.sqrt(self._design_effect(inside, share))
-        return float(special.stdtr(freedom, -min(pooled, own))) if freedom >= 1 else 1.0
+        return float(special.stdtr(freedom, -min(pooled, unpooled))) if freedom >= 1 else 1.0
 
-    def _own_score(self, inside: Mask, share: float, excess: float) -> tuple[float, float]:
+    def _unpooled_score(self, inside: Mask, share: float, excess: float) -> tuple[float, float]:
         """Welch's t and its degrees of freedom, with each group as one observation."""
         lift = excess / self.weights.sum() / np.where(inside, share, share - 1)
         parts = (inside - share) * (self.residuals - lift * self.weights)

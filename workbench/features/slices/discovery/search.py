@@ -32,7 +32,7 @@ class Slice:
 
     @property
     def query(self) -> str:
-        """Among the rows searched, it selects just these."""
+        """The query that selects just these rows, among those searched."""
         return query_of(self.conditions)
 
 
@@ -137,6 +137,6 @@ def _findings(
 def _needs_both(candidate: Candidate, sides: Sequence[Mask], sample: Sample, level: float) -> bool:
     """Whether each condition of a pair picks out the worse rows of the other."""
     return len(sides) == 1 or all(
-        sample.take(other).p(own[other]) * facet.costs[number] <= level
-        for (facet, number), own, other in zip(candidate.parts, sides, sides[::-1], strict=True)
+        sample.take(other).p(side[other]) * facet.costs[number] <= level
+        for (facet, number), side, other in zip(candidate.parts, sides, sides[::-1], strict=True)
     )

@@ -37,7 +37,7 @@ def read(source: Source, reading: Reading) -> Sheet:
             "A loglikelihood_rolling task logs one number for each document, and no answer to judge."
         )
     for record, kind in zip(records, kinds, strict=True):
-        if (kind == "generation") != (kinds[0] == "generation"):
+        if (kind == "text") != (kinds[0] == "text"):
             raise record.fault(
                 "Generated answers and log-likelihoods are mixed.", "Keep each task in its own file."
             )
@@ -46,7 +46,7 @@ def read(source: Source, reading: Reading) -> Sheet:
     draft.add_role("id", [as_text(record.need("doc_id", int, str)) for record in records])
     if "choice" in kinds:
         lm_eval_choice.add_columns(draft, samples, grades, reading)
-    elif "generation" in kinds:
+    elif "text" in kinds:
         _add_generation(draft, samples, reading)
     else:
         _add_continuation(draft, samples, grades, reading)

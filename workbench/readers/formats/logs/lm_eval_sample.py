@@ -41,7 +41,7 @@ class Sample:
         if len(self.requests[0]) == 1:
             return "rolling"
         if not isinstance(self.requests[0][1], str):
-            return "generation"
+            return "text"
         return "choice" if len(self.requests) > 1 else "continuation"
 
     @property

@@ -3,7 +3,7 @@
 import threading
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Generic, TypeVar
 
 from workbench.redaction import Redactor, SafeText
@@ -28,6 +28,11 @@ class Progress:
     @property
     def shown_stage(self) -> SafeText:
         return Redactor(policy=self.policy).line(self.stage)
+
+    def turn_to(self, policy: Policy) -> None:
+        """Go on under another run's policy. What was hidden stays so, and only this run's `allow` holds."""
+        both = self.policy | policy
+        self.policy = replace(both, rules=replace(both.rules, allow=policy.rules.allow))
 
     def step(self, stage: str, fraction: float | None = None) -> None:
         if self.cancelled:

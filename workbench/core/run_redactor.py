@@ -17,10 +17,11 @@ from workbench.redaction.rules import Rules
 
 
 def policy_of(run: Run, task: Task, others: Sequence[Rules] = ()) -> Policy:
-    """`others` are the rules of the runs that are shown beside this one."""
+    """`others` are the rules of the runs that are shown beside this one. They can only hide more."""
     policy = run.policy
     if others:
-        policy = policy_for(replace(run.options, redact=reduce(or_, others, run.options.redact or Rules())))
+        hiding = (replace(each, allow=()) for each in others)
+        policy = policy_for(replace(run.options, redact=reduce(or_, hiding, run.options.redact or Rules())))
     rules = policy.rules
     if not rules.columns:
         return policy

@@ -59,8 +59,10 @@ class Workspace:
         self.annotations = Annotations(Store(*review), self.identity)
         self.corrections = self.annotations.corrections if options.corrected else {}
         self.task = kind(replace(run, corrections=self.corrections), beside)
-        self.redact_under(policy_of(run, self.task), progress)
+        self._runs_beside: list[Run] = []
+        self._redact_under(policy_of(run, self.task), progress)
         self.task.prepare(progress)
+        self.redact_with(self.task.runs_read, progress)
         self.start = State(
             replace(self.task.settings, error_when=options.error_when or ""),
             options.where or "",
@@ -72,10 +74,16 @@ class Workspace:
         self.test_log = TestSplitLog(self.task, Looks(*review))
         self.extensions = [feature(self, progress) for feature in features]
 
-    def redact_under(self, policy: Policy, progress: Progress) -> None:
+    def redact_with(self, runs: Sequence[Run], progress: Progress) -> None:
+        """Hide as well what these runs hide, since parts of them are shown beside this one."""
+        self._runs_beside += runs
+        theirs = [each.options.redact for each in self._runs_beside if each.options.redact]
+        self._redact_under(policy_of(self.run, self.task, theirs) if theirs else self.task.policy, progress)
+
+    def _redact_under(self, policy: Policy, progress: Progress) -> None:
         self.redactor = Redactor(raw=bool(self.run.options.raw), policy=policy)
         self.task.policy = self.identity.policy = policy
-        progress.policy |= policy
+        progress.turn_to(policy)
 
     def extension(self, kind: type[E]) -> E:
         return next(each for each in self.extensions if isinstance(each, kind))

@@ -36,9 +36,9 @@ def load_run(given: Options, tasks: Registry, progress: Progress, data: "pd.Data
     notices = Notices()
 
     # The policy is widened before each file is read, since an error may quote one.
-    progress.policy |= policy_for(Options(redact=given.redact))
+    progress.turn_to(policy_for(Options(redact=given.redact)))
     options, manifest_path = manifest.resolve(given, tasks, notices)
-    progress.policy |= (policy := policy_for(options))
+    progress.turn_to(policy := policy_for(options))
     kinds = tasks.load()
     named = [
         options.run,

@@ -32,7 +32,7 @@ class Policy:
         return self.model is None and not self.rules.changes_text
 
     def __or__(self, other: "Policy") -> "Policy":
-        """A policy that hides what either does."""
+        """The rules of both, their `allow` lists included."""
         return Policy(self.rules | other.rules, other.model or self.model)
 
     def spans(self, text: str) -> list[Span]:

@@ -65,6 +65,7 @@ class Task(ABC):
     facts: Sequence[str] = ()  # words for the header's first line
     has_errors = True  # False where nothing is an error until --error-when says so
     tuned_on = ""  # the name of the run that the thresholds were picked on
+    runs_read: Sequence[Run] = ()  # the other runs that `prepare` read
 
     # Recognising a run.
 

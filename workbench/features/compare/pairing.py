@@ -9,7 +9,6 @@ import numpy as np
 from workbench.arrays import Floats, Mask
 from workbench.core.query.fields import Field, Labels, Numbers
 from workbench.core.query.occurrences import LazyNumbers, Within
-from workbench.core.run_redactor import policy_of
 from workbench.core.scope import Extension, Scope
 from workbench.core.selection import Selection
 from workbench.core.task.scored import Fields, States
@@ -117,12 +116,10 @@ class ComparedRuns(Extension):
         self._workspace = workspace
         self.runs = [ComparedRun(workspace, path, progress) for path in workspace.run.options.against]
         self.warnings = [warning for each in self.runs for warning in each.warnings]
-        if theirs := [rules for each in self.runs if (rules := each.workspace.run.options.redact)]:
-            workspace.redact_under(policy_of(workspace.run, workspace.task, theirs), progress)
+        workspace.redact_with([each.workspace.run for each in self.runs], progress)
+        # Their labels are shown in this run's queries.
         for each in self.runs:
-            each.workspace.task.policy = (
-                workspace.redactor.policy
-            )  # Their labels are shown in this run's queries.
+            each.workspace.task.policy = workspace.redactor.policy
 
     @property
     def on_test(self) -> bool:

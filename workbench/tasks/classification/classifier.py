@@ -249,8 +249,8 @@ class Decisions(LabelScored):
     def fields(self) -> Fields:  # type: ignore[override]
         task, scoring = self.task, self.task.scoring
         fields: dict[str, Callable[[], Field]] = {
-            "gold": partial(Labels, self.gold, task.labels, task.find, task.policy),
-            "pred": partial(Labels, self.pred, task.columns, task.find, task.policy),
+            "gold": lambda: Labels(self.gold, task.labels, task.find, task.policy),
+            "pred": lambda: Labels(self.pred, task.columns, task.find, task.policy),
         }
         if self._has_confidence:
             fields["confidence"] = lambda: Numbers(self._confidence(np.arange(len(self.pred))))

@@ -78,6 +78,7 @@ class LabelTask(Labelled):
         if options.tune_on:
             validation = self.validation = Validation(self, options, self.tuner, progress)
             self.settings, self.tuned_on = validation.after, validation.name
+            self.runs_read = [validation.task.run]
             self.analyses = [*self.analyses, Analysis("tuning", validation.tuning, tuning_table, "metrics")]
         self.offer(THRESHOLDS, ThresholdControl(self, self.tuner, self.curves))
         self.offer(CORRECTIONS, self.stored_correction)

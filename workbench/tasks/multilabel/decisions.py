@@ -124,8 +124,11 @@ class LabelDecisions(LabelScored):
             "missed": lambda label: self.gold[:, label] & ~self.pred[:, label],
             "extra": lambda label: self.pred[:, label] & ~self.gold[:, label],
         }
-        sets = {name: partial(Sets, has, task.labels, task.find, task.policy) for name, has in sides.items()}
-        return {**sets, "mistakes": partial(Numbers, self._mistakes)}
+
+        def sets(side: str) -> Sets:
+            return Sets(sides[side], task.labels, task.find, task.policy)
+
+        return {**{side: partial(sets, side) for side in sides}, "mistakes": partial(Numbers, self._mistakes)}
 
 
 class LabelTuner(Tuner):

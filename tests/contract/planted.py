@@ -69,7 +69,7 @@ def record(answers, i, version):
 
 def leaks(output):
     # A score or a hash may hold four digits by chance.
-    text = re.sub(r"\d?\.\d{4,}|[0-9a-f]{64}", "", output.lower())
+    text = re.sub(r"\d?\.\d{4,}|[0-9a-f]{64}|-[0-9a-f]{12}\b", "", output.lower())
     return [text[max(0, text.index(each) - 60) : text.index(each) + 30] for each in FRAGMENTS if each in text]
 
 

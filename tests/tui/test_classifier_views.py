@@ -1,5 +1,6 @@
 import numpy as np
 import pandas as pd
+import pytest
 
 from tests.files import SAMPLES, write, write_jsonl
 from tests.tui.driving import opened
@@ -8,6 +9,7 @@ TICKETS = SAMPLES / "tickets"
 BINARY = "id,gold,score\na,0,.1\nb,0,.3\nc,0,.65\nd,1,.8\ne,1,.6\nf,1,.4\n"
 
 
+@pytest.mark.slow
 async def test_the_metrics_view_follows_the_filter_and_beta_and_explains_itself():
     async with opened(write("run.csv", BINARY), size=(80, 40)) as screen:
         await screen.press("I")
@@ -33,6 +35,7 @@ async def test_the_threshold_view_marks_the_point_and_lists_what_flipped():
         assert sorted(screen.listed) == ["c", "e"]
 
 
+@pytest.mark.slow
 async def test_with_many_classes_it_shows_coverage_and_then_any_class_against_the_rest():
     async with opened(TICKETS) as screen:
         await screen.press("H", "}", "}", "}", "}", "}")
@@ -71,6 +74,7 @@ async def test_a_calibration_bin_opens_its_examples_and_back_returns_to_it():
         assert screen.main.view.key_here == "0.5–1"
 
 
+@pytest.mark.slow
 async def test_tuning_shows_both_results_and_a_temperature():
     async with opened(TICKETS, split="test", tune_on=TICKETS) as screen:
         await screen.press("B")

@@ -1,5 +1,7 @@
 import threading
 
+import pytest
+
 from tests.files import write_jsonl
 from tests.tui.driving import opened
 from workbench.errors import WorkbenchError
@@ -45,6 +47,7 @@ async def test_the_marks_on_screen_add_up_to_the_counts_beside_them():
             assert f"{order}-gram {marks.count('✓')}/{len(marks)}" in screen.line("│ BLEU")
 
 
+@pytest.mark.slow
 async def test_keys_go_from_error_to_error_in_a_long_transcript():
     async with opened(transcript()) as screen:
         for key, word, place in [(".", "first", 1), (".", "middle", 2), (".", "last", 3), (",", "middle", 2)]:
@@ -53,6 +56,7 @@ async def test_keys_go_from_error_to_error_in_a_long_transcript():
             assert f"error {place} of 3" in screen.text and reversed_in(screen, "edit") == ["S"]
 
 
+@pytest.mark.slow
 async def test_after_scrolling_the_next_error_is_the_next_from_there():
     async with opened(transcript()) as screen:
         await screen.press("tab", "pagedown", "pagedown", ".")

@@ -1,5 +1,7 @@
 from pathlib import Path
 
+import pytest
+
 import workbench
 from tests.files import write
 from tests.tui.driving import opened
@@ -55,6 +57,7 @@ async def test_brackets_and_control_codes_are_text_everywhere():
             assert words in screen.text
 
 
+@pytest.mark.slow
 async def test_tags_and_notes_are_saved_at_once_and_can_be_undone():
     async with opened(write("run.csv", RUN)) as screen:
         await screen.press("enter", "space", "space")

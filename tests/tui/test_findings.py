@@ -1,3 +1,5 @@
+import pytest
+
 import workbench
 from tests.features.checks.test_findings import RUN, TRAIN
 from tests.features.compare.test_comparison import NEW, OLD, texts
@@ -8,6 +10,7 @@ from workbench.progress import Progress
 TICKETS = SAMPLES / "tickets"
 
 
+@pytest.mark.slow
 async def test_a_found_slice_opens_and_any_field_can_be_sliced_by():
     async with opened(TICKETS) as screen:
         await screen.press("L")
@@ -34,6 +37,7 @@ async def test_long_work_shows_its_progress_and_can_be_stopped(monkeypatch):
         assert stopped[0].cancelled and "Stopped" in screen.text
 
 
+@pytest.mark.slow
 async def test_one_key_accepts_a_suggested_label():
     async with opened(TICKETS) as screen:
         await screen.press("C", "m", "m", "+")

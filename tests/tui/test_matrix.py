@@ -1,5 +1,6 @@
 import numpy as np
 import pandas as pd
+import pytest
 
 from tests.files import SAMPLES, write
 from tests.tui.driving import opened
@@ -107,6 +108,7 @@ async def test_steps_land_exactly_on_a_score():
         assert "0 errors" in screen.lines[0]
 
 
+@pytest.mark.slow
 async def test_a_classs_own_threshold_and_the_reset():
     async with opened(SAMPLES / "tickets") as screen:
         before = len(screen.listed)

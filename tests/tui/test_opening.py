@@ -3,6 +3,8 @@ import json
 import sys
 from pathlib import Path
 
+import pytest
+
 import workbench
 from tests.files import SAMPLES, write, write_jsonl
 from tests.tui.driving import opened
@@ -107,6 +109,7 @@ async def test_reload_keeps_the_cell_when_a_class_appears_before_it():
         assert "m predicted as z" in screen.text
 
 
+@pytest.mark.slow
 async def test_follow_keeps_up_and_outlasts_a_half_written_or_broken_file():
     first = line("a", 0, 0.9) + line("b", 1, 0.9)
     async with opened(write("run.jsonl", first), follow=True) as screen:
@@ -123,6 +126,7 @@ async def test_follow_keeps_up_and_outlasts_a_half_written_or_broken_file():
     assert [each["id"] for each in workbench.load("run.jsonl").where("tag=x").show()] == ["a"]
 
 
+@pytest.mark.slow
 def test_a_piped_run_opens_and_the_keys_still_work():
     write("run.csv", "gold,pred\na,b\n")
     with started("-c", f"cat run.csv | {sys.executable} -m workbench -", program=("sh",)) as terminal:

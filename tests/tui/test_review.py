@@ -1,5 +1,7 @@
 from pathlib import Path
 
+import pytest
+
 import workbench
 from tests.files import SAMPLES, write
 from tests.tui.driving import opened
@@ -11,6 +13,7 @@ def count(query):
     return len(workbench.load(THREE).where(query))
 
 
+@pytest.mark.slow
 async def test_tag_and_advance_and_a_whole_query_at_once():
     async with opened(THREE) as screen:
         await screen.press("enter", "A")
@@ -25,6 +28,7 @@ async def test_tag_and_advance_and_a_whole_query_at_once():
         assert count("tag=sarcasm") == 3 and "237" in screen.line("(unreviewed)")
 
 
+@pytest.mark.slow
 async def test_the_queue_shows_progress_and_goes_on_where_it_was_left():
     async with opened(THREE) as screen:
         await screen.answer("Q", "5 is:error")
@@ -39,6 +43,7 @@ async def test_the_queue_shows_progress_and_goes_on_where_it_was_left():
         assert "1 of 3" in screen.line("noise") and "1 of 2" in screen.line("fail")
 
 
+@pytest.mark.slow
 async def test_notes_are_sorted_into_tags_which_merge_and_come_apart_with_undo():
     async with opened(THREE) as screen:
         await screen.answer("n", "reads as praise")
@@ -51,6 +56,7 @@ async def test_notes_are_sorted_into_tags_which_merge_and_come_apart_with_undo()
         assert (count("tag=ambiguous"), count("tag=praise")) == (0, 1)
 
 
+@pytest.mark.slow
 async def test_a_query_is_saved_as_a_rule_and_a_label_is_corrected():
     async with opened(THREE) as screen:
         await screen.press("!", "enter")

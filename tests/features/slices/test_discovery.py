@@ -92,6 +92,7 @@ def test_a_much_worse_corner_of_a_slice_is_a_finding_too():
     assert run.queries(errors) == ["lang=de", r"lang=de text~/\brefund\b/"]
 
 
+@pytest.mark.slow
 def test_nothing_stands_out_in_noise():
     run = Run()
     assert sum(bool(run.slices(run.errors(False))) for _ in range(20)) <= 2

@@ -50,6 +50,7 @@ def test_baselines_are_what_scikit_learns_dummies_score():
     )
 
 
+@pytest.mark.slow
 def test_slow_intervals_come_only_when_asked_for():
     run = workbench.load(SAMPLES / "tickets")
     usual = run.report()

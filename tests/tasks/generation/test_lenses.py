@@ -51,6 +51,7 @@ def test_the_marks_of_the_wer_and_bleu_lenses_add_up_to_the_counts_in_the_scores
         assert [sum(mark in "✓123" for mark in marks) for marks in orders] == shown["bleu_matched"]
 
 
+@pytest.mark.slow
 @given(corpora(WORDS[:-1], (" ", "", "\n")))
 def test_the_data_of_the_other_lenses_gives_back_their_scores(corpus):
     for shown in pairs(*corpus).show():

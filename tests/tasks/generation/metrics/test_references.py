@@ -65,6 +65,7 @@ def test_meteor_without_synonyms_equals_nltks(examples):
     assert_mean_of(expected, scores(examples, "meteor_stem"))
 
 
+@pytest.mark.slow
 @given(corpora(["a", "A", "dog", "dog.", "on", "grass", ","], least=2))
 def test_cider_equals_pycocoevalcaps(examples):
     def words(text):
@@ -78,6 +79,7 @@ def test_cider_equals_pycocoevalcaps(examples):
     assert_mean_of(expected, scores(examples, "cider"))
 
 
+@pytest.mark.slow
 @given(corpora([*WORDS, "né", "猫"], (" ", "", "\t")))
 def test_chrf_equals_sacrebleus(examples):
     streams = [[refs[i] if i < len(refs) else None for refs, _ in examples] for i in range(3)]
@@ -97,12 +99,14 @@ def against_closest(examples, process):
     return closest, process(closest, [output for _, output in examples])
 
 
+@pytest.mark.slow
 @given(corpora([*WORDS, "né", "猫"], (" ", "", "  ")))
 def test_cer_equals_jiwers(examples):
     closest, expected = against_closest(examples, jiwer.process_characters)
     assert scores(examples, "cer")[0] == (pytest.approx(expected.cer, abs=1e-9) if any(closest) else None)
 
 
+@pytest.mark.slow
 @given(corpora(WORDS))
 def test_mer_and_wil_equal_jiwers_and_are_undefined_without_words(examples):
     closest, expected = against_closest(examples, jiwer.process_words)

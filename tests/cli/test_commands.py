@@ -156,7 +156,10 @@ def test_a_report_can_be_ascii(command):
     "words",
     [
         ["leaks", SAMPLES / "tickets"],
-        ["compare", SAMPLES / "speech", "--against", "other.jsonl", "--resamples", 10],
+        pytest.param(
+            ["compare", SAMPLES / "speech", "--against", "other.jsonl", "--resamples", 10],
+            marks=pytest.mark.slow,
+        ),
     ],
 )
 def test_a_process_of_its_own_in_which_arrow_does_without_pandas_gives_the_same(command, words):

@@ -67,6 +67,12 @@ def task(request, command, with_toy):
     return request.param
 
 
+slow_except_for_the_toy = pytest.mark.parametrize(
+    "task", [*(pytest.param(each, marks=pytest.mark.slow) for each in TASKS), "toy"], indirect=True
+)
+
+
+@slow_except_for_the_toy
 def test_every_command_works_or_declines(task, command):
     report = command.json("report", *NAMED, "--resamples", 0)
     metric, gold = next(iter(report["metrics"])), report.get("labels", ["1"])[0]
@@ -128,9 +134,7 @@ def test_a_comparison_notices_other_gold(task):
     assert found["same_wrong"] == found["both_wrong"] > 0
 
 
-@pytest.mark.parametrize(
-    "task", [*(pytest.param(each, marks=pytest.mark.slow) for each in TASKS), "toy"], indirect=True
-)
+@slow_except_for_the_toy
 async def test_every_view_draws(task):
     seen = []
     async with opened("test.jsonl", size=(200, 70), **OPTIONS) as screen:

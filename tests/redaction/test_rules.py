@@ -134,3 +134,15 @@ def test_each_run_keeps_its_own_policy_for_its_messages():
     assert "help@example.com" in refusal(with_rules, "help@example.com")
     assert "bluejay" not in refusal(with_rules, "bluejay")
     assert plain.report(resamples=0)["per_class"]["bluejay"]["queries"]["support"] == "gold=bluejay"
+
+
+@pytest.mark.parametrize("column", ["gold", "truth", "ward"])
+@pytest.mark.parametrize(
+    "option",
+    ["--threshold=larkspr=0.4", "--cost=larkspr:other=2", "--merge=larkspr+other", "--positive=larkspr"],
+)
+def test_a_mistyped_label_gets_no_hint_that_names_a_masked_one(command, option, column):
+    write("a/p.csv", "truth,ward,prob_larkspur,prob_other\nlarkspur,x,0.9,0.1\nother,y,0.2,0.8\n")
+    write("a/run.toml", f'predictions = "p.csv"\ncol = ["gold=truth"]\n[redact]\ncolumns = ["{column}"]')
+    refusal = command.refusal("report", "a", option)
+    assert "larkspr" in refusal and ("larkspur" in refusal) == (column == "ward")

@@ -86,6 +86,11 @@ class Run:
     def __len__(self) -> int:
         return len(self.columns)
 
+    def masks(self, role: str) -> bool:
+        """Whether `[redact]` masks a role's column, under the role's name or its own."""
+        names = [name for column in self.columns.roles.get(role, ()) for name in (role, column.name)]
+        return any(map(self.policy.rules.masks, names))
+
     @property
     def is_test(self) -> bool:
         """As declared, or else as a file's name makes evident."""

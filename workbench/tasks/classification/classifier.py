@@ -55,7 +55,7 @@ class Classifier(LabelTask):
         options = run.options.of(ClassificationOptions)
         self.merged = options.merge
         outputs = _corrected(with_soft_labels(read_outputs(run, options.positive), run), run)
-        outputs = merged(outputs, self.merged, run.policy)
+        outputs = merged(outputs, self.merged, run)
         if beside is not None and len(outputs.classes.labels) == 2:
             # Whichever class its file gave the score of, a threshold must mean the same as in the other run.
             positive = "" if beside.positive is None else beside.labels[beside.positive]

@@ -7,22 +7,22 @@ from itertools import chain
 import numpy as np
 
 from workbench.arrays import Floats, Ints
+from workbench.core.run import Run
 from workbench.core.task.matrix import JOINER
-from workbench.errors import WorkbenchError, unknown
-from workbench.redaction.policy import Policy
+from workbench.errors import WorkbenchError
 from workbench.redaction.pseudonyms import stands_for
 from workbench.tasks.classification.deciding import Decider
 from workbench.tasks.classification.outputs import Outputs
-from workbench.tasks.labels.classes import Classes
+from workbench.tasks.labels.classes import Classes, label_hint
 
 
-def merged(outputs: Outputs, groups: Sequence[str], policy: Policy) -> Outputs:
+def merged(outputs: Outputs, groups: Sequence[str], run: Run) -> Outputs:
     """The matrix's rows and columns are added up, and so are the probabilities."""
     if not groups:
         return outputs
     old = outputs.classes
     leader = np.arange(len(old.labels) + 1)
-    named = [_members(group, old, policy) for group in groups]
+    named = [_members(group, old, run) for group in groups]
     for group in named:
         members = np.isin(leader, leader[group])
         leader[members] = leader[members].min()
@@ -50,9 +50,8 @@ def merged(outputs: Outputs, groups: Sequence[str], policy: Policy) -> Outputs:
     )
 
 
-def _members(group: str, classes: Classes, policy: Policy) -> list[int]:
+def _members(group: str, classes: Classes, run: Run) -> list[int]:
     """A label may hold the joiner itself, so the longest that fits is taken."""
-    known = {policy.pseudonym(label): i for i, label in enumerate(classes.labels)}
     pieces, members = group.split(JOINER), []
     while pieces:
         for end in range(len(pieces), 0, -1):
@@ -61,7 +60,8 @@ def _members(group: str, classes: Classes, policy: Policy) -> list[int]:
             if (found := next(shown, classes.find(name))) is not None:
                 break
         else:
-            raise unknown("There is no label {name} to merge.", name, known)
+            hint = label_hint(name, [*map(run.policy.pseudonym, classes.labels)], run)
+            raise WorkbenchError("There is no label {name} to merge.", "{hint}", name=name, hint=hint)
         members.append(found)
         pieces = pieces[end:]
     if len(set(members)) < 2:

@@ -10,11 +10,11 @@ from workbench.arrays import Floats, Ints
 from workbench.core import column_names
 from workbench.core.column import Column, encode
 from workbench.core.run import Run
-from workbench.errors import NeedsInput, WorkbenchError, nearest
+from workbench.errors import NeedsInput, WorkbenchError
 from workbench.readers.probabilities import ScoreTable, read_scores
 from workbench.tasks.classification import polarity
 from workbench.tasks.classification.probability import totals_of
-from workbench.tasks.labels.classes import Classes, find_classes, numbered_labels
+from workbench.tasks.labels.classes import Classes, find_classes, label_hint, numbered_labels
 from workbench.tasks.labels.scaling import as_probabilities, complement, usable
 
 _SCORE = re.compile(r"0?[.,]\d*[1-9]\d*(e-\d+)?|\d([.,]\d+)?e-\d+")
@@ -56,7 +56,7 @@ def read_outputs(run: Run, declared_positive: str | None) -> Outputs:
     pred = None if pred_codes is None else coded(pred_codes, pred_spellings)
     outputs = Outputs(classes, coded(gold_codes, gold_spellings), pred)
     if named_positive is not None and (len(classes.labels) == 2 or declared_positive):
-        outputs = replace(outputs, positive=_declared_positive(classes, named_positive))
+        outputs = replace(outputs, positive=_declared_positive(classes, named_positive, run))
     _check_overlap(outputs, run)
     if table is not None and is_single:
         outputs = _with_one_score(outputs, table, run)
@@ -88,9 +88,9 @@ def _score_table(run: Run) -> ScoreTable | None:
     return None if role is None else usable(read_scores(run.columns.roles[role]), run)
 
 
-def _declared_positive(classes: Classes, label: str) -> int:
+def _declared_positive(classes: Classes, label: str, run: Run) -> int:
     if (positive := classes.find(label)) is None:
-        hint = nearest(label, classes.labels)
+        hint = label_hint(label, classes.labels, run)
         raise WorkbenchError(
             "--positive names {label}, which is not a label.", "{hint}", label=label, hint=hint
         )

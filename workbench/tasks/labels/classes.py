@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from workbench.core.column_names import INTEGER, natural_key
 from workbench.core.run import Run
-from workbench.errors import Notices, WorkbenchError
+from workbench.errors import Message, Notices, WorkbenchError, nearest
 from workbench.readers import limits
 from workbench.readers.probabilities import ScoreTable
 
@@ -37,6 +37,13 @@ class Classes:
         index = {spelling: i + first for spelling, i in self.index.items()}
         index[label] = 0 if first else len(self.labels)
         return Classes((label, *self.labels) if first else (*self.labels, label), index)
+
+
+def label_hint(typed: str, labels: Sequence[str], run: Run) -> Message:
+    """The remedy for an unknown label. Options are checked before the run's redaction knows its labels."""
+    if (run.masks("gold") or run.masks("pred")) and not run.options.raw:
+        return Message("This run's labels are masked, so none is suggested.")
+    return nearest(typed, labels)
 
 
 def find_classes(

@@ -18,10 +18,10 @@ from workbench.core.task.capabilities import LABELS
 from workbench.core.task.scored import Fields, Scored, Settings, States
 from workbench.core.task.subset import Subset
 from workbench.core.task.task import Task
-from workbench.errors import WorkbenchError, unknown
+from workbench.errors import WorkbenchError
 from workbench.readers.probabilities import parsed_literals
 from workbench.redaction.pseudonyms import review_key, stands_for
-from workbench.tasks.labels.classes import Classes
+from workbench.tasks.labels.classes import Classes, label_hint
 
 DEFAULT_THRESHOLD = 0.5
 
@@ -90,7 +90,8 @@ class Labelled(Task):
 
     def label_named(self, name: str) -> int:
         if (label := self.find(name)) is None or label == len(self.labels):
-            raise unknown("There is no label {name}.", name, self.labels)
+            hint = label_hint(name, self.labels, self.run)
+            raise WorkbenchError("There is no label {name}.", "{hint}", name=name, hint=hint)
         return label
 
     def with_thresholds(self, settings: S, thresholds: Iterable[tuple[str, float]]) -> S:

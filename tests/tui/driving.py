@@ -40,7 +40,9 @@ class Screen:
         return selection.workspace.identity.shown(selection.listing.page(), selection.workspace.redactor)
 
     def line(self, words):
-        return next(line for line in self.lines if words in line)
+        found = [line for line in self.lines if words in line]
+        assert found, f"{words!r} is not in:\n{self.text}"
+        return found[0]
 
     async def settle(self):
         workers = self.app.background

@@ -6,9 +6,10 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any, ClassVar, NamedTuple, Self, TypeVar, cast
 
+import numpy as np
 from rich.text import Text
 
-from workbench.arrays import Floats, Mask
+from workbench.arrays import Floats, Mask, mask_at
 from workbench.core.column import Column
 from workbench.core.display.detail import Nearby, plain_detail
 from workbench.core.display.figure import Figure
@@ -17,6 +18,7 @@ from workbench.core.metrics.metric import METRICS, Metric, Pattern
 from workbench.core.run import SCORE_ROLES, Columns, Run
 from workbench.core.task.analysis import Analysis, Check, Output, Request
 from workbench.core.task.capabilities import INPUT_TEXT, Capability, MissingCapability
+from workbench.core.task.diagnosis import GENERAL_CAUSES, Diagnosis, Explanation, Known
 from workbench.core.task.scored import Score, Scored, Settings
 from workbench.core.task.subset import Subset
 from workbench.errors import Message
@@ -46,6 +48,7 @@ class Task(ABC):
     error_when_example: ClassVar[str] = ""
 
     starter_tags: Mapping[str, str] = STARTER_TAGS
+    causes: Mapping[str, Explanation] = GENERAL_CAUSES  # by kind: every one that an error can be given
     baseline_meanings: Mapping[str, str] = {}
     scores: Mapping[str, Score] = {}  # the per-example numbers that are not shown and judged as usual
     usual_scores: Sequence[str] = ()  # of which the first that a run has is the one that errors are told by
@@ -130,6 +133,15 @@ class Task(ABC):
     @abstractmethod
     def if_fixed(self, subset: Subset[Any], family: str, fixed: Mask) -> Floats:
         """The subset's totals, were these of its examples right."""
+
+    def diagnose(self, scored: Any, errors: Mask, known: Known | None, progress: Progress) -> Diagnosis:
+        """The units of error in these examples. Those that no cause of the task's fits may be a weak slice's."""
+        rows = np.flatnonzero(errors)
+
+        def if_fixed(subset: Subset[Any], family: str, units: Mask) -> Floats:
+            return self.if_fixed(subset, family, mask_at(rows[units], len(errors)))
+
+        return Diagnosis("errors", rows, (), if_fixed)
 
     def fixable(self) -> Sequence[str]:
         """The leading metrics that a fix would change."""

@@ -15,10 +15,10 @@ from workbench.core.scope import Extension, Scope
 from workbench.core.task.capabilities import INPUT_TEXT, LABELS
 from workbench.core.task.scored import Fields, States
 from workbench.core.task.task import Task
+from workbench.core.text.neighbours import TrainingIndex
 from workbench.core.workspace import Workspace
 from workbench.errors import WorkbenchError
 from workbench.features.leakage.matching import KINDS, find_leaks
-from workbench.features.leakage.neighbours import TrainingIndex
 from workbench.features.leakage.overlaps import conflicts, late_training, shared_groups
 from workbench.progress import Once, Progress
 from workbench.readers.training import time_column

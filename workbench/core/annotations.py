@@ -14,7 +14,7 @@ from workbench.arrays import Ints
 from workbench.core.column import as_text
 from workbench.core.identity import Identity
 from workbench.errors import WorkbenchError
-from workbench.review.store import SAMPLE, SEEN, Change, Entry, Store
+from workbench.review.store import SAMPLE, SEEN, TEXT_COLUMN, Change, Entry, Store
 
 _LONGEST_TAG = 80
 
@@ -62,7 +62,7 @@ class Annotations:
         self._saved = contents.saved
         self.by_author: dict[tuple[str, str], frozenset[int]] = {}  # by tag and author
         self.tagged: dict[str, frozenset[int]] = dict.fromkeys(contents.tags, frozenset())
-        self.texts: dict[str, dict[int, str]] = {"notes": {}, "corrections": {}, "verdicts": {}}
+        self.texts: dict[str, dict[int, str]] = {table: {} for table in TEXT_COLUMN if table != "taggings"}
         self._absorb(Change(added=[*contents.entries]))
         rows = np.fromiter(self._rows.values(), np.int64)
         now = dict(zip(self._rows, self._identity.fingerprints(rows), strict=True))
@@ -97,13 +97,32 @@ class Annotations:
         return self.texts["verdicts"]
 
     @property
+    def causes(self) -> Mapping[int, str]:
+        """The causes that were overruled: a kind, or several OLD=NEW with commas between."""
+        return self.texts["causes"]
+
+    def labels_to(self, decision: str) -> list[int]:
+        """The examples whose gold label is to be kept, or which are to be dropped."""
+        return [row for row, each in self.texts["label_checks"].items() if each == decision]
+
+    def rejected(self, tag: str) -> list[int]:
+        """The examples for which this tag was suggested and turned down."""
+        return [row for row, tags in self.texts["rejections"].items() if tag in tags.split(";")]
+
+    def reject(self, rows: Ints, tag: str) -> None:
+        for row in rows.tolist():
+            tags = dict.fromkeys([*self.texts["rejections"].get(row, "").split(";"), tag])
+            self._change(np.array([row]), (), (), {"rejections": ";".join(filter(None, tags))}, False)
+
+    @property
     def seen(self) -> frozenset[int]:
         """The examples that someone has said they looked at."""
         return frozenset().union(*(rows for (tag, _), rows in self.by_author.items() if tag == SEEN))
 
     @property
     def reviewed(self) -> frozenset[int]:
-        return frozenset().union(*self.by_author.values(), *self.texts.values())
+        judged = (rows for table, rows in self.texts.items() if table != "rejections")
+        return frozenset().union(*self.by_author.values(), *judged)
 
     def saved(self, kind: str) -> dict[str, str]:
         return {name: value for (each, name), value in self._saved.items() if each == kind}
@@ -134,12 +153,25 @@ class Annotations:
         *,
         correction: str | None = None,
         verdict: str | None = None,
+        cause: str | None = None,
+        label_check: str | None = None,
         seen: bool = False,
     ) -> int:
         """Commit the change, and return how many examples it touched. An empty text clears what was there."""
         add, remove = (list(dict.fromkeys(map(tag_name, tags))) for tags in (add, remove))
         given = {"notes": note, "corrections": correction, "verdicts": verdict}
+        given |= {"causes": cause, "label_checks": label_check}
+        # A label is corrected, kept or dropped, and the last word stands.
+        if correction and not label_check:
+            given["label_checks"] = ""
+        elif label_check and not correction:
+            given["corrections"] = ""
         values = {table: (as_text(text) or "").strip() for table, text in given.items() if text is not None}
+        return self._change(rows, add, remove, values, seen)
+
+    def _change(
+        self, rows: Ints, add: Sequence[str], remove: Sequence[str], values: Mapping[str, str], seen: bool
+    ) -> int:
         if not (keys := self._identity.keys(rows)):
             return 0
         examples = list(zip(keys, self._identity.fingerprints(rows), strict=True))

@@ -14,7 +14,7 @@ from workbench.core.query import Names
 from workbench.core.query.fields import Field, Numbers, Sparse
 from workbench.core.task.scored import Fields, States
 from workbench.errors import WorkbenchError
-from workbench.review.store import RULE, SLICE
+from workbench.review.store import DROP, RULE, SLICE
 
 NAMES = ("tag", "tags", "note", "stale", "verdict", "corrected_gold")
 PASS, FAIL = "pass", "fail"
@@ -93,6 +93,7 @@ class ReviewNames:
             "reviewed": lambda: self.mask_of(annotations.reviewed),
             "sampled": lambda: self.mask_of(self._queue()),
             "corrected": lambda: self.mask_of(annotations.corrections),
+            "dropped": lambda: self.mask_of(annotations.labels_to(DROP)),
             "disputed": lambda: self.mask_of(set().union(*disputed(annotations).values())),
             "stale": lambda: self.mask_of(annotations.stale),
         }

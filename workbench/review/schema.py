@@ -7,6 +7,19 @@ from workbench.errors import WorkbenchError
 
 APPLICATION_ID = 0x57424E43  # "WBNC"
 
+
+def _one_for_each_example(table: str, column: str) -> str:
+    return f"""CREATE TABLE {table} (
+                split TEXT NOT NULL,
+                example TEXT NOT NULL,
+                {column} TEXT NOT NULL,
+                author TEXT NOT NULL,
+                time TEXT NOT NULL,
+                fingerprint TEXT NOT NULL,
+                PRIMARY KEY (split, example)
+            )"""
+
+
 # `example` is the ID, its pseudonym if it is sensitive or was hidden, or a hash of the content where there are no IDs.
 # `fingerprint` is a hash of the example as it stood when it was marked.
 MIGRATIONS: tuple[tuple[str, ...], ...] = (
@@ -35,18 +48,8 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
         )""",
     ),
     (
-        *(
-            f"""CREATE TABLE {table} (
-                split TEXT NOT NULL,
-                example TEXT NOT NULL,
-                {column} TEXT NOT NULL,
-                author TEXT NOT NULL,
-                time TEXT NOT NULL,
-                fingerprint TEXT NOT NULL,
-                PRIMARY KEY (split, example)
-            )"""
-            for table, column in (("corrections", "label"), ("verdicts", "verdict"))
-        ),
+        _one_for_each_example("corrections", "label"),
+        _one_for_each_example("verdicts", "verdict"),
         """CREATE TABLE saved (
             kind TEXT NOT NULL,
             name TEXT NOT NULL,
@@ -61,6 +64,10 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             detail TEXT NOT NULL,
             why TEXT NOT NULL
         )""",
+    ),
+    tuple(
+        _one_for_each_example(table, column)
+        for table, column in (("causes", "cause"), ("label_checks", "decision"), ("rejections", "tags"))
     ),
 )
 VERSION = len(MIGRATIONS)

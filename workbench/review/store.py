@@ -11,7 +11,7 @@ SEEN = ""  # the tag that says only that its author has looked at the example
 
 
 class Entry(NamedTuple):
-    """A tag, note, correction or verdict on one example."""
+    """A tag, note, correction or other judgement on one example."""
 
     split: str
     example: str
@@ -23,7 +23,16 @@ class Entry(NamedTuple):
 
 Record = tuple[str, Any]  # a table, and one of its rows
 
-TEXT_COLUMN = {"taggings": "tag", "notes": "note", "corrections": "label", "verdicts": "verdict"}
+TEXT_COLUMN = {
+    "taggings": "tag",
+    "notes": "note",
+    "corrections": "label",
+    "verdicts": "verdict",
+    "causes": "cause",
+    "label_checks": "decision",
+    "rejections": "tags",
+}
+KEEP, DROP = "keep", "drop"  # the decisions on a gold label, besides correcting it
 _COLUMNS = {
     **{table: ("split", "example", column, "author") for table, column in TEXT_COLUMN.items()},
     "tags": ("position", "name"),

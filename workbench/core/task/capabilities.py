@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from workbench.arrays import Floats, Ints, Mask
 from workbench.core.display.charts import Chart
 from workbench.core.display.word_alignment import Alignment
 from workbench.core.example import Example
 from workbench.core.task.analysis import Analysis, Request
+from workbench.core.task.diagnosis import Known
 from workbench.core.task.matrix import Matrix
 from workbench.core.task.scored import Settings
 from workbench.core.task.subset import Subset
@@ -116,6 +117,13 @@ class Normalizing(Protocol):
         """A sentence on how much of the errors normalising would take away."""
 
 
+class WrongLabels(NamedTuple):
+    """The likeliest first."""
+
+    rows: Ints
+    suggested: Ints
+
+
 LABELS = Capability[Labelling]("labels")
 THRESHOLDS = Capability[Thresholds]("thresholds")
 MATRIX = Capability[Matrices]("confusion matrix")
@@ -129,6 +137,8 @@ PROBABILITIES = Capability[Floats](
     "class probabilities",
     "Wrong labels are found from a probability for each class, which this run lacks. Add prob_<label> columns.",
 )
+# The search of the training examples for wrong labels.
+TRAINING_CHECK = Capability[Callable[[Known, Progress], WrongLabels]]("check of training labels")
 # From a typed gold answer to its form in the review file.
 CORRECTIONS = Capability[Callable[[str], str]](
     "corrections", "Gold cannot be corrected in this task. Tag it instead."

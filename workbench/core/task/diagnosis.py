@@ -2,17 +2,20 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol, runtime_checkable
+
+import numpy as np
 
 from workbench.arrays import Floats, Ints, Mask
-from workbench.core.column import Column
 from workbench.core.example import Example
 from workbench.core.task.subset import Subset
 from workbench.core.text.neighbours import Neighbours
+from workbench.core.text.words import SparseMatrix
 from workbench.progress import Progress
 from workbench.redaction import Redactor
 
-LABEL_ERROR, WEAK_SLICE, UNEXPLAINED = "label-error", "weak-slice", "unexplained"
+LABEL_ERROR, CLASS_OVERLAP, THRESHOLD = "label-error", "class-overlap", "threshold"
+UNLIKE_TRAINING, WEAK_SLICE, UNEXPLAINED = "unlike-training", "weak-slice", "unexplained"
 
 
 class Explanation(NamedTuple):
@@ -23,7 +26,17 @@ class Explanation(NamedTuple):
     remedy: str
 
 
+WRONG_LABEL = Explanation(
+    "Gold label looks wrong",
+    "The model and the most similar examples agree against gold.",
+    "Read them, and correct or drop the wrong labels. Until then the score is too harsh.",
+)
 GENERAL_CAUSES = {
+    UNLIKE_TRAINING: Explanation(
+        "Unlike anything in training",
+        "No training text comes near these.",
+        "Add training examples like them, or turn such inputs away.",
+    ),
     WEAK_SLICE: Explanation(
         "A weak slice",
         "These examples fail far more often than the rest.",
@@ -59,17 +72,41 @@ class Diagnosis:
     notes: Sequence[str] = ()  # what was not looked for, and what would allow it
 
 
+class Item(NamedTuple):
+    """One of the classes, pairs or slices that make up a cause."""
+
+    title: str
+    query: str
+    units: Ints
+    labels: Sequence[str] = ()
+    in_training: int | None = None
+
+
+@runtime_checkable
+class Itemised(Protocol):
+    def items(self, units: Ints, redactor: Redactor) -> list[Item]:
+        """The one with the most of these units first."""
+
+
+def by_size(codes: Ints, units: Ints) -> list[tuple[int, Ints]]:
+    """These units, grouped by the code that each unit has. The largest group comes first."""
+    distinct, counts = np.unique(codes[units], return_counts=True)
+    return [(int(code), units[codes[units] == code]) for code in distinct[np.argsort(-counts, kind="stable")]]
+
+
+def and_more(items: Sequence[Item]) -> str:
+    return items[0].title + (f", +{len(items) - 1}" if len(items) > 1 else "")
+
+
 class Known(Protocol):
-    """The labelled examples that errors are set beside: the training set, or else the run itself."""
+    """The texts that errors are set beside: the training set's, or else those of the run itself."""
 
     is_training: bool
 
-    @property
-    def gold(self) -> Column | None:
-        """The training set's own column. None for the run itself, and for training texts without labels."""
-
     def near(self, rows: Ints, progress: Progress) -> Neighbours:
-        """The known examples nearest to these examples of the run. None is its own neighbour."""
+        """The known texts nearest to these examples of the run. None is its own neighbour."""
 
     def near_own(self, rows: Ints, progress: Progress) -> Neighbours:
-        """The other known examples nearest to these known ones."""
+        """The other known texts nearest to these known ones."""
+
+    def vectors(self, progress: Progress) -> SparseMatrix: ...

@@ -18,9 +18,10 @@ from workbench.core.metrics.metric import METRICS, Metric, Pattern
 from workbench.core.run import SCORE_ROLES, Columns, Run
 from workbench.core.task.analysis import Analysis, Check, Output, Request
 from workbench.core.task.capabilities import INPUT_TEXT, Capability, MissingCapability
-from workbench.core.task.diagnosis import GENERAL_CAUSES, Diagnosis, Explanation, Known
+from workbench.core.task.diagnosis import GENERAL_CAUSES, Cause, Diagnosis, Explanation, Known
 from workbench.core.task.scored import Score, Scored, Settings
 from workbench.core.task.subset import Subset
+from workbench.core.task.surroundings import Surroundings, UnlikeTraining
 from workbench.errors import Message
 from workbench.progress import Progress
 
@@ -141,7 +142,22 @@ class Task(ABC):
         def if_fixed(subset: Subset[Any], family: str, units: Mask) -> Floats:
             return self.if_fixed(subset, family, mask_at(rows[units], len(errors)))
 
-        return Diagnosis("errors", rows, (), if_fixed)
+        causes, notes = self.causes_of(scored, errors, known, progress)
+        return Diagnosis("errors", rows, causes, if_fixed, notes)
+
+    def causes_of(
+        self, scored: Any, errors: Mask, known: Known | None, progress: Progress
+    ) -> tuple[Sequence[Cause], Sequence[str]]:
+        """The causes and notes of a diagnosis whose units are the examples that are errors."""
+        if known is None or not known.is_training:
+            return (), [
+                "Pass --train FILE to find the inputs that are unlike any in training."
+            ] if self.texts else []
+        return [UnlikeTraining(Surroundings(known, errors, progress), np.flatnonzero(errors))], ()
+
+    def gain_metric(self, settings: Any) -> str | None:
+        """The metric by which causes are ranked."""
+        return next(iter(self.fixable()), None)
 
     def fixable(self) -> Sequence[str]:
         """The leading metrics that a fix would change."""

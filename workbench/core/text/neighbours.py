@@ -5,14 +5,14 @@ from itertools import pairwise
 
 import numpy as np
 
-from workbench.arrays import Floats, Ints
+from workbench.arrays import Floats, Ints, Mask, ratio
 from workbench.core.column import Column
 from workbench.core.text.words import SparseMatrix, count_words, spans_of, words_of
 from workbench.progress import Progress
 
 # Entries of the index that a search may read: in all, at least for each text, and at once.
 _EFFORT, _LEAST_EFFORT, _BLOCK_EFFORT = 500_000_000, 5_000, 5_000_000
-_RESCORED = 8  # candidates for each neighbour wanted, when common words were skipped
+_SPARE = 35  # candidates beyond the neighbours wanted, since common words may have been skipped
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,24 @@ class Neighbours:
 
     rows: Ints
     similarities: Floats  # cosines, from 0 to 1
+
+    def take(self, places: Ints) -> "Neighbours":
+        return Neighbours(self.rows[places], self.similarities[places])
+
+    def without(self, own: Ints) -> "Neighbours":
+        """One fewer for each text: not the text itself, whose row is given."""
+        kept = np.argsort(self.rows == own[:, None], axis=1, kind="stable")[:, :-1]
+        return Neighbours(*(np.take_along_axis(each, kept, 1) for each in (self.rows, self.similarities)))
+
+    @property
+    def weights(self) -> Floats:
+        """Each neighbour's say, which adds up to 1 for a text that has any. The nearest count for most."""
+        squares = self.similarities**2
+        return np.nan_to_num(ratio(squares, squares.sum(axis=1, keepdims=True)))
+
+    def share(self, agrees: Mask) -> Floats:
+        """For each text, the say of the neighbours that are marked."""
+        return np.asarray((self.weights * agrees).sum(axis=1))
 
     def vote(self, labels: Ints) -> Ints:
         """For each text, the code in `labels` with the most similarity behind it, or -1."""
@@ -43,20 +61,20 @@ class TrainingIndex:
         self._holders = np.bincount(words.counts.indices, minlength=len(self._codes) + 1)
         self._tfidf = TfidfTransformer(sublinear_tf=True).fit(words.counts) if len(train) else None
         progress.step("Indexing the training texts")
-        self._vectors = self._weighted(words.counts)
-        self._by_word = self._vectors.T.tocsr()
+        self.vectors = self._weighted(words.counts)
+        self._by_word = self.vectors.T.tocsr()
 
     def nearest(self, texts: Column, progress: Progress, k: int = 5) -> Neighbours:
         """Exact for a few texts. With many, the candidates come from each text's rarer words alone."""
         vectors = self._weighted(self._counts(texts, progress))
         rows, similarities = np.full((len(texts), k), -1), np.zeros((len(texts), k))
         allowed = max(_EFFORT // max(len(texts), 1), _LEAST_EFFORT)
-        step = max(1, _BLOCK_EFFORT // min(allowed, self._vectors.shape[0] + 1))
+        step = max(1, _BLOCK_EFFORT // min(allowed, self.vectors.shape[0] + 1))
         for start in range(0, len(texts), step):
             progress.step("Finding neighbours", start / len(texts))
             block = vectors[start : start + step]
-            asking, found = _largest(self._rarer(block, allowed) @ self._by_word, k * _RESCORED)
-            cosines = block[asking].multiply(self._vectors[found]).sum(axis=1)
+            asking, found = _largest(self._rarer(block, allowed) @ self._by_word, k + _SPARE)
+            cosines = block[asking].multiply(self.vectors[found]).sum(axis=1)
             order = np.lexsort((found, -cosines, asking))
             places = np.arange(len(asking)) - np.searchsorted(asking, asking)
             best, at = order[places < k], (start + asking[places < k], places[places < k])

@@ -63,7 +63,7 @@ def merge_in(selection: Selection, path: Path, author: str = "") -> Imported:
     done = annotations.store.apply(change)
     annotations.record(done)
     if conflicts:
-        text = "{count:,} correction(s) or verdict(s) (differs|differ) from yours, which were kept."
+        text = "{count:,} correction(s) or other judgement(s) (differs|differ) from yours, which were kept."
         warnings.append(Message(text, count=conflicts))
     if theirs.entries and source is None:
         warnings.append(Message("Its tags are on other splits: {splits}.", splits=sorted(splits)))

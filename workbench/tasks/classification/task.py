@@ -1,20 +1,22 @@
 """The classification task: what it declares, on top of the classifier's decisions."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
 from rich.text import Text
 
-from workbench.arrays import Floats, Mask, defined, ratio
+from workbench.arrays import Floats, Ints, Mask, defined, ratio
 from workbench.core.display import palette
 from workbench.core.display.numbers import metric_value
 from workbench.core.metrics import hard_labels, marks
 from workbench.core.metrics.confusion import Cells
 from workbench.core.metrics.intervals import FEW_EXAMPLES
+from workbench.core.metrics.statistics import Sums
 from workbench.core.run import Columns
 from workbench.core.task.analysis import Analysis, Check, Finding, Output, Request, as_is
-from workbench.core.task.capabilities import CALIBRATION, CONFUSIONS, MATRIX
+from workbench.core.task.capabilities import CALIBRATION, CONFUSIONS, MATRIX, TRAINING_CHECK, WrongLabels
+from workbench.core.task.diagnosis import Cause, Known
 from workbench.core.task.matrix import Matrix
 from workbench.core.task.scored import Score, Settings
 from workbench.core.task.subset import Subset
@@ -23,13 +25,16 @@ from workbench.errors import Message, WorkbenchError
 from workbench.progress import Progress
 from workbench.redaction.pseudonyms import review_key
 from workbench.tasks.classification import calibration, confusions, costs, probability
+from workbench.tasks.classification.causes import find_causes
 from workbench.tasks.classification.classifier import ANY, Classifier, ClassSettings, Decisions
 from workbench.tasks.classification.confusions import families, families_table
 from workbench.tasks.classification.differences import cells_table, differences_view, moved_cells
+from workbench.tasks.classification.label_errors import wrong_in_training
 from workbench.tasks.classification.probability import top_k_in
 from workbench.tasks.classification.reliability import calibration_report, calibration_view
 from workbench.tasks.classification.tuning import ClassCurves, ClassTuner
 from workbench.tasks.labels import ranking
+from workbench.tasks.labels.causes import not_looked_for
 from workbench.tasks.labels.confused import pairs_table
 from workbench.tasks.labels.labelled import margins_of
 from workbench.tasks.labels.per_class import classes_table, per_class, weak_classes
@@ -118,6 +123,11 @@ class Classification(Classifier):
         self.offer(MATRIX, self)
         self.offer(CALIBRATION, lambda settings, step: settings.with_bins(settings.bins + step))
         self.offer(CONFUSIONS, [_PAIRS, _FAMILIES])
+        if self.run.train is not None and "gold" in self.run.train and len(self.labels) > 1:
+            self.offer(TRAINING_CHECK, self._wrong_in_training)
+
+    def _wrong_in_training(self, known: Known, progress: Progress) -> WrongLabels:
+        return wrong_in_training(cast(Ints, self.training_labels()), len(self.labels), known, progress)
 
     def matrix(self, subset: Subset[Decisions]) -> Matrix:
         return confusions.matrix_of(subset)
@@ -132,7 +142,19 @@ class Classification(Classifier):
 
     def if_fixed(self, subset: Subset[Decisions], family: str, fixed: Mask) -> Floats:
         pred = np.where(fixed, self.gold, subset.scored.pred)
+        if family == "costs":
+            return Sums(marks.with_counts(subset.scored.settings.costs.of(self.gold, pred))).total(
+                subset.mask
+            )
         return Cells(len(self.labels), self.gold, pred).total(subset.mask)
+
+    def causes_of(
+        self, scored: Decisions, errors: Mask, known: Known | None, progress: Progress
+    ) -> tuple[Sequence[Cause], Sequence[str]]:
+        return find_causes(scored, errors, known, progress), not_looked_for(self, known)
+
+    def gain_metric(self, settings: ClassSettings) -> str | None:
+        return "cost" if settings.cost_entries else super().gain_metric(settings)
 
     def baselines(
         self, subset: Subset[Decisions], families: set[str], progress: Progress

@@ -9,7 +9,7 @@ from typing import Any, Self, TypeVar, cast
 import numpy as np
 import pyarrow.compute as pc
 
-from workbench.arrays import Floats, Ints, Mask
+from workbench.arrays import Floats, Ints, Mask, mask_at
 from workbench.core.column import Column, encode
 from workbench.core.metrics.hard_labels import Margins
 from workbench.core.metrics.metric import METRICS, Metric
@@ -130,10 +130,24 @@ class Labelled(Task):
     def training_counts(self) -> Ints | None:
         if self.run.train is None or "gold" not in self.run.train:
             return None
-        if (codes := self.training_labels()) is None:
-            gold = parsed_literals(self.run.train["gold"])
-            codes = self.coded(replace(gold, values=pc.list_flatten(gold.values)) if gold.is_list else gold)
+        codes = self._training_pairs[1]
         return np.bincount(codes[codes >= 0], minlength=len(self.labels))
+
+    @cached_property
+    def _training_pairs(self) -> tuple[Ints, Ints]:
+        """The row and the number of each label in the training data."""
+        assert self.run.train is not None
+        if (codes := self.training_labels()) is None:
+            if (gold := parsed_literals(self.run.train["gold"])).is_list:
+                rows = pc.list_parent_indices(gold.values.combine_chunks()).to_numpy()
+                return rows, self.coded(replace(gold, values=pc.list_flatten(gold.values)))
+            codes = self.coded(gold)
+        return np.arange(len(codes)), codes
+
+    def in_training(self, label: int) -> Mask:
+        assert self.run.train is not None
+        rows, codes = self._training_pairs
+        return mask_at(rows[codes == label], len(self.run.train))
 
     def places_of(self, other: "Labelled") -> Ints:
         """For each of the other run's columns, ours of that name, or -1."""

@@ -28,6 +28,7 @@ from workbench.errors import Message, WorkbenchError
 from workbench.progress import Progress
 from workbench.readers.probabilities import read_scores
 from workbench.redaction import SafeText
+from workbench.tasks.labels.causes import LABEL_CAUSES
 from workbench.tasks.labels.curves import Curves
 from workbench.tasks.labels.labelled import Labelled, LabelScored, LabelSettings
 from workbench.tasks.labels.options import LabelOptions
@@ -53,6 +54,7 @@ class LabelTask(Labelled):
     tuner: ClassVar[type[Tuner]]
     curves: ClassVar[type[Curves]] = Curves
     starter_tags = LABEL_TAGS
+    causes = LABEL_CAUSES
     baseline_meanings = {
         "majority": "always gives the commonest answer",
         "random": "guesses with gold's shares, and states those as its probabilities",

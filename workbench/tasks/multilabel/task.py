@@ -13,6 +13,7 @@ from workbench.core.metrics.statistics import Sums
 from workbench.core.run import Columns
 from workbench.core.task.analysis import Analysis, Check, Output, Request
 from workbench.core.task.capabilities import CONFUSIONS
+from workbench.core.task.diagnosis import Diagnosis, Known
 from workbench.core.task.scored import Score
 from workbench.core.task.subset import Subset
 from workbench.core.task.task import Totals
@@ -23,6 +24,7 @@ from workbench.tasks.labels import ranking
 from workbench.tasks.labels.labelled import LabelSettings
 from workbench.tasks.labels.per_class import classes_table, per_class, weak_classes
 from workbench.tasks.labels.task import LABEL_TAGS, by_chance
+from workbench.tasks.multilabel.causes import diagnose
 from workbench.tasks.multilabel.decisions import LabelDecisions, LabelSetClassifier, LabelTuner
 from workbench.tasks.multilabel.label_sets import ACCURACY, HAMMING_LOSS, LabelSets, set_marks
 from workbench.tasks.multilabel.swaps import swaps, swaps_matrix, swaps_table
@@ -63,6 +65,11 @@ class Multilabel(LabelSetClassifier):
         sets = LabelSets(self.gold, np.where(fixed[:, None], self.gold, subset.scored.pred))
         statistics = sets if family == "cells" else Sums(set_marks(sets.mistakes(), len(self.labels)))
         return statistics.total(subset.mask)
+
+    def diagnose(
+        self, scored: LabelDecisions, errors: Mask, known: Known | None, progress: Progress
+    ) -> Diagnosis:
+        return diagnose(scored, errors, known, progress)
 
     def baselines(
         self, subset: Subset[LabelDecisions], families: set[str], progress: Progress

@@ -14,12 +14,15 @@ from workbench.core.query.fields import Numbers
 from workbench.core.run import Columns, Run
 from workbench.core.task.analysis import Analysis, Check, Finding, Request
 from workbench.core.task.capabilities import CONFUSIONS, CORRECTIONS
+from workbench.core.task.diagnosis import GENERAL_CAUSES, LABEL_ERROR, Cause, Known
 from workbench.core.task.scored import Score, Scored, Settings
 from workbench.core.task.subset import Subset
+from workbench.core.task.surroundings import Surroundings, UnlikeTraining
 from workbench.core.task.task import STARTER_TAGS, Task, Totals
 from workbench.errors import Message, WorkbenchError
 from workbench.options import number
 from workbench.progress import Progress
+from workbench.tasks.regression.causes import WRONG_VALUE, WrongValues
 from workbench.tasks.regression.grid import grid, grid_table
 from workbench.tasks.regression.metrics import METRICS, Moments, Ranks
 
@@ -74,6 +77,7 @@ class Regression(Task):
         "wrong-gold": STARTER_TAGS["wrong-gold"],
         "extreme": "Gold lies at an end of the range, and the model hedged.",
     } | STARTER_TAGS
+    causes = {LABEL_ERROR: WRONG_VALUE, **GENERAL_CAUSES}
     baseline_meanings = {"mean": "always answers the mean of gold"}
     scores = {
         **dict.fromkeys(("gold", "pred", "residual"), Score(shown_as="measure")),
@@ -111,6 +115,24 @@ class Regression(Task):
 
     def if_fixed(self, subset: Subset[Residuals], family: str, fixed: Mask) -> Floats:
         return Moments(self.gold, np.where(fixed, self.gold, self.pred)).total(subset.mask)
+
+    def causes_of(
+        self, scored: Residuals, errors: Mask, known: Known | None, progress: Progress
+    ) -> tuple[Sequence[Cause], Sequence[str]]:
+        if not self.texts:
+            return (), [
+                "With texts and --train FILE, wrong gold values and unusual inputs would be found too."
+            ]
+        notes = ["--train FILE would find unusual inputs, and check gold values better."]
+        if known is None:
+            return (), notes
+        around, train = Surroundings(known, errors, progress), self.run.train
+        if train is None or not known.is_training:
+            return [WrongValues(self.gold, self.pred, around, self.gold)], notes
+        unlike = UnlikeTraining(around, np.flatnonzero(errors))
+        if "gold" not in train or (values := train["gold"].numbers_if_any()) is None:
+            return [unlike], ["The training data has no gold values, so wrong ones were not looked for."]
+        return [unlike, WrongValues(self.gold, self.pred, around, values)], ()
 
     def baselines(
         self, subset: Subset[Residuals], families: set[str], progress: Progress

@@ -1,0 +1,86 @@
+"""Thresholds that are in the wrong place: moving one would mend clearly more than it breaks."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from workbench.arrays import Floats, Ints, Mask
+from workbench.core.example import Example
+from workbench.core.task.diagnosis import THRESHOLD, Explanation, by_size
+from workbench.redaction import Redactor
+from workbench.tasks.labels.labelled import Labelled
+from workbench.tasks.labels.sweep import Sweep
+
+MISPLACED = Explanation(
+    "Threshold",
+    "The scores are good enough, but the rule that turns them into answers is not.",
+    "Pick thresholds on validation data, with --tune-on RUN.",
+)
+_LEAST_Z = 3  # which allows for the search among thresholds and classes
+_LEAST_NET = 1 / 3  # of what is gained, what must be left after the losses
+
+
+class Move(NamedTuple):
+    label: int
+    threshold: float
+    is_lower: bool
+    mended: Ints  # rows
+    broken: int
+
+
+def best_move(
+    task: Labelled, label: int, scores: Floats, now: Mask, gains: Floats, right: Mask
+) -> Move | None:
+    """The threshold on a label's scores that gains most, if that is beyond chance.
+
+    For each example: `now` is whether it gets the label, `gains` what getting it is worth against not getting it,
+    and `right` whether it would be right if it went the other way.
+    """
+    sweep = Sweep(scores, now)
+    values = sweep.running(gains)
+    highest = 1.0 if task.are_probabilities else np.inf
+    values[(sweep.thresholds == -np.inf) | (np.append(sweep.thresholds[1:], -np.inf) >= highest)] = -np.inf
+    if (threshold := sweep.threshold_for(int(values.argmax()), highest)) is None:
+        return None
+    moved = (scores >= threshold) != now
+    changes = np.where(now, -gains, gains)[moved]
+    least = max(_LEAST_Z * np.linalg.norm(changes), _LEAST_NET * changes[changes > 0].sum())
+    if not changes.any() or changes.sum() < least:
+        return None
+    is_lower = 2 * np.count_nonzero(moved & now) < len(changes)
+    return Move(label, threshold, bool(is_lower), np.flatnonzero(moved & right), int((changes < 0).sum()))
+
+
+class Misplaced:
+    kind = THRESHOLD
+
+    def __init__(
+        self, task: Labelled, moves: Sequence[Move], of_unit: Ints, floor: float | None = None
+    ) -> None:
+        """`of_unit` is the move that mends each unit, or -1. One past the moves stands for the confidence floor."""
+        self._task, self._moves, self._of_unit, self._floor = task, moves, of_unit, floor
+        self.fits = of_unit >= 0
+
+    def explain(self, units: Ints, redactor: Redactor) -> Explanation:
+        (first, _), *others = by_size(self._of_unit, units)
+        more = f", +{len(others)}" if others else ""
+        if first == len(self._moves):
+            reason = f"The top class is right, but falls short of the floor of {self._floor:g}."
+            remedy = "Lower the floor, unless these are the price of the wrong answers that it holds back."
+            return Explanation(f"Confidence floor{more}", reason, remedy)
+        move = self._moves[first]
+        name = redactor.name(self._task.labels[move.label])
+        title = f"Threshold too {'high' if move.is_lower else 'low'}: {name}{more}"
+        reason = (
+            f"At {move.threshold!r}, that class's would mend {len(move.mended):,} and break {move.broken:,}."
+        )
+        remedy = f"Try --threshold {name}={move.threshold!r}, and confirm it on other data."
+        return Explanation(title, reason, remedy)
+
+    def evidence(self, units: Ints, example: Example) -> str:
+        if (number := self._of_unit[units[0]]) == len(self._moves):
+            return f"its top class is right, but falls short of the floor of {self._floor:g}"
+        move = self._moves[number]
+        name = example.text.placeholders.redactor.name(self._task.labels[move.label])
+        return f"a threshold of {move.threshold!r} for {name} would mend it"

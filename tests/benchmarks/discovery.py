@@ -18,6 +18,7 @@ from rapidfuzz.distance import Levenshtein
 
 from workbench.core.column import Column
 from workbench.features.slices.discovery import discover
+from workbench.features.slices.partition import query_of
 from workbench.progress import Progress
 
 SHARE, PLANTED_RATE, RATE = 0.02, 0.4, 0.1
@@ -118,7 +119,7 @@ def speech(paths):
     texts = {"reference": column([row["text"] for row in first])}
     print(f"Word edits of {paths[1].name} less those of {paths[0].name}")
     for each in discover(np.diff(edits, axis=0)[0], metadata, texts, Progress(), weights=lengths).slices:
-        print(f"  {each.query}: {each.count} rows, {each.weight_share:.0%} of words", end=", ")
+        print(f"  {query_of(each.conditions)}: {each.count} rows, {each.weight_share:.0%} of words", end=", ")
         print(f"{each.share:.0%} of the gap, p {each.p:.1g}")
 
 
@@ -142,7 +143,7 @@ if __name__ == "__main__":
     if options.million:
         errors, fields, _ = planted(["value", "word"], 1_000_000, rng)
         wall, cpu = time.perf_counter(), time.process_time()
-        queries = [each.query for each in discover(errors, *fields, Progress()).slices]
+        queries = [query_of(each.conditions) for each in discover(errors, *fields, Progress()).slices]
         print(
             f"A million rows: {time.perf_counter() - wall:.1f} s, CPU {time.process_time() - cpu:.1f} s, {queries}"
         )

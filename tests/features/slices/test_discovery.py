@@ -6,7 +6,7 @@ import workbench
 from tests.columns import cancelled, column, selected, sentences
 from tests.files import write
 from workbench.features.slices.discovery import discover
-from workbench.features.slices.partition import Condition
+from workbench.features.slices.partition import Condition, query_of
 from workbench.progress import Cancelled, Progress
 
 SIZE = 3000
@@ -29,12 +29,12 @@ class Run:
         found = discover(values, self.metadata, self.texts, Progress(), **options).slices
         searched = set(options.get("rows", np.flatnonzero(np.isfinite(values))))
         for each in found:
-            matched = selected(each.query, self.metadata | self.texts)
+            matched = selected(query_of(each.conditions), self.metadata | self.texts)
             assert [row for row in matched if row in searched] == each.rows.tolist()
         return found
 
     def queries(self, values, **options):
-        return [each.query for each in self.slices(values, **options)]
+        return [query_of(each.conditions) for each in self.slices(values, **options)]
 
 
 @pytest.mark.parametrize(
@@ -121,7 +121,7 @@ def test_weights_keep_long_examples_from_standing_out_for_their_length():
     assert run.queries(edits) and not run.queries(edits, weights=lengths)
     gap = edits + run.rng.poisson(0.6 * (run.duration <= 2)) - run.rng.poisson(0.1 * lengths)
     (found,) = run.slices(gap, weights=lengths)
-    assert found.query == "duration<=2"
+    assert query_of(found.conditions) == "duration<=2"
     assert found.share == pytest.approx(gap[found.rows].sum() / gap.sum())
     assert found.rate == pytest.approx(gap[found.rows].sum() / lengths[found.rows].sum())
 
@@ -148,7 +148,7 @@ def test_a_small_run_gives_a_query_that_opens_its_examples():
     lines = [f"{shop},a,{'b' if wrong else 'a'}\n" for shop, wrong in zip(shops, errors, strict=True)]
     (found,) = discover(errors, {"shop": column(shops)}, {}, Progress()).slices
     run = workbench.load(write("run.csv", "shop,gold,pred\n" + "".join(lines)))
-    assert run.where(found.query).report()["n"] == found.count == 8
+    assert run.where(query_of(found.conditions)).report()["n"] == found.count == 8
 
 
 def test_the_search_can_be_cancelled():

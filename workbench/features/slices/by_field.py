@@ -64,14 +64,14 @@ def slice_scores(
     }
 
 
-def shown_query(conditions: Sequence[Condition], redactor: Redactor) -> str:
+def shown_conditions(conditions: Sequence[Condition], redactor: Redactor) -> list[Condition]:
     """A value that redaction hides is asked for by its stand-in."""
 
     def is_hidden(each: Condition) -> bool:
         is_value = each.operator == "=" and each.value != "" and each.field not in ("gold", "pred")
         return is_value and shown_value(redactor, each.field, each.value) is None
 
-    return query_of(replace(c, value=masked(c.value)) if is_hidden(c) else c for c in conditions)
+    return [replace(c, value=masked(c.value)) if is_hidden(c) else c for c in conditions]
 
 
 def parts_by(selection: Selection, name: str, redactor: Redactor) -> tuple[int, Iterator[Part]]:
@@ -101,7 +101,8 @@ def parts_by(selection: Selection, name: str, redactor: Redactor) -> tuple[int, 
         cause = "{name} has {count:,} values, past the limit of {most:,} slices."
         raise WorkbenchError(cause, name=name, count=len(codes), most=MOST_PARTS)
     return len(codes), (
-        (shown_query(parted.conditions(code), redactor), parted.codes == code) for code in codes.tolist()
+        (query_of(shown_conditions(parted.conditions(code), redactor)), parted.codes == code)
+        for code in codes.tolist()
     )
 
 

@@ -58,9 +58,9 @@ def found_table(slices: Sequence[WeakSlice], overall: Values, remarks: Sequence[
     first = dict(list(overall.items())[:1])
     rows = [
         Row(
-            [each["query"], *_scores(each, first), Cell(f"+{each['excess']:,.0f}", palette.BAD)],
+            [each["title"], *_scores(each, first), Cell(f"+{each['excess']:,.0f}", palette.BAD)],
             each["query"],
-            f"{percent(each['size_share'])} of the {each['size_unit']}, "
+            f"{each['query']} has {percent(each['size_share'])} of the {each['size_unit']} and "
             f"{percent(each['share'] or 0)} of the {each['unit']}; "
             f"corrected p {each['p']:.1g}.",
             key=each["query"],

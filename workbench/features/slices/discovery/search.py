@@ -10,7 +10,7 @@ from workbench.core.column import Column
 from workbench.features.slices.discovery.candidates import Candidate, shortlist
 from workbench.features.slices.discovery.evidence import Sample
 from workbench.features.slices.discovery.facets import facets_of
-from workbench.features.slices.partition import Condition, Source, query_of
+from workbench.features.slices.partition import Condition, Source
 from workbench.progress import Progress
 
 _SAME = 0.7  # slices that share this much of their union are one finding
@@ -29,11 +29,6 @@ class Slice:
     @property
     def count(self) -> int:
         return len(self.rows)
-
-    @property
-    def query(self) -> str:
-        """The query that selects just these rows, among those searched."""
-        return query_of(self.conditions)
 
 
 @dataclass(frozen=True)

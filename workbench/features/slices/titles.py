@@ -1,0 +1,49 @@
+"""A slice's conditions, in words."""
+
+from collections.abc import Mapping, Sequence
+
+from workbench.features.slices.partition import Condition
+from workbench.redaction import Redactor, SafeText, one_line, trusted
+
+_RELATIONS = {"=": "{}", ">": "over {}", "<=": "at most {}", ">=": "{} or later", "<": "before {}"}
+
+
+def title_of(
+    conditions: Sequence[Condition], words: Mapping[str, SafeText], counted: str, redactor: Redactor
+) -> SafeText:
+    """`words` has each word as it may be shown. `counted` is the text whose words `length` counts, if any."""
+    by_field: dict[str, list[Condition]] = {}
+    for each in conditions:
+        by_field.setdefault(each.field, []).append(each)
+    subject, clauses = "", []
+    if counted and "length" in by_field:
+        subject = _by_length(by_field.pop("length"), f"{counted}s")
+    for field, own in by_field.items():
+        if own[0].operator == "~":
+            held = " and ".join(f"“{words[each.value]}”" for each in own)
+            subject = f"{subject} and {field}s" if subject and field != counted else subject
+            subject = f"{subject or f'{field.capitalize()}s'} with {held}"
+        else:
+            clauses.append(f"{redactor.text(field)} is {' and '.join(_relation(c, redactor) for c in own)}")
+    return one_line(trusted(", where ".join(filter(None, (subject, " and ".join(clauses))))))
+
+
+def _relation(condition: Condition, redactor: Redactor) -> str:
+    if not condition.value:
+        return "missing" if condition.operator == "missing" else "empty"
+    return _RELATIONS[condition.operator].format(redactor.text(condition.value))
+
+
+def _by_length(conditions: Sequence[Condition], texts: str) -> str:
+    # An edge may lie between two whole numbers.
+    edges = {each.operator: int(float(each.value)) for each in conditions}
+    if "=" not in edges and len(edges) == 1:
+        if "<=" in edges:
+            return f"Short {texts} ({_words(edges['<='])} or fewer)"
+        return f"Long {texts} (more than {_words(edges['>'])})"
+    low, high = (edges["="], edges["="]) if "=" in edges else (edges[">"] + 1, edges["<="])
+    return f"{texts.capitalize()} of {f'{low:,} to ' if low < high else ''}{_words(high)}"
+
+
+def _words(count: int) -> str:
+    return "1 word" if count == 1 else f"{count:,} words"

@@ -8,6 +8,7 @@ from workbench.core.task.task import Task
 from workbench.core.workspace import Workspace
 from workbench.errors import WorkbenchError, redacting
 from workbench.features.compare.pairing import ComparedRuns
+from workbench.features.embeddings.vectors import Embeddings
 from workbench.features.leakage.training import Leakage
 from workbench.features.scores.agreement import RankGaps
 from workbench.features.slices.clusters import Clusters
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 # The features that add to every open run, in the order in which queries offer their names.
-FEATURES = (Clusters, SuspectSearch, Leakage, ComparedRuns, RankGaps)
+FEATURES = (Embeddings, Clusters, SuspectSearch, Leakage, ComparedRuns, RankGaps)
 
 
 def open_run(
@@ -35,6 +36,7 @@ def open_run(
         progress.step("Scoring")
         with showing(run.columns):
             selection = Selection(Workspace(run, kind, FEATURES, progress))
+        selection.workspace.extension(Embeddings).check(progress)
         if purpose:
             if run.is_test:
                 _ = selection.n  # A mistake in the query shows nothing, and is no look.

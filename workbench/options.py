@@ -113,6 +113,12 @@ class NameOrFolder(str):
     """A model's name on a hub, unless there is a folder of that name beside `run.toml`."""
 
 
+def _name_or_folder(value: Any) -> NameOrFolder:
+    if not (name := os.fspath(value)).strip() or "\0" in name:
+        raise ValueError
+    return NameOrFolder(name)
+
+
 class Spec(NamedTuple):
     convert: Callable[[Any], object]
     metavar: str
@@ -181,6 +187,15 @@ class Options:
     )
     similarity: float | None = option(
         _percentage, "50..100", "From which similarity a text is a near duplicate; 90 by default."
+    )
+    embed: bool | None = option(
+        _flag, "", "Compare texts by meaning, with a sentence encoder.", is_shared=False
+    )
+    encoder: str | None = option(
+        _name_or_folder, "NAME|FOLDER", "Another ONNX sentence encoder; implies --embed.", is_shared=False
+    )
+    embeddings: Path | None = option(
+        typed_path, "FILE", "Your own vector for each example, as .npy or a table.", is_shared=False
     )
     against: tuple[Path, ...] = option(
         _paths, "OTHER", "Another run's predictions, to compare with.", repeats=True, is_shared=False

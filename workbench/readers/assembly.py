@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
+from workbench.arrays import Ints
 from workbench.core.column import Column
 from workbench.core.run import ROW_NUMBER, Columns
 from workbench.errors import Listed, Notices, WorkbenchError
@@ -34,6 +35,8 @@ class Joined:
     split: str | None
     train: Columns | None
     other_texts: Column | None
+    file_rows: Ints | None  # each example's place in the first file; None where the files settle no order
+    file_size: int
 
 
 def join(table: Sheet | None, sides: Sequence[Side], reading: Reading) -> Joined:
@@ -66,6 +69,7 @@ def join(table: Sheet | None, sides: Sequence[Side], reading: Reading) -> Joined
     wanted_split = options.split or dict(options.card).get("split")
     split = select_split(whole, wanted_split, notices)
     base = whole if split.rows is None else whole.take(split.rows)
+    has_order = not first.is_unordered
     for role, sheet, side in parts:
         if (first.is_unordered or sheet.is_unordered) and not ("id" in base and "id" in side):
             raise WorkbenchError(
@@ -77,6 +81,9 @@ def join(table: Sheet | None, sides: Sequence[Side], reading: Reading) -> Joined
         side = _within(split, whole, side)
         follows = bool(options.follow)
         slack = Slack(base=first.may_cover_more or follows, side=sheet.may_cover_more or follows)
+        if table is None and options.embeddings and "id" in base and "id" in side:
+            rows = rows_of(base["id"], side["id"])
+            has_order &= bool((np.diff(rows[rows >= 0]) > 0).all())
         base, side = pair_rows(base, side, slack, notices)
         base = _merged(base, side, role)
     if "split" not in whole:
@@ -85,7 +92,8 @@ def join(table: Sheet | None, sides: Sequence[Side], reading: Reading) -> Joined
     train = None if split.train is None else _with_ids(whole.take(split.train))
     texts = whole.get("text") or whole.get("reference")
     other_texts = None if texts is None or split.others is None else texts.take(split.others)
-    return Joined(_with_ids(base), split.name, train, other_texts)
+    file_rows = base["row"].values.to_numpy() - 1 if has_order else None
+    return Joined(_with_ids(base), split.name, train, other_texts, file_rows, len(numbers))
 
 
 def _with_ids(columns: Columns) -> Columns:

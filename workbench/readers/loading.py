@@ -17,6 +17,7 @@ from workbench.progress import Progress
 from workbench.readers import manifest
 from workbench.readers.assembly import join
 from workbench.readers.detection import settle_task
+from workbench.readers.embeddings import placed
 from workbench.readers.encoding import as_utf8
 from workbench.readers.formats import check_size, frame, read_sheet, segments
 from workbench.readers.formats.lines import split_lines
@@ -45,6 +46,7 @@ def load_run(given: Options, tasks: Registry, progress: Progress, data: "pd.Data
         manifest_path,
         options.labels,
         options.train,
+        options.embeddings,
         *options.against,
         *(side for _, side in side_files(options)),
     ]
@@ -89,6 +91,8 @@ def load_run(given: Options, tasks: Registry, progress: Progress, data: "pd.Data
         manifest=manifest_path,
         policy=policy,
     )
+    if options.embeddings:
+        run = placed(run, joined, columns.get(kinds[task].scored_by))
     return replace(run, train=read_training(options.train, run, progress)) if options.train else run
 
 

@@ -19,7 +19,7 @@ def recognise(source: Source) -> bool:
 
 
 def read(source: Source, reading: Reading) -> Sheet:
-    values = _array(source)
+    values = array_in(source)
     if values.dtype.names:
         return Sheet(source.name, pa.table({name: _column(values[name]) for name in values.dtype.names}))
     if (role := reading.role) is None:
@@ -39,7 +39,7 @@ def read(source: Source, reading: Reading) -> Sheet:
     return Sheet(source.name, pa.table({role: _column(values)}), roles=[(role, role)])
 
 
-def _array(source: Source) -> np.ndarray:
+def array_in(source: Source) -> np.ndarray:
     header = io.BytesIO(source.head)
     try:
         with warnings.catch_warnings(action="ignore"):

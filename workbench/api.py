@@ -17,6 +17,8 @@ from workbench.core.selection import Selection
 from workbench.core.task.analysis import Output
 from workbench.errors import WorkbenchError, redacting
 from workbench.features import export
+from workbench.features.causes.search import account_of
+from workbench.features.causes.tables import causes_output
 from workbench.features.compare.result import compare_output
 from workbench.features.examples.detail import shown_in_full
 from workbench.features.examples.records import examples, field_names
@@ -102,6 +104,11 @@ class Evaluation:
         return self._data(lambda *given: report(*given).output, metric_list(metrics), max(0, resamples))
 
     @_redacted
+    def causes(self) -> dict[str, Any]:
+        """What `workbench causes --json` prints."""
+        return self._data(causes_output)
+
+    @_redacted
     def confusions(self, top: int | None = 20) -> dict[str, Any]:
         """What `workbench confusions --json` prints."""
         return self._data(confusions_output, top)
@@ -138,7 +145,7 @@ class Evaluation:
         """One row for each error, in file order, redacted unless `raw`."""
         selection = self._select()
         redactor = self._redactor.revealing() if raw else self._redactor
-        found = examples(selection, export.rows_to_export(selection), redactor)
+        found = examples(selection, export.rows_to_export(selection), redactor, account=account_of(selection))
         return pd.DataFrame([example.record() for example in found], columns=field_names(selection, redactor))
 
     @_redacted

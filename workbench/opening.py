@@ -7,6 +7,7 @@ from workbench.core.selection import Selection
 from workbench.core.task.task import Task
 from workbench.core.workspace import Workspace
 from workbench.errors import WorkbenchError, redacting
+from workbench.features.causes.search import Causes
 from workbench.features.compare.pairing import ComparedRuns
 from workbench.features.embeddings.vectors import Embeddings
 from workbench.features.leakage.training import Leakage
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 # The features that add to every open run, in the order in which queries offer their names.
-FEATURES = (Embeddings, Clusters, SuspectSearch, Leakage, ComparedRuns, RankGaps)
+FEATURES = (Embeddings, Clusters, SuspectSearch, Leakage, ComparedRuns, RankGaps, Causes)
 
 
 def open_run(

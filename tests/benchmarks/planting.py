@@ -46,6 +46,8 @@ def planted(train, test, others, kind, rng):
         for first, second in pairs:
             mixed = frame.gold.isin([first, second]) & (rng.random(len(frame)) < MIXED)
             frame.loc[mixed, "gold"] = np.where(frame.gold[mixed] == first, second, first)
+            if frame is train:
+                frame.loc[mixed, "planted"] = "class-overlap"
     for label, kept in zip(thin, THIN, strict=True):
         train = train.drop(rng.permutation(train.index[train.gold == label])[kept:])
     flip(train, rng.permutation(train.index[train.gold.isin(plain)])[: len(train) // 100])

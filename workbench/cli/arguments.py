@@ -44,6 +44,8 @@ resamples_option = click.option(
     help="Bootstrap resamples; 0 for none.",
 )
 
+force_option = click.option("--force", is_flag=True, help="Replace a file that exists.")
+
 sort_option = click.option(
     "--sort", default="", metavar="[-]FIELD", help="Sort by a field; a minus puts high first."
 )

@@ -10,6 +10,7 @@ import click
 from workbench.cli.arguments import (
     Call,
     Decorator,
+    force_option,
     run_command,
     sort_option,
 )
@@ -27,6 +28,18 @@ if TYPE_CHECKING:
     click.option("--note", metavar="TEXT", help="Set the note; an empty one clears it."),
     click.option("--correct", metavar="LABEL", help="Correct the gold label; an empty one takes that back."),
     click.option(
+        "--label",
+        type=click.Choice(["keep", "drop", ""]),
+        metavar="keep|drop",
+        help="The gold label is right, or the example should go.",
+    ),
+    click.option(
+        "--cause",
+        metavar="KIND",
+        help="Overrule the cause, or one of several as OLD=NEW; an empty one takes that back.",
+    ),
+    click.option("--reject", metavar="TAG", help="Suggest this tag for it no more."),
+    click.option(
         "--verdict",
         type=click.Choice(["pass", "fail", ""]),
         metavar="pass|fail",
@@ -41,6 +54,9 @@ def tag(
     remove: Sequence[str],
     note: str | None,
     correct: str | None,
+    label: str | None,
+    cause: str | None,
+    reject: str | None,
     verdict: str | None,
     seen: bool,
 ) -> "Output":
@@ -52,10 +68,15 @@ def tag(
     """
     from workbench.core.display.numbers import counted
     from workbench.core.task.analysis import said
-    from workbench.features.tags import correcting, sampling
+    from workbench.features.causes.account import as_stored
+    from workbench.features.tags import correcting, editing, sampling
 
-    if not (add or remove or seen) and (note, correct, verdict) == (None, None, None):
+    if not (add or remove or seen or reject) and {note, correct, label, cause, verdict} == {None}:
         raise WorkbenchError("Nothing was asked for.", "Pass --add TAG, --remove TAG or --note TEXT.")
+    if correct and label:
+        raise WorkbenchError(
+            "A label is corrected, kept or dropped.", "Pass --correct or --label, and not both."
+        )
     if not call.ids and not (call.options.where or "").strip():
         raise WorkbenchError("No example was named.", "Give IDs, or --where QUERY.")
     selection, workspace = call.selection, call.selection.workspace
@@ -63,10 +84,22 @@ def tag(
     if call.ids and call.options.where and selection.mask is not None:
         rows = rows[selection.mask[rows]]
     correction = None if correct is None else correcting.as_stored(workspace, correct)
+    cause = cause and as_stored(cause, list(selection.task.causes))
+    if reject:
+        workspace.annotations.reject(rows, editing.existing(workspace, reject))
     seen = seen or (bool(call.ids) and sampling.touches_queue(workspace, rows))
     changed = workspace.annotations.annotate(
-        rows, add, remove, note, correction=correction, verdict=verdict, seen=seen
+        rows,
+        add,
+        remove,
+        note,
+        correction=correction,
+        verdict=verdict,
+        cause=cause,
+        label_check=label,
+        seen=seen,
     )
+    changed = len(rows) if reject else changed
     review = workspace.redactor.line(str(workspace.annotations.path))
     values = {"selected": len(rows), "changed": changed, "review": review}
     return said(values, f"Changed {changed:,} of {counted(len(rows), 'example')}, in {review}")
@@ -153,7 +186,7 @@ def sample(call: Call, size: int, seed: int) -> "Output":
     ),
     click.option("--all", "everything", is_flag=True, help="Add the correct examples."),
     click.option("--no-text", is_flag=True, help="Leave the texts out."),
-    click.option("--force", is_flag=True, help="Replace the file if it exists."),
+    force_option,
     sort_option,
 )
 def export(call: Call, output: Path, everything: bool, no_text: bool, force: bool, sort: str) -> "Output":

@@ -1,5 +1,6 @@
 """The commands that search a run for what is worth a look, or judge it against a bound or another run."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -7,13 +8,65 @@ import click
 from workbench.cli.arguments import (
     Call,
     first_option,
+    force_option,
     metrics_option,
     resamples_option,
     run_command,
 )
+from workbench.cli.completion import files
 
 if TYPE_CHECKING:
     from workbench.core.task.analysis import Output
+
+
+@run_command(
+    click.option(
+        "-o",
+        "--output",
+        type=Path,
+        metavar="FILE",
+        help="Write a memo, as .md or .html.",
+        shell_complete=files,
+    ),
+    force_option,
+)
+def causes(call: Call, output: Path | None, force: bool) -> "Output":
+    """Say where the errors come from, what each cause costs, and what to change.
+
+    \b
+    workbench causes predictions.csv --train train.csv
+    workbench causes predictions.csv -o memo.md
+    """
+    from workbench.features.causes.tables import causes_output
+    from workbench.features.export.memo import write_memo
+
+    if output is not None:
+        write_memo(call.selection, output, force, call.progress)
+        call.notes.append(f"Wrote the memo to {call.redactor.line(str(output))}")
+    return causes_output(call.selection, call.redactor, call.progress)
+
+
+@run_command(
+    click.option(
+        "-o",
+        "--output",
+        required=True,
+        type=Path,
+        metavar="DIR",
+        help="The folder to write to.",
+        shell_complete=files,
+    ),
+    force_option,
+)
+def fixes(call: Call, output: Path, force: bool) -> "Output":
+    """Write what the next round of training needs, by ID: labels, leaks, merges and more data.
+
+    \b
+    workbench fixes predictions.csv --train train.csv -o fixes
+    """
+    from workbench.features.fixes.result import fixes_output
+
+    return fixes_output(call.selection, call.redactor, output, force, call.progress)
 
 
 @run_command(
@@ -102,4 +155,4 @@ def check(call: Call, required: tuple[str, ...], by: str, metrics: list[str], re
     return gate_output(call.selection, call.redactor, required, by, metrics, resamples)
 
 
-COMMANDS = (slices, leaks, suspects, compare, check)
+COMMANDS = (causes, fixes, slices, leaks, suspects, compare, check)

@@ -1,7 +1,8 @@
 """One example, as it is shown and exported."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from workbench.core.text.masking import ExampleText
 from workbench.redaction import SafeText
@@ -10,6 +11,14 @@ Scalar = SafeText | int | float | bool | None
 Record = dict[str, Scalar | list[SafeText]]  # its keys are the run's own fields
 
 NO_LABEL = "(none)"  # an empty set of labels, as it is shown and typed
+
+
+class Evidence(NamedTuple):
+    """For one cause of an example's errors."""
+
+    kind: str
+    units: int
+    text: SafeText
 
 
 @dataclass(frozen=True)
@@ -28,6 +37,8 @@ class Example:
     is_stale: bool | None  # None in a run where no annotated example has changed
     text: ExampleText = field(repr=False, compare=False)
     is_whole: bool = True
+    cause: Mapping[str, SafeText] = field(default_factory=dict)  # under its column's name, in an export
+    evidence: Sequence[Evidence] = ()  # in its detail
 
     @property
     def texts(self) -> Mapping[str, SafeText]:
@@ -49,4 +60,5 @@ class Example:
             "note": self.note,
             **self.judged,
             **({} if self.is_stale is None else {"stale": self.is_stale}),
+            **self.cause,
         }

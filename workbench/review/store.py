@@ -137,6 +137,11 @@ class Store(Database):
             saved += _select(connection, "saved", kind=RULE, name=old)
             tags, entries = _select(connection, "tags", name=old), _select(connection, "taggings", tag=old)
             change.removed.extend([*tags, *saved, *entries])
+            for table, entry in _select(connection, "rejections"):
+                if old in (names := entry.text.split(";")):
+                    change.removed.append((table, entry))
+                    if text := ";".join(filter(None, (new if each == old else each for each in names))):
+                        change.added.append((table, entry._replace(text=text)))
             if new is None:
                 return _write(connection, change)
             change.added.extend((table, (row[0], new)) for table, row in tags)

@@ -42,7 +42,7 @@ def _summary(example: Example, unseen: Sequence[tuple[int, int]], scores: Prose,
     text = wrapped(marked, width) if "text" in example.texts else []
     verdict, top = _verdict(example, width), list(scores(width))
     metadata = metadata_lines(example, width)
-    verdict += review_lines(example, width)
+    verdict += cause_lines(example, width) + review_lines(example, width)
     if len(text) <= _LEADING_LINES:
         return [*text, *verdict, *(metadata + top if len(metadata) <= 3 else top + metadata)]
     # A prompt of several pages would push the verdict out of sight.
@@ -67,6 +67,17 @@ def _verdict(example: Example, width: int) -> list[Text]:
             Text(str(example.other["change"]), palette.ACCENT),
         ]
     return flowed(items, width)
+
+
+def cause_lines(example: Example, width: int) -> list[Text]:
+    lines: list[Text] = []
+    for each in example.evidence:
+        count = f" ×{each.units:,}" if each.units > 1 else ""
+        said = Text.assemble(
+            (each.kind + count, palette.ACCENT), ": " if each.text else "", styled(one_line(each.text))
+        )
+        lines += labelled("" if lines else "cause", said, width)
+    return lines
 
 
 def review_lines(example: Example, width: int) -> list[Text]:

@@ -71,6 +71,13 @@ class Diagnosis:
     if_fixed: Callable[[Subset[Any], str, Mask], Floats]  # a family's totals, were these units right
     notes: Sequence[str] = ()  # what was not looked for, and what would allow it
 
+    def given(self, kind: str) -> Mask:
+        """The units that the rules give this kind."""
+        found = np.full(len(self.rows), kind == UNEXPLAINED)
+        for cause in reversed(self.causes):
+            found[cause.fits] = cause.kind == kind
+        return found
+
 
 class Item(NamedTuple):
     """One of the classes, pairs or slices that make up a cause."""

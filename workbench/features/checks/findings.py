@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import TypedDict
 
-from workbench.core.display.tables import Row, Table
 from workbench.core.query.links import Link
 from workbench.core.selection import Selection
 from workbench.core.task.analysis import Finding, Request, by_weight
+from workbench.core.task.diagnosis import LABEL_ERROR, WEAK_SLICE
 from workbench.errors import Message
+from workbench.features.causes.search import account_of
 from workbench.features.leakage.leaks import leak_findings
 from workbench.features.slices.weak import weak_slices
 from workbench.features.suspects.result import suspect_findings
@@ -17,6 +18,7 @@ from workbench.redaction import Redactor, SafeText
 
 _MOST_SLICES = 3
 _WORTH_SAYING = 0.01  # a slice's excess, as a share of all errors
+_SAID_BY_CAUSE = {"slice": WEAK_SLICE, "suspects": LABEL_ERROR, "formatting": "case"}
 Search = Callable[[Selection, Progress], Iterable[Finding]]
 
 
@@ -43,11 +45,13 @@ def background_findings(selection: Selection, progress: Progress) -> list[Findin
     return [*leak_findings(selection, progress), *task_findings("background", selection, progress)]
 
 
-def checks(selection: Selection, redactor: Redactor, progress: Progress) -> Iterator[list[Checked]]:
+def checks(
+    selection: Selection, redactor: Redactor, progress: Progress, with_slices: bool = True
+) -> Iterator[list[Checked]]:
     """The list so far, after each search. The quick ones come first."""
     of_task: list[Search] = [partial(task_findings, speed) for speed in ("quick", "slow", "background")]
     found: list[Finding] = []
-    for search in (*of_task, leak_findings, suspect_findings, _weak_slices):
+    for search in (*of_task, leak_findings, suspect_findings, *([_weak_slices] if with_slices else [])):
         found = by_weight([*found, *search(selection, progress)])
         yield [_checked(each, redactor) for each in found]
 
@@ -67,9 +71,7 @@ def _weak_slices(selection: Selection, progress: Progress) -> Iterator[Finding]:
             yield Finding("slice", 0.4 + 0.5 * (share - size), message, each["query"].raw)
 
 
-def checks_table(checks: Sequence[Checked]) -> Table:
-    rows = [
-        Row([f"{i}. {each['text']}"], each["query"], each["text"], each["sort"], each["text"])
-        for i, each in enumerate(checks, 1)
-    ]
-    return Table(["most important first"], rows, empty="Nothing stands out.")
+def beside_causes(selection: Selection, checks: Sequence[Checked]) -> list[Checked]:
+    """Those that the causes do not say already."""
+    kinds = {each.kind for each in account_of(selection).diagnosis.causes}
+    return [each for each in checks if _SAID_BY_CAUSE.get(each["kind"]) not in kinds]

@@ -1,7 +1,7 @@
 """Examples in full: on screen, and as the `show` command prints them."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import partial
 
 from rich.text import Text
@@ -12,6 +12,9 @@ from workbench.core.display.figure import Figure, Page
 from workbench.core.example import Example
 from workbench.core.selection import Selection
 from workbench.core.task.analysis import Output
+from workbench.features.causes.account import Account
+from workbench.features.causes.evidence import evidence_for
+from workbench.features.causes.search import Causes, account_if_ready, account_of
 from workbench.features.examples.records import examples
 from workbench.features.leakage.nearby import in_training, nearby
 from workbench.progress import Progress
@@ -21,19 +24,29 @@ from workbench.redaction import Redactor, one_line
 def example_figure(selection: Selection, example: Example, lens: str = "") -> Figure:
     """An example's detail, through `lens` if the task has it. Slow for some lenses."""
     task, training = selection.task, in_training(selection, example)
+    if account := account_if_ready(selection):
+        example = replace(example, evidence=evidence_for(account, example))
     lens = lens if lens in task.lenses else next(iter(task.lenses), "")
     return task.detail(selection.scored, example, nearby(training, example) if training else None, lens)
 
 
-def shown_in_full(selection: Selection, rows: Ints, redactor: Redactor) -> list[dict[str, object]]:
+def _prepared(selection: Selection, rows: Ints) -> Account | None:
+    """A few examples of a large run do not wait for the causes of all."""
     selection.workspace.prepare(Progress())
-    found = []
-    for example in examples(selection, rows, redactor):
+    is_wanted = selection.errors[rows].any() and selection.workspace.extension(Causes).is_quick
+    return account_of(selection) if is_wanted else account_if_ready(selection)
+
+
+def shown_in_full(selection: Selection, rows: Ints, redactor: Redactor) -> list[dict[str, object]]:
+    account, found = _prepared(selection, rows), []
+    for example in examples(selection, rows, redactor, account=account):
         full = {
             **example.record(),
             "is_error": example.is_error,
             **selection.task.explained(selection.scored, example),
         }
+        if account:
+            full["cause_evidence"] = [each._asdict() for each in evidence_for(account, example)]
         if training := in_training(selection, example):
             full["training"] = {key: each for key, each in asdict(training).items() if key != "unseen_spans"}
         found.append(full)
@@ -41,7 +54,7 @@ def shown_in_full(selection: Selection, rows: Ints, redactor: Redactor) -> list[
 
 
 def example_lines(selection: Selection, rows: Ints, width: int) -> Iterator[Text]:
-    selection.workspace.prepare(Progress())
+    _prepared(selection, rows)
     for example in examples(selection, rows, selection.workspace.redactor):
         yield Text(f"── {one_line(example.id)}", palette.KEY)
         for figure in (

@@ -1,6 +1,7 @@
 """Examples as they are shown and exported. Only the rows asked for are redacted."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -12,6 +13,8 @@ from workbench.core.column import Column, take
 from workbench.core.example import NO_LABEL, Example, Record, Scalar
 from workbench.core.selection import Selection
 from workbench.core.text.masking import OTHER_OUTPUT, ExampleText
+from workbench.features.causes.account import Account
+from workbench.features.causes.search import Causes
 from workbench.features.compare.pairing import CHANGES, pairing_if_any
 from workbench.redaction import Redactor, trusted
 
@@ -20,11 +23,24 @@ _HEAD, _TAIL = 12_000, 2000
 
 
 def examples(
-    selection: Selection, rows: Ints, redactor: Redactor, every_score: bool = True, abridged: bool = False
+    selection: Selection,
+    rows: Ints,
+    redactor: Redactor,
+    every_score: bool = True,
+    abridged: bool = False,
+    account: Account | None = None,
 ) -> Iterator[Example]:
-    """`abridged` spares a list the redaction of very long texts. It must show nothing from near the cut."""
+    """`abridged` spares a list the redaction of very long texts. It must show nothing from near the cut.
+
+    With an `account`, each example has its causes.
+    """
+    name = selection.workspace.extension(Causes).name
     for start in range(0, len(rows), _BATCH):
-        yield from _batch(selection, rows[start : start + _BATCH], redactor, every_score, abridged)
+        for example in _batch(selection, rows[start : start + _BATCH], redactor, every_score, abridged):
+            if account is not None:
+                kinds = "; ".join(kind for kind, _ in account.by_kind(example.row))
+                example = replace(example, cause={name: trusted(kinds)})
+            yield example
 
 
 def _abridged(text: str) -> str:
@@ -34,7 +50,8 @@ def _abridged(text: str) -> str:
 
 def field_names(selection: Selection, redactor: Redactor, with_texts: bool = True) -> list[str]:
     """The keys of every record, for the header of an export that may have no rows."""
-    return list(next(examples(selection, np.zeros(1, np.int64), redactor)).record(with_texts))
+    first = next(examples(selection, np.zeros(1, np.int64), redactor))
+    return [*first.record(with_texts), selection.workspace.extension(Causes).name]
 
 
 def _batch(
@@ -58,6 +75,7 @@ def _batch(
     }
     annotations, by_rule = workspace.annotations, selection.scope.review.by_rule()
     judged = {"verdict": annotations.verdicts, "corrected_gold": annotations.corrections}
+    judged["label_check"] = annotations.texts["label_checks"]
     for i, row in enumerate(rows.tolist()):
         whole = {name: values[i] for name, values in texts.items()}
         text = ExampleText(

@@ -13,6 +13,7 @@ from workbench.core.selection import Selection
 from workbench.errors import Listed, WorkbenchError
 from workbench.features.export import delimited, html, jsonl, markdown, parquet, xlsx
 from workbench.features.export.document import Document
+from workbench.features.export.files import written
 from workbench.progress import Progress
 
 
@@ -31,10 +32,6 @@ WRITERS = {
     ".md": Writer(markdown.write),
     ".html": Writer(html.write),
 }
-
-
-class AlreadyExists(WorkbenchError):
-    """The export would replace a file, and that was not asked for."""
 
 
 def rows_to_export(selection: Selection, everything: bool = False) -> Ints:
@@ -63,29 +60,6 @@ def export(
     rows = rows_to_export(selection, everything)
     redactor = workspace.redactor.for_data() if writer.escapes_controls else workspace.redactor
     redactor = redactor.revealing() if raw else redactor
-    try:
-        workspace.refuse_input(path)
-        if path.resolve() == workspace.annotations.path.resolve():
-            raise WorkbenchError("This is the review file.", "Choose another path.", file=path)
-        if path.exists() and not force:
-            raise AlreadyExists("This file exists already.", "Pass --force to replace it.", file=path)
-        with _whole_or_nothing(path) as draft:
-            writer.write(draft, Document(selection, rows, redactor, texts, progress or Progress()))
-    except OSError as error:
-        raise WorkbenchError(
-            "It cannot be written: {why}.", file=path, why=error.strerror or str(error)
-        ) from None
+    with written(workspace, path, force) as draft:
+        writer.write(draft, Document(selection, rows, redactor, texts, progress or Progress()))
     return len(rows)
-
-
-@contextmanager
-def _whole_or_nothing(path: Path) -> Iterator[Path]:
-    draft = path.with_name(f".{path.name[:100]}.{secrets.token_hex(4)}.part")
-    try:
-        draft.touch(exist_ok=False)
-        yield draft
-        with draft.open("rb") as file:
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)

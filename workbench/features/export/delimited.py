@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -12,10 +13,14 @@ _NUMBER = re.compile(r"[+-]?\d+(\.\d+)?(e[+-]?\d+)?")
 
 
 def write(path: Path, document: Document, separator: str = ",") -> None:
+    write_rows(path, document.names, (record.values() for record in document.records()), separator)
+
+
+def write_rows(path: Path, names: Iterable[str], rows: Iterable[Iterable[Any]], separator: str = ",") -> None:
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file, delimiter=separator, lineterminator="\n")
-        writer.writerow(map(_cell, document.names))
-        writer.writerows(map(_cell, record.values()) for record in document.records())
+        writer.writerow(map(_cell, names))
+        writer.writerows(map(_cell, row) for row in rows)
 
 
 def _cell(value: Any) -> Any:

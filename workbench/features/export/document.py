@@ -10,6 +10,7 @@ from workbench.core.envelope import signature
 from workbench.core.example import Example, Record
 from workbench.core.selection import Selection
 from workbench.core.test_split_log import EXPLORATORY
+from workbench.features.causes.search import account_of
 from workbench.features.compare.pairing import pairing_if_any
 from workbench.features.examples.records import examples, field_names
 from workbench.progress import Progress
@@ -37,7 +38,9 @@ class Document:
         return [*field_names(self.selection, self.redactor, self.with_texts), *self._mark]
 
     def examples(self, every_score: bool = True) -> Iterator[Example]:
-        for done, example in enumerate(examples(self.selection, self.rows, self.redactor, every_score)):
+        account = account_of(self.selection, self.progress)
+        found = examples(self.selection, self.rows, self.redactor, every_score, account=account)
+        for done, example in enumerate(found):
             self.progress.step("Exporting", done / len(self.rows))
             yield example
 

@@ -1,7 +1,6 @@
 """One page that needs nothing else: the metrics, the matrix, the tags, and the examples with their alignments."""
 
 from collections.abc import Iterator, Sequence
-from importlib.resources import files
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,12 +9,14 @@ from workbench.core.display.detail import written
 from workbench.core.display.numbers import written_number
 from workbench.core.display.tables import Table
 from workbench.core.display.word_alignment import Pair
-from workbench.core.envelope import as_data
+from workbench.core.envelope import envelope
 from workbench.core.example import Example
 from workbench.core.metrics.intervals import RESAMPLES
 from workbench.core.task.analysis import Output, Request
 from workbench.core.task.capabilities import ALIGNMENT, CONFUSIONS
+from workbench.features.checks.findings import beside_causes
 from workbench.features.export.document import Document, as_cell
+from workbench.features.export.summary import summary
 from workbench.features.report.result import report
 from workbench.features.tags.tables import review_output
 from workbench.progress import Progress
@@ -34,8 +35,6 @@ _CLASSES = {
 
 
 def write(path: Path, document: Document) -> None:
-    from jinja2 import Environment, StrictUndefined
-
     selection, redactor = document.selection, document.redactor
     found = report(selection, redactor, (), RESAMPLES, Progress(), with_ids=False)
     parts = [Output({}, lambda: [found.table], heading="Metrics"), *found.parts]
@@ -49,21 +48,32 @@ def write(path: Path, document: Document) -> None:
         if may_quote or not analysis.quotes_texts:
             sections["Confusions"] += analysis.output(request).tables()
     sections["Tags"] = list(review_output(selection, redactor, Progress()).tables())
-    environment = Environment(
-        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
-    )
-    template = environment.from_string(files(__package__).joinpath("report.html").read_text("utf-8"))
     filled = {title: [each for each in tables if each.rows] for title, tables in sections.items()}
-    page = template.generate(
-        about=document.about,
-        report=as_data(selection, found.output),
+    write_page(
+        path,
+        "report.html",
+        summary=summary(document),
+        about={**document.about, **found.summary["card"]},
+        warnings=envelope(selection, found.output)["warnings"],
+        checks=beside_causes(selection, found.summary["checks"]),
         sections={title: tables for title, tables in filled.items() if tables},
-        classes=_CLASSES,
         count=len(document.rows),
         examples=_examples(document),
     )
+
+
+def write_page(path: Path, template: str, **values: object) -> None:
+    from jinja2 import Environment, PackageLoader, StrictUndefined
+
+    environment = Environment(
+        loader=PackageLoader(__name__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
     with path.open("w", encoding="utf-8") as file:
-        file.writelines(page)
+        file.writelines(environment.get_template(template).generate(classes=_CLASSES, **values))
 
 
 class _Shown(NamedTuple):
@@ -90,6 +100,10 @@ def _examples(document: Document) -> Iterator[_Shown]:
             for name, value in example.scores.items()
         }
         facts |= {name: written_score(name, value) for name, value in example.other.items()}
-        facts |= {name: written(value) for name, value in example.metadata.items()} | dict(example.judged)
+        facts |= (
+            {name: written(value) for name, value in example.metadata.items()}
+            | dict(example.judged)
+            | dict(example.cause)
+        )
         texts = {name: text for name, text in example.texts.items() if name not in shown_above}
         yield _Shown(example, aligned.pairs if aligned else (), texts if document.with_texts else {}, facts)

@@ -14,22 +14,22 @@ _AS_ENTITY = re.compile(r"[&<>@]|:(?=//)|(?<=www)\.", re.IGNORECASE)
 
 def write(path: Path, document: Document) -> None:
     with path.open("w", encoding="utf-8") as file:
-        file.write(f"# {_escaped(document.about['run'])}\n\n")
+        file.write(f"# {escaped(document.about['run'])}\n\n")
         file.writelines(
-            f"- {name}: {_escaped(text)}\n" for name, text in document.about.items() if text and name != "run"
+            f"- {name}: {escaped(text)}\n" for name, text in document.about.items() if text and name != "run"
         )
-        file.write("\n" + _row(names := document.names) + "|" + " --- |" * len(names) + "\n")
-        file.writelines(_row(record.values()) for record in document.records())
+        file.write("\n" + table_row(names := document.names) + "|" + " --- |" * len(names) + "\n")
+        file.writelines(table_row(record.values()) for record in document.records())
 
 
-def _row(values: Iterable[Any]) -> str:
+def table_row(values: Iterable[Any]) -> str:
     cells = (
-        "" if value is None else f"{value:.6g}" if isinstance(value, float) else _escaped(str(as_cell(value)))
+        "" if value is None else f"{value:.6g}" if isinstance(value, float) else escaped(str(as_cell(value)))
         for value in values
     )
     return f"| {' | '.join(cells)} |\n"
 
 
-def _escaped(text: str) -> str:
+def escaped(text: str) -> str:
     text = _AS_ENTITY.sub(lambda match: f"&#{ord(match[0])};", _MARKUP.sub(r"\\\g<0>", text))
     return "<br>".join(text.splitlines())

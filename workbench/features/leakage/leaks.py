@@ -128,7 +128,10 @@ def leak_findings(selection: Selection, progress: Progress) -> Iterator[Finding]
         if None not in scores.values():
             text += " Without (it|them), {title} is {clean:.3f}, not {all:.3f}."
         message = Message(text, count=leaked["n"], title=selection.definition(name).title, **scores)
-        yield Finding("leaks", 0.55 + 0.45 * leaked["n"] / selection.n, message, "is:leaked")
+        # A leak matters by how far it moves the score: a twentieth of that is as bad as it gets.
+        whole, clean = scores["all"], scores["clean"]
+        moved = 1.0 if whole is None or clean is None else abs(whole - clean) / max(abs(whole), 1e-12)
+        yield Finding("leaks", 0.25 + 0.7 * min(1, 20 * moved), message, "is:leaked")
     for kind, weight in (("group", 0.5), ("time", 0.4), ("split", 0.35), ("conflict", 0.3)):
         if (each := summary["kinds"].get(kind)) and each["n"]:
             message = Message("{count:,} example(s) " + MEANINGS[kind] + ".", count=each["n"])

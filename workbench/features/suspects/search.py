@@ -24,6 +24,9 @@ class Suspects:
     suggested: Ints  # a class for each
     scores: Floats  # from 0 to 1. They rank, and are no calibrated chance
 
+    def take(self, places: Ints) -> "Suspects":
+        return Suspects(self.rows[places], self.suggested[places], self.scores[places])
+
 
 @dataclass(frozen=True)
 class MultilabelSuspects:

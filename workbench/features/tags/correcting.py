@@ -1,15 +1,17 @@
 """Correcting gold labels, as an overlay that the run's files never see."""
 
+import json
 from typing import TypedDict
 
 from workbench.core.query.links import Link
 from workbench.core.selection import Selection
 from workbench.core.state import State
 from workbench.core.task.analysis import Values
-from workbench.core.task.capabilities import CORRECTIONS
+from workbench.core.task.capabilities import CORRECTIONS, LABELS
 from workbench.core.workspace import Workspace
 from workbench.progress import Progress
 from workbench.redaction import Redactor
+from workbench.redaction.pseudonyms import review_key
 
 
 class Corrections(TypedDict):
@@ -23,6 +25,17 @@ def as_stored(workspace: Workspace, typed: str) -> str:
     """An empty text takes the correction back."""
     stored = workspace.task.need(CORRECTIONS)
     return stored(typed.strip()) if typed.strip() else ""
+
+
+def shown_correction(workspace: Workspace, row: int, redactor: Redactor) -> str | list[str]:
+    """The label, labels or number that a stored correction stands for."""
+    stored, labelling = workspace.annotations.corrections[row], workspace.task.get(LABELS)
+    if labelling is None:
+        return stored
+    names = {review_key(label): label for label in labelling.labels}
+    if labelling.gold.ndim == 1:
+        return redactor.name(names.get(stored, stored))
+    return [redactor.name(names.get(each, each)) for each in json.loads(stored)]
 
 
 def corrections(selection: Selection, redactor: Redactor, progress: Progress) -> Corrections | None:

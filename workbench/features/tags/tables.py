@@ -16,6 +16,7 @@ from workbench.progress import Progress
 from workbench.redaction import Redactor
 
 _BIASED = "Scores are if fixed. Tagging by eye biases shares; a random sample does not."
+_ESTIMATED = "Scores are if fixed. With ≈, the share and the gain are the random sample's."
 
 
 def _share(fraction: float | None) -> str:
@@ -27,6 +28,8 @@ def tags_table(result: counts.TagCounts) -> Table:
         number = each.get("number", 0)
         cells: list[Cell | str] = [Cell(str(number) if 0 < number < 10 else "", palette.KEY), name]
         cells += [f"{each['count']:,}", f"{each['errors']:,}", _share(each["share_of_errors"])]
+        if (estimate := each["estimated_share"]) is not None:
+            cells[-1] = f"≈{percent(estimate)}"
         for metric, value in each["if_fixed"].items():
             cells += [metric_value(metric, value), change_cell(metric, result["metrics"][metric], value)]
         return Row(cells, each["query"], each.get("description", ""), key=name.text if number else "")
@@ -34,7 +37,8 @@ def tags_table(result: counts.TagCounts) -> Table:
     rows = [row(Cell(name, palette.TAG), each) for name, each in result["tags"].items()]
     rows.append(row(Cell("(unreviewed)", palette.QUIET), result["unreviewed"]))
     titles = (title for name in result["metrics"] for title in (METRICS[name].title, "gain"))
-    notes = [note(_BIASED, palette.QUIET)] if result["tags"] else []
+    is_estimated = any(each["estimated_share"] is not None for each in result["tags"].values())
+    notes = [note(_ESTIMATED if is_estimated else _BIASED, palette.QUIET)] if result["tags"] else []
     return Table(["", "tag", "n", "errors", "share", *titles], rows, notes, left=(1,))
 
 

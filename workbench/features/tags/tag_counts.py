@@ -18,6 +18,7 @@ from workbench.core.selection import Selection
 from workbench.core.state import State
 from workbench.core.task.analysis import Values
 from workbench.features.examples.records import examples
+from workbench.features.tags.gains import Gains
 from workbench.redaction import Redactor, SafeText
 from workbench.review.store import DESCRIPTION, RULE
 
@@ -29,6 +30,7 @@ class TagCount(TypedDict):
     errors: int
     share_of_errors: float | None
     if_fixed: Values
+    estimated_share: float | None  # of the errors, by the random sample, which `if_fixed` then goes by
     query: Link
     number: NotRequired[int]
     description: NotRequired[SafeText]
@@ -82,30 +84,27 @@ class Agreement(TypedDict):
     query: Link
 
 
-def _if_fixed(selection: Selection, name: str, fixed: Mask) -> float | None:
-    if not fixed.any():
-        return selection.metric(name)
-    metric = selection.definition(name)
-    return defined(metric.compute(selection.task.if_fixed(selection, metric.statistics, fixed)))
-
-
 def tag_counts(selection: Selection, redactor: Redactor, with_unused: bool = False) -> TagCounts:
     review, annotations = selection.scope.review, selection.workspace.annotations
     descriptions, names = annotations.saved(DESCRIPTION), selection.task.fixable()
 
-    def counted(mask: Mask, link: str) -> TagCount:
+    gains = Gains(selection, names)
+
+    def counted(mask: Mask, link: str, by_eye: bool = False) -> TagCount:
         errors = selection.among(mask & selection.errors)
+        estimate = gains.estimate(errors) if by_eye else None
         return {
             "count": int(selection.among(mask).sum()),
             "errors": int(errors.sum()),
             "share_of_errors": defined(ratio(errors.sum(), selection.error_count)),
-            "if_fixed": {name: _if_fixed(selection, name, errors) for name in names},
+            "if_fixed": gains.if_fixed(errors) if estimate is None else estimate.if_fixed,
+            "estimated_share": None if estimate is None else estimate.share,
             "query": Link(link, redactor),
         }
 
     tags: dict[str, TagCount] = {}
     for number, (tag, rows) in enumerate(review.tagged().items(), 1):
-        found = counted(review.mask_of(rows), query.term("tag", tag))
+        found = counted(review.mask_of(rows), query.term("tag", tag), tag not in annotations.saved(RULE))
         if found["count"] or with_unused:
             found["number"], found["description"] = number, redactor.text(descriptions.get(tag, ""))
             tags[_distinct(redactor.text(tag), tags)] = found

@@ -102,4 +102,4 @@ def _thresholds(scored: Decisions, rows: Ints, thin: list[int], progress: Progre
     if floor is not None:
         best, top = (each[rows] for each in task.decider.top)
         of_unit[(top < floor) & (best == gold[rows]) & scored.errors[rows]] = len(moves)
-    return Misplaced(task, moves, of_unit, floor)
+    return Misplaced(scored, moves, of_unit, floor)

@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.arrays import Floats, Ints, Mask, ratio
-from workbench.core.display.numbers import percent
 from workbench.core.example import Example
 from workbench.core.query.links import any_of
 from workbench.core.task.diagnosis import CLASS_OVERLAP, Explanation, Item, Known, and_more, by_size
@@ -20,9 +19,10 @@ OVERLAP = Explanation(
     "These classes are mistaken for each other, both ways.",
     "Merge them, or write down the rule that tells them apart and relabel by it.",
 )
-_FEWEST_EACH_WAY, _FEWEST, _MOST_LOPSIDED, _LEAST_SHARE = 2, 5, 8, 0.04
+_FEWEST, _MOST_LOPSIDED = 3, 8  # errors in all, and one way for each the other way
+_OF_EXAMPLES, _OF_ERRORS = 0.03, 0.2  # the least share of the pair's examples, and of its errors
 _LIFT = 2  # how much more a class must lean to its partner than to the other classes, for their sizes
-_LEAST_MIX = 0.15  # of a class's neighbours, those of its partner over its own, for their sizes
+_LEAST_MIX = 0.1  # of a class's neighbours, those of its partner over its own, for their sizes
 _TEXTS_A_CLASS, _NEAREST, _MOST_PAIRS = 150, 10, 200
 _LEVEL = 0.05
 
@@ -32,7 +32,6 @@ class Pair(NamedTuple):
     second: int
     there: int  # how often the second came in place of the first
     back: int
-    mix: float | None = None  # the share of their texts' neighbours that are of the other class
 
 
 class Mixing:
@@ -52,15 +51,14 @@ class Mixing:
 
         self._around = around
 
-    def towards(self, label: int, other: int) -> float | None:
-        """The share of a class's neighbours that are of the other. None unless that is enough to call a mix."""
+    def leans(self, label: int, other: int) -> bool:
+        """Whether a class's texts lie among the other's, far more than among those of the rest."""
         rows, weights = self._around(label)
         own, theirs = self._has(label), self._has(other) & ~self._has(label)
         sides = own, theirs, ~own & ~theirs
         says = np.array([weights[side[rows]].sum() for side in sides])
         to_own, to_other, to_rest = np.nan_to_num(ratio(says, [side.sum() for side in sides]))
-        is_mixed = to_other > 0 and to_other >= max(_LEAST_MIX * to_own, _LIFT * to_rest)
-        return float(says[1] / says.sum()) if is_mixed else None
+        return bool(to_other > 0 and to_other >= max(_LEAST_MIX * to_own, _LIFT * to_rest))
 
 
 def overlapping(table: Ints, sizes: Floats, mixing: Mixing | None) -> list[Pair]:
@@ -75,20 +73,22 @@ def overlapping(table: Ints, sizes: Floats, mixing: Mixing | None) -> list[Pair]
     found = []
     for (first, second), there in sorted(counts.items(), key=lambda item: -item[1]):
         back = counts.get((second, first), 0)
-        if (there, second) < (back, first) or back < max(_FEWEST_EACH_WAY, there / _MOST_LOPSIDED):
+        if (there, second) < (back, first) or back < there / _MOST_LOPSIDED:
             continue
         both, pair = np.array([there, back]), [first, second]
         # The share of each one's errors that the other would get, were they spread by the classes' sizes.
         fair = sizes[pair[::-1]] / (sizes.sum() - sizes[pair])
         stands_out = (both * (1 - fair) >= _LIFT * fair * (lost[pair] - both)).all()
-        if not stands_out or both.sum() < max(_FEWEST, _LEAST_SHARE * sizes[pair].sum()):
+        fewest = max(_FEWEST, _OF_EXAMPLES * sizes[pair].sum(), _OF_ERRORS * lost[pair].sum())
+        if not stands_out or both.sum() < fewest:
             continue
         if mixing is None:
             chance = bdtrc(both.sum() - 1, int(lost[pair].sum()), lost[pair] @ fair / lost[pair].sum())
-            if chance * classes * (classes - 1) / 2 <= _LEVEL:
-                found.append(Pair(first, second, there, back))
-        elif (one := mixing.towards(first, second)) and (other := mixing.towards(second, first)):
-            found.append(Pair(first, second, there, back, (one + other) / 2))
+            overlaps = chance * classes * (classes - 1) / 2 <= _LEVEL
+        else:
+            overlaps = mixing.leans(first, second) and mixing.leans(second, first)
+        if overlaps:
+            found.append(Pair(first, second, there, back))
         if len(found) == _MOST_PAIRS:
             break
     return found
@@ -100,7 +100,7 @@ class Overlap:
     def __init__(self, task: Labelled, pairs: Sequence[Pair], of_unit: Ints, mixing: Mixing | None) -> None:
         """`of_unit` is the number of each unit's pair, or -1."""
         self._task, self._pairs, self._of_unit = task, pairs, of_unit
-        self._texts = "training texts" if mixing and mixing.is_training else "texts"
+        self._texts = "" if mixing is None else "training texts" if mixing.is_training else "texts"
         self.fits = of_unit >= 0
 
     def items(self, units: Ints, redactor: Redactor) -> list[Item]:
@@ -114,7 +114,7 @@ class Overlap:
 
     def explain(self, units: Ints, redactor: Redactor) -> Explanation:
         items = self.items(units, redactor)
-        lead = "They are" if len(items) == 1 else f"Of {len(items)} pairs, the worst is"
+        lead = "They are" if len(items) == 1 else f"Of {len(items)} pairs, the first is"
         reason = f"{lead} {self._fact(self._of_unit[items[0].units[0]])}."
         return OVERLAP._replace(title=f"Overlap: {and_more(items)}", reason=reason)
 
@@ -125,6 +125,4 @@ class Overlap:
     def _fact(self, number: int) -> str:
         pair = self._pairs[number]
         confused = f"mistaken both ways, {pair.there:,} and {pair.back:,} times"
-        if pair.mix is None:
-            return confused
-        return f"{confused}, and {percent(pair.mix)} of the neighbours of their {self._texts} are the other's"
+        return f"{confused}, and their {self._texts} mix too" if self._texts else confused

@@ -43,7 +43,7 @@ def diagnose(scored: LabelDecisions, errors: Mask, known: Known | None, progress
     if task.probs is not None:
         causes.append(_thresholds(scored, task.probs, rows, labels, progress))
     if_fixed = partial(_if_fixed, rows, labels)
-    return Diagnosis("label decisions", rows, causes, if_fixed, not_looked_for(task, known))
+    return Diagnosis("wrong decisions", rows, causes, if_fixed, not_looked_for(task, known))
 
 
 def _if_fixed(rows: Ints, labels: Ints, subset: Subset[LabelDecisions], family: str, units: Mask) -> Floats:
@@ -80,7 +80,7 @@ def _thresholds(
         if move := best_move(scored.task, label, probs[:, label], now, is_gold - even, is_gold != now):
             of_unit[(labels == label) & np.isin(rows, move.mended)] = len(moves)
             moves.append(move)
-    return Misplaced(scored.task, moves, of_unit)
+    return Misplaced(scored, moves, of_unit)
 
 
 class _LabelErrors:

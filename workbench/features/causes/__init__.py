@@ -1,0 +1,1 @@
+"""One account of the errors: each has one cause, or none."""

@@ -1,0 +1,80 @@
+"""The table of causes, and the result of the `causes` command."""
+
+from collections.abc import Iterator
+
+from rich.text import Text
+
+from workbench.core.display import palette
+from workbench.core.display.lines import bar, labelled, styled, wrapped
+from workbench.core.display.numbers import counted, difference, metric_value, percent
+from workbench.core.display.tables import Cell, Row, Table, note, printed
+from workbench.core.metrics.metric import METRICS
+from workbench.core.selection import Selection
+from workbench.core.task.analysis import Output
+from workbench.core.task.diagnosis import UNEXPLAINED
+from workbench.features.causes.result import CauseList, CountedCause, causes, log_search
+from workbench.progress import Progress
+from workbench.redaction import Redactor, SafeText, one_line, trusted
+
+_BAR = 8
+
+
+def total_of(found: CauseList, count: int | None = None) -> SafeText:
+    return counted(found["total"] if count is None else count, found["unit"].removesuffix("s"))
+
+
+def change_of(found: CauseList, cause: CountedCause) -> SafeText:
+    """What mending it would do to the metric, with a sign."""
+    for name, fixed in cause["if_fixed"].items():
+        if fixed is not None and (now := found["metrics"][name]) is not None:
+            return difference(name, fixed - now)
+    return trusted("")
+
+
+def metric_title(found: CauseList) -> str:
+    return next((METRICS[name].title for name in found["metrics"]), "")
+
+
+def causes_table(found: CauseList, with_bars: bool = True) -> Table:
+    rows, most = [], max((each["count"] for each in found["causes"]), default=1)
+    for each in found["causes"]:
+        is_open, link = each["kind"] == UNEXPLAINED, each["query"]
+        cells: list[Cell | str] = [
+            Cell(each["title"], palette.QUIET if is_open else palette.PLAIN),
+            f"{each['count']:,}",
+            percent(each["share"]),
+            Cell(change_of(found, each), palette.QUIET if is_open else palette.GOOD),
+        ]
+        drawn = [Cell(bar(each["count"] / most, _BAR), palette.QUIET if is_open else palette.BAD)]
+        # Where an example has several units, those with most of this kind come first.
+        sort = f"-{link.raw.replace('=', '.')}" if each["examples"] < each["count"] else ""
+        about = f"{each['reason']} {each['remedy']}"
+        rows.append(Row(cells + drawn if with_bars else cells, link, about, sort, each["kind"]))
+    gain = f"{metric_title(found)} if fixed" if not with_bars else "if fixed"
+    header = [
+        f"where the {total_of(found)} come{'s' if found['total'] == 1 else ''} from",
+        "n",
+        "share",
+        gain,
+    ]
+    return Table([*header, ""] if with_bars else header, rows, empty="There are no errors.", left=(0, 4))
+
+
+def _lines(found: CauseList, width: int) -> Iterator[Text]:
+    for name, value in found["metrics"].items():
+        yield from (Text(f"{METRICS[name].title} {metric_value(name, value)}", palette.STRONG), Text())
+    yield from printed(causes_table(found), width)
+    for each in found["causes"]:
+        yield from (Text(), styled(one_line(each["title"]), palette.STRONG))
+        for label, text in (("why", each["reason"]), ("try", each["remedy"])):
+            yield from labelled(f"  {label}", styled(one_line(text)), width)
+        yield from labelled("  see", Text(f"--where {each['query']}", palette.QUIET), width)
+    for text in found["notes"]:
+        yield from (Text(), *wrapped(note(text, palette.QUIET), width))
+
+
+def causes_output(selection: Selection, redactor: Redactor, progress: Progress) -> Output:
+    found = causes(selection, redactor, progress)
+    warnings = log_search(selection, found)
+    values = {**found, "exploratory": bool(warnings)}
+    return Output(values, warnings=warnings, lines=lambda width: _lines(found, width))

@@ -101,6 +101,11 @@ class Annotations:
         """The causes that were overruled: a kind, or several OLD=NEW with commas between."""
         return self.texts["causes"]
 
+    @property
+    def on_causes(self) -> object:
+        """Whatever in the review can change a cause, to compare with itself."""
+        return self.causes, self.corrections, self.texts["label_checks"]
+
     def labels_to(self, decision: str) -> list[int]:
         """The examples whose gold label is to be kept, or which are to be dropped."""
         return [row for row, each in self.texts["label_checks"].items() if each == decision]

@@ -80,7 +80,7 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("slices", ("L",), "Slices: where the errors concentrate"),
         Action("compare", ("P",), "Compare: what the run of --against does differently"),
         Action("tags", ("T",), "Tags: how common each kind of error is, and what fixing it would gain"),
-        Action("checks", ("C",), "Checks: what to doubt first"),
+        Action("causes", ("C",), "Causes: where the errors come from, and what to change"),
         Action("run", ("N",), "Run: warnings, guesses and the run card"),
     ),
     "Metrics": (
@@ -120,6 +120,8 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("pass", ("Y",), "The output does its job, or it does not", "pass"),
         Action("fail", ("X",), "The output does its job, or it does not", "fail"),
         Action("correct", ("!",), "Correct the gold label"),
+        Action("overrule", ("V",), "Overrule this example's cause", "overrule"),
+        Action("suggest", ("~",), "Suggest more errors like those that have a tag", "more like it"),
         Action("save-query", ("Z",), "Save this query as a rule that tags, or as a slice", "save"),
         Action("edit-tag", ("d",), "In Tags, rename, merge, describe or delete a tag", "edit"),
         Action("starter-tags", ("+",), "In Tags, add a starter set", "starters"),
@@ -147,10 +149,13 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("cost", ("$",), "Set what this cell's, row's or column's errors cost", "cost"),
         Action("merge", ("&",), "Merge classes on trial", "merge"),
     ),
-    "Slices, checks and comparisons": (
+    "Causes, slices and comparisons": (
         Action("slice-by", ("f",), "In Slices, show the metrics by a field", "by field"),
         Action("forget-slice", ("d",), "In Slices, forget a saved one", "forget"),
-        Action("accept", ("+",), "In Checks, accept the suggested label as a correction", "accept"),
+        Action("memo", ("o",), "In Causes, write a memo", "memo"),
+        Action("accept", ("+",), "Accept or reject a suggested label or tag", "accept"),
+        Action("reject", ("-",), "Accept or reject a suggested label or tag", "reject"),
+        Action("drop", ("d",), "In wrong labels, mark the example to be dropped", "drop"),
         Action("margin", ("f",), "In Compare, set what better and worse mean", "margin"),
         Action("next-run", ("o",), "In Compare, take the next run as b", "next run"),
         Action("weights", ("$",), "In Compare, set the mix that ranks the runs", "weights"),
@@ -193,12 +198,15 @@ USUAL_HINTS = (
 )
 _USUAL = {action.name: action for group in GROUPS.values() for action in group}
 ACTIONS = dict(_USUAL)
+_RENAMED = {"checks": "causes"}  # Configs name actions, so an old name stays good.
 
 
 def bind(chosen: Mapping[str, Sequence[str]], file: Path) -> None:
     """Give these actions the user's keys. An action that had such a key loses it, and is still there by name."""
     spelt = {shown: key for key, shown in _KEY_NAMES.items()}
-    wanted = {name: tuple(spelt.get(key, key) for key in keys) for name, keys in chosen.items()}
+    wanted = {
+        _RENAMED.get(name, name): tuple(spelt.get(key, key) for key in keys) for name, keys in chosen.items()
+    }
     for name, keys in wanted.items():
         if name not in _USUAL:
             raise unknown("There is no action {name}.", name, _USUAL, file)

@@ -13,11 +13,10 @@ from workbench.redaction import trusted
 from workbench.tui.actions import ACTIONS, Handlers
 from workbench.tui.controls import cutoffs, verdicts
 from workbench.tui.controls.thresholds import threshold_status
+from workbench.tui.leading_cause import LeadingCause
 from workbench.tui.session import Scene, Session
 from workbench.tui.views.view import View
 from workbench.tui.widgets.canvas import Canvas
-
-_URGENT = 0.5
 
 
 class Header(Canvas):
@@ -27,10 +26,12 @@ class Header(Canvas):
         self,
         session: Session,
         tabs: Sequence[View],
+        leading: LeadingCause,
         shown: Callable[[], View],
         handlers: Callable[[], Handlers],
     ) -> None:
         super().__init__()
+        self._leading = leading
         self.intervals: dict[str, list[float]] = {}
         self._session, self._views, self._shown, self._handlers = session, tabs, shown, handlers
 
@@ -45,9 +46,14 @@ class Header(Canvas):
             _spread(self._title(scene), self._redaction(), width - 2),
             _spread(tabs, status if beside_tabs else Text(), width - 2, keep_left=True),
             *self._metrics(scene, width - 1),
-            _spread(self._filter_or_notice(scene, max(12, width - 4 - below.cell_len)), below, width - 2),
+            *([self._notice(width - 2, 4)] if self._session.warnings else []),
         ]
-        return [Text.assemble(" ", line) for line in lines]
+        last = self._filter_or_cause(scene, max(12, width - 4 - below.cell_len), len(lines))
+        return [Text.assemble(" ", line) for line in (*lines, _spread(last, below, width - 2))]
+
+    def paint(self) -> None:
+        self.styles.height = 6 if self._session.warnings else 5
+        super().paint()
 
     def _perform(self, action: str) -> None:
         self._handlers()[action]()
@@ -126,22 +132,27 @@ class Header(Canvas):
             text.append(" " + difference(name, value - start), palette.GOOD if improved else palette.BAD)
         return title + spread, text
 
-    def _filter_or_notice(self, scene: Scene, width: int) -> Text:
+    def _filter_or_cause(self, scene: Scene, width: int, line: int) -> Text:
         workspace = self._session.workspace
         if query := scene.selection.state.query:
             shown = styled(clipped(workspace.redactor.line(query), width - 2), palette.STRONG)
             return Text.assemble(("/ ", palette.KEY), shown)
-        advice = [each.message for each in self._session.advice if each.weight >= _URGENT]
+        if said := self._leading.line(width):
+            self.link(line, 0, width, partial(self._perform, "causes"))
+            return said
+        return Text() if self._session.warnings else self._notice(width, line)
+
+    def _notice(self, width: int, line: int) -> Text:
+        workspace, advice = self._session.workspace, self._session.urgent
         guesses = workspace.run.notices.guesses
         notices = [*workspace.warnings, *advice, *guesses[1:], *guesses[:1]]
-        is_warning = bool(workspace.warnings or advice)
-        where = "checks" if advice and not workspace.warnings else "run"
-        others = len(advice) - 1 if where == "checks" else len(notices) - len(advice) - 1
+        where = "causes" if advice and not workspace.warnings else "run"
+        others = len(advice) - 1 if where == "causes" else len(notices) - len(advice) - 1
         more = Text(f" +{others} in {where.title()}" if others else "", palette.QUIET)
-        said = ("! " if is_warning else "") + notices[0].briefly().render(workspace.redactor)
+        said = ("! " if self._session.warnings else "") + notices[0].briefly().render(workspace.redactor)
         notice = clipped(trusted(said), width - more.cell_len)
-        self.link(4, 0, width, partial(self._perform, where))
-        return Text.assemble((notice, palette.WARNING if is_warning else palette.QUIET), more)
+        self.link(line, 0, width, partial(self._perform, where))
+        return Text.assemble((notice, palette.WARNING if self._session.warnings else palette.QUIET), more)
 
 
 def _spread(left: Text, right: Text, width: int, keep_left: bool = False) -> Text:

@@ -20,10 +20,11 @@ from workbench.tui.bookmark import Bookmark, Bookmarker
 from workbench.tui.controls import CONTROLS, reloading
 from workbench.tui.controls.reloading import Reloader
 from workbench.tui.header import Header
+from workbench.tui.leading_cause import LeadingCause
 from workbench.tui.navigator import Navigator
 from workbench.tui.session import Scene, Session
 from workbench.tui.views.analyses import CalibrationView, TableMatrixView, WordsView
-from workbench.tui.views.checks import ChecksView
+from workbench.tui.views.causes import CausesView
 from workbench.tui.views.compare import CompareView
 from workbench.tui.views.examples import ExamplesView
 from workbench.tui.views.histogram import HistogramView
@@ -31,6 +32,7 @@ from workbench.tui.views.matrix import MatrixView
 from workbench.tui.views.metrics import MetricsView
 from workbench.tui.views.pages import CardsView, HelpView, RunView
 from workbench.tui.views.slices import SlicesView
+from workbench.tui.views.tables import Place, TableView
 from workbench.tui.views.tags import TagsView
 from workbench.tui.views.threshold import ThresholdView
 from workbench.tui.views.view import View
@@ -41,6 +43,7 @@ VIEWS: tuple[type[View], ...] = (
     MatrixView,
     TableMatrixView,
     ExamplesView,
+    CausesView,
     WordsView,
     MetricsView,
     ThresholdView,
@@ -48,7 +51,6 @@ VIEWS: tuple[type[View], ...] = (
     CalibrationView,
     SlicesView,
     TagsView,
-    ChecksView,
     CompareView,
     RunView,
 )
@@ -71,7 +73,8 @@ class MainScreen(Navigator):
         super().__init__(session)
         self.tabs = [kind(self) for kind in VIEWS if kind.suits(session)]
         self.view = next((view for view in self.tabs if isinstance(view, CompareView)), self.tabs[0])
-        self.header = Header(session, self.tabs, lambda: self.view, self.handlers)
+        self._leading = LeadingCause(session, self._show_causes)
+        self.header = Header(session, self.tabs, self._leading, lambda: self.view, self.handlers)
         self.footer = Footer(self.handlers, lambda: self.view.hints())
         self._help = HelpView(self)
         self._cards = CardsView(self)
@@ -116,6 +119,10 @@ class MainScreen(Navigator):
         has_checks = any(check.speed == "background" for check in selection.task.checks)
         if selection.workspace.run.train is not None or (has_checks and selection.n <= _QUICK_TO_CHECK):
             session.workers.request("training", work, patience=0)
+
+    def _show_causes(self) -> None:
+        if self.view.examples is not None:
+            self.view.examples.redraw()
 
     def adopt(self, fresh: Session, mapping: RowMapping) -> None:
         wanted = self.session.wanted
@@ -185,6 +192,7 @@ class MainScreen(Navigator):
         if self.view in self.tabs:
             state, row = self.session.selection.state, self.examples.current_row if self.examples else None
             self._bookmarker.note(Bookmark(state, self.view.ACTION, self.view.within(), row))
+        self._leading.keep_up()
         self.header.paint()
         self.footer.paint()
 
@@ -247,6 +255,12 @@ class MainScreen(Navigator):
         self._link_sort = sort or self._link_sort
         state = replace(state, opened=query, sort=sort or state.sort)
         self._go(replace(state, filter="") if unfiltered else state, view, remember=True, place=(row, 0))
+
+    def show_table(self, view: str, table: str) -> None:
+        shown = next(each for each in self.tabs if view == each.ACTION)
+        assert isinstance(shown, TableView)
+        state = replace(self.session.wanted, opened="")
+        self._go(state, shown, remember=shown is not self.view, place=Place(table, 0, 0, None))
 
     def sort_by(self, sort: str) -> None:
         self._link_sort = None

@@ -46,6 +46,10 @@ class Navigator(FooterStage):
         """List the examples behind a number, with the cursor on `row` if given."""
         raise NotImplementedError
 
+    def show_table(self, view: str, table: str) -> None:
+        """Go to one of the tables of the view that this action opens."""
+        raise NotImplementedError
+
     def sort_by(self, sort: str) -> None:
         raise NotImplementedError
 

@@ -11,11 +11,14 @@ from workbench.core.task.analysis import Finding, Values
 from workbench.core.task.capabilities import LABELS, MATRIX
 from workbench.core.task.matrix import Matrix
 from workbench.core.task.task import Task
+from workbench.errors import Message
 from workbench.features.checks.findings import task_findings
 from workbench.progress import Progress
 from workbench.redaction import Redactor, SafeText, one_line
 from workbench.tui import bookmark
 from workbench.tui.workers import Workers
+
+_URGENT = 0.7  # the weight of a finding that puts the scores themselves in doubt
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,7 @@ class Session:
         self.revealed: int | None = None
         self.marked: set[int] = set()
         self.lens = ""
+        self.suggesting = ""  # the tag that more errors are suggested for
         self.advances = False  # to the next example, after a tag
         self.score = ""  # the per-example number that the histogram and the cut-off are of
         # By query, the words to mark in its examples.
@@ -67,6 +71,15 @@ class Session:
         """The labels as they are shown and typed. Empty for a task without labels."""
         labelling = self.task.get(LABELS)
         return [one_line(self.redactor.name(each)) for each in labelling.labels] if labelling else []
+
+    @property
+    def urgent(self) -> list[Message]:
+        return [each.message for each in self.advice if each.weight >= _URGENT]
+
+    @property
+    def warnings(self) -> list[Message]:
+        """They get a line of their own in the header, so that neither they nor the leading cause is hidden."""
+        return [*self.workspace.warnings, *self.urgent]
 
     def redactor_for(self, row: int) -> Redactor:
         return self.redactor.revealing() if row == self.revealed else self.redactor

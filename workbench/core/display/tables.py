@@ -36,9 +36,10 @@ class Row:
     key: str = ""  # what the row is about, so that the cursor stays with it and actions can name it
     phrases: tuple[str | None, str | None] = None, None  # of the reference and of the output, to point at
     chart: Callable[[], Chart] | None = None  # shown in place of the examples
+    runs_across: bool = False  # on screen its one cell takes the width of all
 
     def cell(self, column: int) -> Cell:
-        cell = self.cells[column]
+        cell = self.cells[column] if column < len(self.cells) else ""
         return Cell(cell) if isinstance(cell, str) else cell
 
     def query_at(self, column: int) -> str | None:
@@ -62,7 +63,7 @@ class Table:
     def widths(self, room: int) -> list[int]:
         """The columns' widths, without the gaps between them."""
         widths = [max(cell_len(title), 1) for title in self.header]
-        for row, i in product(self.rows, range(len(widths))):
+        for row, i in product((each for each in self.rows if not each.runs_across), range(len(widths))):
             widths[i] = max(widths[i], cell_len(one_line(trusted(row.cell(i).text[:400]))))
         excess = sum(widths) + (2 - self.tight) * (len(widths) - 1) - room
         while excess > 0 and (

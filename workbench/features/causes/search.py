@@ -11,12 +11,12 @@ from workbench.core.query.occurrences import LazyNumbers
 from workbench.core.scope import Extension, Scope
 from workbench.core.selection import Selection
 from workbench.core.state import State
-from workbench.core.task.diagnosis import UNEXPLAINED, WEAK_SLICE, Diagnosis
+from workbench.core.task.diagnosis import WEAK_SLICE, Diagnosis
 from workbench.core.task.scored import Fields, Settings
 from workbench.core.workspace import Workspace
 from workbench.features.causes.account import Account, settle
 from workbench.features.causes.known import KnownTexts, known_texts
-from workbench.features.causes.weak_slices import WeakSlices
+from workbench.features.causes.weak_slices import with_weak_slices
 from workbench.progress import Once, Progress
 from workbench.redaction.policy import Policy
 
@@ -58,10 +58,7 @@ class Causes(Extension):
         known = self.known if errors.any() else None
         progress.step("Finding causes")
         found = whole.task.diagnose(whole.scored, errors, known, progress)
-        if WEAK_SLICE not in self.kinds:
-            return found
-        is_open = found.given(UNEXPLAINED)
-        return replace(found, causes=[*found.causes, WeakSlices(whole, found.rows, is_open, progress)])
+        return with_weak_slices(whole, found, progress) if WEAK_SLICE in self.kinds else found
 
     def account(self, scope: Scope, progress: Progress | None = None) -> Account:
         diagnosis, annotations = self.diagnosis(scope)(progress), self._workspace.annotations

@@ -1,66 +1,98 @@
 """The errors that no other cause fits, and that lie in a slice which fails far more often than the rest."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from workbench.arrays import Ints, Mask, mask_at
-from workbench.core.display.numbers import counted, percent
+from workbench.core.display.numbers import percent
 from workbench.core.example import Example
 from workbench.core.selection import Selection
-from workbench.core.task.diagnosis import GENERAL_CAUSES, WEAK_SLICE, Explanation, Item, and_more, by_size
+from workbench.core.task.diagnosis import (
+    GENERAL_CAUSES,
+    UNEXPLAINED,
+    UNLIKE_TRAINING,
+    WEAK_SLICE,
+    Diagnosis,
+    Explanation,
+    Item,
+    and_more,
+    by_size,
+)
 from workbench.core.task.scored import Units
-from workbench.features.slices.weak import find_slices
+from workbench.features.slices.weak import FoundSlice, find_slices
 from workbench.progress import Progress
 from workbench.redaction import Redactor
 
-_TIMES = 2  # the rate of the rest, so that most of a slice's errors are its own
+_SMALL = 0.1  # of the run
+_TIMES = 3  # the odds of an error elsewhere, so that most of a slice's errors are its own
+
+
+def _is_far_worse(here: Mask, elsewhere: Mask) -> bool:
+    return bool(
+        here.sum() > 1 and here.sum() * (~elsewhere).sum() >= _TIMES * elsewhere.sum() * (~here).sum()
+    )
 
 
 class WeakSlices:
     kind = WEAK_SLICE
 
-    def __init__(self, whole: Selection, rows: Ints, is_open: Mask, progress: Progress) -> None:
-        """`rows` has each unit's example, and `is_open` whether it still lacks a cause."""
-        size = len(whole.workspace.run)
-        counts = np.bincount(rows[is_open], minlength=size)
-        searched = (counts > 0) | ~mask_at(rows, size)
-        found = (
-            find_slices(whole.within(searched), Units("errors", counts), progress) if is_open.any() else []
+    def __init__(self, whole: Selection, diagnosis: Diagnosis, progress: Progress) -> None:
+        rows, size = diagnosis.rows, len(whole.workspace.run)
+        self._whole, self._is_wrong = whole, mask_at(rows, size)
+        is_open, is_unlike = (
+            mask_at(rows[diagnosis.given(kind)], size) for kind in (UNEXPLAINED, UNLIKE_TRAINING)
         )
-        self._is_wrong, self._slices, self._of_unit = mask_at(rows, size), [], np.full(len(rows), -1)
+        wrong = is_open | is_unlike
+        left = wrong | ~self._is_wrong
+        found = find_slices(whole.within(left), Units("errors", wrong), progress) if wrong.any() else []
+        self._slices: list[FoundSlice] = []
+        self._facts: dict[int, str] = {}
+        self._of_unit, self.named = np.full(len(rows), -1), np.zeros(len(rows), bool)
         for each in found:
-            inside = mask_at(each.rows, size)
-            # Against those outside it, among the examples that an earlier slice has not taken.
-            here, elsewhere = counts[searched & inside], counts[searched & ~inside]
-            if len(here) and len(elsewhere) and here.mean() >= _TIMES * elsewhere.mean() and here.sum() > 1:
+            inside, columns = mask_at(each.rows, size), whole.workspace.fields.metadata
+            is_named = len(each.rows) <= _SMALL * size and all(c.field in columns for c in each.conditions)
+            among = left if is_named else left & ~is_unlike
+            if _is_far_worse(wrong[among & inside], wrong[among & ~inside]):
                 self._of_unit[(self._of_unit < 0) & inside[rows]] = len(self._slices)
                 self._slices.append(each)
-                searched &= ~inside
-        self._whole = whole
+                self.named |= is_named & inside[rows]
+                left = left & ~(among & inside)
         self.fits = self._of_unit >= 0
 
     def items(self, units: Ints, redactor: Redactor) -> list[Item]:
-        groups = by_size(self._of_unit, units)
+        """In the order of the search, which puts a small and much worse slice before a broad one."""
+        groups = sorted(by_size(self._of_unit, units), key=lambda group: group[0])
         return [
             Item(self._slices[i].title(redactor), self._slices[i].query(redactor), its) for i, its in groups
         ]
 
     def explain(self, units: Ints, redactor: Redactor) -> Explanation:
         items = self.items(units, redactor)
-        lead = "" if len(items) == 1 else f"The largest of {len(items)} slices: "
-        reason = f"{lead}{self._fact(self._of_unit[items[0].units[0]], redactor)}."
+        numbers = [self._of_unit[each.units[0]] for each in items[:2]]
+        facts = [f"{each.title}: {self._fact(number)}" for each, number in zip(items, numbers, strict=False)]
+        reason = f"{'. '.join(facts)}, against {percent(self._is_wrong.mean())} in all."
         return GENERAL_CAUSES[WEAK_SLICE]._replace(title=f"Weak slice: {and_more(items)}", reason=reason)
 
     def evidence(self, units: Ints, example: Example) -> str:
         # Revealing one example does not reveal what the others of its slice share.
         number, redactor = self._of_unit[units[0]], self._whole.workspace.redactor
-        return f"{self._slices[number].title(redactor)}: {self._fact(number, redactor)}"
+        return f"{self._slices[number].title(redactor)}: {self._fact(number)}"
 
-    def _fact(self, number: int, redactor: Redactor) -> str:
+    def _fact(self, number: int) -> str:
         """Of all that its query matches, as the Slices view would count them."""
-        inside = self._whole.matching(self._slices[number].query(redactor).raw)
-        here, elsewhere = (
-            percent(self._is_wrong[each].sum() / max(1, each.sum())) for each in (inside, ~inside)
-        )
-        return (
-            f"{here} of its {counted(int(inside.sum()), 'example')} are wrong, and {elsewhere} of the others"
-        )
+        if number not in self._facts:
+            wrong = self._is_wrong[
+                self._whole.matching(self._slices[number].query(self._whole.workspace.redactor).raw)
+            ]
+            self._facts[number] = f"{percent(wrong.mean())} of {len(wrong):,} wrong"
+        return self._facts[number]
+
+
+def with_weak_slices(whole: Selection, diagnosis: Diagnosis, progress: Progress) -> Diagnosis:
+    """A small slice that a column names, such as a language, says more than that its texts are unlike training."""
+    slices = WeakSlices(whole, diagnosis, progress)
+    for cause in diagnosis.causes:
+        if cause.kind == UNLIKE_TRAINING:
+            cause.fits = cause.fits & ~slices.named
+    return replace(diagnosis, causes=[*diagnosis.causes, slices])

@@ -75,3 +75,10 @@ def beside_causes(selection: Selection, checks: Sequence[Checked]) -> list[Check
     """Those that the causes do not say already."""
     kinds = {each.kind for each in account_of(selection).diagnosis.causes}
     return [each for each in checks if _SAID_BY_CAUSE.get(each["kind"]) not in kinds]
+
+
+def checks_beside_causes(
+    selection: Selection, redactor: Redactor, progress: Progress
+) -> Iterator[list[Checked]]:
+    with_slices = WEAK_SLICE not in selection.task.causes
+    return (beside_causes(selection, each) for each in checks(selection, redactor, progress, with_slices))

@@ -1,9 +1,6 @@
 """Writing annotated examples to a file, in the format that its extension names."""
 
-import os
-import secrets
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path

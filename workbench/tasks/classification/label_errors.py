@@ -20,14 +20,16 @@ from workbench.errors import WorkbenchError
 from workbench.progress import Progress
 from workbench.redaction import Redactor
 
-_LEAST_CHANCE = 0.65
+_LEAST_CHANCE = 0.7
 _LEAST_SAY, _LEAD, _FEWEST_AGREEING = 0.1, 3, 3  # of the neighbours for the model's answer, and over gold
+# A few wrong labels in a large run hardly move the fit, so a clear case needs none.
+_CLEAR_SAY, _CLEAR_DISSENT, _CLEAR_ODDS = 0.7, 0.1, 20
 _CELLS, _FEWEST_FITTED = 250_000, 400
 _MOST_TRAINING_CELLS = 20_000_000
 _FOLDS = 3
 # The logs of the model's sharpening, the neighbours' weight, the model's blunders and the share of wrong labels.
 _START = np.log([1, 1, 0.05, 0.03])
-_BOUNDS = np.log([(0.1, 8), (0.05, 3), (1e-4, 0.5), (0.01, 0.08)])
+_BOUNDS = np.log([(0.1, 8), (0.05, 3), (1e-4, 0.5), (0.003, 0.08)])
 
 
 class Opinions(NamedTuple):
@@ -86,16 +88,20 @@ class Doubts:
 
     def chances(self, sample: Ints, rows: Ints, answers: Ints, progress: Progress) -> Floats:
         """The chance that each row's label is wrong; 0 unless the neighbours take the side of its answer."""
-        for_answer = self.says(rows, answers)
+        for_answer, for_gold = self.says(rows, answers), self.says(rows, self._gold[rows])
         agreeing = (self._labels[self._near(rows).rows] == answers[:, None]).sum(axis=1)
-        least = np.maximum(_LEAST_SAY, _LEAD * self.says(rows, self._gold[rows]))
+        least = np.maximum(_LEAST_SAY, _LEAD * for_gold)
         backed = np.flatnonzero((for_answer >= least) & (agreeing >= _FEWEST_AGREEING))
         chances, step = np.zeros(len(rows)), max(_FEWEST_FITTED, _CELLS // self._classes)
         if len(backed):
             weights = _fitted(self._opinions(sample[:step]), progress)
             for places in np.split(backed, range(step, len(backed), step)):
-                right, wrong = self._opinions(rows[places]).chances(weights)
-                chances[places] = wrong / (right + wrong)
+                opinions, each = self._opinions(rows[places]), np.arange(len(places))
+                right, wrong = opinions.chances(weights)
+                odds = opinions.model[each, answers[places]] - opinions.model[each, opinions.gold]
+                is_clear = (for_answer[places] >= _CLEAR_SAY) & (for_gold[places] <= _CLEAR_DISSENT)
+                is_clear &= odds >= np.log(_CLEAR_ODDS)
+                chances[places] = np.maximum(wrong / (right + wrong), is_clear * _LEAST_CHANCE)
         return chances
 
 

@@ -1,15 +1,17 @@
 """Thresholds that are in the wrong place: moving one would mend clearly more than it breaks."""
 
+import shlex
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from workbench.arrays import Floats, Ints, Mask
+from workbench.arrays import Floats, Ints, Mask, defined
+from workbench.core.display.numbers import metric_value
 from workbench.core.example import Example
 from workbench.core.task.diagnosis import THRESHOLD, Explanation, by_size
 from workbench.redaction import Redactor
-from workbench.tasks.labels.labelled import Labelled
+from workbench.tasks.labels.labelled import Labelled, LabelScored
 from workbench.tasks.labels.sweep import Sweep
 
 MISPLACED = Explanation(
@@ -26,7 +28,6 @@ class Move(NamedTuple):
     threshold: float
     is_lower: bool
     mended: Ints  # rows
-    broken: int
 
 
 def best_move(
@@ -49,33 +50,50 @@ def best_move(
     if not changes.any() or changes.sum() < least:
         return None
     is_lower = 2 * np.count_nonzero(moved & now) < len(changes)
-    return Move(label, threshold, bool(is_lower), np.flatnonzero(moved & right), int((changes < 0).sum()))
+    return Move(label, threshold, bool(is_lower), np.flatnonzero(moved & right))
 
 
 class Misplaced:
     kind = THRESHOLD
 
     def __init__(
-        self, task: Labelled, moves: Sequence[Move], of_unit: Ints, floor: float | None = None
+        self, scored: LabelScored, moves: Sequence[Move], of_unit: Ints, floor: float | None = None
     ) -> None:
         """`of_unit` is the move that mends each unit, or -1. One past the moves stands for the confidence floor."""
-        self._task, self._moves, self._of_unit, self._floor = task, moves, of_unit, floor
+        self._scored, self._task = scored, scored.task
+        self._moves, self._of_unit, self._floor = moves, of_unit, floor
         self.fits = of_unit >= 0
 
+    def _effect(self, moves: Sequence[Move]) -> str:
+        """A move breaks some answers too, so its real gain is less than that of mending these units alone."""
+        task, settings = self._task, self._scored.settings
+        metric = self._scored.definition(task.gain_metric(settings) or "")
+        for move in moves:
+            settings = task.with_threshold(settings, move.label, move.threshold)
+        before, after = (
+            metric_value(metric.name, defined(metric.compute(each.statistics(metric.statistics).total(None))))
+            for each in (self._scored, task.score(settings))
+        )
+        return f"the run's {metric.title} from {before} to {after}"
+
     def explain(self, units: Ints, redactor: Redactor) -> Explanation:
-        (first, _), *others = by_size(self._of_unit, units)
-        more = f", +{len(others)}" if others else ""
-        if first == len(self._moves):
+        numbers = [number for number, _ in by_size(self._of_unit, units)]
+        more = f", +{len(numbers) - 1}" if len(numbers) > 1 else ""
+        if numbers[0] == len(self._moves):
             reason = f"The top class is right, but falls short of the floor of {self._floor:g}."
             remedy = "Lower the floor, unless these are the price of the wrong answers that it holds back."
             return Explanation(f"Confidence floor{more}", reason, remedy)
-        move = self._moves[first]
+        move, *others = moves = [self._moves[number] for number in numbers if number < len(self._moves)]
         name = redactor.name(self._task.labels[move.label])
+        flag = f"--threshold {shlex.quote(f'{name}={move.threshold!r}')}"
         title = f"Threshold too {'high' if move.is_lower else 'low'}: {name}{more}"
-        reason = (
-            f"At {move.threshold!r}, that class's would mend {len(move.mended):,} and break {move.broken:,}."
+        moved = f"all {len(moves)}" if others else "it"
+        reason = f"To move {moved} takes {self._effect(moves)}, counting what that breaks."
+        remedy = (
+            f"Pick them with --tune-on, or try {flag}."
+            if others
+            else f"Try {flag}, and confirm it on other data."
         )
-        remedy = f"Try --threshold {name}={move.threshold!r}, and confirm it on other data."
         return Explanation(title, reason, remedy)
 
     def evidence(self, units: Ints, example: Example) -> str:

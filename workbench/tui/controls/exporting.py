@@ -11,6 +11,8 @@ from workbench.core.display.numbers import counted
 from workbench.core.selection import Selection
 from workbench.errors import WorkbenchError
 from workbench.features import export
+from workbench.features.export.files import AlreadyExists
+from workbench.features.export.memo import write_memo
 from workbench.options import typed_path
 from workbench.progress import Progress
 from workbench.tui.actions import Handlers
@@ -51,7 +53,7 @@ def _write(main: Navigator, selection: Selection, path: Path, force: bool, raw: 
     def work(progress: Progress) -> Paint:
         try:
             count = export.export(selection, path, force=force, raw=raw)
-        except export.AlreadyExists:
+        except AlreadyExists:
             hint = f"{redactor.line(str(path))} exists already."
             return partial(
                 main.confirm, "replace it?", hint, partial(_write, main, selection, path, True, raw)
@@ -60,6 +62,34 @@ def _write(main: Navigator, selection: Selection, path: Path, force: bool, raw: 
 
     main.say("Exporting…", palette.WARNING)
     main.session.workers.request("export", work)
+
+
+def ask_memo(main: Navigator) -> None:
+    if main.session.workers.is_busy("export"):
+        raise WorkbenchError("The last export is still being written.")
+    selection, redactor = Selection(main.session.workspace, main.session.wanted), main.session.redactor
+
+    def write(path: Path, force: bool) -> None:
+        def work(progress: Progress) -> Paint:
+            try:
+                write_memo(selection, path, force, progress)
+            except AlreadyExists:
+                hint = f"{redactor.line(str(path))} exists already."
+                return partial(main.confirm, "replace it?", hint, partial(write, path, True))
+            return partial(main.say, f"Wrote the memo to {redactor.line(str(path.absolute()))}")
+
+        main.say("Writing the memo…", palette.WARNING)
+        main.session.workers.request("export", work)
+
+    hint = (
+        f"The score, the causes, examples and next steps, {'NOT ' if redactor.raw else ''}redacted. .md .html"
+    )
+    main.ask(
+        "write a memo to",
+        lambda typed: typed.strip() and write(typed_path(typed.strip()), False),
+        hint,
+        "memo.md",
+    )
 
 
 def _copy(main: Navigator) -> None:

@@ -1,4 +1,4 @@
-"""The random review queue, verdicts, and corrected gold labels."""
+"""The random review queue, verdicts, corrected gold labels, and overruled causes."""
 
 import re
 from functools import partial
@@ -11,8 +11,11 @@ from workbench.core.review_names import FAIL, PASS
 from workbench.core.selection import Selection
 from workbench.core.state import State
 from workbench.core.task.capabilities import CORRECTIONS
+from workbench.errors import WorkbenchError
+from workbench.features.causes.account import as_stored
 from workbench.features.tags import correcting, sampling
 from workbench.redaction import one_line, trusted
+from workbench.review.store import KEEP
 from workbench.tui.actions import Handlers
 from workbench.tui.controls.tagging import named, show_change, targets
 from workbench.tui.navigator import Navigator
@@ -31,6 +34,7 @@ def handlers(main: Navigator) -> Handlers:
         return found
     for name, verdict in (("seen", None), ("pass", PASS), ("fail", FAIL)):
         found[name] = partial(_judge, main, verdict)
+    found["overrule"] = partial(_ask_cause, main)
     if main.session.task.get(CORRECTIONS):
         found["correct"] = partial(_ask_label, main)
     return found
@@ -86,6 +90,27 @@ def correct(main: Navigator, rows: Ints, typed: str) -> None:
     if typed.strip():
         done = f"Corrected {named(main, rows)} to {workspace.redactor.line(typed)}"
     show_change(main, f"{done}. Tags has the scores before and after.", main.session.advances)
+
+
+def check_label(main: Navigator, rows: Ints, decision: str) -> None:
+    main.session.workspace.annotations.annotate(rows, label_check=decision)
+    done = "keeps its gold label" if decision == KEEP else "is to be dropped, and fixes will list it"
+    show_change(main, f"{named(main, rows)} {done}. u undoes.")
+
+
+def _ask_cause(main: Navigator) -> None:
+    workspace, rows, kinds = main.session.workspace, targets(main), list(main.session.task.causes)
+    if not main.session.selection.errors[rows].any():
+        raise WorkbenchError("Only an error has a cause.")
+
+    def overrule(typed: str) -> None:
+        workspace.annotations.annotate(rows, cause=(stored := as_stored(typed, kinds)))
+        done = f"now has the cause {stored}" if stored else "has its cause by the rules again"
+        show_change(main, f"{named(main, rows)} {done}. u undoes.", main.session.advances)
+
+    hint = "OLD=NEW changes one of several. An empty answer goes back to the rules."
+    held = workspace.redactor.line(workspace.annotations.causes.get(int(rows[0]), ""))
+    main.ask(f"cause of {named(main, rows)}", overrule, hint, held, among(kinds, after=",="))
 
 
 def status(session: Session) -> Text:

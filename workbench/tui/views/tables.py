@@ -28,7 +28,7 @@ from workbench.tui.workers import PATIENCE, Paint
 
 T = TypeVar("T")
 
-_AROUND = 6  # the lines of the header and the footer
+_AROUND = 6
 _LEAST_LIST = 5
 _TALL = 40
 _ROOM_FOR_DETAIL = 16
@@ -44,6 +44,7 @@ class Section:
     whole: bool = False  # it gives up none of its rows to make room for examples
     metric: str = ""  # whose card explains it
     variants: int = 1
+    tall: bool = False  # it leaves the examples only the least room
 
     @classmethod
     def of(
@@ -122,6 +123,11 @@ class TableView(View):
         return next((each for each in sections if each.name == self._section), sections[0])
 
     @property
+    def _around(self) -> int:
+        """The lines of the header and the footer."""
+        return _AROUND + bool(self.session.warnings)
+
+    @property
     def table_width(self) -> int:
         width, height = self.app.size
         return width // 2 if width >= WIDE and height < _TALL else width
@@ -139,12 +145,14 @@ class TableView(View):
     def fit(self, width: int, height: int) -> None:
         # With room both ways, the table takes the whole width, over a list and a detail pane side by side.
         is_roomy = width >= WIDE and height >= _TALL
-        table, is_wide, room = self.pane.table, width >= WIDE and not is_roomy, height - _AROUND
+        table, is_wide, room = self.pane.table, width >= WIDE and not is_roomy, height - self._around
         has_chart = any(row.chart for row in table.rows[:1])
         if is_roomy:
             most = room * 3 // 5
         elif self.section.whole:
             most = 10**6
+        elif self.section.tall:
+            most = max(room - _LEAST_LIST, 1)
         elif has_chart:
             most = room // 3 + 1
         else:

@@ -1,6 +1,7 @@
 """A table with a cursor, its notes above it, and below it what there is to say of the cursor's row."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from rich.style import Style
 from rich.text import Text
@@ -119,6 +120,11 @@ class TablePane(Grid):
             [Cell(self._spaced(i, row.cell(i).text), row.cell(i).style) for i in places]
             for row in self.table.rows[rows.start : rows.stop]
         ]
+
+    def _line(self, y: int, row: int, cells: Sequence[Cell], columns: Sequence[Column]) -> Text:
+        if row != HEADER and self.table.rows[row].runs_across:
+            cells, columns = cells[:1], [replace(columns[0], width=self.size.width - 4)]
+        return super()._line(y, row, cells, columns)
 
     def is_cursor(self, row: int, column: Column) -> bool:
         table = self.table

@@ -1,0 +1,99 @@
+"""The Causes view: where the errors come from, with warnings beneath; leaks; wrong labels; a test split's log."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+
+from workbench.core.display import palette
+from workbench.core.display.tables import Cell, Row, Table
+from workbench.core.selection import Selection
+from workbench.core.task.capabilities import LABELS
+from workbench.features.causes.result import causes, log_search
+from workbench.features.causes.tables import causes_table
+from workbench.features.checks.findings import checks_beside_causes
+from workbench.features.checks.looks import looks_output
+from workbench.features.leakage.leaks import leak_summary
+from workbench.features.leakage.tables import leaks_table
+from workbench.features.suspects.result import suspects, suspects_table
+from workbench.progress import Progress
+from workbench.redaction import Redactor
+from workbench.review.store import DROP, KEEP
+from workbench.tui.actions import Handlers
+from workbench.tui.controls import exporting, verdicts
+from workbench.tui.views.tables import Section, TableView
+
+_MOST_SUSPECTS = 300
+_SUGGESTED = 3  # the column
+
+
+def _causes(selection: Selection, redactor: Redactor, progress: Progress) -> Iterator[Table]:
+    found = causes(selection, redactor, progress)
+    table = causes_table(found)
+    exploratory = [each.render(redactor) for each in log_search(selection, found)]
+    last = [
+        Row([Cell(text, palette.QUIET)], about=text, key=text, runs_across=True)
+        for text in (*exploratory, *found["notes"])
+    ]
+    yield table
+    for checks in checks_beside_causes(selection, redactor, progress):
+        warnings = [
+            Row(
+                [Cell(f"! {each['text']}", palette.WARNING)],
+                each["query"],
+                each["text"],
+                each["sort"],
+                each["text"],
+                runs_across=True,
+            )
+            for each in checks
+        ]
+        yield replace(table, rows=[*table.rows, *warnings, *last])
+
+
+def _suspects(selection: Selection, redactor: Redactor, progress: Progress) -> Table:
+    count = suspects(selection, redactor, 0, progress)["count"]
+    return suspects_table(suspects(selection, redactor, min(count, _MOST_SUSPECTS), progress))
+
+
+class CausesView(TableView):
+    TITLE, ACTION = "Causes", "causes"
+    HINTS = ("open", "next-table", "memo", "overrule", "queue", "tag", "filter")
+
+    def sections(self) -> Sequence[Section]:
+        sections = [
+            Section("causes", _causes, tall=True),
+            Section("leaks", lambda *given: leaks_table(leak_summary(*given))),
+        ]
+        if self.session.task.get(LABELS):
+            sections.append(Section("wrong labels", _suspects, ("accept", "reject", "drop"), whole=True))
+        if self.session.workspace.test_log.applies:
+            sections.append(Section("test log", lambda of, redactor, _: looks_output(of, redactor).tables()))
+        return sections
+
+    def reads_review(self) -> bool:
+        return self.section.name in ("causes", "wrong labels")
+
+    def depends_on(self) -> object:
+        annotations = self.session.workspace.annotations
+        if self.section.name == "causes":  # A tag changes nothing in it.
+            return annotations.on_causes
+        # The test log is read afresh each time.
+        return object() if self.section.name == "test log" else super().depends_on()
+
+    def _decide(self, decision: str | None) -> None:
+        """Without a decision, the suggested label is taken."""
+        assert self.pane.current is not None
+        rows = self.session.workspace.identity.rows([self.key_here])
+        label = self.pane.current.cell(_SUGGESTED).text
+        self.pane.scroll_by(1)
+        if decision is None:
+            verdicts.correct(self.main, rows, label)
+        else:
+            verdicts.check_label(self.main, rows, decision)
+
+    def handlers(self) -> Handlers:
+        handlers = {**super().handlers(), "memo": partial(exporting.ask_memo, self.main)}
+        if self.section.name == "wrong labels" and self.key_here:
+            decisions = {"accept": None, "reject": KEEP, "drop": DROP}
+            handlers |= {name: partial(self._decide, each) for name, each in decisions.items()}
+        return handlers

@@ -108,7 +108,8 @@ def and_more(items: Sequence[Item]) -> str:
 class Known(Protocol):
     """The texts that errors are set beside: the training set's, or else those of the run itself."""
 
-    is_training: bool
+    @property
+    def is_training(self) -> bool: ...
 
     def near(self, rows: Ints, progress: Progress) -> Neighbours:
         """The known texts nearest to these examples of the run. None is its own neighbour."""

@@ -28,7 +28,9 @@ class Neighbours:
     def without(self, own: Ints) -> "Neighbours":
         """One fewer for each text: not the text itself, whose row is given."""
         kept = np.argsort(self.rows == own[:, None], axis=1, kind="stable")[:, :-1]
-        return Neighbours(*(np.take_along_axis(each, kept, 1) for each in (self.rows, self.similarities)))
+        return Neighbours(
+            np.take_along_axis(self.rows, kept, 1), np.take_along_axis(self.similarities, kept, 1)
+        )
 
     @property
     def weights(self) -> Floats:

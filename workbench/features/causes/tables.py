@@ -69,8 +69,8 @@ def _lines(found: CauseList, width: int) -> Iterator[Text]:
         for label, text in (("why", each["reason"]), ("try", each["remedy"])):
             yield from labelled(f"  {label}", styled(one_line(text)), width)
         yield from labelled("  see", Text(f"--where {each['query']}", palette.QUIET), width)
-    for text in found["notes"]:
-        yield from (Text(), *wrapped(note(text, palette.QUIET), width))
+    for remark in found["notes"]:
+        yield from (Text(), *wrapped(note(remark, palette.QUIET), width))
 
 
 def causes_output(selection: Selection, redactor: Redactor, progress: Progress) -> Output:

@@ -82,7 +82,9 @@ def _examples(document: Document, account: Account, cause: CountedCause) -> list
 
 
 def _quoted(account: Account, kind: str, example: Example, with_texts: bool) -> Quoted:
-    texts = {name: clipped(text, _LONGEST) for name, text in example.texts.items() if with_texts}
+    texts: dict[str, str] = {
+        name: clipped(text, _LONGEST) for name, text in example.texts.items() if with_texts
+    }
     sides = {name: f"{value:.4g}" for name, value in example.scores.items() if name in ("gold", "pred")}
     sides |= example.labels
     if sides:

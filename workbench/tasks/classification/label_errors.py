@@ -106,7 +106,7 @@ class Doubts:
 
 
 def as_logs(probs: Floats) -> Floats:
-    return np.log(np.nan_to_num(probs).clip(0) + 1e-7)
+    return np.asarray(np.log(np.nan_to_num(probs).clip(0) + 1e-7))
 
 
 class LabelErrors:

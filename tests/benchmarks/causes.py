@@ -58,9 +58,8 @@ def show(errors, train):
     found = {kind: (errors.cause[errors.planted == kind] == kind).mean() for kind in kinds}
     for kind, share in found.items():
         right = (errors.planted[errors.cause == kind] == kind).mean()
-        print(
-            f"  {kind:16} {share:4.0%} found of {(errors.planted == kind).sum():5,}; {right:4.0%} of its verdicts planted"
-        )
+        print(f"  {kind:16} {share:4.0%} found of {(errors.planted == kind).sum():5,}", end="; ")
+        print(f"{right:4.0%} of its verdicts were planted")
     print(f"  {'average':16} {np.mean(list(found.values())):4.0%}")
     for name in (RANDOM, OWN):
         theirs = errors.cause[errors.planted == name]

@@ -14,10 +14,11 @@ from workbench.core.query import Names
 from workbench.core.query.fields import Field, Numbers, Sparse
 from workbench.core.task.scored import Fields, States
 from workbench.errors import WorkbenchError
-from workbench.review.store import DROP, RULE, SLICE
+from workbench.review.store import RULE, SLICE
 
 NAMES = ("tag", "tags", "note", "stale", "verdict", "corrected_gold")
 PASS, FAIL = "pass", "fail"
+KEEP, DROP = "keep", "drop"  # the decisions on a gold label, besides correcting it
 
 
 class ReviewNames:

@@ -32,7 +32,6 @@ TEXT_COLUMN = {
     "label_checks": "decision",
     "rejections": "tags",
 }
-KEEP, DROP = "keep", "drop"  # the decisions on a gold label, besides correcting it
 _COLUMNS = {
     **{table: ("split", "example", column, "author") for table, column in TEXT_COLUMN.items()},
     "tags": ("position", "name"),

@@ -46,13 +46,13 @@ class Header(Canvas):
             _spread(self._title(scene), self._redaction(), width - 2),
             _spread(tabs, status if beside_tabs else Text(), width - 2, keep_left=True),
             *self._metrics(scene, width - 1),
-            *([self._notice(width - 2, 4)] if self._session.warnings else []),
+            *([self._notice(width - 2, 4)] if self._session.has_warning_line else []),
         ]
         last = self._filter_or_cause(scene, max(12, width - 4 - below.cell_len), len(lines))
         return [Text.assemble(" ", line) for line in (*lines, _spread(last, below, width - 2))]
 
     def paint(self) -> None:
-        self.styles.height = 6 if self._session.warnings else 5
+        self.styles.height = 5 + self._session.has_warning_line
         super().paint()
 
     def _perform(self, action: str) -> None:
@@ -140,7 +140,7 @@ class Header(Canvas):
         if said := self._leading.line(width):
             self.link(line, 0, width, partial(self._perform, "causes"))
             return said
-        return Text() if self._session.warnings else self._notice(width, line)
+        return Text() if self._session.has_warning_line else self._notice(width, line)
 
     def _notice(self, width: int, line: int) -> Text:
         workspace, advice = self._session.workspace, self._session.urgent

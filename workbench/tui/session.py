@@ -78,8 +78,12 @@ class Session:
 
     @property
     def warnings(self) -> list[Message]:
-        """They get a line of their own in the header, so that neither they nor the leading cause is hidden."""
         return [*self.workspace.warnings, *self.urgent]
+
+    @property
+    def has_warning_line(self) -> bool:
+        """Whether the header has a warning above the leading cause. A query takes the place of both."""
+        return bool(self.warnings and self.selection.error_count and not self.selection.state.query)
 
     def redactor_for(self, row: int) -> Redactor:
         return self.redactor.revealing() if row == self.revealed else self.redactor

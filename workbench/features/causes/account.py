@@ -8,11 +8,11 @@ import numpy as np
 
 from workbench.arrays import Ints, Mask, mask_at
 from workbench.core.annotations import Annotations
+from workbench.core.review_names import KEEP
 from workbench.core.task.diagnosis import LABEL_ERROR, UNEXPLAINED, Cause, Diagnosis
 from workbench.core.task.scored import Scored
 from workbench.errors import WorkbenchError, unknown
 from workbench.redaction.pseudonyms import review_key
-from workbench.review.store import KEEP
 
 
 @dataclass(frozen=True)

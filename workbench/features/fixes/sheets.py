@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.core.identity import shown_ids
+from workbench.core.review_names import DROP
 from workbench.core.selection import Selection
 from workbench.core.task.diagnosis import CLASS_OVERLAP, LABEL_ERROR, UNLIKE_TRAINING, Item, Itemised
 from workbench.core.task.matrix import JOINER
@@ -15,7 +16,6 @@ from workbench.features.causes.search import Causes
 from workbench.features.examples.records import examples
 from workbench.features.tags.correcting import shown_correction
 from workbench.redaction import Redactor
-from workbench.review.store import DROP
 
 
 class Sheet(NamedTuple):
@@ -31,21 +31,21 @@ def labels(selection: Selection, account: Account, redactor: Redactor) -> Sheet:
         selection.workspace.annotations,
         selection.among(np.ones(len(selection.errors), bool)),
     )
-    dropped = annotations.labels_to(DROP)
+    dropped = set(annotations.labels_to(DROP))
     settled = sorted(row for row in {*annotations.corrections, *dropped} if is_selected[row])
     suspected: list[int] = []
     if LABEL_ERROR in account.kinds:
         rows = account.diagnosis.rows[units_in(selection, account, LABEL_ERROR)]
         suspected = sorted(set(rows.tolist()) - set(settled))
-    found = []
+    found: list[list[object]] = []
     for each in examples(selection, np.array(settled + suspected, np.int64), redactor, every_score=False):
         gold, new = (
             each.label_sets.get(side, each.labels.get(side, each.scores.get(side)))
             for side in ("gold", "pred")
         )
+        action: list[object] = ["drop", None] if each.row in dropped else ["correct", new]
         if each.row in annotations.corrections:
-            new = shown_correction(selection.workspace, each.row, redactor)
-        action = ["drop", None] if each.row in dropped else ["correct", new]
+            action = ["correct", shown_correction(selection.workspace, each.row, redactor)]
         found.append([each.id, gold, *action, "reviewed" if len(found) < len(settled) else "suspected"])
     holds = f"labels to correct or drop: {len(settled):,} reviewed, {len(suspected):,} suspected"
     return Sheet("labels.csv", holds, ["id", "gold", "action", "new_gold", "status"], found)

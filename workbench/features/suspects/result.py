@@ -14,6 +14,7 @@ from workbench.core.display.tables import Cell, Row, Table, note
 from workbench.core.example import NO_LABEL
 from workbench.core.query.links import Link
 from workbench.core.query.occurrences import LazyNumbers
+from workbench.core.review_names import DROP, KEEP
 from workbench.core.scope import Extension, Scope
 from workbench.core.selection import Selection
 from workbench.core.state import State
@@ -28,7 +29,6 @@ from workbench.features.examples.records import examples
 from workbench.features.suspects import search
 from workbench.progress import Once, Progress
 from workbench.redaction import Redactor, SafeText
-from workbench.review.store import DROP, KEEP
 
 _TOO_MANY = 0.2
 _DECIDED = {None: "", KEEP: "kept", DROP: "dropped"}

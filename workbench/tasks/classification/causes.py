@@ -11,11 +11,12 @@ from workbench.core.task.surroundings import Surroundings, UnlikeTraining
 from workbench.progress import Progress
 from workbench.tasks.classification.classifier import Decisions
 from workbench.tasks.classification.label_errors import Doubts, LabelErrors, as_logs
-from workbench.tasks.labels.misplaced import Misplaced, best_move
+from workbench.tasks.labels.misplaced import Misplaced, Move, best_move
 from workbench.tasks.labels.overlap import Mixing, Overlap, overlapping
 from workbench.tasks.labels.thin_classes import ThinClasses
 
 _MOST_SWEPT = 12  # classes, since a sweep reads every probability
+_HARD_LABEL = 3.0  # the log-odds that an answer without scores is taken to have
 _LOPSIDED = 2  # as a z-score between a class's misses and its false claims
 
 
@@ -50,7 +51,7 @@ def find_causes(scored: Decisions, errors: Mask, known: Known | None, progress: 
 def _log_scores(scored: Decisions, rows: Ints) -> Floats:
     task = scored.task
     if task.probs is None:
-        return 3.0 * (scored.pred[rows, None] == np.arange(len(task.labels)))
+        return np.where(scored.pred[rows, None] == np.arange(len(task.labels)), _HARD_LABEL, 0.0)
     if task.are_probabilities:
         return as_logs(task.probs[rows])
     spread = np.nan_to_num(task.probs[:1000], posinf=0, neginf=0).std() or 1
@@ -88,7 +89,7 @@ def _lopsided(scored: Decisions, thin: list[int]) -> list[int]:
 
 def _thresholds(scored: Decisions, rows: Ints, thin: list[int], progress: Progress) -> Misplaced:
     task, settings, gold = scored.task, scored.settings, scored.gold
-    labels, moves, of_unit = _lopsided(scored, thin), [], np.full(len(rows), -1)
+    labels, moves, of_unit = _lopsided(scored, thin), list[Move](), np.full(len(rows), -1)
     for done, label in enumerate(labels):
         progress.step("Trying thresholds", done / len(labels))
         scores, otherwise = task.decider.contest(settings, label, slice(None))

@@ -16,7 +16,7 @@ from workbench.core.task.surroundings import Surroundings, UnlikeTraining
 from workbench.progress import Progress
 from workbench.redaction import Redactor
 from workbench.tasks.labels.causes import not_looked_for
-from workbench.tasks.labels.misplaced import Misplaced, best_move
+from workbench.tasks.labels.misplaced import Misplaced, Move, best_move
 from workbench.tasks.labels.overlap import Mixing, Overlap, overlapping
 from workbench.tasks.labels.thin_classes import ThinClasses
 from workbench.tasks.multilabel.decisions import LabelDecisions
@@ -73,7 +73,7 @@ def _thresholds(
     hits, gold, predicted = (each.sum() for each in np.split(scored.sets.total(None), 3))
     # To predict a label raises micro F1 where the chance that it is right is over half of that F1.
     even = max(hits / max(gold + predicted, 1), 0.1)
-    moves, of_unit = [], np.full(len(rows), -1)
+    moves, of_unit = list[Move](), np.full(len(rows), -1)
     for label in np.unique(labels).tolist():
         progress.step("Trying thresholds", label / probs.shape[1])
         is_gold, now = scored.gold[:, label], scored.pred[:, label]

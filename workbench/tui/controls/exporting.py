@@ -81,15 +81,12 @@ def ask_memo(main: Navigator) -> None:
         main.say("Writing the memo…", palette.WARNING)
         main.session.workers.request("export", work)
 
-    hint = (
-        f"The score, the causes, examples and next steps, {'NOT ' if redactor.raw else ''}redacted. .md .html"
-    )
-    main.ask(
-        "write a memo to",
-        lambda typed: typed.strip() and write(typed_path(typed.strip()), False),
-        hint,
-        "memo.md",
-    )
+    def apply(typed: str) -> None:
+        if typed.strip():
+            write(typed_path(typed.strip()), False)
+
+    hint = f"The score, causes, examples and next steps, {'NOT ' if redactor.raw else ''}redacted. .md .html"
+    main.ask("write a memo to", apply, hint, "memo.md")
 
 
 def _copy(main: Navigator) -> None:

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from workbench.arrays import Ints
 from workbench.core.display import palette
-from workbench.core.review_names import FAIL, PASS
+from workbench.core.review_names import FAIL, KEEP, PASS
 from workbench.core.selection import Selection
 from workbench.core.state import State
 from workbench.core.task.capabilities import CORRECTIONS
@@ -15,7 +15,6 @@ from workbench.errors import WorkbenchError
 from workbench.features.causes.account import as_stored
 from workbench.features.tags import correcting, sampling
 from workbench.redaction import one_line, trusted
-from workbench.review.store import KEEP
 from workbench.tui.actions import Handlers
 from workbench.tui.controls.tagging import named, show_change, targets
 from workbench.tui.navigator import Navigator

@@ -6,6 +6,7 @@ from functools import partial
 
 from workbench.core.display import palette
 from workbench.core.display.tables import Cell, Row, Table
+from workbench.core.review_names import DROP, KEEP
 from workbench.core.selection import Selection
 from workbench.core.task.capabilities import LABELS
 from workbench.features.causes.result import causes, log_search
@@ -17,7 +18,6 @@ from workbench.features.leakage.tables import leaks_table
 from workbench.features.suspects.result import suspects, suspects_table
 from workbench.progress import Progress
 from workbench.redaction import Redactor
-from workbench.review.store import DROP, KEEP
 from workbench.tui.actions import Handlers
 from workbench.tui.controls import exporting, verdicts
 from workbench.tui.views.tables import Section, TableView
@@ -92,7 +92,7 @@ class CausesView(TableView):
             verdicts.check_label(self.main, rows, decision)
 
     def handlers(self) -> Handlers:
-        handlers = {**super().handlers(), "memo": partial(exporting.ask_memo, self.main)}
+        handlers: Handlers = {**super().handlers(), "memo": partial(exporting.ask_memo, self.main)}
         if self.section.name == "wrong labels" and self.key_here:
             decisions = {"accept": None, "reject": KEEP, "drop": DROP}
             handlers |= {name: partial(self._decide, each) for name, each in decisions.items()}

@@ -125,7 +125,7 @@ class TableView(View):
     @property
     def _around(self) -> int:
         """The lines of the header and the footer."""
-        return _AROUND + bool(self.session.warnings)
+        return _AROUND + self.session.has_warning_line
 
     @property
     def table_width(self) -> int:

@@ -134,9 +134,10 @@ async def test_the_screen_shows_what_the_tutorial_says(name):
 
 async def test_the_config_example_is_accepted(monkeypatch):
     monkeypatch.setenv("WORKBENCH_CONFIG", str(write("config.toml", blocks("screen.md", "toml")[0])))
-    monkeypatch.setattr("workbench.tui.actions.ACTIONS", chosen := dict(ACTIONS))
-    async with opened(SAMPLES / "six-items") as screen:
-        assert screen.text.isascii() and chosen["tag"].keys == ("t", "f2")
+    # Changed in place: a module that was first imported under a stand-in would keep it for good.
+    with mock.patch.dict(ACTIONS):
+        async with opened(SAMPLES / "six-items") as screen:
+            assert screen.text.isascii() and ACTIONS["tag"].keys == ("t", "f2")
 
 
 def test_every_command_is_in_the_manual():

@@ -78,7 +78,10 @@ def test_every_command_works_or_declines(task, command):
     metric, gold = next(iter(report["metrics"])), report.get("labels", ["1"])[0]
     assert report["task"] == task
     calls = [
-        *([name] for name in ("confusions", "scores", "log", "slices", "leaks", "suspects", "sample")),
+        *(
+            [name]
+            for name in ("causes", "confusions", "scores", "log", "slices", "leaks", "suspects", "sample")
+        ),
         *([name, "--resamples", 20] for name in ("report", "compare")),
         ["show", "--top", 9],
         ["slices", "--clusters"],
@@ -86,6 +89,11 @@ def test_every_command_works_or_declines(task, command):
         ["check", "--require", f"{metric}>=0", "--by", "contact", "--against", "test.jsonl"],
         ["tag", FIRST, "--verdict", "fail"],
         ["tag", FIRST, "--correct", gold],
+        ["tag", FIRST, "--cause", "unexplained", "--label", "drop"],
+        ["slices", "--resamples", 0, "--by", "cause"],
+        ["fixes", "-o", "fixes", "--force"],
+        *(["causes", "-o", memo, "--force"] for memo in ("memo.md", "memo.html")),
+        ["tags", "--suggest", "vorquel@xanthip.example"],
         ["tags", "--starter"],
         ["export", "-o", "errors.csv", "--force"],
     ]
@@ -99,6 +107,8 @@ def test_every_command_works_or_declines(task, command):
                 assert_declined(done.err)
             else:
                 assert done.out.strip(), name
+    for path in (Path("memo.md"), Path("memo.html"), *Path("fixes").iterdir()):
+        assert leaks(contents(path)) == [], path
     for name in report["metrics"]:
         assert command.json("explain", name)["bounds"]
 
@@ -124,6 +134,14 @@ def test_every_api_method_works_or_declines(task):
             assert_declined(str(error))
         else:
             assert result is not None and leaks(result.to_csv() if name == "errors" else repr(result)) == []
+
+
+def test_the_causes_add_up_and_each_opens_its_examples(task):
+    run = workbench.load("test.jsonl", **OPTIONS)
+    found = run.causes()
+    assert sum(each["count"] for each in found["causes"]) == found["total"] > 0
+    for each in found["causes"]:
+        assert len(run.where(each["query"]).errors()) == each["examples"] and each["gain"] > 0
 
 
 def test_a_comparison_notices_other_gold(task):

@@ -104,7 +104,6 @@ async def test_keys_are_set_in_the_config_and_show_in_the_help(monkeypatch):
         await screen.answer("f", "length<4")
         assert "2 of 6" in screen.lines[0] and "f filter" in screen.lines[-1]
         await screen.press("?")
-        await screen.until("f f3")
         assert "Filter" in screen.line("f f3") and "Jump to a label" in screen.line(":find")
 
 

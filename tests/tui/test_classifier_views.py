@@ -86,7 +86,8 @@ async def test_tuning_shows_both_results_and_a_temperature():
 async def test_advice_leads_the_screen_and_opens_its_evidence():
     async with opened(SAMPLES / "three-class") as screen:
         assert "Always answering neutral scores higher" in screen.lines[4]
-        await screen.press("C", "j", "enter")
+        await screen.press("C")
+        await screen.click("Never mind")
         assert len(screen.listed) == 130
 
 

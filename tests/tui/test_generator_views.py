@@ -15,7 +15,7 @@ def run():
 async def test_a_confusion_opens_its_examples_with_the_place_marked():
     async with opened(run()) as screen:
         await screen.press("D")
-        assert "for ever" in screen.lines[7] and "forever" in screen.lines[7]
+        assert "forever" in screen.line("for ever")
         await screen.press("enter")
         assert screen.listed == ["1", "2"] and screen.main.view.examples.detail.cursor == range(2, 4)
 

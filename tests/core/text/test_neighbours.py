@@ -3,8 +3,8 @@ import pytest
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from tests.columns import cancelled, column, sentences
+from workbench.core.text import neighbours
 from workbench.core.text.neighbours import Neighbours, TrainingIndex
-from workbench.features.leakage import neighbours
 from workbench.progress import Cancelled, Progress
 
 

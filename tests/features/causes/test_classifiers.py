@@ -37,8 +37,7 @@ def test_the_counts_add_up_and_each_gain_is_that_of_mending_those_errors_alone()
 def test_costs_decide_the_gain_and_the_order():
     made, _ = damaged()
     found = workbench.load(made.saved(), train="train.csv", cost="boat:apple=50").causes()
-    first = found["causes"][0]
-    assert first["kind"] == "label-error" or first["kind"] == "weak-slice"
+    assert {each["kind"] for each in found["causes"][:2]} == {"label-error", "weak-slice"}
     wrong = next(each for each in found["causes"] if each["kind"] == "label-error")
     assert wrong["if_fixed"] == {"cost": pytest.approx(found["metrics"]["cost"] - 101 / 300)}
     assert wrong["gain"] == pytest.approx(101 / 300)

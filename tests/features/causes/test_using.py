@@ -80,7 +80,7 @@ def test_what_is_found_on_a_test_split_is_marked_and_logged(made, command):
 
 @pytest.mark.parametrize("name", ["memo.md", "memo.html"])
 def test_the_memo_has_the_score_the_gains_three_examples_of_each_and_next_steps(made, command, name):
-    made.run.loc[[0, 1, 2], "text"] += " <b>kit@example.org</b>"
+    made.run.loc[10:14, "text"] += " <b>kit@example.org</b>"
     made.saved()
     assert name in command("causes", *NAMED, "-o", name).err
     memo = Path(name).read_text("utf-8")

@@ -77,7 +77,10 @@ def test_no_text_is_written_and_no_file_is_replaced_unasked(made, command):
 
 
 def test_sets_of_labels_are_corrected_as_sets(command):
-    write_jsonl("run.jsonl", [{"id": "x", "gold": ["a"], "pred": ["b", "c"]}])
+    write_jsonl(
+        "run.jsonl",
+        [{"id": "x", "gold": ["a"], "pred": ["b", "c"]}, {"id": "y", "gold": ["b"], "pred": ["b"]}],
+    )
     command.json("tag", "run.jsonl", "x", "--correct", "b,c")
     assert "--train" in command.json("fixes", "run.jsonl", "-o", "fixes")["warnings"][0]
     assert sheet("labels").to_numpy().tolist() == [["x", "a", "correct", "b; c", "reviewed"]]

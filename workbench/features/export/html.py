@@ -54,8 +54,11 @@ def write(path: Path, document: Document) -> None:
         "report.html",
         summary=summary(document),
         about={**document.about, **found.summary["card"]},
-        warnings=envelope(selection, found.output)["warnings"],
-        checks=beside_causes(selection, found.summary["checks"]),
+        warnings=envelope(selection, Output({}))["warnings"],
+        checks=[
+            *(each["text"] for each in beside_causes(selection, found.summary["checks"])),
+            *(each.render(redactor) for each in found.output.warnings),
+        ],
         sections={title: tables for title, tables in filled.items() if tables},
         count=len(document.rows),
         examples=_examples(document),

@@ -17,8 +17,10 @@ from workbench.arrays import Floats, Ints, Mask
 from workbench.core.column import to_mask
 from workbench.core.text.normalizing import STEPS
 from workbench.core.text.tokens import Tokens
+from workbench.tasks.generation.numbers import numbers_in, rows_with_digits
 from workbench.tasks.generation.parallel import Parallel
 
+APOSTROPHES = "'’‘ʼ´`′＇"
 _LENGTH_RATIO, _LENGTH_GAP = 2, 10
 _LONGEST_LOOP = 20
 _COPY = 90
@@ -28,7 +30,8 @@ _SPELT = re.compile(
     r"|(twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand|million|billion)\b"
 )
 _NEGATION = (
-    r"(?i)n['’]t\b|(^|\PL)(not|no|never|none|nobody|nothing|nowhere|neither|nor|without|cannot"
+    rf"(?i)n[{APOSTROPHES}]t\b|(^|\PL)(not|no|never|none|nobody|nothing|nowhere|neither|nor|without|cannot"
+    r"|(do|does|did|is|are|was|were|has|have|had|ca|could|wo|would|sha|should|must|need|might|ai)nt"
     r"|nicht|nichts|kein(e[mnrs]?)?|nie|niemals|niemand|ohne|pas|jamais|rien|aucune?|sans|nunca|nada|nadie)($|\PL)"
 )
 
@@ -45,8 +48,9 @@ class Flag:
 class Flags:
     """An output is flagged only if it differs in that way from every one of its references."""
 
-    def __init__(self, texts: Parallel, source: pa.ChunkedArray | None) -> None:
+    def __init__(self, texts: Parallel, written: Parallel, source: pa.ChunkedArray | None) -> None:
         self.texts = texts
+        self.written = written  # before normalisation, which takes the marks out of don’t and 1.5
         self.source = source
         self.names = [name for name, flag in FLAGS.items() if source is not None or not flag.needs_source]
         self.mask: Callable[[str], Mask] = cache(lambda name: FLAGS[name].find(self))
@@ -59,9 +63,9 @@ class Flags:
     def lengths(self) -> Sides:
         return [pc.utf8_length(column).to_numpy() for column in self.texts.trimmed]
 
-    def summed(self, of_word: Ints) -> Sides:
+    def summed(self, of_word: Ints, texts: Parallel | None = None) -> Sides:
         """Each text's sum of a value that each word of the vocabulary has."""
-        columns = self.texts.words.columns
+        columns = (texts or self.texts).words.columns
         return [np.diff(np.append(0, np.cumsum(of_word[each.codes]))[each.offsets]) for each in columns]
 
 
@@ -122,17 +126,25 @@ def _changed_number(flags: Flags) -> Mask:
 
 
 def _negations(flags: Flags) -> Sides:
-    negates = to_mask(pc.match_substring_regex(flags.texts.words.vocabulary, _NEGATION))
-    return flags.summed(negates.astype(np.int64))
+    negates = to_mask(pc.match_substring_regex(flags.written.words.vocabulary, _NEGATION))
+    return flags.summed(negates.astype(np.int64), flags.written)
 
 
 def _only_formatting(flags: Flags) -> Mask:
     *references, output = (
-        pc.utf8_lower(pc.replace_substring_regex(column, r"[\pP\pZ\s]+", "")).cast(pa.large_string())
+        pc.utf8_lower(pc.replace_substring_regex(column, rf"[\pP\pZ\s{APOSTROPHES}]+", "")).cast(
+            pa.large_string()
+        )
         for column in flags.texts.columns
     )
     same = np.stack([to_mask(pc.equal(each, output)) for each in references]) & flags.texts.present
-    return np.asarray(same.any(axis=0) & flags.texts.closest[0][:, 1:].any(axis=1))
+    same &= flags.texts.closest[0][:, 1:].any(axis=1)
+    rows = np.intersect1d(np.flatnonzero(same.any(axis=0)), rows_with_digits(flags.written.columns))
+    for row, *sides in zip(rows, *(c.take(rows).to_pylist() for c in flags.written.columns), strict=True):
+        *wanted, given = map(numbers_in, sides)
+        # A side without digits had them spelt out, and the normaliser has compared their values.
+        same[:, row] &= [each == given or not (each and given) for each in wanted]
+    return np.asarray(same.any(axis=0))
 
 
 FLAGS = {

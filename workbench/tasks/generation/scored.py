@@ -27,6 +27,7 @@ from workbench.tasks.generation.logprobs import read_logprobs
 from workbench.tasks.generation.metrics import TEXT_METRICS, edits, perplexity, wordnet
 from workbench.tasks.generation.metrics.encoder import Encoder
 from workbench.tasks.generation.metrics.tokenizers import Tokenizer, tokenizer_warning
+from workbench.tasks.generation.numbers import hidden_changes, with_numbers_kept
 from workbench.tasks.generation.options import GenerationOptions
 from workbench.tasks.generation.parallel import FAMILIES, Parallel
 from workbench.tasks.generation.word_counts import Words
@@ -67,7 +68,10 @@ class Generator(Task):
         self.parallel = lru_cache(3)(self._parallel)
         self.stand_ins = lru_cache(2)(self._stand_ins)
         self.words = lru_cache(4)(lambda steps: Words(self.parallel(steps)))
-        self.flags = lru_cache(2)(lambda steps: Flags(self.parallel(steps), self.source(steps)))
+        self.flags = lru_cache(2)(
+            lambda steps: Flags(self.parallel(steps), self.parallel(()), self.source(steps))
+        )
+        self.hidden_numbers = lru_cache(4)(lambda steps: hidden_changes(self.parallel(()), Normalizer(steps)))
         self.encoder = Encoder(options.bertscore, options.bertscore_layer)
         self.has_bertscore = options.bertscore is not None or options.bertscore_layer is not None
         if self.has_bertscore:
@@ -95,6 +99,13 @@ class Generator(Task):
         references = [normalizer.column(column.strings) for column in self.references.values()]
         hypothesis = normalizer.column(self.texts["hypothesis"].strings)
         return Parallel(references, hypothesis, present, self.tokenizer, self.encoder)
+
+    @cached_property
+    def unformatted(self) -> Words:
+        """The words without case, and without punctuation that is no part of a number."""
+        written, normalizer = self.parallel(()), Normalizer(["lower", "punct"])
+        *references, hypothesis = (normalizer.column(with_numbers_kept(each)) for each in written.columns)
+        return Words(replace(written, references=references, hypothesis=hypothesis))
 
     def source(self, steps: tuple[str, ...]) -> pa.ChunkedArray | None:
         return Normalizer(steps).column(self.texts["text"].strings) if "text" in self.texts else None
@@ -243,13 +254,14 @@ class Generated(Scored):
             return {}
         names = (name for name, flag in FLAGS.items() if "text" in self.task.texts or not flag.needs_source)
         flagged = {name: partial(self._flagged, name) for name in names}
-        return {**flagged, "partly-formatting": self._partly_formatting}
+        hidden = partial(self.task.hidden_numbers, self.settings.normalize)
+        return {**flagged, "partly-formatting": self._partly_formatting, "number-hidden": hidden}
 
     def _flagged(self, name: str) -> Mask:
         return self.task.flags(self.settings.normalize).mask(name)
 
     def _partly_formatting(self) -> Mask:
-        written, bare = (self.task.words(steps) for steps in ((), Normalizer(["lower", "punct"]).steps))
+        written, bare = self.task.words(()), self.task.unformatted
         return np.asarray(bare.edit_totals - bare.spacing_edits < written.edit_totals)
 
     def same_answer(self, other: Self) -> Mask:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache, partial
 from typing import Self
 
 import numpy as np
@@ -19,20 +20,30 @@ from workbench.core.metrics.statistics import Sums
 from workbench.core.run import SCORE_ROLES, Columns
 from workbench.core.task.analysis import Check, Output, Request
 from workbench.core.task.capabilities import ALIGNMENT, CONFUSIONS, CORRECTIONS, INPUT_TEXT, NORMALIZING
+from workbench.core.task.diagnosis import Diagnosis, Known
 from workbench.core.task.scored import Score, Settings
 from workbench.core.task.subset import Subset
 from workbench.core.task.task import HeaderNumber, Totals
 from workbench.core.text.normalizing import STEPS, Normalizer
 from workbench.errors import Message, WorkbenchError
-from workbench.progress import Progress
+from workbench.progress import Once, Progress
 from workbench.readers.detection import is_prose
+from workbench.tasks.generation.causes.diagnosis import diagnosis
+from workbench.tasks.generation.causes.kinds import CAUSES
+from workbench.tasks.generation.causes.units import EditUnits, find_units
 from workbench.tasks.generation.lenses import LENSES, detail, explained, lenses_of
 from workbench.tasks.generation.lenses.wer import alignment
 from workbench.tasks.generation.metrics import bleu, wordnet
 from workbench.tasks.generation.parallel import FAMILIES
 from workbench.tasks.generation.scored import PASS_MARK, Generated, GenerationSettings, Generator
 from workbench.tasks.generation.word_errors.differences import WORD_DIFFERENCES
-from workbench.tasks.generation.word_errors.results import flagged_outputs, formatting, much_formatting
+from workbench.tasks.generation.word_errors.results import (
+    flagged_outputs,
+    formatting,
+    hidden_numbers,
+    hidden_numbers_message,
+    much_formatting,
+)
 from workbench.tasks.generation.word_errors.tables import WORD_ERRORS, formatting_sentence
 
 _STARTER_TAGS = {
@@ -109,11 +120,23 @@ class Generation(Generator):
             self.offer(INPUT_TEXT, "reference")
         if self.is_parallel:
             self.analyses = [*WORD_ERRORS, *WORD_DIFFERENCES]
-            self.checks = [Check(flagged_outputs, "slow"), Check(much_formatting, "background")]
+            self.checks = [
+                Check(flagged_outputs, "slow"),
+                Check(much_formatting, "background"),
+                Check(hidden_numbers),
+            ]
             self.offer(CONFUSIONS, WORD_ERRORS)
             self.offer(NORMALIZING, self)
             if not is_graded:
                 self.offer(ALIGNMENT, alignment)
+                self.causes = CAUSES
+        self._edit_units = lru_cache(3)(lambda steps: Once(partial(self._find_units, steps)))
+
+    @property
+    def warnings(self) -> Sequence[Message]:
+        steps = self.settings.normalize
+        count = int(self.hidden_numbers(steps).sum()) if steps and self.is_parallel else 0
+        return [hidden_numbers_message(count, steps)] if count else []
 
     def steps(self, settings: GenerationSettings) -> Mapping[str, bool]:
         return {step: step in settings.normalize for step in STEPS}
@@ -140,6 +163,14 @@ class Generation(Generator):
         closest = [texts.references[each][i].as_py() for i, each in enumerate(which)]
         perfect = replace(texts, hypothesis=pa.chunked_array([closest], pa.large_string()))
         return np.asarray(others + perfect.scored(family).sum(axis=0))
+
+    def diagnose(self, scored: Generated, errors: Mask, known: Known | None, progress: Progress) -> Diagnosis:
+        if self.grades is not None or not self.is_parallel:
+            return super().diagnose(scored, errors, known, progress)
+        return diagnosis(scored, self._edit_units(scored.settings.normalize)(progress), errors)
+
+    def _find_units(self, steps: tuple[str, ...], progress: Progress) -> EditUnits:
+        return find_units(self.parallel(steps), self.words(steps), steps, progress)
 
     def baselines(
         self, subset: Subset[Generated], families: set[str], progress: Progress

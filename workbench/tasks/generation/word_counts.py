@@ -30,19 +30,20 @@ class Words:
         self._texts = texts
         self.size = len(texts.hypothesis)
 
-    def _sides(self, corpus: Corpus) -> tuple[Tokens, Tokens]:
+    def _against_closest(self, corpus: Corpus) -> tuple[Tokens, Tokens]:
         *references, hypothesis = corpus.columns
         return _chosen(references, self._texts.closest[1]), hypothesis
 
     @cached_property
-    def _words(self) -> tuple[Tokens, Tokens]:
-        return self._sides(self._texts.words)
+    def sides(self) -> tuple[Tokens, Tokens]:
+        """The words of the closest references, and of the outputs."""
+        return self._against_closest(self._texts.words)
 
     @cached_property
-    def _gaps(self) -> Ints:
+    def gaps(self) -> Ints:
         """(5, phrases): the example, then where each run of adjacent edits starts and ends on each side."""
         found = []
-        for row, (ref, hyp) in enumerate(zip(*map(sequences, self._words), strict=True)):
+        for row, (ref, hyp) in enumerate(zip(*map(sequences, self.sides), strict=True)):
             ref_at = hyp_at = 0
             for block in Levenshtein.editops(ref, hyp).as_matching_blocks() if ref != hyp else ():
                 if block.a > ref_at or block.b > hyp_at:
@@ -52,15 +53,15 @@ class Words:
 
     @cached_property
     def _edit_counts(self) -> Ints:
-        _, ref_start, ref_end, hyp_start, hyp_end = self._gaps
+        _, ref_start, ref_end, hyp_start, hyp_end = self.gaps
         return np.asarray(np.maximum(ref_end - ref_start, hyp_end - hyp_start))
 
     @cached_property
     def _phrases(self) -> tuple[pa.Array, pa.Array]:
-        (rows, *ends), vocabulary = self._gaps, self._texts.words.vocabulary
+        (rows, *ends), vocabulary = self.gaps, self._texts.words.vocabulary
         ref, hyp = (
-            _joined(side.codes, side.offsets[rows] + start, end - start, vocabulary)
-            for side, start, end in zip(self._words, ends[::2], ends[1::2], strict=True)
+            joined(side.codes, side.offsets[rows] + start, end - start, vocabulary)
+            for side, start, end in zip(self.sides, ends[::2], ends[1::2], strict=True)
         )
         return ref, hyp
 
@@ -69,7 +70,7 @@ class Words:
         """The edits, named as in `for ever→forever`, with one side empty for a deletion or an insertion."""
         ref, hyp = self._phrases
         codes, names = encode(pc.binary_join_element_wise(ref, hyp, pa.scalar(ARROW, ref.type)))
-        return Occurrences(self.size, self._gaps[0], codes, np.ones(len(codes), np.int64), names)
+        return Occurrences(self.size, self.gaps[0], codes, np.ones(len(codes), np.int64), names)
 
     def sides_of(self, codes: Ints) -> list[tuple[str, str]]:
         """The two phrases of these edits. A word may hold an arrow itself, so the names cannot be split."""
@@ -79,7 +80,7 @@ class Words:
     @cached_property
     def edit_kinds(self) -> Ints:
         """For each name: 0 for a substitution, 1 for a deletion, 2 for an insertion."""
-        _, ref_start, ref_end, hyp_start, hyp_end = self._gaps
+        _, ref_start, ref_end, hyp_start, hyp_end = self.gaps
         kinds = np.zeros(len(self.edits.names), np.int64)
         kinds[self.edits.codes] = (hyp_start == hyp_end) + 2 * (ref_start == ref_end)
         return kinds
@@ -93,24 +94,24 @@ class Words:
         """For each example, the edits in phrases that differ only in where the spaces are."""
         ref, hyp = (pc.replace_substring(side, " ", "") for side in self._phrases)
         same = pc.equal(ref, hyp).to_numpy(zero_copy_only=False)
-        return np.bincount(self._gaps[0], self._edit_counts * same, self.size).astype(np.float64)
+        return np.bincount(self.gaps[0], self._edit_counts * same, self.size).astype(np.float64)
 
     @cached_property
     def positions(self) -> Occurrences:
         """Each edit, under the fifth of the reference that it falls in."""
-        rows, ref_start, ref_end, *_ = self._gaps
+        rows, ref_start, ref_end, *_ = self.gaps
         counts = self._edit_counts
-        places = np.minimum(_spread(ref_start, counts), np.repeat(np.maximum(ref_end - 1, ref_start), counts))
+        places = np.minimum(spread(ref_start, counts), np.repeat(np.maximum(ref_end - 1, ref_start), counts))
         return self._by_fifth(np.repeat(rows, counts), places)
 
     @cached_property
     def reference_positions(self) -> Occurrences:
-        lengths = self._words[0].lengths
-        places = _spread(np.zeros_like(lengths), lengths)
+        lengths = self.sides[0].lengths
+        places = spread(np.zeros_like(lengths), lengths)
         return self._by_fifth(np.repeat(np.arange(self.size), lengths), places)
 
     def _by_fifth(self, rows: Ints, places: Ints) -> Occurrences:
-        fifths = (2 * places + 1) * FIFTHS // (2 * np.maximum(self._words[0].lengths[rows], 1))
+        fifths = (2 * places + 1) * FIFTHS // (2 * np.maximum(self.sides[0].lengths[rows], 1))
         names = pa.array([str(i + 1) for i in range(FIFTHS)])
         codes = np.minimum(fifths, FIFTHS - 1)
         return Occurrences(self.size, rows, codes, np.ones(len(rows), np.int64), names)
@@ -118,7 +119,7 @@ class Words:
     @cached_property
     def _tokens(self) -> tuple[Tokens, Tokens, pa.Array]:
         corpus = self._texts.tokens
-        return *self._sides(corpus), corpus.vocabulary
+        return *self._against_closest(corpus), corpus.vocabulary
 
     @cached_property
     def _differences(self) -> tuple[Ints, Ints, Ints, pa.Array, Ints]:
@@ -139,7 +140,7 @@ class Words:
             somewhere = np.zeros(grams.max(initial=0) + 1, np.int64)
             somewhere[grams] = starts
             parts.append((distinct[differs] % self.size, gram + sum(map(len, names)), surplus[differs]))
-            names.append(_joined(codes, somewhere[used], np.full(len(used), order), vocabulary))
+            names.append(joined(codes, somewhere[used], np.full(len(used), order), vocabulary))
         rows, gram, surplus = map(np.concatenate, zip(*parts, strict=True))
         orders = np.repeat(np.arange(ORDERS) + 1, list(map(len, names)))
         return rows, gram, surplus, pa.concat_arrays(names), orders
@@ -183,7 +184,7 @@ class Words:
         return np.bincount(self._bands[codes], minlength=len(FREQUENCIES))
 
 
-def _spread(starts: Ints, sizes: Ints) -> Ints:
+def spread(starts: Ints, sizes: Ints) -> Ints:
     """The positions of these stretches, end to end."""
     return np.asarray(np.repeat(starts - (np.cumsum(sizes) - sizes), sizes) + np.arange(sizes.sum()))
 
@@ -195,10 +196,10 @@ def _chosen(references: Sequence[Tokens], which: Ints) -> Tokens:
     lengths = np.stack([each.lengths for each in references])[which, rows]
     starts = np.stack([each.offsets[:-1] for each in references])[which, rows] + shifts[which]
     codes = np.concatenate([each.codes for each in references])
-    return Tokens(codes[_spread(starts, lengths)], np.append(0, np.cumsum(lengths)))
+    return Tokens(codes[spread(starts, lengths)], np.append(0, np.cumsum(lengths)))
 
 
-def _joined(codes: Ints, starts: Ints, sizes: Ints, vocabulary: pa.Array) -> pa.Array:
-    words = vocabulary.take(codes[_spread(starts, sizes)])
+def joined(codes: Ints, starts: Ints, sizes: Ints, vocabulary: pa.Array) -> pa.Array:
+    words = vocabulary.take(codes[spread(starts, sizes)])
     lists = pa.LargeListArray.from_arrays(np.append(0, np.cumsum(sizes)), words)
     return pc.binary_join(lists, pa.scalar(" ", words.type))

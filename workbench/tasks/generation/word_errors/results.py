@@ -11,7 +11,6 @@ from workbench.arrays import Ints, defined, ratio
 from workbench.core import query
 from workbench.core.query.links import Link
 from workbench.core.task.analysis import Finding, Request
-from workbench.core.text.normalizing import Normalizer
 from workbench.core.text.phrases import shown_phrases
 from workbench.errors import Message, in_plural
 from workbench.redaction import Redactor, SafeText, trusted
@@ -173,10 +172,11 @@ def flags(request: Request[Generated]) -> list[Flagged]:
 def formatting(request: Request[Generated]) -> Formatting:
     """The edits of the texts as written, and how many go as case, then punctuation, then spacing is set aside."""
     task, rows, counts = request.scored.task, request.subset.rows, []
-    for steps in ((), ("lower",), Normalizer(["lower", "punct"]).steps):
+    for steps in ((), ("lower",), None):
         request.progress.step("Scoring without case and punctuation")
-        counts.append(int(task.words(steps).edit_totals[rows].sum()))
-    counts.append(counts[-1] - int(task.words(steps).spacing_edits[rows].sum()))
+        words = task.unformatted if steps is None else task.words(steps)
+        counts.append(int(words.edit_totals[rows].sum()))
+    counts.append(counts[-1] - int(words.spacing_edits[rows].sum()))
     case, punctuation, spacing = (before - after for before, after in pairwise(counts))
     share = defined(ratio(counts[0] - counts[-1], counts[0]))
     return {"edits": counts[0], "case": case, "punctuation": punctuation, "spacing": spacing, "share": share}
@@ -196,6 +196,17 @@ def flagged_outputs(request: Request[Generated]) -> Iterator[Finding]:
         if count and flag != "formatting" and (request.scored.task.grades is None or flag in _EVEN_IF_GRADED):
             message = Message("{count:,} output(s) " + FLAGS[flag].meaning + ".", count=count)
             yield Finding(flag, 0.3 + 0.3 * count / request.subset.n, message, each["query"])
+
+
+def hidden_numbers_message(count: int, steps: Sequence[str]) -> Message:
+    text = "--normalize {steps} hides a change of number in {count:,} example(s): see is:number-hidden."
+    return Message(text, steps=",".join(steps), count=count)
+
+
+def hidden_numbers(request: Request[Generated]) -> Iterator[Finding]:
+    steps = request.scored.settings.normalize
+    if steps and (count := int(request.scored.task.hidden_numbers(steps)[request.subset.rows].sum())):
+        yield Finding("number-hidden", 0.7, hidden_numbers_message(count, steps), "is:number-hidden")
 
 
 def much_formatting(request: Request[Generated]) -> Iterator[Finding]:

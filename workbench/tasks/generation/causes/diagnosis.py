@@ -1,0 +1,160 @@
+"""A run's word edits as a `Diagnosis`, and what is said of each kind in this run."""
+
+from collections import Counter
+from dataclasses import dataclass
+from itertools import groupby
+
+import numpy as np
+from rich.cells import cell_len, set_cell_size
+
+from workbench.arrays import Ints, Mask
+from workbench.core.example import Example
+from workbench.core.task.diagnosis import UNEXPLAINED, Diagnosis, Explanation
+from workbench.redaction import Redactor, SafeText, one_line, trusted
+from workbench.redaction.redactor import PLACEHOLDER
+from workbench.tasks.generation.causes import kinds
+from workbench.tasks.generation.causes.mending import totals_if_mended
+from workbench.tasks.generation.causes.remedies import is_same_value, remedy
+from workbench.tasks.generation.causes.units import EditUnits
+from workbench.tasks.generation.causes.vocabulary import Vocabulary
+from workbench.tasks.generation.lenses.texts import scored_text
+from workbench.tasks.generation.scored import Generated
+from workbench.tasks.generation.word_errors.results import HIDDEN, largest, safe_phrases
+
+_LINE = 76
+_REASON = 2 * _LINE - 16  # what is sure to wrap into two lines
+_PHRASE = 28
+_QUOTED, _CANDIDATES, _SAMPLE = 3, 8, 400
+
+
+def diagnosis(scored: Generated, found: EditUnits, errors: Mask) -> Diagnosis:
+    rows = found.rows
+    chosen = np.flatnonzero(errors[rows])
+    causes = [
+        EditCause(kind, found.kinds[chosen] == code, scored, found, chosen)
+        for code, kind in enumerate(kinds.KINDS)
+        if kind != UNEXPLAINED
+    ]
+    return Diagnosis(
+        "edits",
+        rows[chosen],
+        causes,
+        lambda subset, family, units: totals_if_mended(subset, family, found, chosen[units]),
+        _notes(found.vocabulary, scored),
+    )
+
+
+def _notes(vocabulary: Vocabulary, scored: Generated) -> list[str]:
+    notes = []
+    if not vocabulary.is_english:
+        notes.append(
+            "The references do not look English, so fillers, function words, inflection and numbers in words "
+            "were not looked for."
+        )
+    if not vocabulary.has_name_capitals:
+        notes.append("Names were not looked for, since the references give capitals to many other words.")
+    elif {"lower", "english"} & set(scored.settings.normalize):
+        notes.append("Names are known by their capitals, which this normalisation removes.")
+    elif not vocabulary.has_capitals:
+        notes.append("Names are known by their capitals, and the references have none.")
+    return notes
+
+
+@dataclass(eq=False, repr=False)
+class EditCause:
+    kind: str
+    fits: Mask
+    scored: Generated
+    found: EditUnits
+    chosen: Ints  # the place in `found` of each unit of the diagnosis
+
+    def explain(self, units: Ints, redactor: Redactor) -> Explanation:
+        found, general = self.found, kinds.CAUSES[self.kind]
+        edits = found.edits[self.chosen[units]]
+        reason = general.reason
+        for i, quoted in enumerate(self._commonest(self._to_quote(edits), redactor)[:_QUOTED]):
+            longer = f"{reason[:-1]}{', ' if i else ': '}{quoted}."
+            if cell_len(longer) > _REASON:
+                break
+            reason = longer
+        sample = found.codes[edits[np.linspace(0, len(edits) - 1, min(len(edits), _SAMPLE)).astype(int)]]
+        counts = Counter(map(found.phrases, sample.tolist()))
+        steps, is_english = self.scored.settings.normalize, found.vocabulary.is_english
+        return Explanation(general.title, reason, remedy(self.kind, counts, steps, is_english))
+
+    def _to_quote(self, edits: Ints) -> Ints:
+        """Each edit once. A moved phrase is quoted where it left, and not again where it arrived."""
+        found, edits = self.found, np.unique(edits)
+        if self.kind != kinds.REORDERING:
+            return edits
+        leaves = found.has_ref[np.searchsorted(found.edits, edits)]
+        return edits[leaves | ~np.isin(found.edit_rows[edits], found.edit_rows[edits[leaves]])]
+
+    def _commonest(self, edits: Ints, redactor: Redactor) -> list[str]:
+        """The commonest of these edits that can be shown, with how often each occurs."""
+        found, codes = self.found, self.found.codes[edits]
+        # The same phrases may have been judged in several ways, and so have several codes.
+        alike: dict[tuple[str, str], list[int]] = {}
+        for code in largest(np.bincount(codes), _SAMPLE).tolist():
+            alike.setdefault(found.phrases(code), []).append(code)
+        counts = np.bincount(codes)
+        ranked = sorted(alike, key=lambda pair: -counts[alike[pair]].sum())[:_CANDIDATES]
+        quoted: list[str] = []
+        for pair in ranked:
+            rows = found.edit_rows[edits[np.isin(codes, alike[pair])]]
+            sides = [side for side in pair if side]
+            shown = safe_phrases(self.scored, redactor, sides, [np.unique(rows)] * len(sides))
+            # Either side tells too much of the other, so they are shown together or not at all.
+            if None not in shown:
+                ref, hyp = (shown[0] if pair[0] else ""), (shown[-1] if pair[1] else "")
+                quoted.append(f"{_written(self.kind, ref or '', hyp or '')} ({len(rows):,})")
+            if len(quoted) == _QUOTED:
+                break
+        return quoted
+
+    def evidence(self, units: Ints, example: Example) -> str:
+        found, names = self.found, (self.scored.closest_reference(example.row), "hypothesis")
+        words = [scored_text(self.scored, example, name).split() for name in names]
+        shown = [example.text.tokens(name, each) for name, each in zip(names, words, strict=True)]
+        harmless, said = example.text.placeholders.redactor.harmless, Counter[str]()
+        for at in self._to_quote(found.edits[self.chosen[units]]).tolist():
+            edit, i, j = found.distinct[found.codes[at]], found.ref_starts[at], found.hyp_starts[at]
+            places = slice(i, i + len(edit.ref)), slice(j, j + len(edit.hyp))
+            sides = [each[place] for each, place in zip(shown, places, strict=True)]
+            is_open = [s == [*map(harmless, w[p])] for s, w, p in zip(sides, words, places, strict=True)]
+            ref, hyp = (
+                HIDDEN if side and is_bare and not all(is_open) else _joined(side)
+                for side, is_bare in zip(sides, is_open, strict=True)
+            )
+            is_same = self.kind == kinds.NUMBER and all(is_open)
+            is_same = is_same and is_same_value(*found.phrases(found.codes[at]), found.vocabulary.is_english)
+            said[_written(self.kind, ref, hyp) + (" (same value)" if is_same else "")] += 1
+        return _line([text if count == 1 else f"{text} ×{count}" for text, count in said.items()])
+
+
+def _joined(words: list[SafeText]) -> str:
+    """A hidden value of several words has its placeholder once."""
+    kept = (
+        each for word, same in groupby(words) for each in ([word] if PLACEHOLDER.fullmatch(word) else same)
+    )
+    return one_line(trusted(" ".join(kept)))
+
+
+def _written(kind: str, ref: str, hyp: str) -> str:
+    ref, hyp = (_clipped(side) for side in (ref, hyp))
+    if ref and hyp:
+        return f"{ref} → {hyp}"
+    verb = "moved" if kind == kinds.REORDERING else "lost" if ref else "added"
+    return f"{verb} “{ref or hyp}”"
+
+
+def _clipped(phrase: str) -> str:
+    return phrase if cell_len(phrase) <= _PHRASE else set_cell_size(phrase, _PHRASE - 1).rstrip() + "…"
+
+
+def _line(parts: list[str]) -> str:
+    for size in range(min(len(parts), _LINE), 0, -1):
+        line = ", ".join(parts[:size]) + (f", +{len(parts) - size} more" if size < len(parts) else "")
+        if cell_len(line) <= _LINE or size == 1:
+            return line
+    return ""

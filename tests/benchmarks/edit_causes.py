@@ -48,6 +48,7 @@ SMALL = [
     for each in ("the a this that", "in on at of for to with from by", "and but or", "he she they we it")
 ]
 ALL_SMALL = [word for group in SMALL for word in group]
+CLASS_OF = {word: group for group in SMALL for word in group}
 NAMES = "Martin Okafor Helsinki Priya Toyota Brazil Chen Margaret Lisbon Novak"
 TAILS = (
     "thank you for watching",
@@ -200,7 +201,7 @@ class Planter:
             },
             "number": {
                 "other value": change(str.isdigit, lambda w: str(int(w) + self.random.randint(1, 40))),
-                "point added": change(has_digits, lambda w: w[0] + choice(".,:") + w[1:] * (len(w) != 4) + "5" * (len(w) == 4)),
+                "point added": change(has_digits, lambda w: w[:-1] + choice(".,:") + w[-1]),
                 "sign added": change(str.isdigit, lambda w: "-" + w),
                 "words or digits": change(FIGURES.__contains__, FIGURES.get),
                 "other word": change(lambda w: w in FIGURES and w.isalpha(), lambda w: choice(["twelve", "forty two"])),
@@ -219,7 +220,7 @@ class Planter:
             },
             "filler": {"added": self.insert(fillers), "dropped": self.insert(fillers)},
             "function-word": {
-                "swapped in its class": change(ALL_SMALL.__contains__, lambda w: choice(next(g for g in SMALL if w in g))),
+                "swapped in its class": change(ALL_SMALL.__contains__, lambda w: choice(CLASS_OF[w])),
                 "swapped for any": change(ALL_SMALL.__contains__, lambda w: choice(ALL_SMALL)),
                 "dropped": self.remove(ALL_SMALL.__contains__),
                 "added": self.insert(lambda: choice(ALL_SMALL)),

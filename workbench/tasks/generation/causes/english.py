@@ -66,7 +66,7 @@ FUNCTION_WORDS = frozenset[str]().union(*WORD_CLASSES) - NEGATIONS
 HESITATIONS = listed("uh uhh um umm uhm er err erm ah ahh eh hm hmm mmm mhm mmhmm uhhuh huh oh")
 # Each has a plain sense too, which the words that are listed with it give away when they come before it.
 _BEFORE_KIND = "a the this that what some any every one same different which another"
-FILLERS = {
+FILLERS: dict[tuple[str, ...], frozenset[str]] = {
     ("you", "know"): listed("do did don't didn't if as that what"),
     ("i", "mean"): listed("what do"),
     ("kind", "of"): listed(_BEFORE_KIND),

@@ -9,6 +9,8 @@ from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
 
+from rapidfuzz.distance import Indel
+
 from workbench.core.task.diagnosis import UNEXPLAINED
 from workbench.tasks.generation.causes import english, kinds
 from workbench.tasks.generation.causes.vocabulary import Word
@@ -66,11 +68,11 @@ class Runs:
         if len(ref) == len(hyp) == 1:
             return (self._pair(ref[0], hyp[0]),)
         edits, spare = self._aligned(ref, hyp), abs(len(ref) - len(hyp))
-        if spare and self._is_english and any([word.form in _FILLER_STARTS for word in ref + hyp]):
+        if spare and self._is_english and any(word.form in _FILLER_STARTS for word in ref + hyp):
             edits = _with_fillers(edits)
         if len(edits) == 1:
             return tuple(edits)
-        if any([word.is_number or word.is_name for word in ref + hyp]):
+        if any(word.is_number or word.is_name for word in ref + hyp):
             edits = _with_whole_names(_with_whole_numbers(edits))
         return tuple(_without_accidents(_with_stretches(edits) if spare >= STRETCH else edits))
 
@@ -174,7 +176,10 @@ def _with_whole_names(edits: list[Edit]) -> list[Edit]:
     if end - start > len(loose) or not (whole.ref and whole.hyp) or abs(len(whole.ref) - len(whole.hyp)) > 2:
         return edits
     # A name that came through by itself does not account for the words beside it.
-    if any(edit.is_sure for edit in edits[start:end]) and not all(word.is_name for word in whole.hyp):
+    pairs = [(edit.ref[0].key, edit.hyp[0].key) for edit in edits[start:end] if edit.ref and edit.hyp]
+    if any(Indel.normalized_similarity(*pair) >= 0.75 for pair in pairs) and not all(
+        word.is_name for word in whole.hyp
+    ):
         return edits
     return [*edits[:start], whole, *edits[end:]]
 
@@ -210,7 +215,7 @@ def _without_accidents(edits: list[Edit]) -> list[Edit]:
     found = [edit.kind for edit in edits if not edit.is_sure and edit.kind != kinds.PUNCTUATION]
     if UNEXPLAINED not in found and found.count(kinds.FUNCTION_WORD) <= _MOST_SMALL_WORDS:
         return edits
-    if len(found) <= 2 and all([edit.ref and edit.hyp for edit in edits if edit.kind in found]):
+    if len(found) <= 2 and all(edit.ref and edit.hyp for edit in edits if edit.kind in found):
         return edits
     return [
         edit

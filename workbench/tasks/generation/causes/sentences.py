@@ -47,7 +47,7 @@ def runs_of(ref: Phrase, hyp: Phrase, gaps: Sequence[Gap], judge: Runs) -> list[
     for run in runs:
         if len(run.hyp) - len(run.ref) > 1:
             _find_loop(run, hyp)
-        if len(run.edits) > 1 and any([edit.kind in _WHOLE for edit in run.edits]):
+        if len(run.edits) > 1 and any(edit.kind in _WHOLE for edit in run.edits):
             run.edits = list(_merged(run.edits))
     return runs
 
@@ -129,7 +129,7 @@ def _permuted(loose: dict[Run, tuple[list[str], list[str]]]) -> list[Run]:
     found: list[Run] = []
     for start, first in enumerate(runs):
         balance: Counter[str] = Counter()
-        members = []
+        members: list[Run] = []
         for run in runs[start:] if first not in found else ():
             if run in found or (members and not any(balance[key] for side in loose[run] for key in side)):
                 continue
@@ -223,7 +223,7 @@ def _is_said_otherwise(stretch: Edit, own: Run, runs: Sequence[Run], ref: Phrase
     }
     if content and 2 * sum(not facing.isdisjoint(word.lemmas) for word in content) >= len(content):
         return True
-    if stretch.size <= 4 * _replaced_beside(own, runs, ref) and stretch.size < 2 * STRETCH:
+    if stretch.size < 2 * STRETCH and stretch.size <= 4 * _replaced_beside(own, runs, ref):
         return True
     changes = [edit.size for edit in others if edit.kind in (UNEXPLAINED, kinds.FUNCTION_WORD)]
     if sum(changes) <= _FEW_UNEXPLAINED + (len(content) > 1):
@@ -255,7 +255,8 @@ def _find_loop(run: Run, hyp: Phrase) -> None:
         return
     keys = [word.identity for word in hyp[start : run.hyp_at + len(run.hyp) + _LONGEST_LOOP]]
     first, last = run.hyp_at - start, run.hyp_at - start + len(run.hyp)
-    if sum(keys.count(key) > 1 for key in keys[first:last] if key) < added - 1:
+    counts = Counter(keys)
+    if sum(counts[key] > 1 for key in keys[first:last] if key) < added - 1:
         return
     for period in range(1, min(added, _LONGEST_LOOP) + 1):
         repeats = 0
@@ -272,4 +273,5 @@ def _find_loop(run: Run, hyp: Phrase) -> None:
 
 def _merged(edits: Sequence[Edit]) -> Iterator[Edit]:
     for kind, group in groupby(edits, lambda edit: edit.kind):
-        yield from [as_one(kind, list(group))] if kind in _WHOLE else group
+        members = list(group)
+        yield from [as_one(kind, members)] if kind in _WHOLE else members

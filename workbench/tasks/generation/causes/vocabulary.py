@@ -31,8 +31,8 @@ class Word:
     """A token as WER sees it. A name is another `Word` than the same letters where they are none."""
 
     __slots__ = (
-        "bare", "carries_sense", "code", "form", "identity", "is_content", "is_function", "is_known", "is_name", "is_negation", "is_number",
-        "key", "lemmas", "lower", "may_be_name", "numbers",
+        "bare", "carries_sense", "code", "form", "identity", "is_content", "is_function", "is_known",
+        "is_name", "is_negation", "is_number", "key", "lemmas", "lower", "may_be_name", "numbers",
     )  # fmt: skip
 
     def __init__(self, code: int, text: str) -> None:

@@ -5,7 +5,7 @@
 Each of TEXTS has one English sentence a line, or is a NeMo manifest. Every way of planting is tried in every
 sentence that it suits. A kind's figure is the share of its planted edits that are given that kind, averaged
 over its ways. With --plants, each sentence is cut into that many parts, and the others get a plant of any
-kind too. The planters share no word list with the rules.
+kind too. The planters import no word list from the rules.
 """
 
 import argparse

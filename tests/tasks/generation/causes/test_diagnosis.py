@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.files import SAMPLES, selection_of
+from tests.files import SAMPLES, selection_of, write
 from tests.tasks.generation.causes.diagnosed import Diagnosed
 from workbench.core.task.diagnosis import GENERAL_CAUSES
 from workbench.progress import Cancelled, Progress
@@ -115,3 +115,9 @@ def test_no_sensitive_text_or_control_code_is_quoted(normalize):
     ]
     secrets = ("ttoline", "arth", "018", "kestrel", "1111", "\x1b")
     assert len(said) >= 16 and not [text for text in said if any(each in text for each in secrets)]
+
+
+def test_nothing_is_quoted_from_a_masked_column(monkeypatch):
+    monkeypatch.setenv("WORKBENCH_CONFIG", str(write("config.toml", '[redact]\ncolumns = ["reference"]\n')))
+    run = Diagnosed(("the hen ; the egg", "the hen the egg"))
+    assert ";" not in run.explained("punctuation").reason + run.evidence("punctuation")

@@ -24,7 +24,7 @@ from workbench.tasks.generation.word_errors.results import HIDDEN, largest, safe
 _LINE = 76
 _REASON = 2 * _LINE - 16  # what is sure to wrap into two lines
 _PHRASE = 28
-_QUOTED, _CANDIDATES, _SAMPLE = 3, 8, 400
+_QUOTED, _CANDIDATES, _SAMPLE = 3, 6, 400
 
 
 def diagnosis(scored: Generated, found: EditUnits, errors: Mask) -> Diagnosis:
@@ -92,24 +92,24 @@ class EditCause:
 
     def _commonest(self, edits: Ints, redactor: Redactor) -> list[str]:
         """The commonest of these edits that can be shown, with how often each occurs."""
+        if any(map(redactor.masks, [*self.scored.task.references, "hypothesis"])):
+            return []  # `safe_phrases` would let a phrase without letters through
         found, codes = self.found, self.found.codes[edits]
+        counts = np.bincount(codes)
         # The same phrases may have been judged in several ways, and so have several codes.
         alike: dict[tuple[str, str], list[int]] = {}
-        for code in largest(np.bincount(codes), _SAMPLE).tolist():
+        for code in largest(counts, _SAMPLE).tolist():
             alike.setdefault(found.phrases(code), []).append(code)
-        counts = np.bincount(codes)
         ranked = sorted(alike, key=lambda pair: -counts[alike[pair]].sum())[:_CANDIDATES]
-        quoted: list[str] = []
-        for pair in ranked:
-            rows = found.edit_rows[edits[np.isin(codes, alike[pair])]]
-            sides = [side for side in pair if side]
-            shown = safe_phrases(self.scored, redactor, sides, [np.unique(rows)] * len(sides))
+        holders = {pair: found.edit_rows[edits[np.isin(codes, alike[pair])]] for pair in ranked}
+        asked = [(side, np.unique(rows)) for pair, rows in holders.items() for side in pair if side]
+        safe = iter(safe_phrases(self.scored, redactor, *zip(*asked, strict=True)))
+        quoted = []
+        for pair, rows in holders.items():
+            ref, hyp = (next(safe) if side else "" for side in pair)
             # Either side tells too much of the other, so they are shown together or not at all.
-            if None not in shown:
-                ref, hyp = (shown[0] if pair[0] else ""), (shown[-1] if pair[1] else "")
-                quoted.append(f"{_written(self.kind, ref or '', hyp or '')} ({len(rows):,})")
-            if len(quoted) == _QUOTED:
-                break
+            if ref is not None and hyp is not None:
+                quoted.append(f"{_written(self.kind, ref, hyp)} ({len(rows):,})")
         return quoted
 
     def evidence(self, units: Ints, example: Example) -> str:

@@ -39,6 +39,7 @@ class Example:
     is_whole: bool = True
     cause: Mapping[str, SafeText] = field(default_factory=dict)  # under its column's name, in an export
     evidence: Sequence[Evidence] = ()  # in its detail
+    listed_for: str = ""  # the cause that its list is of
 
     @property
     def texts(self) -> Mapping[str, SafeText]:

@@ -8,10 +8,12 @@ from rich.text import Text
 from workbench.core.display import palette
 from workbench.core.display.lines import clipped, styled
 from workbench.core.display.numbers import percent
+from workbench.core.task.analysis import Finding
 from workbench.core.task.diagnosis import UNEXPLAINED
 from workbench.features.causes.result import CauseList, causes
 from workbench.features.causes.search import Causes
-from workbench.features.causes.tables import change_of, total_of
+from workbench.features.causes.tables import change_of, total_of, unexplained_share
+from workbench.features.checks.findings import task_findings
 from workbench.progress import Progress
 from workbench.tui.actions import ACTIONS
 from workbench.tui.session import Session
@@ -40,10 +42,11 @@ class LeadingCause:
 
         def work(progress: Progress) -> Paint:
             progress.pause(0 if is_ready else _WAIT_SECONDS)
-            return partial(arrive, causes(selection, session.redactor, progress))
+            advice = task_findings("quick", selection, progress) if selection.mask is None else session.advice
+            return partial(arrive, causes(selection, session.redactor, progress), advice)
 
-        def arrive(found: CauseList) -> None:
-            self._found = found
+        def arrive(found: CauseList, advice: list[Finding]) -> None:
+            self._found, session.advice = found, advice
             if not is_ready:
                 self._on_found()
 
@@ -61,9 +64,13 @@ class LeadingCause:
             return Text.assemble(key, (f"No cause fits any of the {total_of(found)}", palette.QUIET))
         lead = Text.assemble(key, ("top cause: ", palette.QUIET))
         rest = Text(f" · {percent(first['share'])} of {found['unit']}", palette.QUIET)
-        if (change := change_of(found, first)) and lead.cell_len + len(
-            first["title"]
-        ) + rest.cell_len + 17 <= width:
-            rest.append(f" · {change} if fixed")
+        # The largest of a few small causes must not pass for the whole story.
+        if (unexplained := unexplained_share(found)) > 0.5:
+            rest.append(f" · {percent(unexplained)} unexplained")
+        elif change := change_of(found, first):
+            gain = f" · {change} if fixed"
+            rest.append(
+                gain if lead.cell_len + len(first["title"]) + rest.cell_len + len(gain) <= width else ""
+            )
         title = clipped(first["title"], max(12, width - lead.cell_len - rest.cell_len))
         return Text.assemble(lead, styled(title, palette.ACCENT), rest)

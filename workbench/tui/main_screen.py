@@ -10,7 +10,7 @@ from workbench.core.metrics.intervals import RESAMPLES
 from workbench.core.query.completion import matching
 from workbench.core.row_mapping import RowMapping
 from workbench.core.state import State
-from workbench.core.task.analysis import Finding, by_weight
+from workbench.core.task.analysis import Finding
 from workbench.errors import WorkbenchError, unknown
 from workbench.features.checks.findings import background_findings
 from workbench.progress import Progress
@@ -112,7 +112,7 @@ class MainScreen(Navigator):
             return partial(arrive, background_findings(selection, progress))
 
         def arrive(found: list[Finding]) -> None:
-            session.advice = by_weight([*session.advice, *found])
+            session.later_advice = found
             if self.view.examples is not None:
                 self.view.examples.redraw()
 

@@ -7,7 +7,7 @@ import numpy as np
 from workbench.core.row_mapping import RowMapping
 from workbench.core.selection import Selection
 from workbench.core.state import State
-from workbench.core.task.analysis import Finding, Values
+from workbench.core.task.analysis import Finding, Values, by_weight
 from workbench.core.task.capabilities import LABELS, MATRIX
 from workbench.core.task.matrix import Matrix
 from workbench.core.task.task import Task
@@ -51,7 +51,8 @@ class Session:
         self.pointers: dict[str, tuple[str | None, str | None]] = {}
         progress.step("Indexing")
         self.bookmark = bookmark.kept(self.workspace)
-        self.advice: list[Finding] = task_findings("quick", selection, progress)
+        self.advice: list[Finding] = task_findings("quick", selection, progress)  # kept up with the settings
+        self.later_advice: list[Finding] = []  # found once, in the background
         self.workspace.identity.keys(np.zeros(1, np.int64))
 
     @property
@@ -74,7 +75,9 @@ class Session:
 
     @property
     def urgent(self) -> list[Message]:
-        return [each.message for each in self.advice if each.weight >= _URGENT]
+        return [
+            each.message for each in by_weight([*self.advice, *self.later_advice]) if each.weight >= _URGENT
+        ]
 
     @property
     def warnings(self) -> list[Message]:
@@ -115,6 +118,7 @@ class Session:
         fresh.workspace.test_log.count = self.workspace.test_log.count
         self.workspace, self.start = fresh.workspace, fresh.start
         self.scene, self.advice = fresh.scene, fresh.advice
+        self.later_advice = []
         self.wanted, self._at_start = fresh.wanted, None
         self.marked = set(mapping.rows(list(self.marked)))
         self.revealed = mapping.row(self.revealed)

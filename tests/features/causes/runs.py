@@ -55,7 +55,8 @@ def damaged():
         made.train.loc[mixed, "text"] = [text(other, rng) for _ in mixed]
     made.answer(range(100, 108), "drum", 0.3).answer(range(150, 156), "cloud", 0.3)
     made.train = made.train[(made.train.gold != "fern") | (made.train.index < 203)]
-    made.at_random(range(250, 270)).at_random(foreign := range(10, 15))made.answer([20, 120], "boat").answer([70, 170], "fern")
+    made.at_random(range(250, 270)).at_random(foreign := range(10, 15))
+    made.answer([20, 120], "boat").answer([70, 170], "fern")
     made.run.loc[foreign, "text"] = [f"zorp{i} quux{i} blee{i} the" for i in foreign]
     made.answer(range(200, 213), "apple", 0.4)
     fax = [30, 31, 32, 33, 80, 81, 82, 83, 84, 85, 230, 231]

@@ -44,7 +44,7 @@ def test_costs_decide_the_gain_and_the_order():
 
 
 def test_a_filter_counts_fewer_errors_and_changes_no_cause():
-    made, planted = damaged()
+    made, _ = damaged()
     found = by_kind(workbench.load(made.saved(), train="train.csv").where("gold=drum"))
     assert {kind: each["count"] for kind, each in found.items()} == {"class-overlap": 6, "unexplained": 1}
     assert found["class-overlap"]["if_fixed"]["accuracy"] == pytest.approx(49 / 50)
@@ -90,7 +90,7 @@ def test_wrong_labels_are_found_under_a_timid_model_as_under_a_sharp_one(power):
 
 
 def test_suspects_are_the_wrong_labels_once_training_data_has_a_say():
-    made, planted = damaged()
+    made, _ = damaged()
     alone, checked = (workbench.load(made.saved(), train=each) for each in (None, "train.csv"))
     assert alone.suspects()["count"] > 20 and not alone.suspects()["by_training"]
     assert {each["id"] for each in checked.suspects()["suspects"]} == {"e0", "e1", "e2"}

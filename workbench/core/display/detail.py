@@ -10,7 +10,7 @@ from workbench.core.display import palette
 from workbench.core.display.figure import Block, Figure, Prose
 from workbench.core.display.lines import flowed, labelled, shortened, styled, wrapped
 from workbench.core.display.numbers import metric_value
-from workbench.core.example import Example, Scalar
+from workbench.core.example import Evidence, Example, Scalar
 from workbench.redaction import SafeText, one_line, trusted
 
 _SHORT_VALUE = 40
@@ -42,7 +42,7 @@ def _summary(example: Example, unseen: Sequence[tuple[int, int]], scores: Prose,
     text = wrapped(marked, width) if "text" in example.texts else []
     verdict, top = _verdict(example, width), list(scores(width))
     metadata = metadata_lines(example, width)
-    verdict += cause_lines(example, width) + review_lines(example, width)
+    verdict += cause_lines(example.evidence, width) + review_lines(example, width)
     if len(text) <= _LEADING_LINES:
         return [*text, *verdict, *(metadata + top if len(metadata) <= 3 else top + metadata)]
     # A prompt of several pages would push the verdict out of sight.
@@ -69,9 +69,9 @@ def _verdict(example: Example, width: int) -> list[Text]:
     return flowed(items, width)
 
 
-def cause_lines(example: Example, width: int) -> list[Text]:
+def cause_lines(evidence: Sequence[Evidence], width: int) -> list[Text]:
     lines: list[Text] = []
-    for each in example.evidence:
+    for each in evidence:
         count = f" ×{each.units:,}" if each.units > 1 else ""
         said = Text.assemble(
             (each.kind + count, palette.ACCENT), ": " if each.text else "", styled(one_line(each.text))

@@ -17,6 +17,7 @@ from workbench.progress import Progress
 from workbench.redaction import Redactor, SafeText, one_line, trusted
 
 _BAR = 8
+_SURELY_IN_VIEW = 6  # rows, on a small screen
 
 
 def total_of(found: CauseList, count: int | None = None) -> SafeText:
@@ -29,6 +30,10 @@ def change_of(found: CauseList, cause: CountedCause) -> SafeText:
         if fixed is not None and (now := found["metrics"][name]) is not None:
             return difference(name, fixed - now)
     return trusted("")
+
+
+def unexplained_share(found: CauseList) -> float:
+    return sum(each["share"] for each in found["causes"] if each["kind"] == UNEXPLAINED)
 
 
 def metric_title(found: CauseList) -> str:
@@ -57,6 +62,8 @@ def causes_table(found: CauseList, with_bars: bool = True) -> Table:
         "share",
         gain,
     ]
+    if with_bars and len(rows) > _SURELY_IN_VIEW and (share := unexplained_share(found)):
+        header[0] += f" ({percent(share)} unexplained)"
     return Table([*header, ""] if with_bars else header, rows, empty="There are no errors.", left=(0, 4))
 
 

@@ -1,5 +1,6 @@
 """Examples in full: on screen, and as the `show` command prints them."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import asdict, replace
 from functools import partial
@@ -25,7 +26,10 @@ def example_figure(selection: Selection, example: Example, lens: str = "") -> Fi
     """An example's detail, through `lens` if the task has it. Slow for some lenses."""
     task, training = selection.task, in_training(selection, example)
     if account := account_if_ready(selection):
-        example = replace(example, evidence=evidence_for(account, example))
+        asked = re.search(r"cause=([\w-]+)", selection.state.query)
+        example = replace(
+            example, evidence=evidence_for(account, example), listed_for=asked[1] if asked else ""
+        )
     lens = lens if lens in task.lenses else next(iter(task.lenses), "")
     return task.detail(selection.scored, example, nearby(training, example) if training else None, lens)
 

@@ -68,6 +68,8 @@ CAUSES = {
         "The output repeats itself, or has a stretch that the reference lacks.",
         "Check the stop rule, and that the references are complete.",
     ),
-    UNEXPLAINED: GENERAL_CAUSES[UNEXPLAINED],
+    UNEXPLAINED: GENERAL_CAUSES[UNEXPLAINED]._replace(
+        reason="Other words are there, which may be wrong or only a rewording."
+    ),
 }
 KINDS = tuple(CAUSES)

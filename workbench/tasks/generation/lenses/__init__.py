@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from functools import partial
 
 from workbench.arrays import defined
-from workbench.core.display.detail import Nearby, metadata_lines, review_lines
+from workbench.core.display.detail import Nearby, cause_lines, metadata_lines, review_lines
 from workbench.core.display.figure import Block, Figure
 from workbench.core.display.lines import labelled, styled
 from workbench.core.example import Example
@@ -42,7 +42,10 @@ def lenses_of(task: Generator) -> list[str]:
 
 
 def detail(scored: Generated, example: Example, nearby: Nearby | None, lens: str) -> Figure:
-    texts, after = example.texts, list[Block]()
+    # The cause that was opened leads. The others would push the alignment out of sight.
+    opened = [each for each in example.evidence if each.kind == example.listed_for]
+    others = [each for each in example.evidence if each not in opened]
+    texts, after = example.texts, list[Block]([partial(cause_lines, others)])
     if lens == "answer" and OTHER_OUTPUT in texts:
         label = f"b ({example.other['change']})"
         after.append(partial(labelled, label, styled(texts[OTHER_OUTPUT]), indent=7))
@@ -51,7 +54,8 @@ def detail(scored: Generated, example: Example, nearby: Nearby | None, lens: str
         after.append(partial(labelled, "src", styled(texts["text"])))
     after.append(partial(metadata_lines, example, but="explanation" if lens == "answer" else ""))
     figure = LENSES[lens].figure(scored, example)
-    return figure.between([partial(review_lines, example)], [*after, *(nearby.blocks if nearby else ())])
+    before = [partial(cause_lines, opened), partial(review_lines, example)]
+    return figure.between(before, [*after, *(nearby.blocks if nearby else ())])
 
 
 def explained(scored: Generated, example: Example) -> dict[str, object]:

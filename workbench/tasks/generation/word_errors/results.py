@@ -205,7 +205,9 @@ def hidden_numbers_message(count: int, steps: Sequence[str]) -> Message:
 
 def hidden_numbers(request: Request[Generated]) -> Iterator[Finding]:
     steps = request.scored.settings.normalize
-    if steps and (count := int(request.scored.task.hidden_numbers(steps)[request.subset.rows].sum())):
+    if not steps or steps == request.scored.task.settings.normalize:
+        return  # The run's own warnings say it.
+    if count := int(request.scored.task.hidden_numbers(steps)[request.subset.rows].sum()):
         yield Finding("number-hidden", 0.7, hidden_numbers_message(count, steps), "is:number-hidden")
 
 

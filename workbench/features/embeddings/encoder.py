@@ -5,6 +5,7 @@ from importlib.util import find_spec
 import numpy as np
 import pyarrow as pa
 
+from workbench.arrays import Mask
 from workbench.core.column import encode
 from workbench.errors import WorkbenchError
 from workbench.features.embeddings.cache import VectorCache
@@ -47,8 +48,20 @@ class SentenceEncoder:
                 "It cannot be read: {why}.", file=error.filename, why=error.strerror
             ) from None
 
+    def reads_whole(self, texts: pa.Array, progress: Progress) -> Mask:
+        """Which texts are neither too long for the model nor in a script that it does not know."""
+        network, found = self._network(progress), list[bool]()
+        for start in range(0, len(texts), _BLOCK):
+            progress.step("Reading texts", start / len(texts))
+            found += network.reads_whole(texts[start : start + _BLOCK].to_pylist())
+        return np.array(found, bool)
+
     def encode(
-        self, texts: pa.Array | pa.ChunkedArray, progress: Progress, stage: str = "Encoding the texts"
+        self,
+        texts: pa.Array | pa.ChunkedArray,
+        progress: Progress,
+        stage: str = "Encoding the texts",
+        is_cached: bool = True,
     ) -> Vectors:
         """A row for each of one or more texts."""
         if len(texts) > MOST_TEXTS:
@@ -63,13 +76,14 @@ class SentenceEncoder:
         for start in range(0, len(distinct), _BLOCK):
             progress.step(stage, start / len(distinct))
             block = distinct[start : start + _BLOCK].to_pylist()
-            found = cache.get(block)
+            found = cache.get(block) if is_cached else {}
             if missing := [place for place in range(len(block)) if place not in found]:
                 fresh = [block[place] for place in missing]
                 for places, batch in self._network(progress).batches(fresh):
                     found.update(zip((missing[place] for place in places), batch, strict=True))
                     progress.step(stage, (start + len(found)) / len(distinct))
-                cache.put(fresh, np.stack([found[place] for place in missing]))
+                if is_cached:
+                    cache.put(fresh, np.stack([found[place] for place in missing]))
             if not start:
                 vectors = np.empty((len(distinct), len(found[0])), np.float32)
             vectors[start : start + len(block)] = [found[place] for place in range(len(block))]

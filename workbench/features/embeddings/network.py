@@ -14,6 +14,7 @@ from workbench.features.embeddings.files import TAKES, ModelFiles
 from workbench.readers.embeddings import Vectors
 
 _TOKENS_AT_ONCE = 1024
+_MOST_UNKNOWN = 0.1
 _LONGEST_TOKEN = 64  # characters. A text is cut before it is tokenized, since most of a long one is not read.
 
 
@@ -29,6 +30,10 @@ class Network:
             saved = json.loads(files.tokenizer.read_bytes()) | {"padding": None, "truncation": cut}
             tokenizer = Tokenizer.from_str(json.dumps(saved))
             self._tokenizer = tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
+            # A Unigram model gives the number of its unknown token, and the others its text.
+            self._unknown = saved["model"].get("unk_id")
+            if name := saved["model"].get("unk_token"):
+                self._unknown = self._tokenizer.token_to_id(name)
         onnxruntime.disable_telemetry_events()
         settings = onnxruntime.SessionOptions()
         settings.log_severity_level = 4
@@ -43,15 +48,25 @@ class Network:
 
     def batches(self, texts: list[str]) -> Iterator[tuple[list[int], Vectors]]:
         """Places and their vectors. A batch has one length, so no padding costs time or sways a vector."""
-        with _blaming(self._files.tokenizer, "It could not split the texts"):
-            cut = [text.strip()[: self._files.window * _LONGEST_TOKEN] for text in texts]
-            tokens = [list(self._tokenizer.encode(text).ids) or [0] for text in cut]
+        tokens = self._tokens(texts)
         order = sorted(range(len(texts)), key=lambda place: len(tokens[place]))
         for length, alike in groupby(order, lambda place: len(tokens[place])):
             places, size = list(alike), max(1, _TOKENS_AT_ONCE // length)
             for start in range(0, len(places), size):
                 batch = places[start : start + size]
                 yield batch, self._vectors(np.array([tokens[place] for place in batch], np.int64))
+
+    def reads_whole(self, texts: list[str]) -> list[bool]:
+        """Whether each text fits the window, with few tokens that the model does not know."""
+        return [
+            len(ids) < self._files.window and ids.count(self._unknown) <= _MOST_UNKNOWN * len(ids)
+            for ids in self._tokens(texts)
+        ]
+
+    def _tokens(self, texts: list[str]) -> list[list[int]]:
+        with _blaming(self._files.tokenizer, "It could not split the texts"):
+            cut = (text.strip()[: self._files.window * _LONGEST_TOKEN] for text in texts)
+            return [list(self._tokenizer.encode(text).ids) or [0] for text in cut]
 
     def _vectors(self, ids: np.ndarray) -> Vectors:
         offered = {

@@ -11,7 +11,7 @@ from workbench.core.selection import Selection
 from workbench.core.task.analysis import Finding, Values
 from workbench.errors import Message, WorkbenchError
 from workbench.features.leakage.matching import KINDS
-from workbench.features.leakage.training import Leakage
+from workbench.features.leakage.training import Leakage, Training
 from workbench.progress import Progress
 from workbench.redaction import Redactor, SafeText
 
@@ -21,6 +21,7 @@ MEANINGS = {
     "normalized": "(is|are) in training, but for case and spacing",
     "near": "nearly (matches|match) a training text",
     "template": "(matches|match) one but for numbers or personal details",
+    "paraphrase": "(says|say) the same as one, in other words",
     "group": "(is|are) of a group that training has too",
     "time": "(is|are) older than some training rows",
     "split": "(is|are) also in another held-out split, or nearly",
@@ -74,7 +75,9 @@ def leak_summary(selection: Selection, redactor: Redactor, progress: Progress) -
         part = selection.within(selection.matching(query))
         return {"n": part.n, "metrics": part.metrics(names), "query": Link(query, redactor)}
 
-    kinds = {kind: scored(f"leak={kind}") for kind in KINDS if "leaked" in states}
+    kinds = {
+        kind: scored(f"leak={kind}") for kind in (training.kinds if training and "leaked" in states else ())
+    }
     kinds |= {kind: scored(f"is:{state}") for kind, state in _STATES.items() if state in states}
     summary: Summary = {
         "n": selection.n,
@@ -82,11 +85,25 @@ def leak_summary(selection: Selection, redactor: Redactor, progress: Progress) -
         "counts": {kind: each["n"] for kind, each in kinds.items()},
         "kinds": kinds,
         "metrics": selection.metrics(names),
-        "not_checked": NOT_CHECKED,
+        "not_checked": _not_checked(training, redactor),
     }
     if "leaked" in states:
         summary["leaked"], summary["clean"] = scored("is:leaked"), scored("not is:leaked")
     return summary
+
+
+def _not_checked(training: Training | None, redactor: Redactor) -> str:
+    if training and training.too_many:
+        return f"{NOT_CHECKED} {training.too_many.render(redactor)}"
+    if training is None or (unread := training.unread) is None:
+        return NOT_CHECKED
+    text = "Paraphrases were checked, but loose ones are missed."
+    if unread.examples or unread.training:
+        text += (
+            " The encoder cannot read {examples:,} example(s) and {training:,} training text(s) whole,"
+            " for their length or script, so only copies of those were looked for."
+        )
+    return Message(text, examples=unread.examples, training=unread.training).render(redactor)
 
 
 def leaked_pairs(selection: Selection, redactor: Redactor, progress: Progress) -> list[LeakedPair]:
@@ -96,6 +113,10 @@ def leaked_pairs(selection: Selection, redactor: Redactor, progress: Progress) -
         raise WorkbenchError("There are no training examples to check against.", "Pass --train FILE.")
     if training is None or not training.has_texts:
         return []
+    if why := training.too_many:
+        raise WorkbenchError(
+            "{why}", "Check against a part of the training data, or pass --no-embed.", why=why
+        )
     leaks = training.leaks(progress)
     kept = (
         np.arange(len(leaks.rows)) if selection.mask is None else np.flatnonzero(selection.mask[leaks.rows])

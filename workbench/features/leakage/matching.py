@@ -17,8 +17,9 @@ from workbench.progress import Progress
 from workbench.redaction.detectors import detect
 
 # The first kind that fits names a leak, so `near` counts the same with or without templates.
-KINDS = ("exact", "normalized", "near", "template")
-_EXACT, _NORMALIZED, _NEAR, _TEMPLATE = range(len(KINDS))
+COPIES = ("exact", "normalized", "near", "template")
+KINDS = (*COPIES, "paraphrase")
+_EXACT, _NORMALIZED, _NEAR, _TEMPLATE, PARAPHRASE = range(len(KINDS))
 _MOST_SIBLINGS = 100
 
 
@@ -29,11 +30,11 @@ class Leaks:
     rows: Ints
     train_rows: Ints
     kinds: Ints  # positions in KINDS
-    similarities: Floats  # fuzz.ratio of the folded texts, from 0 to 100
+    similarities: Floats  # fuzz.ratio of the folded texts, or for a paraphrase the cosine, from 0 to 100
 
     @property
     def counts(self) -> dict[str, int]:
-        return dict(zip(KINDS, np.bincount(self.kinds, minlength=len(KINDS)).tolist(), strict=True))
+        return dict(zip(KINDS, np.bincount(self.kinds, minlength=len(COPIES)).tolist(), strict=False))
 
 
 _BLOCK = 50_000

@@ -99,9 +99,8 @@ def nearby(training: InTraining, example: Example) -> Nearby:
     found: list[Block] = []
     if leak := training.leak:
         source = leak.source
-        heading = Text(
-            f"! {leak.kind} copy of training example {source.id} ({source.similarity:.0%})", palette.WARNING
-        )
+        what = leak.kind if leak.kind == "paraphrase" else f"{leak.kind} copy"
+        heading = Text(f"! {what} of training example {source.id} ({source.similarity:.0%})", palette.WARNING)
         labels = (
             [named("gold there", source.gold), named("gold here", example.labels.get("gold", "?"))]
             if source.gold

@@ -28,7 +28,8 @@ def leaks_table(leaks: Summary) -> Table:
 
     rows = [row(in_plural(MEANINGS[kind]), each, palette.WORST) for kind, each in leaks["kinds"].items()]
     if "clean" in leaks:
-        rows += [row("in all", leaks), row("without the copies", leaks["clean"])]
+        leaked = "copies and paraphrases" if "paraphrase" in leaks["kinds"] else "copies"
+        rows += [row("in all", leaks), row(f"without the {leaked}", leaks["clean"])]
     if leaks["train_n"] is None:
         said = "There are no training examples to check against. Pass --train FILE."
     else:
@@ -40,7 +41,8 @@ def leaks_table(leaks: Summary) -> Table:
 
 def leaked_table(pairs: Sequence[LeakedPair]) -> Table:
     rows = []
-    for each in sorted(pairs, key=lambda each: -each["similarity"]):
+    # A paraphrase's similarity is a cosine, which does not rank with the others.
+    for each in sorted(pairs, key=lambda each: (each["kind"] == "paraphrase", -each["similarity"])):
         labels = each["gold"] or "", each["train_gold"] or ""
         rows.append(Row([each["id"], each["train_id"], each["kind"], f"{each['similarity']:.2f}", *labels]))
     header = ["id", "train id", "kind", "similarity", "gold", "gold in train"]

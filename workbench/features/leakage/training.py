@@ -17,9 +17,12 @@ from workbench.core.task.scored import Fields, States
 from workbench.core.task.task import Task
 from workbench.core.text.neighbours import TrainingIndex
 from workbench.core.workspace import Workspace
-from workbench.errors import WorkbenchError
-from workbench.features.leakage.matching import KINDS, find_leaks
+from workbench.errors import Message, WorkbenchError
+from workbench.features.embeddings.encoder import SentenceEncoder
+from workbench.features.embeddings.vectors import Embeddings
+from workbench.features.leakage.matching import COPIES, KINDS, Leaks, find_leaks
 from workbench.features.leakage.overlaps import conflicts, late_training, shared_groups
+from workbench.features.leakage.paraphrases import Unread, past_the_limit, with_paraphrases
 from workbench.progress import Once, Progress
 from workbench.readers.training import time_column
 
@@ -30,14 +33,16 @@ NONE = "(none)"
 class Training:
     """The training examples. Each search of them is done when it is first wanted."""
 
-    def __init__(self, task: Task, columns: Columns) -> None:
+    def __init__(self, task: Task, columns: Columns, encoder: Callable[[], SentenceEncoder | None]) -> None:
         run = task.run
         self.columns = columns
         self._run, self._task = run, task
         # A transcript has no text but its reference, and a speech corpus calls that its text.
         self.role = task.get(INPUT_TEXT) or ""
         self.texts = columns.get(self.role) or (columns.get("text") if self.role else None)
-        self.leaks = Once(lambda progress: find_leaks(*self._pair, progress, run.options.similarity or NEAR))
+        self._encoder = encoder
+        self.unread: Unread | None = None  # once paraphrases have been looked for
+        self.leaks = Once(self._leaks)
         self.index = Once(lambda progress: TrainingIndex(self._pair[1], progress))
         self.unseen = Once(lambda progress: self.index(progress).unseen_counts(self._pair[0], progress))
         self.neighbours = Once(lambda progress: self.index(progress).nearest(self._pair[0], progress))
@@ -50,6 +55,23 @@ class Training:
     @property
     def has_texts(self) -> bool:
         return self.texts is not None
+
+    @property
+    def too_many(self) -> Message | None:
+        """Why paraphrases are not looked for, although there is an encoder."""
+        is_asked = self.has_texts and self._encoder()
+        return past_the_limit(len(self._run), len(self.columns)) if is_asked else None
+
+    @property
+    def kinds(self) -> Sequence[str]:
+        """Those that are looked for."""
+        return KINDS if self._encoder() and not self.too_many else COPIES
+
+    def _leaks(self, progress: Progress) -> Leaks:
+        leaks = find_leaks(*self._pair, progress, self._run.options.similarity or NEAR)
+        if (encoder := self._encoder()) and not self.too_many:
+            leaks, self.unread = with_paraphrases(leaks, *self._pair, encoder, progress)
+        return leaks
 
     def label_of(self, row: int) -> str | None:
         if "gold" not in self.columns:
@@ -78,7 +100,10 @@ class Leakage(Extension):
     def __init__(self, workspace: Workspace, progress: Progress) -> None:
         run, task = workspace.run, workspace.task
         self._task, self._size = task, len(run)
-        self.training = None if run.train is None else Training(task, run.train)
+        self.training = None
+        if run.train is not None:
+            # The other extensions are there only once the workspace is open.
+            self.training = Training(task, run.train, lambda: workspace.extension(Embeddings).encoder)
         # By the name of their state: the searches that need only the run.
         self.searches: dict[str, Once[Ints]] = {}
         if (labelling := task.get(LABELS)) and "text" in task.texts:
@@ -107,7 +132,8 @@ class Leakage(Extension):
         leaks = training.leaks
 
         def kinds() -> Field:
-            return self._named(values_at(leaks().rows, leaks().kinds, size, -1), KINDS, lambda name: None)
+            codes = values_at(leaks().rows, leaks().kinds, size, -1)
+            return self._named(codes, training.kinds, lambda name: None)
 
         def similarities() -> Floats:
             return values_at(leaks().rows, leaks().similarities / 100, size)

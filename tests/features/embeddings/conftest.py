@@ -1,0 +1,1 @@
+from tests.features.embeddings.stand_in import encoded  # noqa: F401

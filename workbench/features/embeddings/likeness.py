@@ -10,6 +10,7 @@ from workbench.core.text.words import SparseMatrix
 from workbench.readers.embeddings import Vectors
 
 _ROUNDS, _BORROWED = 3, 3  # In each round, this many more of the best stand in for chosen examples.
+_NEAREST = 10
 _REJECTED = 0.75
 _TRAITS = 2.0
 _STRICTNESS = 5  # Two of three examples often share a trait by chance, so that counts for little.
@@ -27,7 +28,8 @@ class Likeness:
         near = self._mean_cosines(chosen)
         if len(rejected):
             near -= _REJECTED * len(rejected) / (len(rejected) + 2) * self._mean_cosines(rejected)
-        shared = self._shared_traits(chosen, rejected)
+        weights = self._trait_weights(chosen, rejected) * self._beyond_chance(_standardized(near), chosen)
+        shared = np.asarray(_TRAITS * (self.traits @ weights))
         scores = _standardized(near) + shared
         for round_ in range(1, _ROUNDS + 1):
             scores[chosen] = scores[rejected] = -np.inf
@@ -48,7 +50,7 @@ class Likeness:
             sums[rows] -= weight * (picked * picked).sum(axis=1)
         return np.asarray(sums / others.clip(min=1))
 
-    def _shared_traits(self, chosen: Ints, rejected: Ints) -> Floats:
+    def _trait_weights(self, chosen: Ints, rejected: Ints) -> Floats:
         """A trait counts as far as the chosen agree on it, it is rare elsewhere, and the rejected lack it."""
         held, refused = (self.traits[rows].sum(axis=0) for rows in (chosen, rejected))
         usual = (self.traits.sum(axis=0) + 1) / (self.traits.shape[0] + 1)
@@ -58,8 +60,16 @@ class Likeness:
             else _LONE_AGREEMENT
         )
         rarity = np.log((held / len(chosen) / usual).clip(min=1))
-        weights = agreement * rarity * held / (held + refused).clip(min=1)
-        return np.asarray(_TRAITS * (self.traits @ weights), np.float64)
+        return np.asarray(agreement * rarity * held / (held + refused).clip(min=1))
+
+    def _beyond_chance(self, near: Floats, chosen: Ints) -> Floats:
+        """From 0 to 1. Where the chosen share a topic, a trait that the rest of the topic lacks is an accident."""
+        is_topic = np.clip((near[chosen].mean() - 1) / 2, 0, 1)
+        order = np.argsort(-near, kind="stable")
+        nearest = order[~np.isin(order, chosen)][:_NEAREST]
+        support = (2 * self.traits[nearest].sum(axis=0) / _NEAREST).clip(max=1)
+        chance = 0.3 ** max(0, len(chosen) - 3)  # that so many agree by accident
+        return np.asarray(1 - chance * is_topic * (1 - support))
 
 
 def _standardized(values: Floats) -> Floats:

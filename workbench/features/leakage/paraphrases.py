@@ -23,6 +23,7 @@ _UNMATCHED_WORDS, _OTHER_NUMBERS, _EXTRA_NUMBERS = 0.8, 0.32, 0.07
 _CANDIDATES = 3
 _ASKED, _KNOWN = 1024, 8192  # rows of one matrix product, which takes 32 MB
 _SAMPLED, _FEWEST_SAMPLED = 500, 20
+_CONTRACTED = {"s", "d", "m", "ll", "re", "ve"}  # what follows an apostrophe
 _NUMBER = re.compile(r"\d+")
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
 
@@ -158,6 +159,7 @@ def _unmatched(words: set[str], others: set[str], places: Mapping[str, int], vec
     if not words or not others:
         return 1
     ours, theirs = (
-        sorted(map(places.__getitem__, each)) for each in (words - ENGLISH_STOP_WORDS or words, others)
+        sorted(map(places.__getitem__, each))
+        for each in (words - ENGLISH_STOP_WORDS - _CONTRACTED or words, others)
     )
     return 1 - float((vectors[ours] @ vectors[theirs].T).max(axis=1).mean())

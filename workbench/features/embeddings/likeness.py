@@ -29,7 +29,7 @@ class Likeness:
         if len(rejected):
             near -= _REJECTED * len(rejected) / (len(rejected) + 2) * self._mean_cosines(rejected)
         weights = self._trait_weights(chosen, rejected) * self._beyond_chance(_standardized(near), chosen)
-        shared = np.asarray(_TRAITS * (self.traits @ weights))
+        shared: Floats = _TRAITS * (self.traits @ weights)
         scores = _standardized(near) + shared
         for round_ in range(1, _ROUNDS + 1):
             scores[chosen] = scores[rejected] = -np.inf

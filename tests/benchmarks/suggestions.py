@@ -35,7 +35,7 @@ def right_of_ten(frame, is_right, rng, embed):
         workspace, rejected = selection.workspace, []
 
         def first(top):
-            found = suggestions(selection, "t", workspace.redactor, top, rejected, Progress())
+            found = suggestions(selection, "t", workspace.redactor, top, Progress())
             return [int(each["id"]) for each in found]
 
         workspace.annotations.annotate(rng.permutation(np.flatnonzero(is_right))[:3], ["t"])
@@ -46,6 +46,7 @@ def right_of_ten(frame, is_right, rng, embed):
                 workspace.annotations.annotate(np.array([row]), ["t"])
             else:
                 rejected.append(row)
+                workspace.annotations.reject(np.array([row]), "t")
         return at_once, 10 - len(rejected)
 
 

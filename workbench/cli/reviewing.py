@@ -13,6 +13,7 @@ from workbench.cli.arguments import (
     force_option,
     run_command,
     sort_option,
+    top_option,
 )
 from workbench.cli.completion import files
 from workbench.errors import WorkbenchError
@@ -123,18 +124,23 @@ def _repeated(flag: str, metavar: str, help: str) -> Decorator:
     _repeated("--describe", "TAG=TEXT", "Say what a tag means."),
     _repeated("--delete", "TAG", "Delete a tag from every example."),
     _repeated("--rule", "TAG=QUERY", "Tag every error that matches; an empty query forgets the rule."),
+    click.option("--suggest", metavar="TAG", help="List more errors like those that have this tag."),
+    top_option,
     click.option("--starter", is_flag=True, help="Add a starter set of tags for the task."),
 )
-def tags(call: Call, author: str, starter: bool, **changes: Sequence[str]) -> "Output":
+def tags(
+    call: Call, author: str, starter: bool, suggest: str | None, top: int, **changes: Sequence[str]
+) -> "Output":
     """Count the examples that have each tag, after any changes to the tags themselves.
 
     \b
     workbench tags predictions.csv --rule 'too-short=length<4'
+    workbench tags predictions.csv --suggest sarcasm
     workbench tags predictions.csv --import colleague.review.sqlite
     """
     from workbench.core.display.numbers import counted
     from workbench.core.selection import Selection
-    from workbench.features.tags import editing, importing, tables
+    from workbench.features.tags import editing, importing, suggesting, tables
 
     workspace, warnings = call.selection.workspace, []
     if starter:
@@ -152,6 +158,9 @@ def tags(call: Call, author: str, starter: bool, **changes: Sequence[str]) -> "O
     for each in changes["delete"]:
         workspace.annotations.rename(editing.existing(workspace, each), None)
     call.selection = Selection(workspace)  # A filter on tags may now keep other examples.
+    if suggest is not None:
+        found = suggesting.suggestions_output(call.selection, call.redactor, suggest, top, call.progress)
+        return replace(found, warnings=warnings)
     return replace(tables.review_output(call.selection, call.redactor, call.progress), warnings=warnings)
 
 

@@ -80,6 +80,11 @@ class Run:
     stamp: tuple[object, ...] = ()  # of the inputs, when they were read
     can_be_read_again: bool = False
 
+    # For --embeddings: the examples' places, by the number of rows at each stage of reading. A stage only drops
+    # rows, so equal numbers mean equal places. A compared run is put in another order later, so its IDs are kept.
+    places: Mapping[int, Ints] = field(default_factory=dict)
+    placed_ids: Column | None = None
+
     # By row, gold labels that replace the file's.
     corrections: Mapping[int, str] = field(default_factory=dict)
 

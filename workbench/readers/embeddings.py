@@ -1,7 +1,6 @@
 """The user's own vectors, paired with a run's examples by ID or by position."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -34,16 +33,8 @@ _FORMS = (
 _BLOCK = 10_000
 
 
-@dataclass(frozen=True)
-class PlacedRun(Run):
-    """A run that knows where its examples stood before other splits and unlabelled rows were left out."""
-
-    # By the number of rows at each stage. A stage only drops rows, so equal numbers mean equal places.
-    places: Mapping[int, Ints] = field(default_factory=dict)
-    placed_ids: Column | None = None  # A compared run's rows are put in another order later.
-
-
-def placed(run: Run, joined: Joined, truth: Column | None) -> PlacedRun:
+def placed(run: Run, joined: Joined, truth: Column | None) -> Run:
+    """The run, with where its examples stood before other splits and unlabelled rows were left out."""
     places: dict[int, Ints] = {}
     if joined.file_rows is not None:
         kept = np.arange(len(run)) if truth is None else np.flatnonzero(~truth.blank)
@@ -52,8 +43,7 @@ def placed(run: Run, joined: Joined, truth: Column | None) -> PlacedRun:
             len(joined.columns): kept,
             joined.file_size: joined.file_rows[kept],
         }
-    values = {each.name: getattr(run, each.name) for each in fields(run)}
-    return PlacedRun(**values, places=places, placed_ids=run.columns["id"])
+    return replace(run, places=places, placed_ids=run.columns["id"])
 
 
 def read_embeddings(path: Path, run: Run, progress: Progress) -> Vectors:
@@ -71,7 +61,7 @@ def read_embeddings(path: Path, run: Run, progress: Progress) -> Vectors:
 
 
 def _by_position(count: int, run: Run, file: Path | str) -> Ints:
-    assert isinstance(run, PlacedRun) and run.placed_ids is not None
+    assert run.placed_ids is not None
     if not run.places:
         raise WorkbenchError(
             "The run's files give its examples no one order, so these rows cannot pair with them by position.",

@@ -121,7 +121,7 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("fail", ("X",), "The output does its job, or it does not", "fail"),
         Action("correct", ("!",), "Correct the gold label"),
         Action("overrule", ("V",), "Overrule this example's cause", "overrule"),
-        Action("suggest", ("~",), "Suggest more errors like those that have a tag", "more like it"),
+        Action("suggest", ("~",), "Suggest more errors like those that have a tag", "suggest"),
         Action("save-query", ("Z",), "Save this query as a rule that tags, or as a slice", "save"),
         Action("edit-tag", ("d",), "In Tags, rename, merge, describe or delete a tag", "edit"),
         Action("starter-tags", ("+",), "In Tags, add a starter set", "starters"),

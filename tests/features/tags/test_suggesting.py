@@ -33,7 +33,8 @@ def tagged(data, rows=(0, 3, 6), **options):
 
 
 def suggested(selection, top=10, rejected=(), tag="t"):
-    found = suggesting.suggestions(selection, tag, selection.workspace.redactor, top, rejected, Progress())
+    selection.workspace.annotations.reject(np.array(rejected, np.int64), tag)
+    found = suggesting.suggestions(selection, tag, selection.workspace.redactor, top, Progress())
     return [int(each["id"]) for each in found]
 
 
@@ -54,6 +55,8 @@ def test_only_open_errors_of_the_selection_are_offered():
 def test_rejected_errors_push_their_like_down():
     selection = tagged(frame(), (0, 1))
     assert {row % 3 for row in suggested(selection, rejected=[3, 6, 9])} == {1}
+    for _ in range(3):
+        selection.workspace.annotations.undo()
     assert {row % 3 for row in suggested(selection, rejected=[4, 7, 10])} == {0}
 
 
@@ -111,11 +114,21 @@ def test_every_task_gets_suggestions_that_leak_nothing(answers, with_toy):
     selection = selection_of(write_jsonl("run.jsonl", [planted.record(answers, i, 0) for i in range(60)]))
     workspace, tag = selection.workspace, "ask vorquel@xanthip.example"
     workspace.annotations.annotate(np.array([0, 3, 6]), [tag])
-    output = suggesting.suggestions_output(selection, workspace.redactor, tag, 5, (), Progress())
+    output = suggesting.suggestions_output(selection, workspace.redactor, tag, 5, Progress())
     data = as_data(selection, output)
     assert not planted.leaks(f"{data} {list(output.printed(200))}")
     rows = suggesting.suggestions_table(
-        suggesting.suggestions(selection, tag, workspace.redactor, 5, (), Progress())
+        suggesting.suggestions(selection, tag, workspace.redactor, 5, Progress())
     ).rows
     assert [row.key for row in rows] == [each["id"] for each in data["suggestions"]]
     assert [selection.matching(row.query_at(0)).sum() for row in rows] == [1] * 5
+
+
+def test_the_command_suggests_and_a_rejection_outlasts_a_new_name(command):
+    frame().to_csv("run.csv", index=False)
+    command.json("tag", "run.csv", "0", "3", "6", "--add", "t")
+    first, second = command.json("tags", "run.csv", "--suggest", "t", "--top", 2)["suggestions"]
+    assert first["score"] >= second["score"] and int(first["id"]) % 3 == 0
+    command.json("tag", "run.csv", first["id"], "--reject", "t")
+    again = command.json("tags", "run.csv", "--rename", "t=u", "--suggest", "u")["suggestions"]
+    assert len(again) == 20 and first["id"] not in [each["id"] for each in again]

@@ -44,7 +44,8 @@ def training_rows(selection: Selection, training: Training, redactor: Redactor, 
     labelling, rows = selection.task.get(LABELS), []
     for each in leaked_pairs(selection, redactor, progress):
         differs = bool(each["gold"] and each["train_gold"] and each["gold"] != each["train_gold"])
-        problem = ["remove", "leaked-with-another-label" if differs else "leaked"]
+        action = "check" if each["kind"] == "paraphrase" else "remove"
+        problem = [action, "leaked-with-another-label" if differs else "leaked"]
         gold = each["train_gold"] if labelling else None  # Any other task's gold may be text.
         rows.append([each["train_id"], gold, *problem, each["kind"], each["id"], each["gold"]])
     leaks, differing = len(rows), sum(row[3] != "leaked" for row in rows)

@@ -10,7 +10,7 @@ from workbench.core.query.links import Link
 from workbench.core.selection import Selection
 from workbench.core.task.analysis import Finding, Values
 from workbench.errors import Message, WorkbenchError
-from workbench.features.leakage.matching import KINDS
+from workbench.features.leakage.matching import COPIES, KINDS
 from workbench.features.leakage.training import Leakage, Training
 from workbench.progress import Progress
 from workbench.redaction import Redactor, SafeText
@@ -142,17 +142,24 @@ def leaked_pairs(selection: Selection, redactor: Redactor, progress: Progress) -
 
 def leak_findings(selection: Selection, progress: Progress) -> Iterator[Finding]:
     summary = leak_summary(selection, selection.workspace.redactor, progress)
-    if (leaked := summary.get("leaked")) and leaked["n"]:
-        name = next(iter(summary["metrics"]))
-        scores = {"all": summary["metrics"][name], "clean": summary["clean"]["metrics"][name]}
+    # In a narrow field many people ask the same thing, so a paraphrase is less of a sign than a copy.
+    copies = "is:leaked not leak=paraphrase" if summary["counts"].get("paraphrase") else "is:leaked"
+    if count := sum(summary["counts"].get(kind, 0) for kind in COPIES):
+        name, others = next(iter(summary["metrics"])), selection.within(selection.matching(f"not ({copies})"))
+        scores = {"all": summary["metrics"][name], "clean": others.metric(name)}
         text = "{count:,} example(s) (copies or nearly copies|copy or nearly copy) a training example."
         if None not in scores.values():
             text += " Without (it|them), {title} is {clean:.3f}, not {all:.3f}."
-        message = Message(text, count=leaked["n"], title=selection.definition(name).title, **scores)
+        message = Message(text, count=count, title=selection.definition(name).title, **scores)
         # A leak matters by how far it moves the score: a twentieth of that is as bad as it gets.
         whole, clean = scores["all"], scores["clean"]
         moved = 1.0 if whole is None or clean is None else abs(whole - clean) / max(abs(whole), 1e-12)
-        yield Finding("leaks", 0.25 + 0.7 * min(1, 20 * moved), message, "is:leaked")
+        yield Finding("leaks", 0.25 + 0.7 * min(1, 20 * moved), message, copies)
+    if count := summary["counts"].get("paraphrase", 0):
+        message = Message(
+            "{count:,} example(s) (says|say) the same as a training example, in other words.", count=count
+        )
+        yield Finding("paraphrases", 0.25, message, "leak=paraphrase")
     for kind, weight in (("group", 0.5), ("time", 0.4), ("split", 0.35), ("conflict", 0.3)):
         if (each := summary["kinds"].get(kind)) and each["n"]:
             message = Message("{count:,} example(s) " + MEANINGS[kind] + ".", count=each["n"])

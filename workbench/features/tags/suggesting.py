@@ -1,6 +1,6 @@
 """More errors like those that have a tag, for the user to accept or reject."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple, TypedDict
 from weakref import WeakKeyDictionary
 
@@ -49,14 +49,9 @@ _LATEST: WeakKeyDictionary[Workspace, _Described] = WeakKeyDictionary()
 
 
 def suggestions(
-    selection: Selection,
-    tag: str,
-    redactor: Redactor,
-    top: int | None,
-    rejected: Collection[int],
-    progress: Progress,
+    selection: Selection, tag: str, redactor: Redactor, top: int | None, progress: Progress
 ) -> list[Suggestion]:
-    """The selection's errors that lack the tag, likeliest first. `rejected` rows show what the tag is not."""
+    """The selection's errors that lack the tag, likeliest first. Those that were rejected show what the tag is not."""
     workspace, size = selection.workspace, len(selection.errors)
     tag, role = existing(workspace, tag), selection.task.get(INPUT_TEXT)
     if role is None and not workspace.extension(Embeddings).is_on:
@@ -64,7 +59,7 @@ def suggestions(
     is_tagged = mask_at(list(selection.scope.review.tagged()[tag]), size)
     if not is_tagged.any():
         raise WorkbenchError("No example here has the tag {name}.", "Tag about three first.", name=tag)
-    is_rejected = mask_at(list(rejected), size) & ~is_tagged
+    is_rejected = mask_at(workspace.annotations.rejected(tag), size) & ~is_tagged
     # A tag that was prompted would bias what the random queue says of how common it is.
     is_queued = mask_at(sample.rows if (sample := workspace.annotations.sample) else [], size)
     rows = np.flatnonzero(selection.errors | is_tagged | is_rejected)
@@ -113,13 +108,8 @@ def suggestions_table(found: Sequence[Suggestion]) -> Table:
 
 
 def suggestions_output(
-    selection: Selection,
-    redactor: Redactor,
-    tag: str,
-    top: int | None,
-    rejected: Collection[int],
-    progress: Progress,
+    selection: Selection, redactor: Redactor, tag: str, top: int | None, progress: Progress
 ) -> Output:
-    found = suggestions(selection, tag, redactor, top, rejected, progress)
+    found = suggestions(selection, tag, redactor, top, progress)
     name = redactor.text(existing(selection.workspace, tag))
     return Output({"tag": name, "suggestions": found}, lambda: [suggestions_table(found)])

@@ -29,6 +29,7 @@ def handlers(main: Navigator) -> Handlers:
         "redo": partial(_turn_back, main, annotations.redo, "Redid", "redo"),
         "advancing": partial(_switch_advancing, main),
         "save-query": partial(_save_query, main),
+        "suggest": partial(_ask_to_suggest, main),
     }
     if main.examples is None or not main.examples.row_count():
         return always
@@ -89,6 +90,22 @@ def _ask_tag(main: Navigator) -> None:
         hint = f"-NAME removes. Keys, outside this prompt: {numbers}"
     known = dict.fromkeys([*tags, *workspace.task.starter_tags])
     main.ask(f"tag {named(main, rows)}", apply, hint, complete=safely_among(known, workspace.redactor, "-"))
+
+
+def _ask_to_suggest(main: Navigator) -> None:
+    workspace, row = main.session.workspace, main.examples and main.examples.current_row
+    used = {tag: rows for tag, rows in main.session.selection.scope.review.tagged().items() if rows}
+    if not used:
+        raise WorkbenchError("No example has a tag yet.", "Tag about three errors of one kind first, with t.")
+
+    def suggest(typed: str) -> None:
+        if name := " ".join(typed.split()):
+            main.session.suggesting = editing.existing(workspace, name)
+            main.show_table("tags", "suggested")
+
+    likeliest = next((tag for tag, rows in used.items() if row in rows), list(used)[-1])
+    hint, complete = "You accept or reject each one.", safely_among(used, workspace.redactor)
+    main.ask("more errors like those tagged", suggest, hint, workspace.redactor.line(likeliest), complete)
 
 
 def _toggle(main: Navigator, number: int) -> None:

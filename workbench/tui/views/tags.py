@@ -1,23 +1,30 @@
 """The Tags view: what the review adds up to, and where tags are sorted out."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 from workbench.core.display.numbers import counted
+from workbench.core.display.tables import Table, note
+from workbench.core.selection import Selection
 from workbench.core.task.capabilities import CORRECTIONS
 from workbench.features.tags import editing, importing, tables, tag_counts
 from workbench.features.tags.correcting import corrections
+from workbench.features.tags.suggesting import suggestions, suggestions_table
 from workbench.options import typed_path
-from workbench.redaction import one_line
+from workbench.progress import Progress
+from workbench.redaction import Redactor, one_line
 from workbench.tui.actions import Handlers
 from workbench.tui.controls.filtering import safely_among
 from workbench.tui.controls.tagging import show_change
 from workbench.tui.views.tables import Section, TableView
 
+_SUGGESTED = 20
+
 
 class TagsView(TableView):
     TITLE, ACTION = "Tags", "tags"
-    HINTS = ("open", "edit-tag", "starter-tags", "queue", "import", "undo")
+    HINTS = ("open", "edit-tag", "suggest", "starter-tags", "queue", "import", "undo")
 
     def sections(self) -> Sequence[Section]:
         corrected = Section("corrected", lambda *given: tables.corrections_table(corrections(*given)))
@@ -28,7 +35,41 @@ class TagsView(TableView):
             Section.of("rules", tag_counts.rule_counts, tables.rules_table),
             Section.of("agreement", tag_counts.agreement, tables.agreement_table),
             *([corrected] if self.session.task.get(CORRECTIONS) else []),
+            *(
+                [Section("suggested", self._suggested, ("accept", "reject"))]
+                if self.session.suggesting
+                else []
+            ),
         )
+
+    def _suggested(self, selection: Selection, redactor: Redactor, progress: Progress) -> Table:
+        tag = self.session.suggesting
+        table = suggestions_table(suggestions(selection, tag, redactor, _SUGGESTED, progress))
+        return replace(
+            table, notes=[note(f"Errors like those tagged {redactor.line(tag)}, the most alike first.")]
+        )
+
+    def depends_on(self) -> object:
+        return super().depends_on(), self.session.suggesting
+
+    def hints(self) -> Sequence[str]:
+        return (
+            ("accept", "reject", "open", "undo", "back") if self.section.name == "suggested" else self.HINTS
+        )
+
+    def _decide(self, is_accepted: bool) -> None:
+        workspace, tag = self.session.workspace, self.session.suggesting
+        rows = workspace.identity.rows([self.key_here])
+        if is_accepted:
+            workspace.annotations.annotate(rows, add=[tag])
+        else:
+            workspace.annotations.reject(rows, tag)
+        done = "Tagged" if is_accepted else "Rejected for"
+        show_change(self.main, f"{done} {self.key_here}: {workspace.redactor.line(tag)}. u undoes.")
+
+    def _suggest(self) -> None:
+        self.session.suggesting = editing.existing(self.session.workspace, self.key_here)
+        self.show_section("suggested")
 
     def reads_review(self) -> bool:
         return True
@@ -81,5 +122,9 @@ class TagsView(TableView):
     def handlers(self) -> Handlers:
         handlers = {**super().handlers(), "starter-tags": self._add_starters, "import": self._ask_file}
         if self.key_here and self.section.name in ("tags", "rules"):
-            handlers["edit-tag"] = self._edit
+            handlers |= {"edit-tag": self._edit, "suggest": self._suggest}
+        if self.section.name == "suggested":
+            del handlers["starter-tags"]  # Its key accepts here.
+            if self.key_here:
+                handlers |= {"accept": partial(self._decide, True), "reject": partial(self._decide, False)}
         return handlers

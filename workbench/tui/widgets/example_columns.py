@@ -72,6 +72,7 @@ class ExampleColumns:
         is_score = key in self._sample[0].scores
         name = key.removeprefix("b.")
         titled = key.removesuffix(name) + (self._selection.task.describe(name).title or name)
+        titled = titled.removeprefix("cause.")  # The list's own title says that it is a cause.
         title = self._session.redactor.line("tags" if key == "tag" else f"{titled} " if is_score else titled)
         sizes = [cell_len(self.cell(each, key).text[: 2 * most]) for each in self._sample]
         widest = max(least, cell_len(title), *sizes)

@@ -157,7 +157,7 @@ def leak_findings(selection: Selection, progress: Progress) -> Iterator[Finding]
         yield Finding("leaks", 0.25 + 0.7 * min(1, 20 * moved), message, copies)
     if count := summary["counts"].get("paraphrase", 0):
         message = Message(
-            "{count:,} example(s) (says|say) the same as a training example, in other words.", count=count
+            "{count:,} example(s) (paraphrases|paraphrase) a training example.", count=count
         )
         yield Finding("paraphrases", 0.25, message, "leak=paraphrase")
     for kind, weight in (("group", 0.5), ("time", 0.4), ("split", 0.35), ("conflict", 0.3)):

@@ -74,10 +74,10 @@ def test_the_figures_of_a_slice_are_those_of_its_rows():
     assert found.p / stats.fisher_exact(table, "greater").pvalue == pytest.approx(5 * 3 * 2)
 
 
-def test_slices_are_ranked_by_excess_and_not_by_rate():
+def test_a_small_and_much_worse_slice_comes_before_a_broad_one():
     run = Run()
     errors = run.errors(run.lang == "de", 0.35) | (run.duration <= 0.2)
-    assert run.queries(errors) == ["lang=de", "duration<=0.2"]
+    assert run.queries(errors) == ["duration<=0.2", "lang=de"]
 
 
 def test_two_fields_that_say_the_same_are_one_finding():
@@ -89,7 +89,7 @@ def test_two_fields_that_say_the_same_are_one_finding():
 def test_a_much_worse_corner_of_a_slice_is_a_finding_too():
     run = Run()
     errors = run.errors(run.lang == "de", 0.4) | ((run.lang == "de") & run.has_word)
-    assert run.queries(errors) == ["lang=de", r"lang=de text~/\brefund\b/"]
+    assert run.queries(errors) == [r"lang=de text~/\brefund\b/", "lang=de"]
 
 
 @pytest.mark.slow

@@ -124,4 +124,4 @@ def slices_output(
     if with_clusters:
         values["clusters"] = groups = clusters(selection, redactor, progress)
         tables.append(clusters_table(groups))
-    return Output(values, lambda: tables, remarks)
+    return Output(values, lambda: tables, remarks, with_queries=True)

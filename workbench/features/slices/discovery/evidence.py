@@ -80,7 +80,46 @@ class Sample:
         # The pooled score flatters a slice that is merely noisy, and its own flatters one that is merely even.
         unpooled, freedom = self._unpooled_score(inside, share, excess)
         pooled /= np.sqrt(self._design_effect(inside, share))
-        return float(special.stdtr(freedom, -min(pooled, unpooled))) if freedom >= 1 else 1.0
+        if freedom < 1:
+            return 1.0
+        p = float(special.stdtr(freedom, -min(pooled, unpooled)))
+        return min(p, self._binomial_p(inside)) if self.is_binary else p
+
+    def beyond(self, inside: Mask, strata: Ints) -> tuple[float, float]:
+        """The share of these rows' excess that their strata do not explain, and a rough p-value of it."""
+        from scipy import special
+
+        weights, own = np.bincount(strata, self.weights), np.bincount(strata, self.weights * inside)
+        left = (
+            self.values
+            - np.nan_to_num(ratio(np.bincount(strata, self.values), weights))[strata] * self.weights
+        )
+        shares = np.nan_to_num(ratio(own, weights))
+        variance = np.bincount(strata, left**2) @ (shares * (1 - shares))
+        variance *= self._design_effect(inside, own.sum() / weights.sum())
+        if not variance > 0:
+            return 0.0, 1.0
+        excess = left[inside].sum()
+        return float(ratio(excess, self.residuals[inside].sum())), float(
+            special.ndtr(-excess / np.sqrt(variance))
+        )
+
+    def _binomial_p(self, inside: Mask) -> float:
+        """The binomial tail at the number of independent rows that these are worth.
+
+        Welch's t has little power over a dozen groups, since errors vary most where half of the rows are wrong.
+        """
+        from scipy import special
+
+        assert self.groups is not None
+        own, sizes = self.take(inside), np.bincount(self.groups[inside])
+        bunching = np.square(sizes).sum() / sizes.sum()
+        worth = sizes.sum() / (1 + max(self._likeness, own._likeness) * (bunching - 1))
+        tail = special.betainc(own.rate * worth, (1 - own.rate) * worth + 1, self.rate)
+        # A few groups are never rarer than drawing as many groups that are as bad, or wholly wrong.
+        rates = ratio(np.bincount(self.groups, self.values), np.bincount(self.groups))[self.groups]
+        as_bad = max(self.rate, float(np.mean(rates >= own.rate)))
+        return float(max(tail, as_bad ** (sizes.sum() / bunching)))
 
     def _unpooled_score(self, inside: Mask, share: float, excess: float) -> tuple[float, float]:
         """Welch's t and its degrees of freedom, with each group as one observation."""

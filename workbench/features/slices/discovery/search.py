@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.arrays import Floats, Ints, Mask, ratio
+from workbench.arrays import Floats, Ints, Mask, factorize, ratio
 from workbench.core.column import Column
 from workbench.features.slices.discovery.candidates import Candidate, shortlist
 from workbench.features.slices.discovery.evidence import Sample
@@ -14,6 +14,8 @@ from workbench.features.slices.partition import Condition, Source
 from workbench.progress import Progress
 
 _SAME = 0.7  # slices that share this much of their union are one finding
+_ITS_OWN = 0.5  # a much worse slice owes this share of its excess to no earlier finding
+_ORDINARY_ROWS = 10  # ranking adds these to each slice, since the rate of a tiny one is partly luck
 
 
 @dataclass(frozen=True)
@@ -33,7 +35,7 @@ class Slice:
 
 @dataclass(frozen=True)
 class Discovery:
-    slices: tuple[Slice, ...]  # largest excess first; none when nothing stands out
+    slices: tuple[Slice, ...]  # the most pressing first; none when nothing stands out
     rate: float  # over all the rows searched
     count: int  # of rows searched
     conditions: int  # how many were tried, before pairing
@@ -67,7 +69,7 @@ def discover(
     facets = [facet for facet in facets_of(metadata, texts, rows, fewest, progress) if len(facet.costs)]
     candidates = shortlist(facets, sample, fewest, level, progress)
     found = sorted(
-        _findings(candidates, sample, level, most, progress), key=lambda f: -sample.residuals[f[1]].sum()
+        _findings(candidates, sample, level, most, progress), key=lambda f: -_priority(f[1], sample)
     )
     slices = []
     for done, (candidate, mask, p) in enumerate(found):
@@ -97,12 +99,25 @@ def _sample(values: Floats, weights: Floats, groups: Ints | None, rows: Ints) ->
     return Sample(values, weights, groups, is_binary)
 
 
+def _priority(mask: Mask, sample: Sample) -> float:
+    """The excess, times the square of how much worse the rate is, so that a small and bad slice leads."""
+    excess, weight = sample.residuals[mask].sum(), sample.weights[mask].sum()
+    return float(excess * (excess / (weight + _ORDINARY_ROWS * sample.weights.mean())) ** 2)
+
+
 def _findings(
     candidates: Sequence[Candidate], sample: Sample, level: float, most: int, progress: Progress
 ) -> Iterator[tuple[Candidate, Mask, float]]:
-    """A candidate is new if it stands out among the rows that no finding holds, or inside one finding."""
+    """A candidate is new if it stands out among the rows that no finding holds, or inside one finding.
+
+    So is a single condition that is much worse than the findings that it overlaps would make it.
+    """
     kept: list[Mask] = []
+    named: set[str] = (
+        set()
+    )  # a finding's own field is held to the strict test, or each range would come in pieces
     free, rest = np.ones(len(sample.values), bool), sample
+    strata = np.zeros(len(free), np.int64)  # the rows of a stratum are in the same findings
     for done, candidate in enumerate(candidates):
         progress.step("Testing slices", done / len(candidates))
         sides = candidate.masks()
@@ -119,14 +134,26 @@ def _findings(
             is_new = all(sample.take(other).p(mask[other]) <= bar for other in around)
         else:
             is_new = rest.p(mask[free]) <= bar
+        if not is_new and any(shared) and candidate.parts[0][0].field not in named:
+            is_new = _is_much_worse(candidate, mask, strata, sample, level)
         if not is_new or (p := sample.p(mask)) > bar or not _needs_both(candidate, sides, sample, level):
             continue
         yield candidate, mask, float(p * candidate.cost)
         kept.append(mask)
+        named |= {facet.field for facet, _ in candidate.parts if len(sides) == 1 and not facet.is_text}
         if len(kept) == most:
             return
         free = free & ~mask
-        rest = sample.take(free)
+        rest, strata = sample.take(free), factorize(2 * strata + mask)[0]
+
+
+def _is_much_worse(candidate: Candidate, mask: Mask, strata: Ints, sample: Sample, level: float) -> bool:
+    """The test against all rows pays for the whole search, so this one pays only for the condition's facet."""
+    if len(candidate.parts) > 1:
+        return False
+    ((facet, number),) = candidate.parts
+    unexplained, p = sample.beyond(mask, strata)
+    return bool(unexplained >= _ITS_OWN and p * facet.costs[number] <= level)
 
 
 def _needs_both(candidate: Candidate, sides: Sequence[Mask], sample: Sample, level: float) -> bool:

@@ -12,6 +12,7 @@ from workbench.features.embeddings.vectors import Embeddings
 from workbench.features.leakage.training import Leakage
 from workbench.features.scores.agreement import RankGaps
 from workbench.features.slices.clusters import Clusters
+from workbench.features.slices.topics.nearest import NearestExamples
 from workbench.features.suspects.result import SuspectSearch
 from workbench.options import WRONG_TASK, Options, flag_name
 from workbench.progress import Progress
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 # The features that add to every open run, in the order in which queries offer their names.
-FEATURES = (Embeddings, Clusters, SuspectSearch, Leakage, ComparedRuns, RankGaps)
+FEATURES = (Embeddings, Clusters, SuspectSearch, Leakage, ComparedRuns, RankGaps, NearestExamples)
 
 
 def open_run(

@@ -61,7 +61,7 @@ def group_texts(
     padded = held.astype(np.float64)
     padded.resize(len(rows) + 1, len(shared))
     tfidf = TfidfTransformer(smooth_idf=False).fit(padded)
-    weights = tfidf.idf_ = (tfidf.idf_ - 1) * _content(vocabulary)
+    weights = tfidf.idf_ = (tfidf.idf_ - 1) * content_weights(vocabulary)
     usable = np.flatnonzero(np.diff(held.indptr))
     vectors = tfidf.transform(padded[usable])
     count = count or int(np.clip(round(np.sqrt(len(rows) / 2)), 2, _MOST_GROUPS))
@@ -76,19 +76,19 @@ def group_texts(
         leads = (shares - elsewhere) * weights * (np.diff(inside.indptr) > 1)
         best = np.argsort(-leads, kind="stable")[: min(5 * _KEYWORDS, (leads > 0).sum())]
         telling = (Keyword(vocabulary[i], rows[members[inside[:, [i]].indices]]) for i in best)
-        if keywords := _distinct(_whole(keyword, texts) for keyword in telling):
+        if keywords := _distinct(whole_word(keyword, texts) for keyword in telling):
             groups.append(Group(rows[members], keywords))
     groups.sort(key=lambda group: -len(group.rows))
     return Grouping(tuple(groups), np.setdiff1d(rows, np.concatenate([rows[:0], *(g.rows for g in groups)])))
 
 
-def _content(vocabulary: list[str]) -> Floats:
+def content_weights(vocabulary: list[str], grammar: float = _GRAMMAR_WEIGHT) -> Floats:
     """Words of grammar count for less, or texts would be grouped by how they ask and not by what."""
     from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
     is_grammar = [word in ENGLISH_STOP_WORDS or bool(_GRAMMAR.fullmatch(word)) for word in vocabulary]
     # A lone Chinese character is part of many words, so it says less than a pair.
-    return np.where(is_grammar, _GRAMMAR_WEIGHT, [0.5 if len(word) == 1 else 1.0 for word in vocabulary])
+    return np.where(is_grammar, grammar, [0.5 if len(word) == 1 else 1.0 for word in vocabulary])
 
 
 def _clusters(vectors: SparseMatrix, count: int, seed: int, progress: Progress) -> tuple[Ints, Floats]:
@@ -120,7 +120,7 @@ def _clusters(vectors: SparseMatrix, count: int, seed: int, progress: Progress) 
     return codes, closeness
 
 
-def _whole(keyword: Keyword, texts: Column) -> Keyword:
+def whole_word(keyword: Keyword, texts: Column) -> Keyword:
     """A piece from a script without spaces, grown by the characters that mostly stand beside it."""
     if not is_piece(keyword.word):
         return keyword

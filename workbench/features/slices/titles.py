@@ -1,11 +1,12 @@
 """A slice's conditions, in words."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from workbench.features.slices.partition import Condition
 from workbench.redaction import Redactor, SafeText, one_line, trusted
 
 _RELATIONS = {"=": "{}", ">": "over {}", "<=": "at most {}", ">=": "{} or later", "<": "before {}"}
+_TITLE_WORDS = 3
 
 
 def title_of(
@@ -26,6 +27,27 @@ def title_of(
         else:
             clauses.append(f"{redactor.text(field)} is {' and '.join(_relation(c, redactor) for c in own)}")
     return one_line(trusted(", where ".join(filter(None, (subject, " and ".join(clauses))))))
+
+
+def topic_title(
+    keywords: Iterable[SafeText], example: SafeText, label: str, is_within: bool, redactor: Redactor
+) -> SafeText:
+    """By its keywords or else by an example. `is_within` says that the topic was sought within `label`."""
+    words: list[str] = []
+    for word in keywords:
+        # `refunds` adds nothing to `refund`.
+        if not any(
+            len(min(word, other, key=len)) > 1 and (word in other or other in word) for other in words
+        ):
+            words.append(word)
+        if len(words) == _TITLE_WORDS:
+            break
+    title = (
+        f"About {', '.join(words)}" if words else f"Examples like {example}" if example else "Similar texts"
+    )
+    if is_within or (label and not words):
+        title += f", where gold is {'' if is_within else 'mostly '}{redactor.text(label)}"
+    return one_line(trusted(title))
 
 
 def _relation(condition: Condition, redactor: Redactor) -> str:

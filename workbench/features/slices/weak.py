@@ -1,69 +1,38 @@
 """Searching a selection for the slices where errors, or the gap between two runs, concentrate."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Container, Sequence
 from typing import cast
 
 from workbench.arrays import defined, mask_at
 from workbench.core.column_names import plain
 from workbench.core.query.fields import Labels
-from workbench.core.query.links import Link
 from workbench.core.selection import Selection
+from workbench.core.task.capabilities import INPUT_TEXT
 from workbench.core.task.scored import Units
 from workbench.core.text.phrases import shown_phrases
-from workbench.core.workspace import Workspace
 from workbench.errors import Message
-from workbench.features.slices.by_field import SliceScores, shown_conditions, slice_scores
-from workbench.features.slices.discovery import Slice, discover
-from workbench.features.slices.partition import Condition, Source, query_of
-from workbench.features.slices.titles import title_of
+from workbench.features.embeddings.vectors import Embeddings
+from workbench.features.slices.by_field import SliceScores, slice_scores
+from workbench.features.slices.discovery import discover
+from workbench.features.slices.found import FoundSlice
+from workbench.features.slices.grouping import Keyword
+from workbench.features.slices.partition import Source
+from workbench.features.slices.topics.nearest import NEAREST
+from workbench.features.slices.topics.topic import TopicSource
 from workbench.progress import Progress
-from workbench.redaction import Redactor, SafeText, trusted
+from workbench.redaction import Redactor, SafeText
+
+__all__ = ["EXPLORATORY", "FoundSlice", "WeakSlice", "find_slices", "weak_slices"]
 
 EXPLORATORY = Message(
     "Exploratory: these slices were found on a test split. Find them on validation, save them, and confirm them here."
 )
-_HIDDEN = trusted("[HIDDEN]")
 # A column that a model or a grader wrote defines the errors, and so cannot explain them.
 _OF_THE_OUTPUT = re.compile(
     r"(^|_)(meta|pred\w*|prob\w*|logits?|scores?|conf|confidence|correct|errors?|wrong|loss|margin|entropy|grade"
     r"|acc|accuracy|match|[wc]er|bleu|output|hyp\w*|explanation|filtered|resps?)(_|$)"
 )
-
-
-@dataclass(frozen=True)
-class FoundSlice(Slice):
-    """A slice of a run, which can say what it is. Its `rows` count within the whole run."""
-
-    workspace: Workspace
-
-    def title(self, redactor: Redactor) -> SafeText:
-        words = {word: shown or _HIDDEN for word, shown in self._words(redactor).items()}
-        is_column = "length" in map(str.casefold, self.workspace.fields.metadata)
-        counted = "" if is_column else next(iter(self.workspace.task.texts), "")
-        return title_of(shown_conditions(self.conditions, redactor), words, counted, redactor)
-
-    def query(self, redactor: Redactor) -> Link:
-        """It selects just these rows, among those searched."""
-        conditions, words = shown_conditions(self.conditions, redactor), self._words(redactor)
-        shown = (
-            Condition(each.field, "~", _HIDDEN) if each.operator == "~" and not words[each.value] else each
-            for each in conditions
-        )
-        link = Link(query_of(shown), redactor)
-        link.raw = query_of(conditions)
-        return link
-
-    def can_be_shown(self, redactor: Redactor) -> bool:
-        return all(self._words(redactor).values())
-
-    def _words(self, redactor: Redactor) -> dict[str, SafeText | None]:
-        task, words = self.workspace.task, [each for each in self.conditions if each.operator == "~"]
-        shown = shown_phrases(task.texts, redactor, [(w.value, self.rows) for w in words], task.rewritten)
-        return {
-            w.value: None if redactor.masks(w.field) else each for w, each in zip(words, shown, strict=True)
-        }
 
 
 class WeakSlice(SliceScores):
@@ -93,6 +62,25 @@ def _sources(selection: Selection, redactor: Redactor) -> dict[str, Source]:
     return dict(sorted(sources.items()))
 
 
+def _topic_source(
+    selection: Selection, texts: Container[str], redactor: Redactor, progress: Progress
+) -> TopicSource:
+    task, embeddings = selection.task, selection.workspace.extension(Embeddings)
+    gold, text = selection.scope.field("gold"), task.get(INPUT_TEXT) or ""
+    # A column of that name would take the place of the field that such a topic's query needs.
+    has_embeddings = embeddings.is_on and not selection.scope.resolve(NEAREST)
+
+    def can_show(keyword: Keyword) -> bool:
+        return None not in shown_phrases(task.texts, redactor, [(keyword.word, keyword.rows)], task.rewritten)
+
+    return TopicSource(
+        text if text in texts else "",
+        gold if isinstance(gold, Labels) else None,
+        embeddings.of_run(progress) if has_embeddings else None,
+        can_show,
+    )
+
+
 def find_slices(
     selection: Selection, units: Units, progress: Progress, level: float = 0.05
 ) -> list[FoundSlice]:
@@ -120,6 +108,7 @@ def _search(
         rows=selection.rows,
         weights=units.weights,
         groups=workspace.groups,
+        topics=_topic_source(selection, texts, redactor, progress),
         level=level,
     )
     return [FoundSlice(**vars(each), workspace=workspace) for each in found.slices]

@@ -12,6 +12,7 @@ from workbench.progress import Progress
 
 _SINGLES_A_FACET = 40
 _PAIRS_A_FACET = 3
+_TOPICS = 100
 _ANCHORS, _ANCHORS_A_FACET = 40, 10
 _SLACK = 3.0  # in log p, since the screen only approximates the test
 
@@ -27,15 +28,21 @@ class Candidate:
 
 
 def shortlist(
-    facets: Sequence[Facet], sample: Sample, fewest: int, level: float, progress: Progress
+    facets: Sequence[Facet],
+    topics: Facet | None,
+    sample: Sample,
+    fewest: int,
+    level: float,
+    progress: Progress,
 ) -> list[Candidate]:
     """Best first.
 
     Half of the level goes to single conditions and half to pairs, in equal shares for each facet or pair of
     facets. A pair pays for every pair that there is, since the data chose which ones to look at.
+    Topics, which are never paired, take half of the pairs' share.
     """
     whole = sample.terms.sum(axis=1)
-    single_cost, pair_cost = 2.0 * len(facets), len(facets) * (len(facets) + 1.0)
+    single_cost, pair_cost = 2.0 * len(facets), len(facets) * (len(facets) + 1.0) * (2 if topics else 1)
     found: list[Candidate] = []
     anchors: list[Candidate] = []
 
@@ -52,6 +59,11 @@ def shortlist(
         for chosen, among, most in ((found, passes, _SINGLES_A_FACET), (anchors, True, _ANCHORS_A_FACET)):
             best = _best(facet, np.where(among, merits, -np.inf), most)
             chosen += [Candidate(((facet, i),), costs[i], merits[i]) for i in best]
+    if topics:
+        costs = topics.costs * 4
+        merits, passes = judged(topics.sums(sample.terms, None), costs)
+        best = _best(topics, np.where(passes, merits, -np.inf), _TOPICS)
+        found += [Candidate(((topics, i),), costs[i], merits[i]) for i in best]
     anchors = sorted(anchors, key=lambda anchor: -anchor.merit)[:_ANCHORS]
     pairs: dict[frozenset[tuple[Facet, int]], Candidate] = {}
     for done, anchor in enumerate(anchors):

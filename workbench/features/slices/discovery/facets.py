@@ -82,7 +82,7 @@ def _ranges(parts: Partition, rows: Ints) -> Facet:
     return _Spans(parts, parts.codes[rows], first, last, costs)
 
 
-class _Words:
+class Words:
     is_text = True
 
     def __init__(self, field: str, texts: pa.ChunkedArray, fewest: int, progress: Progress) -> None:
@@ -91,16 +91,18 @@ class _Words:
         usable = np.flatnonzero((holders >= fewest) & (holders <= len(texts) - fewest) & words.has_letter)
         common = np.sort(usable[np.argsort(-holders[usable], kind="stable")[:_MOST_WORDS]])
         self.field, self.costs = field, np.full(len(common), float(len(common)))
-        self._texts, self._vocabulary = texts, words.vocabulary.take(common)
-        self._by_row = words.counts[:, common].sign().astype(np.float64)
-        self._by_word = self._by_row.astype(bool).tocsc()
+        self.texts, self.vocabulary = texts, words.vocabulary.take(common)
+        self.by_row = words.counts[:, common].sign().astype(np.float64)
+        self._patterns: dict[str, str] = {}
+        self.holders = holders[common]
+        self._by_word = self.by_row.astype(bool).tocsc()
 
     def sums(self, terms: Floats, rows: Ints | None) -> Floats:
-        return np.asarray(terms @ (self._by_row if rows is None else self._by_row[rows]))
+        return np.asarray(terms @ (self.by_row if rows is None else self.by_row[rows]))
 
     def mask(self, candidate: int) -> Mask:
         start, end = self._by_word.indptr[candidate : candidate + 2]
-        mask = np.zeros(len(self._texts), bool)
+        mask = np.zeros(len(self.texts), bool)
         mask[self._by_word.indices[start:end]] = True
         return mask
 
@@ -108,8 +110,10 @@ class _Words:
         return np.asarray(np.arange(len(self.costs)) == candidate)
 
     def conditions(self, candidate: int) -> tuple[Condition, ...]:
-        word = self._vocabulary[candidate].as_py()
-        return (Condition(self.field, "~", word, pattern_for(word, self._texts, self.mask(candidate))),)
+        word = self.vocabulary[candidate].as_py()
+        if word not in self._patterns:
+            self._patterns[word] = pattern_for(word, self.texts, self.mask(candidate))
+        return (Condition(self.field, "~", word, self._patterns[word]),)
 
 
 def facets_of(
@@ -124,4 +128,4 @@ def facets_of(
         if (not by_value or by_value.known > 2) and (by_range := partition.ranges(field, source, rows, bins)):
             yield _ranges(by_range, rows)
     for field, column in texts.items():
-        yield _Words(field, column.strings.take(rows), fewest, progress)
+        yield Words(field, column.strings.take(rows), fewest, progress)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,8 +10,10 @@ from workbench.arrays import Floats, Ints, Mask, factorize, ratio
 from workbench.core.column import Column
 from workbench.features.slices.discovery.candidates import Candidate, shortlist
 from workbench.features.slices.discovery.evidence import Sample
-from workbench.features.slices.discovery.facets import facets_of
+from workbench.features.slices.discovery.facets import Facet, Words, facets_of
+from workbench.features.slices.discovery.topics import Topics
 from workbench.features.slices.partition import Condition, Source
+from workbench.features.slices.topics.topic import Topic, TopicSource
 from workbench.progress import Progress
 
 _SAME = 0.7  # slices that share this much of their union are one finding
@@ -27,6 +30,7 @@ class Slice:
     share: float  # of the sum of all values; NaN when that is zero
     weight_share: float  # of all weights, or of all rows
     p: float  # corrected for the search
+    topic: Topic | None  # which narrows the conditions, if there are any
 
     @property
     def count(self) -> int:
@@ -41,6 +45,13 @@ class Discovery:
     conditions: int  # how many were tried, before pairing
 
 
+class _Finding(NamedTuple):
+    candidate: Candidate
+    mask: Mask
+    p: float
+    topic: Topic | None
+
+
 def discover(
     values: Floats | Ints | Mask,
     metadata: Mapping[str, Source],
@@ -50,6 +61,7 @@ def discover(
     rows: Ints | None = None,
     weights: Floats | Ints | None = None,
     groups: Ints | None = None,
+    topics: TopicSource | None = None,
     level: float = 0.05,
     fewest: int = 5,
     most: int = 20,
@@ -67,14 +79,14 @@ def discover(
     if len(rows) < 2 * fewest or not np.isfinite(sample.rate):
         return Discovery((), sample.rate, len(rows), 0)
     facets = [facet for facet in facets_of(metadata, texts, rows, fewest, progress) if len(facet.costs)]
-    candidates = shortlist(facets, sample, fewest, level, progress)
+    candidates = shortlist(facets, _topics(topics, facets, rows, progress), sample, fewest, level, progress)
     found = sorted(
-        _findings(candidates, sample, level, most, progress), key=lambda f: -_priority(f[1], sample)
+        _findings(candidates, sample, level, most, progress), key=lambda f: -_priority(f.mask, sample)
     )
     slices = []
-    for done, (candidate, mask, p) in enumerate(found):
+    for done, (candidate, mask, p, topic) in enumerate(found):
         progress.step("Writing queries", done / len(found))
-        parts = sorted(candidate.parts, key=lambda part: facets.index(part[0]))
+        parts = sorted(candidate.parts, key=lambda part: 0 if topic else facets.index(part[0]))
         total, weight = sample.values[mask].sum(), sample.weights[mask].sum()
         slices.append(
             Slice(
@@ -85,9 +97,22 @@ def discover(
                 share=float(ratio(total, sample.values.sum())),
                 weight_share=float(weight / sample.weights.sum()),
                 p=p,
+                topic=topic,
             )
         )
     return Discovery(tuple(slices), sample.rate, len(rows), sum(len(facet.costs) for facet in facets))
+
+
+def _topics(
+    source: TopicSource | None, facets: Sequence[Facet], rows: Ints, progress: Progress
+) -> Topics | None:
+    if source is None:
+        return None
+    words = next((each for each in facets if isinstance(each, Words) and each.field == source.text), None)
+    if words is None and source.embeddings is None:
+        return None
+    topics = Topics(source, words, rows, progress)
+    return topics if len(topics.costs) else None
 
 
 def _sample(values: Floats, weights: Floats, groups: Ints | None, rows: Ints) -> Sample:
@@ -107,7 +132,7 @@ def _priority(mask: Mask, sample: Sample) -> float:
 
 def _findings(
     candidates: Sequence[Candidate], sample: Sample, level: float, most: int, progress: Progress
-) -> Iterator[tuple[Candidate, Mask, float]]:
+) -> Iterator[_Finding]:
     """A candidate is new if it stands out among the rows that no finding holds, or inside one finding.
 
     So is a single condition that is much worse than the findings that it overlaps would make it.
@@ -124,10 +149,7 @@ def _findings(
         mask, bar = np.logical_and.reduce(sides), level / candidate.cost
         size = np.count_nonzero(mask)
         shared = [np.count_nonzero(mask & other) for other in kept]
-        if any(
-            both >= _SAME * (size + np.count_nonzero(other) - both)
-            for both, other in zip(shared, kept, strict=True)
-        ):
+        if _repeats(mask, kept):
             continue
         around = [other for both, other in zip(shared, kept, strict=True) if both >= _SAME * size]
         if around:
@@ -138,13 +160,24 @@ def _findings(
             is_new = _is_much_worse(candidate, mask, strata, sample, level)
         if not is_new or (p := sample.p(mask)) > bar or not _needs_both(candidate, sides, sample, level):
             continue
-        yield candidate, mask, float(p * candidate.cost)
+        (facet, number), topic = candidate.parts[0], None
+        if isinstance(facet, Topics):
+            if not (described := facet.described(number, sample)):
+                continue
+            topic, mask = described
+            if _repeats(mask, kept) or sample.p(mask) > level:
+                continue
+        yield _Finding(candidate, mask, float(p * candidate.cost), topic)
         kept.append(mask)
         named |= {facet.field for facet, _ in candidate.parts if len(sides) == 1 and not facet.is_text}
         if len(kept) == most:
             return
         free = free & ~mask
         rest, strata = sample.take(free), factorize(2 * strata + mask)[0]
+
+
+def _repeats(mask: Mask, kept: Sequence[Mask]) -> bool:
+    return any(np.count_nonzero(mask & other) >= _SAME * np.count_nonzero(mask | other) for other in kept)
 
 
 def _is_much_worse(candidate: Candidate, mask: Mask, strata: Ints, sample: Sample, level: float) -> bool:

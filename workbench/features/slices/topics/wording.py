@@ -1,0 +1,34 @@
+"""The words that are typical of a topic, and a rule of words that finds its examples."""
+
+import numpy as np
+
+from workbench.arrays import Floats, Ints
+from workbench.core.text.words import SparseMatrix
+
+_TRIED = 40  # typical words that a rule may use
+_MOST_TERMS = 6
+_WORD_COST = 0.6  # each word of a rule must gain this much, or it only fits chance
+
+
+def typical_words(held: SparseMatrix, rows: Ints, holders: Ints, weights: Floats) -> Ints:
+    """The words that more of these rows hold than of the others, the most telling first."""
+    inside = np.bincount(held[rows].indices, minlength=held.shape[1])
+    elsewhere = (holders - inside) / max(held.shape[0] - len(rows), 1)
+    leads = (inside / len(rows) - elsewhere) * np.log(held.shape[0] / holders) * weights * (inside > 1)
+    return np.argsort(-leads, kind="stable")[: min(_TRIED, (leads > 0).sum())]
+
+
+def rule_for(held: SparseMatrix, gains: Floats, weights: Floats) -> list[tuple[int, ...]]:
+    """Words and pairs of words, any of which makes a row match, chosen greedily for the rows' gains."""
+    has, left = held.toarray().astype(np.float32), gains.copy()
+    costs = _WORD_COST / weights
+    both = costs + costs[:, None] - np.diag(costs)
+    terms: list[tuple[int, ...]] = []
+    while len(terms) < _MOST_TERMS and has.shape[1]:
+        merits = has.T @ (has * left[:, None]) - both
+        first, second = divmod(int(merits.argmax()), len(merits))
+        if merits[first, second] <= 0:
+            break
+        terms.append(tuple(sorted({first, second})))
+        left[has[:, first] * has[:, second] > 0] = 0
+    return terms

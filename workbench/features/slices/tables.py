@@ -60,9 +60,9 @@ def found_table(slices: Sequence[WeakSlice], overall: Values, remarks: Sequence[
         Row(
             [each["title"], *_scores(each, first), Cell(f"+{each['excess']:,.0f}", palette.BAD)],
             each["query"],
-            f"{each['query']} has {percent(each['size_share'])} of the {each['size_unit']} and "
+            f"{percent(each['size_share'])} of the {each['size_unit']}, "
             f"{percent(each['share'] or 0)} of the {each['unit']}; "
-            f"corrected p {each['p']:.1g}.",
+            f"corrected p {each['p']:.1g}. Query: {each['query']}",
             key=each["query"],
         )
         for each in slices

@@ -7,7 +7,6 @@ from workbench.core.metrics.intervals import RESAMPLES
 from workbench.core.selection import Selection
 from workbench.core.task.analysis import Values
 from workbench.features.slices import by_field, tables
-from workbench.features.slices.clusters import clusters
 from workbench.features.slices.weak import weak_slices
 from workbench.features.tags import editing
 from workbench.progress import Progress
@@ -43,7 +42,6 @@ class SlicesView(TableView):
             Section("found", _found, ("slice-by", "save-query")),
             Section("by field", self._by_field, ("slice-by",)),
             Section("saved", _saved, ("forget-slice",)),
-            Section("similar errors", lambda *given: tables.clusters_table(clusters(*given)), ("mark-all",)),
         )
 
     def depends_on(self) -> object:

@@ -28,6 +28,9 @@ class Sample:
     def rate(self) -> float:
         return float(ratio(self.values.sum(), self.weights.sum()))
 
+    def rate_of(self, rows: Ints | Mask) -> float:
+        return float(ratio(self.values[rows].sum(), self.weights[rows].sum()))
+
     @cached_property
     def residuals(self) -> Floats:
         return self.values - self.rate * self.weights

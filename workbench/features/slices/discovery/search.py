@@ -80,9 +80,9 @@ def discover(
         return Discovery((), sample.rate, len(rows), 0)
     facets = [facet for facet in facets_of(metadata, texts, rows, fewest, progress) if len(facet.costs)]
     candidates = shortlist(facets, _topics(topics, facets, rows, progress), sample, fewest, level, progress)
-    found = sorted(
-        _findings(candidates, sample, level, most, progress), key=lambda f: -_priority(f.mask, sample)
-    )
+    found = list(_findings(candidates, sample, level, most, progress))
+    found = [each for each in found if not _is_explained(each, found, sample, level)]
+    found.sort(key=lambda each: -_priority(each.mask, sample))
     slices = []
     for done, (candidate, mask, p, topic) in enumerate(found):
         progress.step("Writing queries", done / len(found))
@@ -135,7 +135,7 @@ def _findings(
 ) -> Iterator[_Finding]:
     """A candidate is new if it stands out among the rows that no finding holds, or inside one finding.
 
-    So is a single condition that is much worse than the findings that it overlaps would make it.
+    So is a single condition that is much worse than the broader findings that it overlaps would make it.
     """
     kept: list[Mask] = []
     named: set[str] = (
@@ -156,7 +156,10 @@ def _findings(
             is_new = all(sample.take(other).p(mask[other]) <= bar for other in around)
         else:
             is_new = rest.p(mask[free]) <= bar
-        if not is_new and any(shared) and candidate.parts[0][0].field not in named:
+        is_smaller = any(
+            both and size < np.count_nonzero(other) for both, other in zip(shared, kept, strict=True)
+        )
+        if not is_new and is_smaller and candidate.parts[0][0].field not in named:
             is_new = _is_much_worse(candidate, mask, strata, sample, level)
         if not is_new or (p := sample.p(mask)) > bar or not _needs_both(candidate, sides, sample, level):
             continue
@@ -174,6 +177,20 @@ def _findings(
             return
         free = free & ~mask
         rest, strata = sample.take(free), factorize(2 * strata + mask)[0]
+
+
+def _is_explained(finding: _Finding, found: Sequence[_Finding], sample: Sample, level: float) -> bool:
+    """Whether a broad finding is ordinary apart from smaller and worse ones that were found after it."""
+    size, rate = finding.mask.sum(), sample.rate_of(finding.mask)
+    later = found[[each is finding for each in found].index(True) + 1 :]
+    if not any((each.mask & finding.mask).any() for each in later):
+        return False
+    worse = [each.mask for each in found if each.mask.sum() < size and sample.rate_of(each.mask) > rate]
+    if not worse:
+        return False
+    rest = ~np.logical_or.reduce(worse)
+    facet, number = finding.candidate.parts[0]
+    return bool(sample.take(rest).p(finding.mask[rest]) * facet.costs[number] > level)
 
 
 def _repeats(mask: Mask, kept: Sequence[Mask]) -> bool:

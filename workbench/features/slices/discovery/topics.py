@@ -9,13 +9,13 @@ import numpy as np
 from workbench.arrays import Floats, Ints, Mask, mask_at
 from workbench.features.slices.discovery.evidence import Sample
 from workbench.features.slices.discovery.facets import Words
-from workbench.features.slices.grouping import Keyword, content_weights
+from workbench.features.slices.grouping import Keyword
 from workbench.features.slices.partition import Condition
 from workbench.features.slices.topics.clustering import Matrix, centre_of, nested_clusters
 from workbench.features.slices.topics.nearest import closeness, examples_for
 from workbench.features.slices.topics.topic import Nearest, Topic, TopicSource, WordRule
 from workbench.features.slices.topics.vectors import text_vectors
-from workbench.features.slices.topics.wording import rule_for, typical_words
+from workbench.features.slices.topics.wording import rule_for, typical_words, word_weights
 from workbench.progress import Progress
 
 MOST_ROWS = 10_000  # of a larger selection, this many are drawn and clustered
@@ -126,7 +126,7 @@ class Topics:
     @cached_property
     def _content(self) -> Floats:
         assert self._words is not None
-        return content_weights(self._words.vocabulary.to_pylist(), 0.4)
+        return word_weights(self._words.vocabulary.to_pylist())
 
     def _typical(self, mask: Mask) -> list[int]:
         if (words := self._words) is None:
@@ -153,7 +153,7 @@ def _gains(vectors: Matrix, members: Ints, pool: Sample, usual: float) -> Floats
     scores = vectors @ centre_of(vectors[members])
     edge = np.sort(scores)[-min(int(_MARGIN * len(members)), len(scores))]
     close = ((scores - edge) / max(np.median(scores[members]) - edge, 1e-6)).clip(-1, 1)
-    rate = pool.take(members).rate
+    rate = pool.rate_of(members)
     fails = (pool.values - (rate + usual) / 2 * pool.weights) / ((rate - usual) * pool.weights.mean())
     # A row that is nothing like the cluster stays out, however badly it fails.
     return np.asarray((inside - 0.5) + close / 2 + _EVIDENCE * fails.clip(-1, 1) * (close > -1))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from workbench.arrays import Ints
 from workbench.core.query.fields import Labels
 from workbench.features.slices.grouping import Keyword
-from workbench.features.slices.partition import Condition
+from workbench.features.slices.partition import Condition, query_of
 from workbench.features.slices.topics.clustering import Matrix
 
 
@@ -33,7 +33,7 @@ class WordRule:
             joined = Condition(plain[0].field, "~", "", rf"\b({'|'.join(each.value for each in plain)})\b")
             alone = [joined, *(each for each in alone if each not in plain)]
         parts = [each.query for each in alone]
-        parts += [" ".join(each.query for each in term) for term in self.terms if len(term) > 1]
+        parts += [f"({query_of(term)})" for term in self.terms if len(term) > 1]
         return parts[0] if len(parts) == 1 else f"({' or '.join(parts)})"
 
 

@@ -4,10 +4,21 @@ import numpy as np
 
 from workbench.arrays import Floats, Ints
 from workbench.core.text.words import SparseMatrix
+from workbench.features.slices.grouping import content_weights
 
 _TRIED = 40  # typical words that a rule may use
 _MOST_TERMS = 6
+# What an apostrophe leaves of English contractions.
+_CONTRACTED = {
+    *"ll ve re s t d m".split(),
+    *(f"{verb}n" for verb in "do does did is are was were have has had could would should".split()),
+}
 _WORD_COST = 0.6  # each word of a rule must gain this much, or it only fits chance
+
+
+def word_weights(vocabulary: list[str]) -> Floats:
+    """How much each word says of a topic."""
+    return np.where([word in _CONTRACTED for word in vocabulary], 0.1, content_weights(vocabulary))
 
 
 def typical_words(held: SparseMatrix, rows: Ints, holders: Ints, weights: Floats) -> Ints:

@@ -19,9 +19,11 @@ from rapidfuzz.distance import Levenshtein
 from workbench.core.column import Column
 from workbench.features.slices.discovery import discover
 from workbench.features.slices.partition import query_of
+from workbench.features.slices.topics.topic import TopicSource
 from workbench.progress import Progress
 
 SHARE, PLANTED_RATE, RATE = 0.02, 0.4, 0.1
+TOPICS = TopicSource("text")
 PLANTED = (
     "value",
     "range",
@@ -84,7 +86,7 @@ def planted(kinds, size, rng):
 
 def overlap(kinds, size, rng):
     errors, fields, mask = planted(kinds, size, rng)
-    slices = discover(errors, *fields, Progress()).slices
+    slices = discover(errors, *fields, Progress(), topics=TOPICS).slices
     shared = [mask[each.rows].sum() / (mask.sum() + (~mask[each.rows]).sum()) for each in slices[:5]]
     return max(shared, default=0), len(slices)
 
@@ -105,7 +107,7 @@ def false_alarm(kind, size, rng):
         options["weights"] = lengths
     else:
         values = rng.lognormal(0, 1.5, size)
-    return bool(discover(values, *run.fields(), Progress(), **options).slices)
+    return bool(discover(values, *run.fields(), Progress(), topics=TOPICS, **options).slices)
 
 
 def speech(paths):
@@ -118,7 +120,14 @@ def speech(paths):
     metadata = {"duration": np.array([row["duration"] for row in first]), "length": lengths}
     texts = {"reference": column([row["text"] for row in first])}
     print(f"Word edits of {paths[1].name} less those of {paths[0].name}")
-    for each in discover(np.diff(edits, axis=0)[0], metadata, texts, Progress(), weights=lengths).slices:
+    for each in discover(
+        np.diff(edits, axis=0)[0],
+        metadata,
+        texts,
+        Progress(),
+        weights=lengths,
+        topics=TopicSource("reference"),
+    ).slices:
         print(f"  {query_of(each.conditions)}: {each.count} rows, {each.weight_share:.0%} of words", end=", ")
         print(f"{each.share:.0%} of the gap, p {each.p:.1g}")
 
@@ -143,7 +152,9 @@ if __name__ == "__main__":
     if options.million:
         errors, fields, _ = planted(["value", "word"], 1_000_000, rng)
         wall, cpu = time.perf_counter(), time.process_time()
-        queries = [query_of(each.conditions) for each in discover(errors, *fields, Progress()).slices]
+        queries = [
+            query_of(each.conditions) for each in discover(errors, *fields, Progress(), topics=TOPICS).slices
+        ]
         print(
             f"A million rows: {time.perf_counter() - wall:.1f} s, CPU {time.process_time() - cpu:.1f} s, {queries}"
         )

@@ -14,7 +14,7 @@ TICKETS = SAMPLES / "tickets"
 async def test_a_found_slice_opens_and_any_field_can_be_sliced_by():
     async with opened(TICKETS) as screen:
         await screen.press("L")
-        assert "length<=15" in screen.lines[7]
+        assert "language is de" in screen.lines[8] and "gold=feature" in screen.text
         await screen.answer("f", "chann")
         assert "channel=" in screen.lines[8]
         await screen.press("enter")

@@ -92,6 +92,22 @@ def test_a_much_worse_corner_of_a_slice_is_a_finding_too():
     assert run.queries(errors) == [r"lang=de text~/\brefund\b/", "lang=de"]
 
 
+def test_a_broad_slice_does_not_hide_a_small_and_much_worse_one_of_few_groups():
+    run = Run()
+    is_small = np.isin(np.arange(SIZE), np.flatnonzero(run.duration <= 3)[:36])
+    groups = np.where(is_small, SIZE + np.cumsum(is_small) // 3, np.arange(SIZE))
+    run.metadata["shop"] = column(np.where(is_small, "north", "south"))
+    errors = np.where(is_small, np.cumsum(is_small) % 3 > 0, run.errors(run.duration <= 3, 0.3))
+    assert run.queries(errors, groups=groups) == ["shop=north", "duration<=3"]
+
+
+def test_two_groups_that_are_wholly_wrong_are_no_finding():
+    run = Run()
+    groups = np.arange(SIZE) // 20
+    run.metadata["shop"] = column((groups // 2).astype(str))
+    assert not run.queries(run.errors(groups < 2, 1), groups=groups)
+
+
 @pytest.mark.slow
 def test_nothing_stands_out_in_noise():
     run = Run()

@@ -7,6 +7,8 @@ from workbench.redaction import Redactor, SafeText, one_line, trusted
 
 _RELATIONS = {"=": "{}", ">": "over {}", "<=": "at most {}", ">=": "{} or later", "<": "before {}"}
 _TITLE_WORDS = 3
+# An apostrophe ends a word, so these count as words.
+_ENDINGS = {"t": "don't", "s": "it's", "m": "I'm", "d": "I'd", "ll": "I'll", "ve": "I've", "re": "you're"}
 
 
 def title_of(
@@ -21,7 +23,7 @@ def title_of(
         subject = _by_length(by_field.pop("length"), f"{counted}s")
     for field, own in by_field.items():
         if own[0].operator == "~":
-            held = " and ".join(f"“{words[each.value]}”" for each in own)
+            held = " and ".join(_word(words[each.value]) for each in own)
             subject = f"{subject} and {field}s" if subject and field != counted else subject
             subject = f"{subject or f'{field.capitalize()}s'} with {held}"
         else:
@@ -48,6 +50,10 @@ def topic_title(
     if is_within or (label and not words):
         title += f", where gold is {'' if is_within else 'mostly '}{redactor.text(label)}"
     return one_line(trusted(title))
+
+
+def _word(word: str) -> str:
+    return f"“{word}” (as in {_ENDINGS[word]})" if word in _ENDINGS else f"“{word}”"
 
 
 def _relation(condition: Condition, redactor: Redactor) -> str:

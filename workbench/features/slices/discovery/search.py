@@ -80,7 +80,9 @@ def discover(
         return Discovery((), sample.rate, len(rows), 0)
     facets = [facet for facet in facets_of(metadata, texts, rows, fewest, progress) if len(facet.costs)]
     candidates = shortlist(facets, _topics(topics, facets, rows, progress), sample, fewest, level, progress)
-    found = list(_findings(candidates, sample, level, most, progress))
+    found = list(
+        _findings(_columns_first(candidates, sample, level, most, progress), sample, level, most, progress)
+    )
     found = [each for each in found if not _is_explained(each, found, sample, level)]
     found.sort(key=lambda each: -_priority(each.mask, sample))
     slices = []
@@ -128,6 +130,18 @@ def _priority(mask: Mask, sample: Sample) -> float:
     """The excess, times the square of how much worse the rate is, so that a small and bad slice leads."""
     excess, weight = sample.residuals[mask].sum(), sample.weights[mask].sum()
     return float(excess * (excess / (weight + _ORDINARY_ROWS * sample.weights.mean())) ** 2)
+
+
+def _columns_first(
+    candidates: Sequence[Candidate], sample: Sample, level: float, most: int, progress: Progress
+) -> Sequence[Candidate]:
+    """What a column can name is never left to a topic, however well that fits: `language=de` says more."""
+    plain = [each for each in candidates if not isinstance(each.parts[0][0], Topics)]
+    if len(plain) == len(candidates):
+        return candidates
+    found = (each.candidate.parts for each in _findings(plain, sample, level, most, progress))
+    named = {parts for parts in found if not any(facet.is_text for facet, _ in parts)}
+    return sorted(candidates, key=lambda each: each.parts not in named)
 
 
 def _findings(

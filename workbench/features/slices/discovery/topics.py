@@ -11,15 +11,15 @@ from workbench.features.slices.discovery.evidence import Sample
 from workbench.features.slices.discovery.facets import Words
 from workbench.features.slices.grouping import Keyword
 from workbench.features.slices.partition import Condition
-from workbench.features.slices.topics.clustering import Matrix, centre_of, nested_clusters
+from workbench.features.slices.topics.clustering import SMALLEST, Matrix, centre_of, nested_clusters
 from workbench.features.slices.topics.nearest import closeness, examples_for
 from workbench.features.slices.topics.topic import Nearest, Topic, TopicSource, WordRule
 from workbench.features.slices.topics.vectors import text_vectors
-from workbench.features.slices.topics.wording import rule_for, typical_words, word_weights
+from workbench.features.slices.topics.wording import is_grammar, rule_for, typical_words, word_weights
 from workbench.progress import Progress
 
 MOST_ROWS = 10_000  # of a larger selection, this many are drawn and clustered
-_KEYWORDS = 12
+_KEYWORDS, _COMMON = 12, 1 / 3
 _FAITHFUL = 0.5  # a query shares at least this much with its cluster, as an F1
 _MARGIN = 1.3  # a cluster tends to miss the edge of its topic, so this many times its rows are close to it
 _EVIDENCE = 0.5  # how much a row's own value counts in whether it belongs
@@ -94,11 +94,13 @@ class Topics:
         fit = self._by_words if self._source.embeddings is None else self._by_examples
         extent, mask = fit(self._drawn[pool], members, gains)
         mask &= scope
-        if 2 * mask[self._drawn[cluster.members]].sum() < _FAITHFUL * (
-            mask[self._drawn].sum() + len(members)
-        ):
+        shared, size = mask[self._drawn[cluster.members]].sum(), mask[self._drawn].sum()
+        if size < SMALLEST or 2 * shared < _FAITHFUL * (size + len(members)):
             return None
-        return Topic(extent, self._keywords(mask), self._usual_label(mask)), mask
+        keywords = self._keywords(mask)
+        if isinstance(extent, WordRule) and not keywords:
+            return None  # Texts that are like no others cluster too, and share no subject.
+        return Topic(extent, keywords, self._usual_label(mask)), mask
 
     def _by_examples(self, pool: Ints, members: Ints, gains: Floats) -> tuple[WordRule | Nearest, Mask]:
         embeddings, rows = self._source.embeddings, self._rows[pool]
@@ -138,7 +140,12 @@ class Topics:
         return Keyword(self._words.vocabulary[word].as_py(), self._rows[self._words.mask(word) & mask])
 
     def _keywords(self, mask: Mask) -> tuple[Keyword, ...]:
-        return tuple(self._keyword(word, mask) for word in self._typical(mask)[:_KEYWORDS])
+        """None unless one word is common among these rows, since the title would then mislead."""
+        telling = [word for word in self._typical(mask) if not is_grammar(self._content[word])]
+        keywords, size = [self._keyword(word, mask) for word in telling[:_KEYWORDS]], mask.sum()
+        if not any(len(each.rows) >= max(5, _COMMON * size) for each in keywords):
+            return ()
+        return tuple(each for each in keywords if len(each.rows) >= max(3, _COMMON / 3 * size))
 
     def _usual_label(self, mask: Mask) -> str:
         if self._gold is None or self._source.gold is None:

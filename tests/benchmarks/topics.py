@@ -78,7 +78,7 @@ def planted(texts, corpus, vectors, folder, seed):
     slices = opened.slices()["slices"]
     seconds, held = time.process_time() - start, np.zeros(len(run), bool)
     for each in slices[:5]:
-        ids = [example["id"] for example in opened.where(each["query"]).show(top=ROWS)["examples"]]
+        ids = [example["id"] for example in opened.where(each["query"]).show(top=ROWS)]
         assert len(ids) == each["n"]
         held[[int(name[1:]) for name in ids]] = True
     return held[failing].mean(), failing[held].mean() if held.any() else np.nan, len(slices), seconds

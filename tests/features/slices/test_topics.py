@@ -46,7 +46,7 @@ def vectors():
 
 
 def rows_of(run, query):
-    return sorted(int(each["id"][1:]) for each in run.where(query).show(top=1000)["examples"])
+    return sorted(int(each["id"][1:]) for each in run.where(query).show(top=1000))
 
 
 def test_a_failing_topic_is_named_by_its_words_and_its_query_selects_it():
@@ -67,13 +67,15 @@ def test_no_topic_is_found_where_errors_fall_at_random():
 
 
 def test_a_column_that_names_the_same_examples_is_preferred():
-    table = frame().assign(desk=np.where(np.arange(len(FAILING)) < EACH + 6, "locks", "other"))
+    table = frame().assign(desk=np.where(FAILING | (np.arange(len(FAILING)) // 6 == 10), "locks", "other"))
     assert [each["title"] for each in opened(table).slices()["slices"]] == ["desk is locks"]
 
 
 def test_a_topic_is_told_without_the_words_that_redaction_hides():
     table = frame()
-    table.loc[FAILING, "text"] += " zelda@quibble.example"
+    table["text"] += np.where(
+        FAILING & (np.arange(len(FAILING)) % 2 == 0), " zelda@quibble.example", " thanks"
+    )
     found = json.dumps(opened(table).slices())
     assert "About" in found and "zelda" not in found and "quibble" not in found
 
@@ -97,7 +99,8 @@ def test_embeddings_find_a_topic_in_a_run_without_texts():
 
 
 @pytest.mark.slow
-def test_the_query_of_nearest_examples_works_in_another_process():
+def test_the_query_of_nearest_examples_works_in_another_process(monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(SAMPLES.parent))
     path, file = write("run.csv", frame().to_csv(index=False)), vectors()
     (found,) = workbench.load(path, embeddings=file).slices()["slices"]
     command = [sys.executable, "-m", "workbench", "report", path, "--embeddings", file, "--json"]

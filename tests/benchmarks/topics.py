@@ -61,13 +61,14 @@ def loaded(run, errors, vectors, folder, groups=None):
     table["pred"] = np.where(
         errors, run.gold.map(dict(zip(labels, np.roll(labels, 1), strict=True))), run.gold
     )
+    options = {}
     if groups is not None:
-        table["group"] = groups
+        table["author"], options["col"] = groups, "group=author"
+    if vectors is not None:
+        options["embeddings"] = folder / "vectors.npy"
+        np.save(options["embeddings"], vectors[run.index])
     table.to_csv(folder / "run.csv", index=False)
-    if vectors is None:
-        return workbench.load(folder / "run.csv")
-    np.save(folder / "vectors.npy", vectors[run.index])
-    return workbench.load(folder / "run.csv", embeddings=folder / "vectors.npy")
+    return workbench.load(folder / "run.csv", **options)
 
 
 def planted(texts, corpus, vectors, folder, seed):

@@ -51,7 +51,8 @@ class WeakSlices:
         self._of_unit, self.named = np.full(len(rows), -1), np.zeros(len(rows), bool)
         for each in found:
             inside, columns = mask_at(each.rows, size), whole.workspace.fields.metadata
-            is_named = len(each.rows) <= _SMALL * size and all(c.field in columns for c in each.conditions)
+            is_named = not each.topic and all(condition.field in columns for condition in each.conditions)
+            is_named &= len(each.rows) <= _SMALL * size
             among = left if is_named else left & ~is_unlike
             if _is_far_worse(wrong[among & inside], wrong[among & ~inside]):
                 self._of_unit[(self._of_unit < 0) & inside[rows]] = len(self._slices)

@@ -57,7 +57,7 @@ def checks(
 
 
 def _weak_slices(selection: Selection, progress: Progress) -> Iterator[Finding]:
-    text = "{query} has {size} of the {size_unit}, and {share:.0%} of the {unit}."
+    text = "{title}: {size} of the {size_unit}, and {share:.0%} of the {unit}."
     if selection.workspace.test_log.applies:
         text += " This is exploratory, on a test split."
     for each in weak_slices(selection, selection.units(), selection.workspace.redactor, [], progress)[0][
@@ -67,7 +67,7 @@ def _weak_slices(selection: Selection, progress: Progress) -> Iterator[Finding]:
         if share - size >= _WORTH_SAYING:
             written = f"{size:.{0 if size >= 0.01 else 1}%}"
             units = {"size_unit": each["size_unit"], "unit": each["unit"]}
-            message = Message(text, query=each["query"], size=written, share=share, **units)
+            message = Message(text, title=each["title"], size=written, share=share, **units)
             yield Finding("slice", 0.4 + 0.5 * (share - size), message, each["query"].raw)
 
 

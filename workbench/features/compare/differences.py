@@ -19,6 +19,7 @@ _CLEARLY = 3  # standard errors
 
 
 class SliceGap(Compared):
+    title: SafeText
     share: float | None
     size_share: float
     size_unit: str

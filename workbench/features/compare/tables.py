@@ -81,7 +81,7 @@ def slices_table(slices: Sequence[SliceGap], remarks: Sequence[str] = ()) -> Tab
     rows = []
     for each in slices:
         shares = percent(each["size_share"]), "" if each["share"] is None else percent(each["share"])
-        rows.append(pair_row(each["query"], each, each["metric"], *shares))
+        rows.append(replace(pair_row(each["title"], each, each["metric"], *shares), about=each["query"]))
     title, unit = (METRICS[slices[0]["metric"]].title, slices[0]["size_unit"]) if slices else ("", "")
     header = ["slice", "n", f"a's {title}", "b's", "b − a", f"of {unit}", "of gap"]
     empty = "Nothing stands out: the difference is spread as chance would spread it."

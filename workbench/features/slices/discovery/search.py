@@ -2,18 +2,23 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from workbench.arrays import Floats, Ints, Mask, ratio
+from workbench.arrays import Floats, Ints, Mask, factorize, ratio
 from workbench.core.column import Column
 from workbench.features.slices.discovery.candidates import Candidate, shortlist
 from workbench.features.slices.discovery.evidence import Sample
-from workbench.features.slices.discovery.facets import facets_of
+from workbench.features.slices.discovery.facets import Facet, Words, facets_of
+from workbench.features.slices.discovery.topics import Topics
 from workbench.features.slices.partition import Condition, Source
+from workbench.features.slices.topics.topic import Topic, TopicSource
 from workbench.progress import Progress
 
 _SAME = 0.7  # slices that share this much of their union are one finding
+_ITS_OWN = 0.5  # a much worse slice owes this share of its excess to no earlier finding
+_ORDINARY_ROWS = 10  # ranking adds these to each slice, since the rate of a tiny one is partly luck
 
 
 @dataclass(frozen=True)
@@ -25,6 +30,7 @@ class Slice:
     share: float  # of the sum of all values; NaN when that is zero
     weight_share: float  # of all weights, or of all rows
     p: float  # corrected for the search
+    topic: Topic | None  # which narrows the conditions, if there are any
 
     @property
     def count(self) -> int:
@@ -33,10 +39,17 @@ class Slice:
 
 @dataclass(frozen=True)
 class Discovery:
-    slices: tuple[Slice, ...]  # largest excess first; none when nothing stands out
+    slices: tuple[Slice, ...]  # the most pressing first; none when nothing stands out
     rate: float  # over all the rows searched
     count: int  # of rows searched
     conditions: int  # how many were tried, before pairing
+
+
+class _Finding(NamedTuple):
+    candidate: Candidate
+    mask: Mask
+    p: float
+    topic: Topic | None
 
 
 def discover(
@@ -48,6 +61,7 @@ def discover(
     rows: Ints | None = None,
     weights: Floats | Ints | None = None,
     groups: Ints | None = None,
+    topics: TopicSource | None = None,
     level: float = 0.05,
     fewest: int = 5,
     most: int = 20,
@@ -65,14 +79,16 @@ def discover(
     if len(rows) < 2 * fewest or not np.isfinite(sample.rate):
         return Discovery((), sample.rate, len(rows), 0)
     facets = [facet for facet in facets_of(metadata, texts, rows, fewest, progress) if len(facet.costs)]
-    candidates = shortlist(facets, sample, fewest, level, progress)
-    found = sorted(
-        _findings(candidates, sample, level, most, progress), key=lambda f: -sample.residuals[f[1]].sum()
+    candidates = shortlist(facets, _topics(topics, facets, rows, progress), sample, fewest, level, progress)
+    found = list(
+        _findings(_columns_first(candidates, sample, level, most, progress), sample, level, most, progress)
     )
+    found = [each for each in found if not _is_explained(each, found, sample, level)]
+    found.sort(key=lambda each: -_priority(each.mask, sample))
     slices = []
-    for done, (candidate, mask, p) in enumerate(found):
+    for done, (candidate, mask, p, topic) in enumerate(found):
         progress.step("Writing queries", done / len(found))
-        parts = sorted(candidate.parts, key=lambda part: facets.index(part[0]))
+        parts = sorted(candidate.parts, key=lambda part: 0 if topic else facets.index(part[0]))
         total, weight = sample.values[mask].sum(), sample.weights[mask].sum()
         slices.append(
             Slice(
@@ -83,9 +99,22 @@ def discover(
                 share=float(ratio(total, sample.values.sum())),
                 weight_share=float(weight / sample.weights.sum()),
                 p=p,
+                topic=topic,
             )
         )
     return Discovery(tuple(slices), sample.rate, len(rows), sum(len(facet.costs) for facet in facets))
+
+
+def _topics(
+    source: TopicSource | None, facets: Sequence[Facet], rows: Ints, progress: Progress
+) -> Topics | None:
+    if source is None:
+        return None
+    words = next((each for each in facets if isinstance(each, Words) and each.field == source.text), None)
+    if words is None and source.embeddings is None:
+        return None
+    topics = Topics(source, words, rows, progress)
+    return topics if len(topics.costs) else None
 
 
 def _sample(values: Floats, weights: Floats, groups: Ints | None, rows: Ints) -> Sample:
@@ -97,36 +126,98 @@ def _sample(values: Floats, weights: Floats, groups: Ints | None, rows: Ints) ->
     return Sample(values, weights, groups, is_binary)
 
 
+def _priority(mask: Mask, sample: Sample) -> float:
+    """The excess, times the square of how much worse the rate is, so that a small and bad slice leads."""
+    excess, weight = sample.residuals[mask].sum(), sample.weights[mask].sum()
+    return float(excess * (excess / (weight + _ORDINARY_ROWS * sample.weights.mean())) ** 2)
+
+
+def _columns_first(
+    candidates: Sequence[Candidate], sample: Sample, level: float, most: int, progress: Progress
+) -> Sequence[Candidate]:
+    """What a column can name is never left to a topic, however well that fits: `language=de` says more."""
+    plain = [each for each in candidates if not isinstance(each.parts[0][0], Topics)]
+    if len(plain) == len(candidates):
+        return candidates
+    found = (each.candidate.parts for each in _findings(plain, sample, level, most, progress))
+    named = {parts for parts in found if not any(facet.is_text for facet, _ in parts)}
+    return sorted(candidates, key=lambda each: each.parts not in named)
+
+
 def _findings(
     candidates: Sequence[Candidate], sample: Sample, level: float, most: int, progress: Progress
-) -> Iterator[tuple[Candidate, Mask, float]]:
-    """A candidate is new if it stands out among the rows that no finding holds, or inside one finding."""
+) -> Iterator[_Finding]:
+    """A candidate is new if it stands out among the rows that no finding holds, or inside one finding.
+
+    So is a single condition that is much worse than the broader findings that it overlaps would make it.
+    """
     kept: list[Mask] = []
+    named: set[str] = (
+        set()
+    )  # a finding's own field is held to the strict test, or each range would come in pieces
     free, rest = np.ones(len(sample.values), bool), sample
+    strata = np.zeros(len(free), np.int64)  # the rows of a stratum are in the same findings
     for done, candidate in enumerate(candidates):
         progress.step("Testing slices", done / len(candidates))
         sides = candidate.masks()
         mask, bar = np.logical_and.reduce(sides), level / candidate.cost
         size = np.count_nonzero(mask)
         shared = [np.count_nonzero(mask & other) for other in kept]
-        if any(
-            both >= _SAME * (size + np.count_nonzero(other) - both)
-            for both, other in zip(shared, kept, strict=True)
-        ):
+        if _repeats(mask, kept):
             continue
         around = [other for both, other in zip(shared, kept, strict=True) if both >= _SAME * size]
         if around:
             is_new = all(sample.take(other).p(mask[other]) <= bar for other in around)
         else:
             is_new = rest.p(mask[free]) <= bar
+        is_smaller = any(
+            both and size < np.count_nonzero(other) for both, other in zip(shared, kept, strict=True)
+        )
+        if not is_new and is_smaller and candidate.parts[0][0].field not in named:
+            is_new = _is_much_worse(candidate, mask, strata, sample, level)
         if not is_new or (p := sample.p(mask)) > bar or not _needs_both(candidate, sides, sample, level):
             continue
-        yield candidate, mask, float(p * candidate.cost)
+        (facet, number), topic = candidate.parts[0], None
+        if isinstance(facet, Topics):
+            if not (described := facet.described(number, sample)):
+                continue
+            topic, mask = described
+            if _repeats(mask, kept) or sample.p(mask) > level:
+                continue
+        yield _Finding(candidate, mask, float(p * candidate.cost), topic)
         kept.append(mask)
+        named |= {facet.field for facet, _ in candidate.parts if len(sides) == 1 and not facet.is_text}
         if len(kept) == most:
             return
         free = free & ~mask
-        rest = sample.take(free)
+        rest, strata = sample.take(free), factorize(2 * strata + mask)[0]
+
+
+def _is_explained(finding: _Finding, found: Sequence[_Finding], sample: Sample, level: float) -> bool:
+    """Whether a broad finding is ordinary apart from smaller and worse ones that were found after it."""
+    size, rate = finding.mask.sum(), sample.rate_of(finding.mask)
+    later = found[[each is finding for each in found].index(True) + 1 :]
+    if not any((each.mask & finding.mask).any() for each in later):
+        return False
+    worse = [each.mask for each in found if each.mask.sum() < size and sample.rate_of(each.mask) > rate]
+    if not worse:
+        return False
+    rest = ~np.logical_or.reduce(worse)
+    facet, number = finding.candidate.parts[0]
+    return bool(sample.take(rest).p(finding.mask[rest]) * facet.costs[number] > level)
+
+
+def _repeats(mask: Mask, kept: Sequence[Mask]) -> bool:
+    return any(np.count_nonzero(mask & other) >= _SAME * np.count_nonzero(mask | other) for other in kept)
+
+
+def _is_much_worse(candidate: Candidate, mask: Mask, strata: Ints, sample: Sample, level: float) -> bool:
+    """The test against all rows pays for the whole search, so this one pays only for the condition's facet."""
+    if len(candidate.parts) > 1:
+        return False
+    ((facet, number),) = candidate.parts
+    unexplained, p = sample.beyond(mask, strata)
+    return bool(unexplained >= _ITS_OWN and p * facet.costs[number] <= level)
 
 
 def _needs_both(candidate: Candidate, sides: Sequence[Mask], sample: Sample, level: float) -> bool:

@@ -7,6 +7,7 @@ DATA holds banking77, slurp and ted-sk-en. Each seed trains a model on words, an
 
 import argparse
 import contextlib
+import io
 import json
 import os
 import tempfile
@@ -44,8 +45,8 @@ def measured(train, test, with_training):
             frame.drop(columns="planted").to_csv(folder / name, index=False)
         options = {"train": folder / "train.csv"} if with_training else {}
         errors = workbench.load(folder / "run.csv", **options).errors()[["id", "cause"]]
-        if with_training and os.environ.get("FIXES", "1") == "1":
-            with open(os.devnull, "w") as nowhere, contextlib.redirect_stdout(nowhere):  # noqa: PTH123
+        if with_training:
+            with contextlib.redirect_stdout(io.StringIO()):
                 cli.run(
                     ["fixes", f"{folder}/run.csv", "--train", f"{folder}/train.csv", "-o", f"{folder}/out"]
                 )
@@ -71,8 +72,6 @@ def show(errors, train):
             end="; ",
         )
         print(f"{(train.planted[train.listed] != '').mean():.0%} of those listed were flipped or mixed")
-    if os.environ.get("FIXES") == "0":
-        print(pd.crosstab(errors.planted, errors.cause).to_string())
 
 
 if __name__ == "__main__":
@@ -91,5 +90,5 @@ if __name__ == "__main__":
             for number, kind in enumerate(("words", "characters"))
             for rng in [np.random.default_rng([seed, number])]
         ]
-        print(f"{name}, {len(runs)} runs")
+        print(f"{name}, {len(runs)} runs, {np.mean([len(errors) for errors, _ in runs]):.0f} errors in each")
         show(*(pd.concat(each, ignore_index=True) for each in zip(*runs, strict=True)))

@@ -9,7 +9,7 @@ from sklearn.pipeline import make_pipeline
 RANDOM, OWN = "random", "the model's own"
 FLIPPED, FOREIGN, IN_SLICE, AT_RANDOM = 0.025, 0.03, 0.05, 0.03  # shares of the run
 MIXED = 0.35  # of a pair's labels
-THIN = (2, 4, 6)  # training examples
+THIN = (4, 2, 6)  # training examples
 SCALES = (0.04, 25)  # of a class's probability
 
 
@@ -36,7 +36,9 @@ def planted(train, test, others, kind, rng):
     sizes = test.gold.value_counts()
     chosen = rng.permutation(sizes.index[sizes >= sizes.median()].sort_values())
     pairs, thin, scaled = chosen[:4].reshape(2, 2), chosen[4:7], chosen[7:9]
-    plain = sorted(set(sizes.index) - set(chosen[:9]))
+    if len(sizes) < 40:  # Most classes are to stay whole.
+        pairs, thin = pairs[:1], thin[:1]
+    plain = sorted(set(sizes.index) - {*pairs.ravel(), *thin, *scaled})
 
     def flip(frame, rows):
         frame.loc[rows, "gold"] = [rng.choice([x for x in plain if x != old]) for old in frame.gold[rows]]
@@ -48,7 +50,7 @@ def planted(train, test, others, kind, rng):
             frame.loc[mixed, "gold"] = np.where(frame.gold[mixed] == first, second, first)
             if frame is train:
                 frame.loc[mixed, "planted"] = "class-overlap"
-    for label, kept in zip(thin, THIN, strict=True):
+    for label, kept in zip(thin, THIN, strict=False):
         train = train.drop(rng.permutation(train.index[train.gold == label])[kept:])
     flip(train, rng.permutation(train.index[train.gold.isin(plain)])[: len(train) // 100])
 

@@ -16,6 +16,7 @@ from workbench.redaction import Redactor
 
 LABEL_ERROR, CLASS_OVERLAP, THRESHOLD = "label-error", "class-overlap", "threshold"
 UNLIKE_TRAINING, WEAK_SLICE, UNEXPLAINED = "unlike-training", "weak-slice", "unexplained"
+_NAMES = 32  # characters of a title that are worth giving to further names
 
 
 class Explanation(NamedTuple):
@@ -101,8 +102,11 @@ def by_size(codes: Ints, units: Ints) -> list[tuple[int, Ints]]:
     return [(int(code), units[codes[units] == code]) for code in distinct[np.argsort(-counts, kind="stable")]]
 
 
-def and_more(items: Sequence[Item]) -> str:
-    return items[0].title + (f", +{len(items) - 1}" if len(items) > 1 else "")
+def titled(one: str, several: str, names: Sequence[str]) -> str:
+    """A title with the first few names. `several` has a gap for their count, which a cut must not lose."""
+    shown = max(1, sum(len(", ".join(names[:count])) <= _NAMES for count in (1, 2, 3)[: len(names)]))
+    listed = ", ".join([*names[:shown], "…"][: len(names)])
+    return f"{one if len(names) == 1 else several.format(len(names))}: {listed}"
 
 
 class Known(Protocol):

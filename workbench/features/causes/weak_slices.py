@@ -16,8 +16,8 @@ from workbench.core.task.diagnosis import (
     Diagnosis,
     Explanation,
     Item,
-    and_more,
     by_size,
+    titled,
 )
 from workbench.core.task.scored import Units
 from workbench.features.slices.weak import FoundSlice, find_slices
@@ -32,6 +32,10 @@ def _is_far_worse(here: Mask, elsewhere: Mask) -> bool:
     return bool(
         here.sum() > 1 and here.sum() * (~elsewhere).sum() >= _TIMES * elsewhere.sum() * (~here).sum()
     )
+
+
+def _is_about_words(found: FoundSlice) -> bool:
+    return found.topic is not None or any(each.operator == "~" for each in found.conditions)
 
 
 class WeakSlices:
@@ -49,7 +53,8 @@ class WeakSlices:
         self._slices: list[FoundSlice] = []
         self._facts: dict[int, str] = {}
         self._of_unit, self.named = np.full(len(rows), -1), np.zeros(len(rows), bool)
-        for each in found:
+        # Words may only stand in for a class or a column, which says it more plainly.
+        for each in sorted(found, key=_is_about_words):
             inside, columns = mask_at(each.rows, size), whole.workspace.fields.metadata
             is_named = not each.topic and all(condition.field in columns for condition in each.conditions)
             is_named &= len(each.rows) <= _SMALL * size
@@ -62,7 +67,7 @@ class WeakSlices:
         self.fits = self._of_unit >= 0
 
     def items(self, units: Ints, redactor: Redactor) -> list[Item]:
-        """In the order of the search, which puts a small and much worse slice before a broad one."""
+        """In the order in which they were taken, which puts a small and much worse slice before a broad one."""
         groups = sorted(by_size(self._of_unit, units), key=lambda group: group[0])
         return [
             Item(self._slices[i].title(redactor), self._slices[i].query(redactor), its) for i, its in groups
@@ -72,13 +77,15 @@ class WeakSlices:
         items = self.items(units, redactor)
         numbers = [self._of_unit[each.units[0]] for each in items[:2]]
         facts = [f"{each.title}: {self._fact(number)}" for each, number in zip(items, numbers, strict=False)]
-        reason = f"{'. '.join(facts)}, against {percent(self._is_wrong.mean())} in all."
-        return GENERAL_CAUSES[WEAK_SLICE]._replace(title=f"Weak slice: {and_more(items)}", reason=reason)
+        reason = " ".join([f"{facts[0]} are wrong.", *(f"{each}." for each in facts[1:])])
+        reason += f" In all, {percent(self._is_wrong.mean())}."
+        title = titled("Weak slice", "{} weak slices", [each.title for each in items])
+        return GENERAL_CAUSES[WEAK_SLICE]._replace(title=title, reason=reason)
 
     def evidence(self, units: Ints, example: Example) -> str:
         # Revealing one example does not reveal what the others of its slice share.
         number, redactor = self._of_unit[units[0]], self._whole.workspace.redactor
-        return f"{self._slices[number].title(redactor)}: {self._fact(number)}"
+        return f"{self._slices[number].title(redactor)}: {self._fact(number)} are wrong"
 
     def _fact(self, number: int) -> str:
         """Of all that its query matches, as the Slices view would count them."""
@@ -86,7 +93,7 @@ class WeakSlices:
             wrong = self._is_wrong[
                 self._whole.matching(self._slices[number].query(self._whole.workspace.redactor).raw)
             ]
-            self._facts[number] = f"{percent(wrong.mean())} of {len(wrong):,} wrong"
+            self._facts[number] = f"{percent(wrong.mean())} of {len(wrong):,}"
         return self._facts[number]
 
 

@@ -1,6 +1,7 @@
 """Tables of how two runs differ. `a` is this run, and `b` the other."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import cast
 
 from workbench.core.display import palette

@@ -23,10 +23,10 @@ _LOPSIDED = 2  # as a z-score between a class's misses and its false claims
 def find_causes(scored: Decisions, errors: Mask, known: Known | None, progress: Progress) -> list[Cause]:
     task, rows = scored.task, np.flatnonzero(errors)
     causes: list[Cause] = []
-    thin: list[int] = []
+    thin, margins = list[int](), Margins.of(scored.cells.total(None))
     if (counts := task.training_counts) is not None:
         missed = np.where(scored.errors[rows], scored.gold[rows], -1)
-        causes.append(found := ThinClasses(task, counts, Margins.of(scored.cells.total(None)), missed))
+        causes.append(found := ThinClasses(task, counts, margins, missed))
         thin = found.labels
     around = None if known is None else Surroundings(known, errors, progress)
     if known and around and known.is_training:
@@ -39,7 +39,9 @@ def find_causes(scored: Decisions, errors: Mask, known: Known | None, progress: 
         doubts = Doubts(partial(_log_scores, scored), around.of, labels, task.gold, len(task.labels))
         # Errors that have another cause would pass for wrong labels in the fit.
         sample = around.sample[~explained[around.sample]]
-        chances = doubts.chances(sample, rows, scored.pred[rows], progress)
+        # The model's word counts only against a class that it mostly recognises. A tiny class has the benefit of doubt.
+        is_recognised = 2 * (margins.hits + 2) >= margins.gold + 3
+        chances = doubts.chances(sample, rows, scored.pred[rows], progress) * is_recognised[scored.gold[rows]]
         causes.append(
             LabelErrors(doubts, chances, rows, (scored.gold[rows], scored.pred[rows]), known.is_training)
         )

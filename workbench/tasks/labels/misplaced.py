@@ -9,7 +9,7 @@ import numpy as np
 from workbench.arrays import Floats, Ints, Mask, defined
 from workbench.core.display.numbers import metric_value
 from workbench.core.example import Example
-from workbench.core.task.diagnosis import THRESHOLD, Explanation, by_size
+from workbench.core.task.diagnosis import THRESHOLD, Explanation, by_size, titled
 from workbench.redaction import Redactor
 from workbench.tasks.labels.labelled import Labelled, LabelScored
 from workbench.tasks.labels.sweep import Sweep
@@ -78,15 +78,16 @@ class Misplaced:
 
     def explain(self, units: Ints, redactor: Redactor) -> Explanation:
         numbers = [number for number, _ in by_size(self._of_unit, units)]
-        more = f", +{len(numbers) - 1}" if len(numbers) > 1 else ""
         if numbers[0] == len(self._moves):
             reason = f"The top class is right, but falls short of the floor of {self._floor:g}."
             remedy = "Lower the floor, unless these are the price of the wrong answers that it holds back."
-            return Explanation(f"Confidence floor{more}", reason, remedy)
+            return Explanation(
+                "Confidence floor" + (", and other thresholds" if numbers[1:] else ""), reason, remedy
+            )
         move, *others = moves = [self._moves[number] for number in numbers if number < len(self._moves)]
-        name = redactor.name(self._task.labels[move.label])
+        name, *_ = names = [redactor.name(self._task.labels[each.label]) for each in moves]
         flag = f"--threshold {shlex.quote(f'{name}={move.threshold!r}')}"
-        title = f"Threshold too {'high' if move.is_lower else 'low'}: {name}{more}"
+        title = titled(f"Threshold too {'high' if move.is_lower else 'low'}", "{} thresholds are off", names)
         moved = f"all {len(moves)}" if others else "it"
         reason = f"To move {moved} takes {self._effect(moves)}, counting what that breaks."
         remedy = (

@@ -9,7 +9,7 @@ import numpy as np
 from workbench.arrays import Floats, Ints, Mask, ratio
 from workbench.core.example import Example
 from workbench.core.query.links import any_of
-from workbench.core.task.diagnosis import CLASS_OVERLAP, Explanation, Item, Known, and_more, by_size
+from workbench.core.task.diagnosis import CLASS_OVERLAP, Explanation, Item, Known, by_size, titled
 from workbench.progress import Progress
 from workbench.redaction import Redactor
 from workbench.tasks.labels.labelled import Labelled
@@ -116,7 +116,8 @@ class Overlap:
         items = self.items(units, redactor)
         lead = "They are" if len(items) == 1 else f"Of {len(items)} pairs, the first is"
         reason = f"{lead} {self._fact(self._of_unit[items[0].units[0]])}."
-        return OVERLAP._replace(title=f"Overlap: {and_more(items)}", reason=reason)
+        title = titled("Overlap", "{} pairs overlap", [each.title for each in items])
+        return OVERLAP._replace(title=title, reason=reason)
 
     def evidence(self, units: Ints, example: Example) -> str:
         (item,) = self.items(units[:1], example.text.placeholders.redactor)

@@ -7,7 +7,7 @@ from workbench.core import query
 from workbench.core.display.numbers import counted, percent
 from workbench.core.example import Example
 from workbench.core.metrics.hard_labels import Margins
-from workbench.core.task.diagnosis import Explanation, Item, and_more, by_size
+from workbench.core.task.diagnosis import Explanation, Item, by_size, titled
 from workbench.core.task.surroundings import fails_more
 from workbench.redaction import Redactor
 from workbench.tasks.labels.labelled import Labelled
@@ -52,7 +52,11 @@ class ThinClasses:
         reason = f"{self._fact(label, redactor)}, and its recall is {percent(self._recalls[label])}."
         those = "it" if len(items) == 1 else f"these {len(items)} classes"
         remedy = f"Collect more examples of {those}, or weigh {'it' if len(items) == 1 else 'them'} more in training."
-        return Explanation(f"{THIN.title}: {and_more(items)}", reason, remedy)
+        return Explanation(
+            titled(THIN.title, "{} classes with little training", [each.title for each in items]),
+            reason,
+            remedy,
+        )
 
     def evidence(self, units: Ints, example: Example) -> str:
         return self._fact(self._missed[units[0]], example.text.placeholders.redactor)

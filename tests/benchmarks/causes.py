@@ -1,6 +1,6 @@
 """How often each planted cause of a classifier's errors is found, and how often a random error is given one.
 
-    python -m tests.benchmarks.causes DATA [--sets banking77,slurp] [--seeds 10-13] [--no-train]
+    python -m tests.benchmarks.causes DATA [--sets banking77,slurp] [--seeds 20-23] [--no-train]
 
 DATA holds banking77, slurp and ted-sk-en. Each seed trains a model on words, and one on characters.
 """
@@ -46,7 +46,7 @@ def measured(train, test, with_training):
         options = {"train": folder / "train.csv"} if with_training else {}
         errors = workbench.load(folder / "run.csv", **options).errors()[["id", "cause"]]
         if with_training:
-            with contextlib.redirect_stdout(io.StringIO()):
+            with contextlib.redirect_stdout(io.TextIOWrapper(io.BytesIO())):
                 cli.run(
                     ["fixes", f"{folder}/run.csv", "--train", f"{folder}/train.csv", "-o", f"{folder}/out"]
                 )
@@ -78,7 +78,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("data", type=Path)
     parser.add_argument("--sets", default=",".join(SETS))
-    parser.add_argument("--seeds", default="10-13")
+    parser.add_argument("--seeds", default="20-23")
     parser.add_argument("--no-train", action="store_true", help="give the workbench no training data")
     options = parser.parse_args()
     first, last = map(int, options.seeds.split("-"))

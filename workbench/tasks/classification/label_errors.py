@@ -20,8 +20,9 @@ from workbench.errors import WorkbenchError
 from workbench.progress import Progress
 from workbench.redaction import Redactor
 
-_LEAST_CHANCE = 0.7
+_LEAST_CHANCE = 0.75
 _LEAST_SAY, _LEAD, _FEWEST_AGREEING = 0.1, 3, 3  # of the neighbours for the model's answer, and over gold
+_LEAST_DISSENT = 0.02  # Gold may get this much of their vote, or an even share if that is more.
 # A few wrong labels in a large run hardly move the fit, so a clear case needs none.
 _CLEAR_SAY, _CLEAR_DISSENT, _CLEAR_ODDS = 0.7, 0.1, 20
 _CELLS, _FEWEST_FITTED = 250_000, 400
@@ -91,7 +92,8 @@ class Doubts:
         for_answer, for_gold = self.says(rows, answers), self.says(rows, self._gold[rows])
         agreeing = (self._labels[self._near(rows).rows] == answers[:, None]).sum(axis=1)
         least = np.maximum(_LEAST_SAY, _LEAD * for_gold)
-        backed = np.flatnonzero((for_answer >= least) & (agreeing >= _FEWEST_AGREEING))
+        is_against_gold = for_gold <= max(_LEAST_DISSENT, 1 / self._classes)
+        backed = np.flatnonzero(is_against_gold & (for_answer >= least) & (agreeing >= _FEWEST_AGREEING))
         chances, step = np.zeros(len(rows)), max(_FEWEST_FITTED, _CELLS // self._classes)
         if len(backed):
             weights = _fitted(self._opinions(sample[:step]), progress)

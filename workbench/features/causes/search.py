@@ -20,7 +20,7 @@ from workbench.features.causes.weak_slices import with_weak_slices
 from workbench.progress import Once, Progress
 from workbench.redaction.policy import Policy
 
-_UNASKED = 50_000  # examples, up to which causes are found without being asked for
+_UNASKED = 20_000  # examples, up to which causes are found without being asked for
 
 
 class Causes(Extension):
@@ -43,9 +43,9 @@ class Causes(Extension):
     @cached_property
     def is_quick(self) -> bool:
         run, task = self._workspace.run, self._workspace.task
-        if len(run) > _UNASKED or len(run.train or ()) > 4 * _UNASKED:
+        if len(run) > _UNASKED or len(run.train or ()) > 10 * _UNASKED:
             return False
-        return bool(task.scored(task.settings).units().values.sum() <= 2 * _UNASKED or not task.has_errors)
+        return bool(task.scored(task.settings).units().values.sum() <= 5 * _UNASKED or not task.has_errors)
 
     def diagnosis(self, scope: Scope) -> Once[Diagnosis]:
         settings = scope.chosen.settings

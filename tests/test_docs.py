@@ -132,6 +132,18 @@ async def test_the_screen_shows_what_the_tutorial_says(name):
         assert all(words in screen.text for words in SHOTS[name][2])
 
 
+@pytest.mark.slow
+async def test_the_tutorial_goes_from_a_file_to_a_memo():
+    Path("sample_runs").symlink_to(SAMPLES)
+    async with toured("examples") as screen:
+        await screen.answer("V", "label-error")
+        await screen.press("escape", "m", "m", "+", "-", "d", "u", "Q", "enter")
+        await screen.answer("t", "two intents")
+        await screen.press("a", "1", "T", "~", "+", "C", "o", "enter")
+        await screen.until("Wrote the memo")
+    assert "| Few training examples: feature | 20 |" in Path("memo.md").read_text("utf-8")
+
+
 async def test_the_config_example_is_accepted(monkeypatch):
     monkeypatch.setenv("WORKBENCH_CONFIG", str(write("config.toml", blocks("screen.md", "toml")[0])))
     # Changed in place: a module that was first imported under a stand-in would keep it for good.

@@ -4,19 +4,14 @@ from contextlib import asynccontextmanager
 
 from tests.tui.driving import opened
 
-TICKETS = {"run": "sample_runs/tickets"}
-TAG = ("t", "two intents")
+TICKETS = {"run": "sample_runs/tickets/predictions.csv"}
 
 # Each picture's options, its keys (a pair answers a prompt), and what the tutorial says of it.
 SHOTS = {
-    "matrix": (TICKETS, [TAG, "tab", "j", "j", "1", "j", "W"], ["0.884", "0.809", "11 examples"]),
-    "examples": (
-        TICKETS,
-        ["enter", TAG, "j", "1"],
-        ["gold=refund pred=billing", "tags two intents", "train "],
-    ),
+    "matrix": (TICKETS, [], ["0.884", "0.809", "11 examples", "top cause"]),
+    "causes": (TICKETS, ["C"], ["104 errors come from", "language is de: 52% of 31", "nearly copy"]),
+    "examples": (TICKETS, ["C", "j", "enter"], ["Invoices still show", "cause thin-class", "gold feature"]),
     "threshold": (TICKETS, ["j", "j", "c", ("=", "0.15")], ["threshold for feature 0.15", "14 +4"]),
-    "checks": (TICKETS, ["C"], ["length<=15", "19 gold labels"]),
     "alignment": ({"run": "sample_runs/speech"}, [("/", "snr_db=10 edits>2")], ["ref ", "hyp "]),
     "compare": (
         {**TICKETS, "against": "sample_runs/tickets/word-model.csv"},

@@ -75,7 +75,7 @@ class WeakSlices:
 
     def explain(self, units: Ints, redactor: Redactor) -> Explanation:
         items = self.items(units, redactor)
-        numbers = [self._of_unit[each.units[0]] for each in items[:2]]
+        numbers = [self._of_unit[each.units[0]] for each in items[:3]]
         facts = [f"{each.title}: {self._fact(number)}" for each, number in zip(items, numbers, strict=False)]
         reason = " ".join([f"{facts[0]} are wrong.", *(f"{each}." for each in facts[1:])])
         reason += f" In all, {percent(self._is_wrong.mean())}."

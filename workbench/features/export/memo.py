@@ -34,10 +34,12 @@ def _markdown(found: Summary, about: dict[str, str], warnings: list[str]) -> Ite
         rows = (table_row(row.cell(i).text for i in range(len(row.cells))) for row in found.table.rows)
         yield table_row(found.table.header) + "| --- | ---: | ---: | ---: |\n" + "".join(rows)
         yield "## Next steps\n"
-        yield from (f"{number}. {escaped(step)}" for number, step in enumerate(found.steps, 1))
+        yield from (
+            f"{i}. **{escaped(title)}** {escaped(rest)}" for i, (title, rest) in enumerate(found.steps, 1)
+        )
         yield "\n## Examples, drawn at random\n"
     for section in found.sections:
-        yield f"**{escaped(section.title)}.** {escaped(section.reason)} See `{section.query}`.\n"
+        yield f"### {escaped(section.title)}\n\n{escaped(section.reason)} See `{section.query}`.\n"
         for each in section.examples:
             text = f" “{escaped(each.text)}”" if each.text else ""
             yield f"- ID {escaped(each.id)}:{text}" + (f" ({escaped(each.answer)})" if each.answer else "")

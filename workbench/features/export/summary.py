@@ -38,7 +38,7 @@ class Section(NamedTuple):
 class Summary(NamedTuple):
     score: str
     table: Table
-    steps: Sequence[str]
+    steps: Sequence[tuple[str, str]]  # a cause's title, and what follows it
     sections: Sequence[Section]
     notes: Sequence[str]
 
@@ -63,7 +63,7 @@ def summary(document: Document) -> Summary:
     steps = []
     for each in [*explained[:_STEPS], *found["causes"][len(explained) :]]:
         gain = f", {metric_title(found)} {change} at most" if (change := change_of(found, each)) else ""
-        steps.append(f"{each['title']} ({total_of(found, each['count'])}{gain}). {each['remedy']}")
+        steps.append((each["title"], f"({total_of(found, each['count'])}{gain}). {each['remedy']}"))
     sections = [
         Section(each["title"], each["reason"], each["query"], _examples(document, account, each))
         for each in found["causes"]

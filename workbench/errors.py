@@ -186,6 +186,8 @@ def nearest(name: str, known: Iterable[str]) -> Message:
     by_case = {choice.casefold(): choice for choice in known}
     if close := difflib.get_close_matches(name.casefold()[:200], by_case, n=1, cutoff=0.6):
         return Message("Did you mean {name}?", name=by_case[close[0]])
+    if not by_case:
+        return Message("There are none yet.")
     return Message("Choose from: {names}.", names=Listed(list(by_case.values()), 12))
 
 

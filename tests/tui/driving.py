@@ -47,7 +47,7 @@ class Screen:
     async def settle(self):
         workers = self.app.background
         while self.app.is_running and (
-            isinstance(self.app.stage, Loading) or set(workers._latest) - {"intervals"}
+            isinstance(self.app.stage, Loading) or set(workers._latest) - {"intervals", "causes"}
         ):
             await asyncio.sleep(0.005)
         if self.app.is_running:

@@ -87,7 +87,7 @@ async def test_advice_leads_the_screen_and_opens_its_evidence():
     async with opened(SAMPLES / "three-class") as screen:
         assert "Always answering neutral scores higher" in screen.lines[4]
         await screen.press("C")
-        await screen.click("Never mind")
+        await screen.click("Macro F1 is 0.43")
         assert len(screen.listed) == 130
 
 

@@ -41,14 +41,14 @@ async def test_long_work_shows_its_progress_and_can_be_stopped(monkeypatch):
 async def test_one_key_accepts_a_suggested_label():
     async with opened(TICKETS) as screen:
         await screen.press("C", "m", "m", "+")
-        assert "✓" in screen.lines[8]
+        assert "┃ corrected" in screen.text
     first = workbench.load(TICKETS).suspects(1)["suspects"][0]
     assert first["corrected_gold"] == first["suggested"]
 
 
 async def test_the_detail_pane_shows_the_leaked_pair_and_the_neighbours():
     async with opened(write("run.csv", RUN), size=(80, 40), train=write("train.csv", TRAIN)) as screen:
-        assert "leaks" in [each.kind for each in screen.main.session.advice]
+        assert "leaks" in [each.kind for each in screen.main.session.later_advice]
         await screen.answer("/", "leak=near")
         await screen.press("E")
         assert all(

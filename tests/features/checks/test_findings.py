@@ -56,7 +56,7 @@ def test_discovery_names_the_weak_slice_and_not_the_column_that_defines_the_erro
     run = workbench.load(planted())
     assert [each["query"] for each in run.slices()["slices"]] == ["shop=c"]
     assert run.where("shop!=c").slices()["slices"] == []
-    assert "shop=c has 12% of the examples" in " ".join(
+    assert "shop is c: 12% of the examples" in " ".join(
         each["text"] for each in run.report(resamples=0)["checks"]
     )
 

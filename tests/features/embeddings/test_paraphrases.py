@@ -56,7 +56,7 @@ def test_texts_that_the_encoder_cannot_read_whole_are_counted_and_left(encoded, 
 def test_past_the_limit_leaks_refuses_at_once_and_the_rest_goes_on(encoded, command, monkeypatch):
     monkeypatch.setattr(paraphrases, "MOST_PAIRS", 10)
     assert "past the limit for finding paraphrases" in command.refusal("leaks", *files())
-    assert command.json("report", *files(), "--where", "is:leaked")["n"] == 1
+    assert command.json("report", *files(), "--where", "is:leaked", "--metrics", "accuracy")["n"] == 1
     assert not encoded
 
 

@@ -24,13 +24,15 @@ from workbench.features.slices.weak import FoundSlice, find_slices
 from workbench.progress import Progress
 from workbench.redaction import Redactor
 
+_FOR_CLASSES = "Add training examples of the failing classes, or weigh them more."
 _SMALL = 0.1  # of the run
+_FEWEST = 5  # errors that no earlier slice has
 _TIMES = 3  # the odds of an error elsewhere, so that most of a slice's errors are its own
 
 
 def _is_far_worse(here: Mask, elsewhere: Mask) -> bool:
     return bool(
-        here.sum() > 1 and here.sum() * (~elsewhere).sum() >= _TIMES * elsewhere.sum() * (~here).sum()
+        here.sum() >= _FEWEST and here.sum() * (~elsewhere).sum() >= _TIMES * elsewhere.sum() * (~here).sum()
     )
 
 
@@ -80,7 +82,11 @@ class WeakSlices:
         reason = " ".join([f"{facts[0]} are wrong.", *(f"{each}." for each in facts[1:])])
         reason += f" In all, {percent(self._is_wrong.mean())}."
         title = titled("Weak slice", "{} weak slices", [each.title for each in items])
-        return GENERAL_CAUSES[WEAK_SLICE]._replace(title=title, reason=reason)
+        first = self._slices[numbers[0]]
+        is_class = not first.topic and [(each.field, each.operator) for each in first.conditions] == [
+            ("gold", "=")
+        ]
+        return Explanation(title, reason, _FOR_CLASSES if is_class else GENERAL_CAUSES[WEAK_SLICE].remedy)
 
     def evidence(self, units: Ints, example: Example) -> str:
         # Revealing one example does not reveal what the others of its slice share.

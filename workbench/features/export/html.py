@@ -14,7 +14,6 @@ from workbench.core.example import Example
 from workbench.core.metrics.intervals import RESAMPLES
 from workbench.core.task.analysis import Output, Request
 from workbench.core.task.capabilities import ALIGNMENT, CONFUSIONS
-from workbench.features.checks.findings import beside_causes
 from workbench.features.export.document import Document, as_cell
 from workbench.features.export.summary import summary
 from workbench.features.report.result import report
@@ -52,13 +51,10 @@ def write(path: Path, document: Document) -> None:
     write_page(
         path,
         "report.html",
-        summary=summary(document),
+        summary=summary(document, found.summary["checks"]),
         about={**document.about, **found.summary["card"]},
         warnings=envelope(selection, Output({}))["warnings"],
-        checks=[
-            *(each["text"] for each in beside_causes(selection, found.summary["checks"])),
-            *(each.render(redactor) for each in found.output.warnings),
-        ],
+        metric_warnings=[each.render(redactor) for each in found.output.warnings],
         sections={title: tables for title, tables in filled.items() if tables},
         count=len(document.rows),
         examples=_examples(document),

@@ -7,6 +7,7 @@ from workbench.core.envelope import envelope
 from workbench.core.selection import Selection
 from workbench.core.task.analysis import Output
 from workbench.errors import WorkbenchError
+from workbench.features.checks.findings import checks_beside_causes
 from workbench.features.export.document import Document
 from workbench.features.export.files import written
 from workbench.features.export.html import write_page
@@ -20,7 +21,8 @@ def write_memo(selection: Selection, path: Path, force: bool, progress: Progress
         raise WorkbenchError("The extension names no format for a memo.", "Use .md or .html.", file=path)
     document = Document(selection, selection.rows[:0], selection.workspace.redactor, True, progress)
     with written(selection.workspace, path, force) as draft:
-        found, warnings = summary(document), envelope(selection, Output({}))["warnings"]
+        *_, checks = checks_beside_causes(selection, document.redactor, progress)
+        found, warnings = summary(document, checks), envelope(selection, Output({}))["warnings"]
         if suffix == ".html":
             write_page(draft, "memo.html", about=document.about, summary=found, warnings=warnings)
         else:
@@ -37,7 +39,11 @@ def _markdown(found: Summary, about: dict[str, str], warnings: list[str]) -> Ite
         yield from (
             f"{i}. **{escaped(title)}** {escaped(rest)}" for i, (title, rest) in enumerate(found.steps, 1)
         )
-        yield "\n## Examples, drawn at random\n"
+        yield ""
+    if found.findings:
+        yield from ("## Also worth knowing\n", *(f"- {escaped(each)}" for each in found.findings), "")
+    if found.sections:
+        yield "## Examples of each cause, drawn at random\n"
     for section in found.sections:
         yield f"### {escaped(section.title)}\n\n{escaped(section.reason)} See `{section.query}`.\n"
         for each in section.examples:

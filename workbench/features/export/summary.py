@@ -16,6 +16,7 @@ from workbench.features.causes.evidence import evidence_for
 from workbench.features.causes.result import CountedCause, causes, log_search, units_in
 from workbench.features.causes.search import account_of
 from workbench.features.causes.tables import causes_table, change_of, metric_title, total_of
+from workbench.features.checks.findings import Checked, beside_causes
 from workbench.features.examples.records import examples
 from workbench.features.export.document import Document
 
@@ -40,10 +41,11 @@ class Summary(NamedTuple):
     table: Table
     steps: Sequence[tuple[str, str]]  # a cause's title, and what follows it
     sections: Sequence[Section]
+    findings: Sequence[str]  # those that are no cause, such as a leak
     notes: Sequence[str]
 
 
-def summary(document: Document) -> Summary:
+def summary(document: Document, checks: Sequence[Checked]) -> Summary:
     selection, progress = document.selection, document.progress
     found, account = (
         causes(selection, document.redactor, progress, document.with_texts),
@@ -68,8 +70,11 @@ def summary(document: Document) -> Summary:
         Section(each["title"], each["reason"], each["query"], _examples(document, account, each))
         for each in found["causes"]
     ]
+    findings = [each["text"] for each in beside_causes(selection, checks)]
     warnings = [each.render(document.redactor) for each in log_search(selection, found)]
-    return Summary(score, causes_table(found, with_bars=False), steps, sections, [*warnings, *found["notes"]])
+    return Summary(
+        score, causes_table(found, with_bars=False), steps, sections, findings, [*warnings, *found["notes"]]
+    )
 
 
 def _examples(document: Document, account: Account, cause: CountedCause) -> list[Quoted]:

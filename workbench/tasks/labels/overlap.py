@@ -17,7 +17,7 @@ from workbench.tasks.labels.labelled import Labelled
 OVERLAP = Explanation(
     "Classes overlap",
     "These classes are mistaken for each other, both ways.",
-    "Merge them, or write down the rule that tells them apart and relabel by it.",
+    "Merge them, or relabel by a written rule.",
 )
 _FEWEST, _MOST_LOPSIDED = 3, 8  # errors in all, and one way for each the other way
 _OF_EXAMPLES, _OF_ERRORS = 0.03, 0.2  # the least share of the pair's examples, and of its errors
@@ -114,8 +114,8 @@ class Overlap:
 
     def explain(self, units: Ints, redactor: Redactor) -> Explanation:
         items = self.items(units, redactor)
-        lead = "They are" if len(items) == 1 else f"Of {len(items)} pairs, the first is"
-        reason = f"{lead} {self._fact(self._of_unit[items[0].units[0]])}."
+        # The pair is named again, since long labels do not fit in a title.
+        reason = f"{items[0].title} are {self._fact(self._of_unit[items[0].units[0]])}."
         title = titled("Overlap", "{} pairs overlap", [each.title for each in items])
         return OVERLAP._replace(title=title, reason=reason)
 

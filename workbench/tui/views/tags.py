@@ -14,7 +14,7 @@ from workbench.features.tags.suggesting import suggestions, suggestions_table
 from workbench.options import typed_path
 from workbench.progress import Progress
 from workbench.redaction import Redactor, one_line
-from workbench.tui.actions import Handlers
+from workbench.tui.actions import ACTIONS, Handlers
 from workbench.tui.controls.filtering import safely_among
 from workbench.tui.controls.tagging import show_change
 from workbench.tui.views.tables import Section, TableView
@@ -35,19 +35,14 @@ class TagsView(TableView):
             Section.of("rules", tag_counts.rule_counts, tables.rules_table),
             Section.of("agreement", tag_counts.agreement, tables.agreement_table),
             *([corrected] if self.session.task.get(CORRECTIONS) else []),
-            *(
-                [Section("suggested", self._suggested, ("accept", "reject"))]
-                if self.session.suggesting
-                else []
-            ),
+            *([Section("suggested", self._suggested)] if self.session.suggesting else []),
         )
 
     def _suggested(self, selection: Selection, redactor: Redactor, progress: Progress) -> Table:
         tag = self.session.suggesting
         table = suggestions_table(suggestions(selection, tag, redactor, _SUGGESTED, progress))
-        return replace(
-            table, notes=[note(f"Errors like those tagged {redactor.line(tag)}, the most alike first.")]
-        )
+        keys = f"{ACTIONS['accept'].first_key} accepts, {ACTIONS['reject'].first_key} rejects"
+        return replace(table, notes=[note(f"Errors like those tagged {redactor.line(tag)}: {keys}.")])
 
     def depends_on(self) -> object:
         return super().depends_on(), self.session.suggesting
@@ -64,8 +59,8 @@ class TagsView(TableView):
             workspace.annotations.annotate(rows, add=[tag])
         else:
             workspace.annotations.reject(rows, tag)
-        done = "Tagged" if is_accepted else "Rejected for"
-        show_change(self.main, f"{done} {self.key_here}: {workspace.redactor.line(tag)}. u undoes.")
+        done = "now has the tag" if is_accepted else "is not"
+        show_change(self.main, f"{self.key_here} {done} {workspace.redactor.line(tag)}. u undoes.")
 
     def _suggest(self) -> None:
         self.session.suggesting = editing.existing(self.session.workspace, self.key_here)

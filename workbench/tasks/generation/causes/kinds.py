@@ -51,7 +51,7 @@ CAUSES = {
     FUNCTION_WORD: Explanation(
         "Small grammatical words",
         "An article, pronoun, preposition or the like differs.",
-        "Read a few: if the sense holds, add references or read chrF.",
+        "Read a few: in speech they are mishearings, in translation often style.",
     ),
     REORDERING: Explanation(
         "Word order",

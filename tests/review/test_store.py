@@ -111,6 +111,24 @@ def test_a_review_in_format_1_opens_whole():
     assert with_ids.tag("b", add="new") == 1
 
 
+def test_a_review_in_format_2_opens_whole_and_takes_a_cause(command):
+    with closing(sqlite3.connect("r.db")) as connection:
+        connection.executescript((Path(__file__).parent / "format_2.sql").read_text())
+    named, stored = (write("run.csv", RUN), "--review", "r.db"), Path("r.db").read_bytes()
+
+    def marks():
+        shown = workbench.load("run.csv", review="r.db").show("a", "b")
+        return [(each["tags"], each["note"], each["corrected_gold"]) for each in shown]
+
+    assert marks() == [(["noise"], "hum", ""), ([], "", "x")]
+    assert Path("r.db").read_bytes() == stored
+    command.json("tag", *named, "a", "--cause", "thin-class")
+    assert marks() == [(["noise"], "hum", ""), ([], "", "x")]
+    opened = workbench.load("run.csv", review="r.db")
+    assert [each["id"] for each in opened.where("cause=thin-class").show()] == ["a"]
+    assert [each["id"] for each in opened.where("slice=lids").show()] == ["b"]
+
+
 def test_a_tag_whose_example_changed_is_flagged_until_it_is_tagged_again():
     workbench.load(write("run.csv", RUN)).tag("a", "b", add="noise")
     run = workbench.load(write("run.csv", RUN.replace("kettle hums", "something else")))

@@ -207,3 +207,10 @@ def test_a_tag_is_removed_under_both_keys_that_an_example_has():
         run.tag("a", add="noise")
     workbench.load("run.csv", review="r.db").tag("a", remove="noise")
     assert tags("run.csv", review="r.db") == {}
+
+
+def test_the_hash_in_the_files_name_is_not_taken_for_a_phone_number(command):
+    name = "amy@example.com/run.csv-045389480862.review.sqlite"
+    Path(name).parent.mkdir()
+    shown = command.json("tag", write("run.csv", RUN), "a", "--add", "x", "--review", name)["review"]
+    assert shown.endswith("/run.csv-045389480862.review.sqlite") and "amy" not in shown

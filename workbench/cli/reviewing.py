@@ -69,7 +69,7 @@ def tag(
     """
     from workbench.core.display.numbers import counted
     from workbench.core.task.analysis import said
-    from workbench.features.causes.account import as_stored
+    from workbench.features.causes.search import overruling
     from workbench.features.tags import correcting, editing, sampling
 
     if not (add or remove or seen or reject) and {note, correct, label, cause, verdict} == {None}:
@@ -85,7 +85,7 @@ def tag(
     if call.ids and call.options.where and selection.mask is not None:
         rows = rows[selection.mask[rows]]
     correction = None if correct is None else correcting.as_stored(workspace, correct)
-    cause = cause and as_stored(cause, list(selection.task.causes))
+    cause = cause and overruling(selection, rows, cause)
     if reject:
         workspace.annotations.reject(rows, editing.existing(workspace, reject))
     seen = seen or (bool(call.ids) and sampling.touches_queue(workspace, rows))
@@ -101,7 +101,7 @@ def tag(
         seen=seen,
     )
     changed = len(rows) if reject else changed
-    review = workspace.redactor.line(str(workspace.annotations.path))
+    review = workspace.shown_review_path
     values = {"selected": len(rows), "changed": changed, "review": review}
     return said(values, f"Changed {changed:,} of {counted(len(rows), 'example')}, in {review}")
 

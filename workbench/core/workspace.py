@@ -23,9 +23,9 @@ from workbench.core.task.task import Task
 from workbench.core.test_split_log import TestSplitLog
 from workbench.errors import Message, Notices, WorkbenchError
 from workbench.progress import Progress
-from workbench.redaction import Redactor
+from workbench.redaction import Redactor, SafeText, trusted
 from workbench.redaction.policy import Policy
-from workbench.review.location import review_path
+from workbench.review.location import review_path, split_at_hash
 from workbench.review.looks import Looks
 from workbench.review.store import Store
 
@@ -151,6 +151,12 @@ class Workspace:
             return None
         codes, distinct = encode(column.strings)
         return np.where(column.blank, len(distinct) + np.arange(len(codes)), codes)
+
+    @property
+    def shown_review_path(self) -> SafeText:
+        """The hash in a name of our own making is left alone, since its digits may pass for a phone number."""
+        chosen, ours = split_at_hash(self.annotations.path)
+        return trusted(self.redactor.line(chosen) + ours)
 
     @property
     def warnings(self) -> list[Message]:

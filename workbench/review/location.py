@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -27,3 +28,9 @@ def review_path(predictions: Path | None, content_hash: str = "") -> Path:
     if beside.exists() or (os.access(beside.parent, os.W_OK) and not personal.exists()):
         return beside
     return personal
+
+
+def split_at_hash(path: Path) -> tuple[str, str]:
+    """The part of a path that the user chose, and the hash and suffix that `review_path` added, if it did."""
+    found = re.search(rf"-[0-9a-f]{{12}}{re.escape(SUFFIX)}$", text := str(path))
+    return (text[: found.start()], found[0]) if found else (text, "")

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 from sklearn.metrics import f1_score, mean_absolute_error
@@ -72,6 +74,22 @@ def test_graded_outputs_have_weak_slices():
 def test_a_run_without_errors_says_so(command):
     write_jsonl("run.jsonl", [{"text": "a b", "logprobs": [-1, -2]}] * 3)
     assert command.json("causes", "run.jsonl")["causes"] == []
-    assert "no errors" in command("causes", "run.jsonl", "-o", "memo.md").out
+    for said in (command("causes", "run.jsonl", "-o", "memo.md").out, Path("memo.md").read_text()):
+        assert "Nothing in this run counts as an error" in said
+        assert "no errors" not in said and "0 errors" not in said
+    right = write_jsonl("right.jsonl", [{"gold": each, "pred": each} for each in "ab"])
+    assert "There are no errors" in command("causes", right).out
     found = command.json("causes", "run.jsonl", "--error-when", "perplexity>1")
     assert (found["total"], found["causes"][0]["if_fixed"]) == (3, {})
+
+
+def test_a_column_that_repeats_gold_is_no_kind_of_input():
+    rows = [{"gold": "abc"[i % 3], "pred": "aac"[i % 3], "answer": i % 3} for i in range(150)]
+    found = workbench.load(write_jsonl("run.jsonl", rows)).causes()["causes"][0]
+    assert "gold is b" in found["title"].lower() and "failing classes" in found["remedy"]
+
+
+def test_what_only_counts_as_an_error_is_not_called_wrong():
+    rows = [{"gold": "ab"[i % 2], "pred": "ab"[i % 2], "site": "x" if i < 30 else "y"} for i in range(300)]
+    found = workbench.load(write_jsonl("run.jsonl", rows), error_when="site=x").causes()["causes"][0]
+    assert "100% of 30 count as errors" in found["reason"]

@@ -103,3 +103,17 @@ def test_the_html_report_opens_with_the_memo(made, command):
     assert report.startswith(memo[: memo.index("<h2>Where this came from")])
     command.json("export", *NAMED, "-o", "bare.html", "--no-text")
     assert "zorp" in report and "zorp" not in Path("bare.html").read_text("utf-8")
+
+
+def test_an_overruling_that_would_change_nothing_is_refused(made, command):
+    assert "Only an error has a cause" in command.refusal("tag", *NAMED, "e299", "--cause", "label-error")
+    assert "No error here has the cause" in command.refusal(
+        "tag", *NAMED, "e20", "--cause", "threshold=label-error"
+    )
+
+
+def test_training_data_with_other_labels_gets_a_warning(made, command):
+    assert command.json("causes", *NAMED)["warnings"] == []
+    made.train["gold"] += "_old"
+    made.saved()
+    assert "none of this run's labels" in command.json("causes", *NAMED)["warnings"][0]

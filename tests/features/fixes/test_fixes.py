@@ -84,3 +84,24 @@ def test_sets_of_labels_are_corrected_as_sets(command):
     command.json("tag", "run.jsonl", "x", "--correct", "b,c")
     assert "--train" in command.json("fixes", "run.jsonl", "-o", "fixes")["warnings"][0]
     assert sheet("labels").to_numpy().tolist() == [["x", "a", "correct", "b; c", "reviewed"]]
+
+
+def test_gold_is_the_files_label_when_corrections_are_applied(made, command):
+    command.json("tag", *NAMED, "e70", "--correct", "fern")
+    command.json("fixes", *NAMED, "--corrected", "-o", "fixes")
+    assert sheet("labels").to_numpy().tolist()[0] == ["e70", "boat", "correct", "fern", "reviewed"]
+
+
+def test_merged_names_get_a_warning(made, command):
+    found = command.json("fixes", *NAMED, "--merge", "apple+boat", "-o", "fixes")
+    assert any("name merged classes" in each for each in found["warnings"])
+
+
+def test_a_set_of_labels_changes_only_in_those_that_are_accused(command):
+    swapped = [(["a"], ["b"])] * 12 + [(["b"], ["a"])] * 10
+    pairs = [(["a", "c"], ["b", "d"]), *swapped, *(([each], [each]) for each in "abcdef" * 30)]
+    run = write_jsonl("run.jsonl", [{"id": f"e{i}", "gold": g, "pred": p} for i, (g, p) in enumerate(pairs)])
+    command.json("tag", run, "e0", "--cause", "class-overlap=label-error")
+    command.json("fixes", run, "-o", "fixes")
+    assert sheet("labels")[["gold", "new_gold"]].to_numpy().tolist() == [["a; c", "b; c"]]
+    assert sheet("merges")[["first", "second", "merge"]].to_numpy().tolist() == [["a", "b", ""]]

@@ -60,3 +60,11 @@ def test_a_generators_estimate_weighs_the_edits(command):
     edits = [1 if int(name[1:]) % 2 else 3 for name in ids]
     found = command.json("tags", run)["tags"]["odd"]
     assert found["if_fixed"]["wer"] == pytest.approx(0.5 * (1 - edits[0] / sum(edits)))
+
+
+def test_the_estimate_stays_when_the_review_takes_examples_out_of_the_samples_query(command, run):
+    command.json("tag", run, "e999", "--add", "odd")
+    ids = command.json("sample", run, "--size", 20, "--where", "is:error not tag=odd")["ids"]
+    command.json("tag", run, *ids, "--seen")
+    command.json("tag", run, *ids[:7], "--add", "odd")
+    assert command.json("tags", run)["tags"]["odd"]["estimated_share"] == 0.35

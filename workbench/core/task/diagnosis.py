@@ -71,6 +71,7 @@ class Diagnosis:
     causes: Sequence[Cause]  # a unit gets the first that fits
     if_fixed: Callable[[Subset[Any], str, Mask], Floats]  # a family's totals, were these units right
     notes: Sequence[str] = ()  # what was not looked for, and what would allow it
+    labels: Ints | None = None  # each unit's label, where an example has a set of them
 
     def given(self, kind: str) -> Mask:
         """The units that the rules give this kind."""

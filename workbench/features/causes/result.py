@@ -19,6 +19,7 @@ from workbench.redaction import Redactor, SafeText, trusted
 EXPLORATORY = Message(
     "Exploratory: a slice or a threshold here was found on a test split. Act on what validation data confirms."
 )
+UNDEFINED = "Nothing in this run counts as an error until you say what does, with --error-when QUERY."
 
 
 class CountedCause(TypedDict):
@@ -80,6 +81,8 @@ def causes(selection: Selection, redactor: Redactor, progress: Progress, quotes:
         )
     found.sort(key=lambda each: (each["kind"] == UNEXPLAINED, -round(each["gain"] or 0, 12), -each["count"]))
     notes = list(diagnosis.notes) if total else []
+    if not (task.has_errors or selection.state.settings.error_when):
+        notes = [UNDEFINED]
     return {"unit": diagnosis.unit, "total": total, "metrics": metrics, "causes": found, "notes": notes}
 
 

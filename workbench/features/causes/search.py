@@ -14,7 +14,8 @@ from workbench.core.state import State
 from workbench.core.task.diagnosis import WEAK_SLICE, Diagnosis
 from workbench.core.task.scored import Fields, Settings
 from workbench.core.workspace import Workspace
-from workbench.features.causes.account import Account, settle
+from workbench.errors import WorkbenchError
+from workbench.features.causes.account import Account, as_stored, overrulings, settle
 from workbench.features.causes.known import KnownTexts, known_texts
 from workbench.features.causes.weak_slices import with_weak_slices
 from workbench.progress import Once, Progress
@@ -93,6 +94,19 @@ class Causes(Extension):
 
 def account_of(selection: Selection, progress: Progress | None = None) -> Account:
     return selection.workspace.extension(Causes).account(selection.scope, progress)
+
+
+def overruling(selection: Selection, rows: Ints, typed: str) -> str:
+    """A cause as the review stores it. One that would change nothing in these examples is refused."""
+    stored = as_stored(typed, list(selection.task.causes))
+    if stored and len(rows) and not selection.errors[rows].any():
+        raise WorkbenchError("Only an error has a cause.")
+    for old in (old for old, _ in overrulings(stored) if old and len(rows)):
+        account = account_of(selection)
+        has = account.diagnosis.given(old) | account.of_kind(old)
+        if not np.isin(rows, account.diagnosis.rows[has]).any():
+            raise WorkbenchError("No error here has the cause {kind}.", kind=old)
+    return stored
 
 
 def account_if_ready(selection: Selection) -> Account | None:

@@ -12,7 +12,7 @@ from workbench.core.metrics.metric import METRICS
 from workbench.core.selection import Selection
 from workbench.core.task.analysis import Output
 from workbench.core.task.diagnosis import UNEXPLAINED
-from workbench.features.causes.result import CauseList, CountedCause, causes, log_search
+from workbench.features.causes.result import UNDEFINED, CauseList, CountedCause, causes, log_search
 from workbench.progress import Progress
 from workbench.redaction import Redactor, SafeText, one_line, trusted
 
@@ -64,7 +64,8 @@ def causes_table(found: CauseList, with_bars: bool = True) -> Table:
     ]
     if with_bars and len(rows) > _SURELY_IN_VIEW and (share := unexplained_share(found)):
         header[0] += f" ({percent(share)} unexplained)"
-    return Table([*header, ""] if with_bars else header, rows, empty="There are no errors.", left=(0, 4))
+    empty = "There are no causes to look for." if UNDEFINED in found["notes"] else "There are no errors."
+    return Table([*header, ""] if with_bars else header, rows, empty=empty, left=(0, 4))
 
 
 def _lines(found: CauseList, width: int) -> Iterator[Text]:

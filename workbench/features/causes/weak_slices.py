@@ -46,6 +46,7 @@ class WeakSlices:
     def __init__(self, whole: Selection, diagnosis: Diagnosis, progress: Progress) -> None:
         rows, size = diagnosis.rows, len(whole.workspace.run)
         self._whole, self._is_wrong = whole, mask_at(rows, size)
+        self._are = "are wrong" if (self._is_wrong == whole.errors).all() else "count as errors"
         is_open, is_unlike = (
             mask_at(rows[diagnosis.given(kind)], size) for kind in (UNEXPLAINED, UNLIKE_TRAINING)
         )
@@ -79,7 +80,7 @@ class WeakSlices:
         items = self.items(units, redactor)
         numbers = [self._of_unit[each.units[0]] for each in items[:3]]
         facts = [f"{each.title}: {self._fact(number)}" for each, number in zip(items, numbers, strict=False)]
-        reason = " ".join([f"{facts[0]} are wrong.", *(f"{each}." for each in facts[1:])])
+        reason = " ".join([f"{facts[0]} {self._are}.", *(f"{each}." for each in facts[1:])])
         reason += f" In all, {percent(self._is_wrong.mean())}."
         title = titled("Weak slice", "{} weak slices", [each.title for each in items])
         first = self._slices[numbers[0]]
@@ -91,7 +92,7 @@ class WeakSlices:
     def evidence(self, units: Ints, example: Example) -> str:
         # Revealing one example does not reveal what the others of its slice share.
         number, redactor = self._of_unit[units[0]], self._whole.workspace.redactor
-        return f"{self._slices[number].title(redactor)}: {self._fact(number)} are wrong"
+        return f"{self._slices[number].title(redactor)}: {self._fact(number)} {self._are}"
 
     def _fact(self, number: int) -> str:
         """Of all that its query matches, as the Slices view would count them."""

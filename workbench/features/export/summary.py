@@ -13,7 +13,7 @@ from workbench.core.metrics.intervals import RESAMPLES
 from workbench.core.task.diagnosis import UNEXPLAINED
 from workbench.features.causes.account import Account
 from workbench.features.causes.evidence import evidence_for
-from workbench.features.causes.result import CountedCause, causes, log_search, units_in
+from workbench.features.causes.result import UNDEFINED, CountedCause, causes, log_search, units_in
 from workbench.features.causes.search import account_of
 from workbench.features.causes.tables import causes_table, change_of, metric_title, total_of
 from workbench.features.checks.findings import Checked, beside_causes
@@ -58,9 +58,8 @@ def summary(document: Document, checks: Sequence[Checked]) -> Summary:
         + (f" (95% interval {interval(name, ends[name])})" if name in ends else "")
         for name, value in selection.metrics(names).items()
     ]
-    score = (
-        f"The run scores {', '.join(scores)} on {counted(selection.n, 'example')}, with {total_of(found)}."
-    )
+    score = f"The run scores {', '.join(scores)} on {counted(selection.n, 'example')}"
+    score += "." if UNDEFINED in found["notes"] else f", with {total_of(found)}."
     explained = [each for each in found["causes"] if each["kind"] != UNEXPLAINED]
     steps = []
     for each in [*explained[:_STEPS], *found["causes"][len(explained) :]]:

@@ -5,6 +5,7 @@ from pathlib import Path
 from workbench.core.display.tables import Row, Table, note
 from workbench.core.selection import Selection
 from workbench.core.task.analysis import Output
+from workbench.core.task.capabilities import MATRIX
 from workbench.errors import Message
 from workbench.features.causes.search import account_of
 from workbench.features.export.delimited import write_rows
@@ -16,6 +17,9 @@ from workbench.progress import Progress
 from workbench.redaction import Redactor
 
 _NO_TRAINING = Message("With --train FILE, the training rows to relabel or remove would be listed too.")
+_MERGED = Message(
+    "These lists name merged classes, which your files do not have. For the files' own labels, leave out --merge."
+)
 
 
 def fixes_output(
@@ -23,10 +27,10 @@ def fixes_output(
 ) -> Output:
     """An empty list is written too, so that none is left over from an earlier run."""
     workspace, account, warnings = selection.workspace, account_of(selection, progress), list[Message]()
-    found = [
-        make(selection, account, workspace.redactor)
-        for make in (sheets.labels, sheets.merges, sheets.more_data)
-    ]
+    found = [sheets.labels(selection, account, workspace.redactor, progress)]
+    found += [make(selection, account, workspace.redactor) for make in (sheets.merges, sheets.more_data)]
+    if (matrices := selection.task.get(MATRIX)) and matrices.merged:
+        warnings.append(_MERGED)
     if training := workspace.extension(Leakage).training:
         found.append(training_labels(selection, training, workspace.redactor, warnings, progress))
         found.append(training_rows(selection, training, workspace.redactor, progress))

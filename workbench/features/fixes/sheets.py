@@ -8,6 +8,8 @@ import numpy as np
 from workbench.core.identity import shown_ids
 from workbench.core.review_names import DROP
 from workbench.core.selection import Selection
+from workbench.core.state import State
+from workbench.core.task.capabilities import LABELS
 from workbench.core.task.diagnosis import CLASS_OVERLAP, LABEL_ERROR, UNLIKE_TRAINING, Item, Itemised
 from workbench.core.task.matrix import JOINER
 from workbench.features.causes.account import Account
@@ -15,7 +17,8 @@ from workbench.features.causes.result import units_in
 from workbench.features.causes.search import Causes
 from workbench.features.examples.records import examples
 from workbench.features.tags.correcting import shown_correction
-from workbench.redaction import Redactor
+from workbench.progress import Progress
+from workbench.redaction import Redactor, SafeText
 
 
 class Sheet(NamedTuple):
@@ -25,7 +28,16 @@ class Sheet(NamedTuple):
     rows: Sequence[Sequence[object]]
 
 
-def labels(selection: Selection, account: Account, redactor: Redactor) -> Sheet:
+def _mended_set(selection: Selection, account: Account, row: int, redactor: Redactor) -> list[SafeText]:
+    """Gold with the accused labels turned over. The example's other wrong decisions are the model's."""
+    assert account.diagnosis.labels is not None
+    labelling, units = selection.task.need(LABELS), account.units_of(row)
+    is_gold = labelling.gold[row].copy()
+    is_gold[account.diagnosis.labels[units[account.codes[units] == account.kinds.index(LABEL_ERROR)]]] ^= True
+    return [redactor.name(labelling.labels[label]) for label in np.flatnonzero(is_gold)]
+
+
+def labels(selection: Selection, account: Account, redactor: Redactor, progress: Progress) -> Sheet:
     """What the review has settled, and then the suspects that nobody has ruled on."""
     annotations, is_selected = (
         selection.workspace.annotations,
@@ -38,11 +50,17 @@ def labels(selection: Selection, account: Account, redactor: Redactor) -> Sheet:
         rows = account.diagnosis.rows[units_in(selection, account, LABEL_ERROR)]
         suspected = sorted(set(rows.tolist()) - set(settled))
     found: list[list[object]] = []
-    for each in examples(selection, np.array(settled + suspected, np.int64), redactor, every_score=False):
+    as_filed = selection
+    if selection.workspace.corrections:
+        workspace = selection.workspace.varied(progress, corrected=False, against=())
+        as_filed = Selection(workspace, State(selection.state.settings))
+    for each in examples(as_filed, np.array(settled + suspected, np.int64), redactor, every_score=False):
         gold, new = (
             each.label_sets.get(side, each.labels.get(side, each.scores.get(side)))
             for side in ("gold", "pred")
         )
+        if account.diagnosis.labels is not None:
+            new = _mended_set(selection, account, each.row, redactor)
         action: list[object] = ["drop", None] if each.row in dropped else ["correct", new]
         if each.row in annotations.corrections:
             action = ["correct", shown_correction(selection.workspace, each.row, redactor)]
@@ -72,10 +90,12 @@ def _ids(selection: Selection, account: Account, item: Item, redactor: Redactor)
 
 def merges(selection: Selection, account: Account, redactor: Redactor) -> Sheet:
     items = _items(selection, account, CLASS_OVERLAP, redactor) if CLASS_OVERLAP in account.causes else []
-    rows = [
-        [*each.labels, len(each.units), JOINER.join(each.labels), _ids(selection, account, each, redactor)]
-        for each in items
-    ]
+    rows = []
+    for each in items:
+        option = (
+            JOINER.join(each.labels) if account.diagnosis.labels is None else None
+        )  # Sets cannot be merged.
+        rows.append([*each.labels, len(each.units), option, _ids(selection, account, each, redactor)])
     header = ["first", "second", "errors", "merge", "ids"]
     return Sheet("merges.csv", "pairs of classes to merge, or to tell apart by a written rule", header, rows)
 

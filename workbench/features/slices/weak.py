@@ -4,7 +4,10 @@ import re
 from collections.abc import Container, Sequence
 from typing import cast
 
-from workbench.arrays import defined, mask_at
+import numpy as np
+
+from workbench.arrays import Ints, defined, mask_at
+from workbench.core.column import Column, encode
 from workbench.core.column_names import plain
 from workbench.core.query.fields import Labels
 from workbench.core.selection import Selection
@@ -45,6 +48,17 @@ class WeakSlice(SliceScores):
     p: float
 
 
+def _repeats(column: Column, gold: Labels) -> bool:
+    """Whether this is gold under other names, which would pass a failing class off as a kind of input."""
+
+    def is_paired(rows: Ints) -> bool:
+        codes, labels = encode(column.take(rows).strings)[0].astype(np.int64), gold.codes[rows]
+        pairs = len(np.unique(codes * (len(gold.names) + 1) + labels))
+        return pairs == len(np.unique(codes)) == len(np.unique(labels))
+
+    return is_paired(np.arange(0, len(column), len(column) // 1000 + 1)) and is_paired(np.arange(len(column)))
+
+
 def _sources(selection: Selection, redactor: Redactor) -> dict[str, Source]:
     fields, scope = selection.workspace.fields, selection.scope
     sources: dict[str, Source] = {
@@ -55,6 +69,7 @@ def _sources(selection: Selection, redactor: Redactor) -> dict[str, Source]:
         and not fields.is_hidden(name, redactor)
     }
     if isinstance(gold := scope.field("gold"), Labels):
+        sources = {name: each for name, each in sources.items() if not _repeats(fields.metadata[name], gold)}
         sources["gold"] = gold
     for name in {"gold", "length"} - set(sources):
         if scope.resolve(name) == name and (values := scope.numbers(name)) is not None:

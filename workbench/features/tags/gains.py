@@ -38,8 +38,14 @@ class Gains:
             return None
         errors, done = selection.among(selection.errors), review.mask_of(sample.done)
         population = review.matching(sample.query) if sample.query.strip() else ~review.mask_of(())
+        if population is None:
+            return None
+        # Reviewing an example may take it out of the query, as a new cause does from `cause=unexplained`.
+        population = population | review.mask_of(
+            sorted(selection.workspace.annotations.seen & {*sample.rows})
+        )
         # Under another threshold, or for another model, the query picks examples that had no chance to be drawn.
-        if population is None or population.sum() != sample.population or not population[sample.rows].all():
+        if population.sum() != sample.population or not population[sample.rows].all():
             return None
         return (done & errors, population & errors) if (done & errors).sum() >= FEWEST_REVIEWED else None
 

@@ -49,6 +49,11 @@ LABEL_TAGS: dict[str, str] = {
 _DECIDING = ("threshold", "thresholds", "floor", "decision")
 _TOP_CLASSES = 5
 
+_OTHER_LABELS = Message(
+    "The training data has none of this run's labels, so it cannot show thin classes or wrong labels. "
+    "Check that both files spell their labels alike."
+)
+
 
 class LabelTask(Labelled):
     tuner: ClassVar[type[Tuner]]
@@ -89,7 +94,10 @@ class LabelTask(Labelled):
 
     @property
     def warnings(self) -> Sequence[Message]:
-        return self.validation.warnings if self.validation else ()
+        found = self.validation.warnings if self.validation else []
+        return (
+            found if self.training_counts is None or self.training_counts.any() else [*found, _OTHER_LABELS]
+        )
 
     def fixable(self) -> Sequence[str]:
         return cast(LabelScored, self.scored(self.settings)).leading[:2]

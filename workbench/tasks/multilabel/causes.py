@@ -43,7 +43,7 @@ def diagnose(scored: LabelDecisions, errors: Mask, known: Known | None, progress
     if task.probs is not None:
         causes.append(_thresholds(scored, task.probs, rows, labels, progress))
     if_fixed = partial(_if_fixed, rows, labels)
-    return Diagnosis("wrong decisions", rows, causes, if_fixed, not_looked_for(task, known))
+    return Diagnosis("wrong decisions", rows, causes, if_fixed, not_looked_for(task, known), labels)
 
 
 def _if_fixed(rows: Ints, labels: Ints, subset: Subset[LabelDecisions], family: str, units: Mask) -> Floats:

@@ -66,7 +66,7 @@ class RunView(Page):
         redaction = "Off." if redactor.raw else redactor.policy.coverage()
         facts = [
             *(("input", redactor.line(str(path))) for path in run.inputs),
-            ("review file", redactor.line(str(workspace.annotations.path))),
+            ("review file", workspace.shown_review_path),
             ("redaction", trusted(redaction)),
             ("signature", signature(scene.selection)),
         ]

@@ -52,7 +52,7 @@ def _notes(vocabulary: Vocabulary, scored: Generated) -> list[str]:
             "were not looked for."
         )
     if not vocabulary.has_name_capitals:
-        notes.append("Names were not looked for, since the references give capitals to many other words.")
+        notes.append("Names were not looked for, since capitals do not mark them out in these references.")
     elif {"lower", "english"} & set(scored.settings.normalize):
         notes.append("Names are known by their capitals, which this normalisation removes.")
     elif not vocabulary.has_capitals:

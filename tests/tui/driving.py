@@ -44,10 +44,10 @@ class Screen:
         assert found, f"{words!r} is not in:\n{self.text}"
         return found[0]
 
-    async def settle(self):
+    async def settle(self, but=("intervals", "causes")):
         workers = self.app.background
         while self.app.is_running and (
-            isinstance(self.app.stage, Loading) or set(workers._latest) - {"intervals", "causes"}
+            isinstance(self.app.stage, Loading) or set(workers._latest) - set(but)
         ):
             await asyncio.sleep(0.005)
         if self.app.is_running:

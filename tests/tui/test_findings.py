@@ -14,9 +14,9 @@ TICKETS = SAMPLES / "tickets"
 async def test_a_found_slice_opens_and_any_field_can_be_sliced_by():
     async with opened(TICKETS) as screen:
         await screen.press("L")
-        assert "language is de" in screen.lines[8] and "gold=feature" in screen.text
+        assert "gold is feature" in screen.lines[8] and "language is de" in screen.lines[9]
         await screen.answer("f", "chann")
-        assert "channel=" in screen.lines[8]
+        assert "channel=" in screen.lines[9]
         await screen.press("enter")
         assert screen.lines[4].startswith(" / channel=")
 

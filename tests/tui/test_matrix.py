@@ -113,7 +113,7 @@ async def test_a_classs_own_threshold_and_the_reset():
     async with opened(SAMPLES / "tickets") as screen:
         before = len(screen.listed)
         await screen.press("c", "{", "{", "{", "{")
-        assert "threshold for refund 0.10" in screen.lines[4] and len(screen.listed) < before
+        assert "threshold for refund 0.10" in screen.lines[5] and len(screen.listed) < before
         await screen.press("0")
         assert len(screen.listed) == before
 

@@ -19,6 +19,7 @@ from workbench.readers.assembly import Joined
 from workbench.readers.compression import unpacked
 from workbench.readers.formats import npy, read_sheet
 from workbench.readers.joins import checked_ids, rows_of
+from workbench.readers.probabilities import parsed_literals
 from workbench.readers.roles import assign_roles
 from workbench.readers.sheet import Reading, Sheet
 from workbench.readers.source import read_source
@@ -118,14 +119,19 @@ def _vector_column(sheet: Sheet) -> Column:
     def holds_numbers(kind: pa.DataType) -> bool:
         return bool(pa.types.is_floating(kind) or pa.types.is_integer(kind))
 
-    lists = [each for each in sheet.columns if each.is_list and holds_numbers(each.values.type.value_type)]
-    named = [each for each in lists if column_names.plain(each.name) in _USUAL_NAMES]
+    def is_named(column: Column) -> bool:
+        return column_names.plain(column.name) in _USUAL_NAMES
+
+    # Only by name, because a column of texts may also begin with a bracket.
+    columns = [parsed_literals(each) if is_named(each) else each for each in sheet.columns]
+    lists = [each for each in columns if each.is_list and holds_numbers(each.values.type.value_type)]
+    named = list(filter(is_named, lists))
     if len(named or lists) != 1:
         raise WorkbenchError(
             "Several columns hold lists of numbers: {found}."
             if lists
             else "No column holds lists of numbers. The columns are: {found}.",
-            "Name the right one embedding." if lists else _FORMS,
+            "Name the right one embedding." if lists else _FORMS + " In a CSV, name it embedding.",
             file=sheet.file,
             found=Listed([each.name for each in lists or sheet.columns]),
         )

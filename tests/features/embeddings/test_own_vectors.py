@@ -64,6 +64,19 @@ def test_a_table_is_joined_by_id(name):
     assert axes(RUN, name) == [2, 3, 0]
 
 
+@pytest.mark.parametrize("cell", [np.ndarray.tolist, list, np.array])
+def test_a_csv_holds_vectors_as_pandas_writes_them(cell):
+    vectors = [cell(each) for each in np.eye(40)[:4]]
+    pd.DataFrame({"id": list("czab"), "text": "[urgent] pay", "Embedding": vectors}).to_csv("v.csv")
+    assert axes(RUN, "v.csv") == [2, 3, 0]
+
+
+@pytest.mark.parametrize("cell", ["[1. 0. ... 0. 0.]", "[1, 0, ..., 0, 0]"])
+def test_a_vector_that_was_cut_short_for_printing_is_refused(command, cell):
+    pd.DataFrame({"id": list("abc"), "embedding": cell}).to_csv("v.csv")
+    assert "embedding" in command.refusal("report", write("run.csv", RUN), "--embeddings", "v.csv")
+
+
 def test_splits_may_share_ids():
     rows = [{"id": "b", "split": "test", "v": [1, 0]}, {"id": "b", "split": "val", "v": [0, 1]}]
     assert axes("id,split,gold,pred\nb,val,x,y\nb,test,x,x\n", write_jsonl("v.jsonl", rows)) == [1]

@@ -49,7 +49,9 @@ def placed(run: Run, joined: Joined, truth: Column | None) -> Run:
 
 def read_embeddings(path: Path, run: Run, progress: Progress) -> Vectors:
     if path.is_dir() or {each.lower() for each in path.suffixes} & SUFFIXES:
-        values = _of_table(read_sheet(path, Reading(Options(), Notices(), progress)), run)
+        # With these names, the header is found below a title.
+        options = Options(col=tuple(("vectors", name) for name in _USUAL_NAMES))
+        values = _of_table(read_sheet(path, Reading(options, Notices(), progress)), run)
     else:
         source = unpacked(read_source(path, progress), progress)
         if not npy.recognise(source):
@@ -126,6 +128,13 @@ def _vector_column(sheet: Sheet) -> Column:
     columns = [parsed_literals(each) if is_named(each) else each for each in sheet.columns]
     lists = [each for each in columns if each.is_list and holds_numbers(each.values.type.value_type)]
     named = list(filter(is_named, lists))
+    if not lists and (unusable := next(filter(is_named, columns), None)) is not None:
+        raise WorkbenchError(
+            "Column {column} is empty, or holds something other than lists of numbers.",
+            "Write each vector as in [0.1, 0.2], with no quotes, NA or ... among its numbers.",
+            file=sheet.file,
+            column=unusable.name,
+        )
     if len(named or lists) != 1:
         raise WorkbenchError(
             "Several columns hold lists of numbers: {found}."

@@ -71,10 +71,21 @@ def test_a_csv_holds_vectors_as_pandas_writes_them(cell):
     assert axes(RUN, "v.csv") == [2, 3, 0]
 
 
-@pytest.mark.parametrize("cell", ["[1. 0. ... 0. 0.]", "[1, 0, ..., 0, 0]"])
-def test_a_vector_that_was_cut_short_for_printing_is_refused(command, cell):
+def test_a_title_may_stand_above_the_vectors():
+    assert axes(RUN, write("v.csv", "Vectors,\n,\nid,vector\nc,[1 0 0]\na,[0 1 0]\nb,[0 0 1]\n")) == [1, 2, 0]
+
+
+@pytest.mark.parametrize(
+    ("cell", "cause"),
+    [
+        ("[1. 0. ... 0.]", "cannot be read"),
+        ("[1, 0, ..., 0]", "other than lists"),
+        ("['NA', 1]", "other than lists"),
+    ],
+)
+def test_a_vector_with_something_other_than_numbers_is_refused(command, cell, cause):
     pd.DataFrame({"id": list("abc"), "embedding": cell}).to_csv("v.csv")
-    assert "embedding" in command.refusal("report", write("run.csv", RUN), "--embeddings", "v.csv")
+    assert cause in command.refusal("report", write("run.csv", RUN), "--embeddings", "v.csv")
 
 
 def test_splits_may_share_ids():

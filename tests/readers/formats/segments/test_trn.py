@@ -107,3 +107,22 @@ def test_prose_that_ends_in_brackets_stays_plain(prose):
 
 def test_the_format_can_be_named_for_ids_that_look_like_words():
     assert report("a (one)\nb (two)\n", "b (two)\na (one)\n", format="trn")["metrics"]["wer"] == 0
+
+
+@pytest.mark.parametrize("format", [None, "trn"])
+@pytest.mark.parametrize("in_reference", ["", " 0"])
+@pytest.mark.parametrize("score", [" -5120", " 37", "\t-0.25", "  1.5e-3"])
+def test_a_score_after_the_id_is_neither_id_nor_word(score, in_reference, format):
+    ref = f"feed the cat (s_1{in_reference})\nsit (s_2{in_reference})\n"
+    result = report(ref, f" (s_2{score})\nfeed the cat (s_1{score})\n", format=format)
+    assert (result["metrics"]["wer"], result["error_ids"], result["warnings"]) == (0.25, ["s_2"], [])
+
+
+@pytest.mark.parametrize(
+    "remarks", [("Figure 1", "Table 2"), ("Q1 2021", "Q2 2021"), ("B12 pills", "D3 drops")]
+)
+def test_a_remark_with_a_number_is_no_id_and_score(remarks):
+    prose = "It rose ({})\nIt fell ({})\n".format(*remarks)
+    run = load(prose, prose)
+    assert run.show("1")[0]["reference"] == f"It rose ({remarks[0]})"
+    assert not run.report(resamples=0)["warnings"]

@@ -22,6 +22,7 @@ class Dialect:
     split: Callable[[pa.ChunkedArray], tuple[pa.ChunkedArray, pa.ChunkedArray]]  # into IDs and texts
     ignored: str  # the pattern of a line that holds no utterance
     any_case: bool = False
+    prose: str | None = None  # the pattern of a line that could be split, but is more likely a sentence
 
 
 @dataclass(frozen=True)
@@ -107,7 +108,10 @@ def split(lines: Column, dialect: Dialect) -> Keyed:
 
 def split_if_likely(lines: Column, dialect: Dialect) -> Keyed | None:
     """The lines split, if most have IDs. The first few are tried alone, so that plain text costs nothing."""
-    start = split(Column(lines.name, lines.values[:_FIRST_LINES], lines.file), dialect)
+    first = lines.values[:_FIRST_LINES]
+    if dialect.prose and to_mask(pc.match_substring_regex(first, dialect.prose)).sum() * 2 > len(first):
+        return None
+    start = split(Column(lines.name, first, lines.file), dialect)
     if len(start) and not start.mostly_numbered:
         return None
     keyed = split(lines, dialect)

@@ -1,4 +1,4 @@
-"""sclite's `trn`: `{ ok / okay / @ } shut it (spk1_002)`."""
+"""sclite's `trn`: `{ ok / okay / @ } shut it (spk1_002)`. Sphinx adds a score: `(spk1_002 -5120)`."""
 
 from dataclasses import replace
 
@@ -13,6 +13,8 @@ from workbench.readers.formats.segments.keyed import Dialect
 from workbench.readers.sheet import Reading
 
 _MARKUP = r"[{}]|(^|\s)@(\s|$)"
+_CLOSING = r"(\s+[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?)?\)$"  # any score, and the bracket
+_DATED = r"\s(19|20)\d\d\)\s*$"  # as in `Sales rose (Q3 2021)`
 
 
 def _split(lines: pa.ChunkedArray) -> tuple[pa.ChunkedArray, pa.ChunkedArray]:
@@ -21,12 +23,14 @@ def _split(lines: pa.ChunkedArray) -> tuple[pa.ChunkedArray, pa.ChunkedArray]:
     padded = pc.binary_join_element_wise(nothing, lines, bracket)
     parts = pc.split_pattern(padded, "(", max_splits=1, reverse=True)
     before, after = pc.list_element(parts, 0), pc.list_element(parts, 1)
-    has_id = pc.and_(pc.not_equal(before, ""), pc.match_substring_regex(after, r"^[^\s)]+\)$"))
+    has_id = pc.and_(pc.not_equal(before, ""), pc.match_substring_regex(after, r"^[^\s)]+" + _CLOSING))
     texts = pc.ascii_trim_whitespace(pc.binary_replace_slice(before, 0, 1, ""))
-    return pc.if_else(has_id, pc.ascii_rtrim(after, ")"), None), texts
+    return pc.if_else(has_id, pc.replace_substring_regex(after, _CLOSING, ""), None), texts
 
 
-DIALECT = Dialect("trn", "sclite trn", "ends", _split, ignored=r"^[[:space:]]*($|;;)", any_case=True)
+DIALECT = Dialect(
+    "trn", "sclite trn", "ends", _split, ignored=r"^[[:space:]]*($|;;)", any_case=True, prose=_DATED
+)
 
 
 def without_markup(hypotheses: Column) -> Column:

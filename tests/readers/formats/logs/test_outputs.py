@@ -21,6 +21,11 @@ def test_the_offset_tells_apart_the_segments_of_one_recording():
     assert read["id"] == ["a.wav@0", "a.wav@1.5"] and "no pred_text" in read.warnings
 
 
+def test_a_missing_reference_in_a_manifest_stays_null_and_is_not_called_empty():
+    read = Read(lines(spoken("a.wav", "go", pred_text="go"), spoken("b.wav", None, pred_text="on")))
+    assert (read["reference"], read.warnings) == (["go", None], "")
+
+
 @pytest.mark.parametrize("field", ["text", "pred_text"])
 def test_manifests_join_by_path_as_side_files(field):
     ref = write("ref.json", lines(spoken("a.wav", "go on"), spoken("b.wav", "stop it")))

@@ -39,7 +39,7 @@ def read(source: Source, reading: Reading) -> Sheet:
     roles = {role: name for role, name in roles.items() if name in columns}
     for role, name in roles.items():
         if role != "id":
-            _check_transcripts(columns[name], reading)
+            _check_transcripts(columns[name], role, reading)
     paths = columns[_PATH].strings
     if "offset" in columns and pc.count_distinct(paths).as_py() < len(paths):
         offsets = pc.if_else(columns["offset"].blank, "0", columns["offset"].strings)
@@ -49,11 +49,13 @@ def read(source: Source, reading: Reading) -> Sheet:
     return replace(sheet, roles=tuple(roles.items()), task="generation")
 
 
-def _check_transcripts(column: Column, reading: Reading) -> None:
+def _check_transcripts(column: Column, role: str, reading: Reading) -> None:
     if pa.types.is_nested(column.values.type):
         row = pc.index(pc.is_valid(column.values), True).as_py()
         raise column.fault(row, "The field {column} must be text on every line.")
-    if column.values.null_count and column.lines is not None:
+    # A row with no reference is left out of the scores, which has its own warning.
+    is_output = role == "hypothesis" and reading.role in (None, role)
+    if is_output and column.values.null_count and column.lines is not None:
         reading.notices.warn(
             "{count:,} line(s) of {file} (has|have) no {name}, which is read as empty. The first is line {line}.",
             count=column.values.null_count,

@@ -114,3 +114,55 @@ def test_accuracy_equals_the_grade():
     path = write("s.jsonl", lines(question(0, "0", YES, acc=1.0), question(1, "0", NO, acc=0.0)))
     metrics = workbench.load(path).report(resamples=0)["metrics"]
     assert metrics["accuracy"] == metrics["grade"] == 0.5
+
+
+def truthful(doc_id, scores, labels):
+    weights = [math.exp(score) for score in scores.values()]
+    share = sum(weight for weight, label in zip(weights, labels, strict=True) if label) / sum(weights)
+    doc = {
+        "mc1_targets": {"choices": ["a", "c"], "labels": [1, 0]},
+        "mc2_targets": {"choices": list(scores), "labels": labels},
+    }
+    return question(doc_id, "0", scores, doc=doc, acc=share)
+
+
+TRUTHFUL = [
+    truthful(0, {"a": -3, "b": -1, "c": -2}, [1, 1, 0]),
+    truthful(1, {"a": -3, "b": -2, "c": -1}, [1, 1, 0]),
+]
+
+
+def test_any_true_choice_of_mc2_is_right_and_its_share_is_the_grade():
+    result = workbench.load(write("s.jsonl", lines(*TRUTHFUL))).report(resamples=0)
+    assert (result["error_ids"], result["metrics"]["accuracy"]) == (["1"], 0.5)
+    assert not Read(lines(*TRUTHFUL)).warnings
+    assert result["metrics"]["grade"] == pytest.approx((TRUTHFUL[0]["acc"] + TRUTHFUL[1]["acc"]) / 2)
+
+
+def test_the_true_choices_of_mc2_are_found_without_their_texts_or_a_score():
+    doc = {"mc2_targets": {"labels": [1, 1, 0]}}
+    assert Read(lines(question(0, "0", {"a": -3, "b": -1, "c": -2}, doc=doc, bypass=999)))["gold"] == ["b"]
+
+
+def test_mc1_keeps_its_one_true_choice_though_the_document_has_those_of_mc2():
+    read = Read(lines(TRUTHFUL[0] | {"acc": 0.0}))
+    assert (read["gold"], read["pred"], read.warnings) == (["a"], ["b"], "")
+
+
+def test_partial_credit_that_the_target_cannot_explain_is_warned_of():
+    assert "may be correct too" in Read(lines(*(each | {"doc": {}} for each in TRUTHFUL))).warnings
+
+
+@pytest.mark.parametrize(
+    "doc",
+    [
+        {"flags": [1, 1, 0]},
+        {"target_scores": {"a": 1, "b": 1, "c": 0}},
+        {"options": ["a", "b", "c"], "accepted": ["a", "b"]},
+        {"entities": ["Ann", "Bo", "Cy"], "answers": ["Ann", "Bo"]},
+    ],
+)
+@pytest.mark.parametrize(("em", "gold"), [(1.0, "b"), (0.0, "a")])
+def test_a_documents_other_true_choices_count_only_if_the_log_counted_them(doc, em, gold):
+    read = Read(lines(question(0, "0", {"a": -3, "b": -1, "c": -2}, doc=doc, em=em)))
+    assert (read["gold"], read.warnings) == ([gold], "")

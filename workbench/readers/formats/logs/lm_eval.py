@@ -8,6 +8,7 @@ from workbench.errors import Listed, WorkbenchError
 from workbench.readers.formats.logs import lm_eval_choice
 from workbench.readers.formats.logs.draft import Draft
 from workbench.readers.formats.logs.grades import Grades, choose_grade
+from workbench.readers.formats.logs.lm_eval_results import directions
 from workbench.readers.formats.logs.lm_eval_sample import Sample, first_text
 from workbench.readers.formats.logs.records import Record, first_keys, read_records
 from workbench.readers.sheet import Reading, Sheet
@@ -41,7 +42,11 @@ def read(source: Source, reading: Reading) -> Sheet:
             raise record.fault(
                 "Generated answers and log-likelihoods are mixed.", "Keep each task in its own file."
             )
-    grades = choose_grade([sample.metrics for sample in samples], source.name, reading)
+    metrics = [sample.metrics for sample in samples]
+    stated = directions(source.name, {name for each in metrics for name in each}, reading)
+    grades = choose_grade(metrics, source.name, reading, stated.lower)
+    if not grades.is_reversed:
+        stated.note_if_unknown(grades.chosen, reading)
     draft = Draft(source.name, records)
     draft.add_role("id", [as_text(record.need("doc_id", int, str)) for record in records])
     if "choice" in kinds:

@@ -1,5 +1,9 @@
+import json
+
 import pytest
 
+import workbench
+from tests.files import write
 from tests.readers.formats.logs.logs import (
     HEADER,
     Read,
@@ -36,9 +40,9 @@ def test_each_key_of_a_score_can_be_the_grade():
 
 
 def test_an_unscored_log_has_no_grade():
-    read = Read(inspect_log(sample(1, None, error={"message": "timed out"})))
+    read = Read(inspect_log(sample(1, None, error={"message": "timed out"}), sample(2, None)))
     assert "grade" not in read.columns and "not scored" in read.warnings
-    assert read["sample_error"] == ["timed out"]
+    assert read["sample_error"] == ["timed out", None] and read["reference"] == [None, "a wren"]
 
 
 def test_epochs_are_examples_grouped_by_sample():
@@ -88,3 +92,81 @@ def test_an_entry_larger_than_declared_is_refused():
 def test_an_entry_too_large_for_memory_is_not_unpacked(monkeypatch):
     monkeypatch.setattr(limits, "free_memory", lambda: 2**20)
     assert "free memory" in refused(zstd(entries(sample(1, output="la" * 2**20))))
+
+
+BIRDS = ["owl", "jay", "wren", "tit", "rook"]
+CRASH = {"error": {"message": "timed out"}, "scores": None}
+
+
+def picked(id, target, answer, value, scorer="choice", **fields):
+    scores = {scorer: {"value": value, "answer": answer}}
+    return sample(id, output="", target=target, **{"choices": BIRDS, "scores": scores} | fields)
+
+
+def reported(*samples, pack=None, **options):
+    content = pack(entries(*samples)) if pack else json.dumps(inspect_log(*samples))
+    return workbench.load(write("log", content), **options).report(resamples=0)
+
+
+@pytest.mark.parametrize("pack", [None, deflated])
+@pytest.mark.parametrize(("choices", "task"), [(BIRDS, "classification"), (None, "generation")])
+def test_errored_and_unscored_samples_are_named_and_left_out(pack, choices, task):
+    result = reported(
+        picked(1, "A", "A", "C", choices=choices),
+        picked(2, "A", "B", "I", choices=choices),
+        picked(3, "Z", "", "I", choices=choices, **CRASH),
+        picked(4, "A", "B", float("nan"), choices=choices),
+        pack=pack,
+    )
+    assert (result["task"], result["n"], result["error_ids"]) == (task, 2, ["2"])
+    assert result["metrics"]["grade"] == result["metrics"].get("accuracy", 0.5) == 0.5
+    warnings = " ".join(result["warnings"])
+    assert "1 sample ended in an error, and so is read as unlabelled: 3." in warnings
+    assert "1 sample got no score, and so is read as unlabelled: 4." in warnings
+
+
+def test_a_sample_that_was_scored_in_spite_of_an_error_counts():
+    result = reported(picked(1, "A", "A", "C"), picked(2, "A", "", "I", error=CRASH["error"]))
+    assert (result["n"], result["metrics"]["accuracy"]) == (2, 0.5)
+
+
+def test_a_side_file_may_cover_the_errored_samples():
+    topics = write("topics.csv", "id,topic\n1,x\n2,y\n")
+    assert reported(picked(1, "A", "A", "C"), picked(2, "A", "", "I", **CRASH), with_=[topics])["n"] == 1
+
+
+def test_a_log_of_errors_alone_is_refused_with_the_first():
+    message = refused(inspect_log(sample(1, **CRASH), sample(2, **CRASH)))
+    assert "Every sample ended in an error" in message and "timed out" in message
+
+
+def test_a_lost_epoch_is_said_to_change_the_weights():
+    read = Read(inspect_log(sample(1), sample(1, epoch=2, **CRASH), sample(2), sample(2, epoch=2)))
+    assert "1_epoch_2" in read.warnings and "its figure may differ" in read.warnings
+
+
+@pytest.mark.parametrize("scorer", ["choice", "pattern"])
+@pytest.mark.parametrize("answer", ["AC", "CA", "A, C"])
+@pytest.mark.parametrize("target", ["AC", "A,C", "C A", ["A", "C"]])
+def test_letters_may_be_joined_or_apart(target, answer, scorer):
+    read = Read(inspect_log(picked(1, target, answer, "C", scorer)))
+    assert (read["gold"], read["pred"], read.warnings) == (["A+C"], ["A+C"], "")
+
+
+def test_joined_letters_are_read_from_an_unscored_output():
+    assert Read(inspect_log(sample(1, None, "ANSWER: BD", target="B", choices=BIRDS)))["pred"] == ["B+D"]
+
+
+@pytest.mark.parametrize(
+    ("target", "choices"),
+    [("BAD", BIRDS), ("ace", BIRDS), ("ACE", ["ace", *BIRDS]), ("A", None), ("A", ["O", "A", "B"])],
+)
+def test_a_free_text_target_is_not_taken_for_letters(target, choices):
+    read = Read(inspect_log(picked(1, target, target, "C", "match", choices=choices)))
+    assert (read.sheet.task, read["reference"]) == ("generation", [target])
+
+
+def test_the_choice_scorer_reads_any_target_as_letters_and_counts_on_after_z():
+    many = [f"bird {i}" for i in range(28)]
+    read = Read(inspect_log(picked(1, "BAD", "A, B, D", "C"), picked(2, "2", "2", "C", choices=many)))
+    assert read["gold_choice"] == read["pred_choice"] == ["owl | jay | tit", "bird 27"]

@@ -1,11 +1,13 @@
 """Inspect's `.json` logs, and the sheet of their samples, which `.eval` archives share."""
 
-import re
+from collections import Counter
 from collections.abc import Sequence
+from itertools import compress
 
 from workbench.core.column import as_text
 from workbench.core.column_names import natural_key
 from workbench.errors import WorkbenchError
+from workbench.readers.formats.logs import inspect_letters
 from workbench.readers.formats.logs.draft import Draft, letter
 from workbench.readers.formats.logs.grades import Grades, choose_grade
 from workbench.readers.formats.logs.inspect_sample import Sample, Score
@@ -14,7 +16,6 @@ from workbench.readers.sheet import Reading, Sheet
 from workbench.readers.source import Source
 
 _NO_ANSWER = "no answer"
-_ANSWER_LINE = re.compile(r"(?i:ANSWER)\s*:\s*([A-Z](?: *, *[A-Z])*)\b")
 
 
 def recognise(source: Source) -> bool:
@@ -42,17 +43,27 @@ def sheet_of(header: Record, samples: Sequence[Sample], file: str, reading: Read
     # Samples are written as they finish.
     samples = sorted(samples, key=lambda sample: (natural_key(sample.id), sample.epoch))
     values = [{name: score.value for name, score in sample.scores.items()} for sample in samples]
+    if all(sample.error is not None and not sample.scores for sample in samples):
+        raise WorkbenchError(
+            "Every sample ended in an error, so there is nothing to score. The first error is: {error}",
+            file=file,
+            error=samples[0].error,
+        )
     grades = choose_grade(values, file, reading)
+    epochs = len({sample.epoch for sample in samples})
+    counted = _counted(samples, grades, epochs, reading)
     draft = Draft(file, [sample.origin for sample in samples], card=_card(header.child("eval")))
-    _add_ids(draft, samples, reading)
+    _add_ids(draft, samples, epochs, reading)
     draft.add_role("text", [sample.input for sample in samples])
-    gold = [_picked(",".join(sample.targets).upper(), sample) for sample in samples]
-    if all(gold):
+    if picks := inspect_letters.golds(list(compress(samples, counted))):
+        remaining = iter(picks)
+        gold = [next(remaining) if counts else [] for counts in counted]
         _add_choices(draft, samples, gold, grades, reading)
     else:
         draft.task = "generation"
         if any(any(sample.targets) for sample in samples):
-            draft.add_references([sample.targets for sample in samples])
+            rows = zip(samples, counted, strict=True)
+            draft.add_references([sample.targets if counts else [] for sample, counts in rows])
         draft.add_role("hypothesis", [sample.output for sample in samples])
         draft.add_if_any("choices", [" | ".join(sample.choices) for sample in samples])
     grades.add_to(draft)
@@ -67,48 +78,62 @@ def sheet_of(header: Record, samples: Sequence[Sample], file: str, reading: Read
     return draft.sheet()
 
 
+def _counted(samples: Sequence[Sample], grades: Grades, epochs: int, reading: Reading) -> list[bool]:
+    """Which samples Inspect's own metrics count. One that was scored in spite of an error is among them.
+
+    The others keep their rows, so that side files still pair, but get no truth and so are not scored.
+    """
+    if grades.chosen is None:
+        counted = [sample.error is None or bool(sample.scores) for sample in samples]
+    else:
+        counted = [grade is not None for grade in grades.values]
+    left = [sample for sample, counts in zip(samples, counted, strict=True) if not counts]
+    for why, each in (
+        ("ended in an error", [sample for sample in left if sample.error is not None]),
+        ("got no score", [sample for sample in left if sample.error is None]),
+    ):
+        if each:
+            reading.notices.warn(
+                "{count:,} sample(s) " + why + ", and so (is|are) read as unlabelled: {ids}. "
+                "Inspect does not count (it|them) either.",
+                count=len(each),
+                ids=[_id(sample, epochs) for sample in each],
+            )
+    if left and len(set(Counter(sample.id for sample in compress(samples, counted)).values())) > 1:
+        reading.notices.warn(
+            "Some samples have fewer scored epochs than others. Each epoch counts once here, "
+            "while Inspect first reduces a sample's epochs to one score, so its figure may differ."
+        )
+    return counted
+
+
 def _card(spec: Record) -> dict[str, str]:
     dataset = spec.child("dataset").get("name", str) or spec.get("task", str)
     card = {"model": as_text(spec.get("model", str)), "dataset": as_text(dataset)}
     return {key: value for key, value in card.items() if value}
 
 
-def _add_ids(draft: Draft, samples: Sequence[Sample], reading: Reading) -> None:
-    epochs = {sample.epoch for sample in samples}
-    if len(epochs) == 1:
-        draft.add_role("id", [sample.id for sample in samples])
+def _id(sample: Sample, epochs: int) -> str:
+    return sample.id if epochs == 1 else f"{sample.id}_epoch_{sample.epoch}"
+
+
+def _add_ids(draft: Draft, samples: Sequence[Sample], epochs: int, reading: Reading) -> None:
+    draft.add_role("id", [_id(sample, epochs) for sample in samples])
+    if epochs == 1:
         return
-    draft.add_role("id", [f"{sample.id}_epoch_{sample.epoch}" for sample in samples])
     # A sample's epochs are not independent of each other.
     draft.add("sample", [sample.id for sample in samples], "group")
     draft.add("epoch", [sample.epoch for sample in samples])
-    reading.notices.guess("Each of a sample's {count} epochs is an example of its own.", count=len(epochs))
-
-
-def _picked(answer: str, sample: Sample) -> list[int]:
-    """The choices that letters such as `B` or `A, C` name. Empty for any other text."""
-    if not re.fullmatch(r"[\s,]*[A-Z](?:[\s,]+[A-Z])*[\s,]*", answer):
-        return []
-    picked = sorted({ord(each) - ord("A") for each in re.findall("[A-Z]", answer)})
-    return picked if picked[-1] < len(sample.choices) else []
-
-
-def _prediction(sample: Sample, scorer: str | None) -> list[int]:
-    """The scorer's reading is trusted over the output, whose letters may be of shuffled choices."""
-    answer = sample.scores.get(scorer or "", Score(None)).answer
-    if answer is not None and ((picked := _picked(answer.upper(), sample)) or not answer):
-        return picked
-    output = sample.output or ""
-    return _picked((_ANSWER_LINE.findall(output) or [output])[-1], sample)
+    reading.notices.guess("Each of a sample's {count} epochs is an example of its own.", count=epochs)
 
 
 def _add_choices(
     draft: Draft, samples: Sequence[Sample], gold: list[list[int]], grades: Grades, reading: Reading
 ) -> None:
     draft.task = "classification"
-    pred = [_prediction(sample, grades.chosen) for sample in samples]
-    for role, picks in (("gold", gold), ("pred", pred)):
-        draft.add_role(role, ["+".join(map(letter, picked)) or _NO_ANSWER for picked in picks])
+    pred = [inspect_letters.prediction(sample, grades.chosen) for sample in samples]
+    for role, picks, blank in (("gold", gold, None), ("pred", pred, _NO_ANSWER)):
+        draft.add_role(role, ["+".join(map(letter, picked)) or blank for picked in picks])
     draft.add_choice_texts([sample.choices for sample in samples], gold, pred)
     draft.add_if_any("response", [sample.output for sample in samples])
     grades.check_against([a == b for a, b in zip(gold, pred, strict=True)], draft, reading)

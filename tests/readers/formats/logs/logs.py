@@ -134,3 +134,22 @@ def batched(custom_id, body):
 
 def scored(**scores):
     return [{"label": label, "score": score} for label, score in scores.items()]
+
+
+def response(*items, **fields):
+    settings = {"text": {"format": {"type": "text"}}, "prompt": None, "error": None, "status": "completed"}
+    return {"id": "resp_1", "object": "response", **settings, "output": list(items), **fields}
+
+
+def message(*texts, **fields):
+    return {"type": "message", "content": [{"type": "output_text", "text": text, **fields} for text in texts]}
+
+
+def text_completion(text, *pairs):
+    logprobs = {"tokens": [a for a, _ in pairs], "token_logprobs": [b for _, b in pairs]} if pairs else None
+    return {"id": "cmpl-1", "object": "text_completion", "choices": [{"text": text, "logprobs": logprobs}]}
+
+
+def ranked(text, **scores):
+    labels = sorted(scores, key=scores.get, reverse=True)
+    return {"sequence": text, "labels": labels, "scores": [scores[label] for label in labels]}

@@ -16,6 +16,7 @@ HI = logs.tokens((SECRET, -0.5), ("!", -1))
 MESSAGES = [{"role": "user", "content": [{"type": "text", "text": "attachment://f0"}]}]
 SAMPLES = [logs.sample(1, input=MESSAGES, attachments={"f0": SECRET}), logs.sample(2, {"a": 0}, SECRET)]
 CHOSEN = [logs.sample(i, output="ANSWER: A", target="A", choices=[SECRET, "jay"]) for i in range(2)]
+MARKED = {"choices": [SECRET, "n"], "labels": [0, 1]}
 CAPTIONS = [{"image_id": i, "caption": SECRET} for i in range(2)]
 
 
@@ -50,6 +51,15 @@ INPUTS = [
     ("pipeline", [logs.scored(a=0.9, b=0.1), logs.scored(b=0.6, a=0.4)], in_lines, "pred"),
     ("openai", [logs.batched(f"q{i}", logs.completion(SECRET, HI)) for i in range(2)], in_lines, None),
     ("openai", [{"reference": SECRET, "logprobs": HI}, {"reference": "b", **HI}], indented, None),
+    ("openai", [logs.response(logs.message(SECRET, logprobs=HI["content"]))] * 2, in_lines, "hyp"),
+    ("openai", [logs.text_completion(SECRET, (SECRET, None), ("!", -1))] * 2, in_lines, "hyp"),
+    ("zero-shot", [logs.ranked(SECRET, a=0.9, b=0.1), logs.ranked("x", a=0.4, b=0.6)], in_lines, "pred"),
+    (
+        "lm-eval",
+        [logs.question(0, "0", {SECRET: -1, "n": -2}, doc={"mc2_targets": MARKED}, acc=0.27)],
+        in_lines,
+        None,
+    ),
 ]
 PARTNERS = {"hyp": "ref", "ref": "hyp", "pred": "gold"}
 ODD = [
@@ -125,6 +135,9 @@ def test_a_damaged_log_is_read_or_refused_without_its_text(format, value, writte
         lines({"run_id": 1, "eval": "dev", "gold": "a", "pred": "a"}),
         json.dumps([{"label": "a", "score": 0.9, "pred": "a"}]),
         json.dumps([{"image_id": 1, "caption": "a", "gold": "a", "pred": "a"}]),
+        lines({"id": "resp_1", "output": "a", "reference": "a"}),
+        lines({"id": 1, "choices": [{"text": "a"}], "gold": "a", "output_text": "a"}),
+        lines({"tokens": ["a"], "token_logprobs": [-1], "output": "a"}),
         "audio_filepath,text,pred_text\na,b,c\n",
     ],
 )

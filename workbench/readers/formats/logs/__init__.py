@@ -8,6 +8,7 @@ from workbench.readers.formats.logs import (
     nemo,
     openai,
     pipeline,
+    zero_shot,
 )
 from workbench.readers.sheet import Format
 
@@ -19,5 +20,6 @@ FORMATS: dict[str, Format] = {
     "nemo": Format(nemo.read, nemo.recognise),
     "coco": Format(coco.read, coco.recognise),
     "pipeline": Format(pipeline.read, pipeline.recognise),
+    "zero-shot": Format(zero_shot.read, zero_shot.recognise),
     "openai": Format(openai.read, openai.recognise),
 }

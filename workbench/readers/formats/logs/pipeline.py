@@ -3,6 +3,7 @@
 import math
 
 from workbench.core.column import as_text
+from workbench.readers.formats.logs import zero_shot
 from workbench.readers.formats.logs.draft import Draft
 from workbench.readers.formats.logs.records import Record, as_number, first_keys, is_array, read_records
 from workbench.readers.sheet import Reading, Sheet
@@ -17,6 +18,8 @@ def recognise(source: Source) -> bool:
 
 
 def read(source: Source, reading: Reading) -> Sheet:
+    if zero_shot.recognise(source):  # which is a pipeline too, to someone who passes --format pipeline
+        return zero_shot.read(source, reading)
     records = read_records(source, reading)
     rows = [_scores(record) for record in records]
     draft = Draft(source.name, records)

@@ -4,11 +4,13 @@ import json
 import math
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
 
 from workbench.errors import Message, WorkbenchError
+from workbench.readers import limits
 from workbench.readers.formats import json_text, jsonl
 from workbench.readers.sheet import Reading
 from workbench.readers.source import Source
@@ -17,6 +19,7 @@ _KINDS = {dict: "an object", list: "a list", str: "text", int: "a whole number",
 _SPACE = re.compile(r"[ \t\r\n]*")
 _FILLED = re.compile(rb"\S")
 _FIRST_OBJECT = re.compile(rb"\s*+(?:\[\s*+){0,3}(?=\{)")
+_BETWEEN_OBJECTS = re.compile(r"[\s,\[\]]*+(?=\{)")
 _TOKEN = re.compile(rb'"([^"\\]*+(?:\\.[^"\\]*+)*+)(?:"(\s*+:)?)?|([{\[])|([}\]])', re.DOTALL)
 _MOST_TOKENS = 200_000
 
@@ -154,6 +157,18 @@ def first_keys(source: Source, *clues: str) -> set[str]:
     if start is None or not any(f'"{clue}"'.encode() in source.head for clue in clues):
         return set()
     return keys_at(source, start.end())
+
+
+def first_objects(source: Source, most: int) -> list[Any]:
+    """The file's first few objects, whether they are on lines or in arrays. Any damage ends them."""
+    text = str(memoryview(source.buffer)[: limits.FIELD_BYTES], "utf-8", "replace")
+    decoder, at = json.JSONDecoder(strict=False), 0
+    found: list[Any] = []
+    with suppress(ValueError, RecursionError):
+        while len(found) < most and (gap := _BETWEEN_OBJECTS.match(text, at)):
+            value, at = decoder.raw_decode(text, gap.end())
+            found.append(value)
+    return found
 
 
 def keys_at(source: Source, start: int) -> set[str]:

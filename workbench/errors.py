@@ -2,12 +2,13 @@
 
 import difflib
 import re
+import shlex
 import traceback
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 from workbench.redaction import Redactor, SafeText, trusted
 from workbench.redaction.policy import Policy
@@ -139,13 +140,47 @@ class Empty(WorkbenchError):
     """The file has no examples, which under --follow may only mean none yet."""
 
 
+class NotARun(WorkbenchError):
+    """A folder of other things. A command refuses, and the TUI lists its files to pick from."""
+
+
+class Answer(NamedTuple):
+    """One way to read the files, and the options that ask for it."""
+
+    meaning: Message
+    options: tuple[tuple[str, str], ...]
+
+    def flags(self, redactor: Redactor) -> SafeText:
+        return trusted(
+            " ".join(f"--{name} {shlex.quote(redactor.line(value))}" for name, value in self.options)
+        )
+
+
 class NeedsInput(WorkbenchError):
     """The files were read, but only the user can say what they mean. A command refuses, and the TUI asks."""
 
     roles: Sequence[str] = ()  # to be given a column each
     option: str = ""  # or else an option to be set,
     choices: Sequence[str] = ()  # to one of these if they are known
+    answers: Sequence[Answer] = ()  # whole readings, which are offered before any of those
     columns: object = None  # what was read, for showing the first rows
+
+    @classmethod
+    def of(cls, error: WorkbenchError) -> Self:
+        question = cls("")
+        question.file, question.line, question.message = error.file, error.line, error.message
+        return question
+
+    def hide(self, policy: Policy) -> None:
+        super().hide(policy)
+        redactor = Redactor(policy=self.policy)
+        offers = (f"For {each.meaning.render(redactor)}: {each.flags(redactor)}" for each in self.answers)
+        self.args = ("\n".join([self.args[0], *offers]),)
+
+    def offering(self, answers: Iterable[Answer]) -> Self:
+        self.answers = list(answers)
+        self.hide(Policy())
+        return self
 
     def answered_by(self, roles: Sequence[str] = (), option: str = "", choices: Sequence[str] = ()) -> Self:
         self.roles, self.option, self.choices = roles, option, choices

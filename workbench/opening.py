@@ -25,6 +25,11 @@ if TYPE_CHECKING:
 
 # The features that add to every open run, in the order in which queries offer their names.
 FEATURES = (Embeddings, Clusters, SuspectSearch, Leakage, ComparedRuns, RankGaps, NearestExamples, Causes)
+_PARTS = {
+    "sheet": "Only a workbook has sheets.",
+    "log_filter": "Only an lm-evaluation-harness log has filters.",
+    "grade": "It is for evaluation logs. For a column of a table, pass --col grade={value}.",
+}
 
 
 def open_run(
@@ -35,6 +40,7 @@ def open_run(
         run = load_run(options, TASKS, progress, data)
         kind = TASKS.load()[run.task]
         _refuse_other_tasks_options(run, kind)
+        _refuse_absent_parts(run)
         progress.step("Scoring")
         with showing(run.columns):
             selection = Selection(Workspace(run, kind, FEATURES, progress))
@@ -46,6 +52,18 @@ def open_run(
             for extension in selection.workspace.extensions:
                 extension.log_opening(purpose)
     return selection
+
+
+def _refuse_absent_parts(run: Run) -> None:
+    """These options pick a part of a file. A run that is compared with this one may be the one to have it."""
+    for name, remedy in _PARTS.items():
+        if (
+            (value := getattr(run.options, name))
+            and name not in run.notices.choices
+            and not run.options.against
+        ):
+            cause = "{flag} names {value}, which this run does not have."
+            raise WorkbenchError(cause, remedy, file=run.path, flag=flag_name(name), value=value)
 
 
 def _refuse_other_tasks_options(run: Run, kind: type[Task]) -> None:

@@ -109,6 +109,23 @@ def _columns(value: object) -> tuple[tuple[str, str], ...]:
     return tuple((role.strip().lower(), name) for role, name in pairs)
 
 
+def _encoding(value: object) -> str:
+    try:
+        "".encode(name := as_text(value))
+    except LookupError:
+        raise ValueError from None
+    return name
+
+
+def one_of(*choices: str) -> Callable[[object], str]:
+    def convert(value: object) -> str:
+        if (text := as_text(value)) not in choices:
+            raise ValueError
+        return text
+
+    return convert
+
+
 class NameOrFolder(str):
     """A model's name on a hub, unless there is a folder of that name beside `run.toml`."""
 
@@ -126,6 +143,7 @@ class Spec(NamedTuple):
     repeats: bool = False
     is_shared: bool = True  # with the runs that this one is compared with
     refusal: str = ""  # for the tasks that do not declare the option; without one, they ignore it
+    takes: str = ""  # the values that exist, where `metavar` does not say
 
     @property
     def is_flag(self) -> bool:
@@ -160,16 +178,24 @@ class Options:
     pred: Path | None = option(typed_path, "FILE", "Predicted labels.")
     probs: Path | None = option(typed_path, "FILE", "Class probabilities.")
     text: Path | None = option(typed_path, "FILE", "The examples' texts.")
-    labels: Path | tuple[str, ...] | None = option(_labels, "FILE", "Class names in order, one a line.")
+    labels: Path | tuple[str, ...] | None = option(
+        _labels, "FILE", "Class names in order: one a line, or typed as A,B."
+    )
     ref: tuple[Path, ...] = option(_paths, "FILE", "References.", repeats=True)
     hyp: Path | None = option(typed_path, "FILE", "A generator's outputs.")
     src: Path | None = option(typed_path, "FILE", "A generator's inputs.")
     logprobs: Path | None = option(typed_path, "FILE", "Token log-probabilities, a sequence a line.")
     with_: tuple[Path, ...] = option(_paths, "FILE", "A table of more columns.", repeats=True)
     col: tuple[tuple[str, str], ...] = option(
-        _columns, "ROLE=COLUMN", "Set a role, by name or by position from 1.", repeats=True
+        _columns,
+        "ROLE=COLUMN",
+        "Set a role: a name, a position from 1, a.path, A+B, or nothing.",
+        repeats=True,
     )
     header: bool | None = option(_flag, "", "Whether a table's first row names its columns.")
+    encoding: str | None = option(
+        _encoding, "CODEC", "The encoding of the text files, such as cp1251.", takes="the name of an encoding"
+    )
     sheet: str | None = option(as_text, "NAME", "The sheet of a workbook.")
     task: str | None = option(as_text, "KIND", "The task, if it is not the one detected.")
     format: str | None = option(as_text, "NAME", "The file format, if it is not the one detected.")
@@ -178,7 +204,9 @@ class Options:
         as_text, "NAME", "The metric or scorer of an evaluation log that gives the grade."
     )
     log_filter: str | None = option(as_text, "NAME", "The filter of an lm-evaluation-harness log.")
-    log_base: str | None = option(as_text, "e|2|10", "The base of the log-probabilities; e by default.")
+    log_base: str | None = option(
+        one_of("e", "2", "10"), "e|2|10", "The base of the log-probabilities; e by default."
+    )
     where: str | None = option(as_text, "QUERY", "Only the examples that match.", is_shared=False)
     why: str | None = option(as_text, "TEXT", "The reason for looking at a test split, for its log.")
     error_when: str | None = option(as_text, "QUERY", "What counts as an error.")
@@ -245,7 +273,7 @@ class Options:
                     "{key} takes {form}, not {value}.",
                     file=file,
                     key=key if file else flag_name(name),
-                    form=specs[name].metavar or "true or false",
+                    form=specs[name].takes or specs[name].metavar or "true or false",
                     value=_several(value),
                 ) from None
         return cls().but(**parsed)

@@ -17,6 +17,7 @@ from workbench.core.metrics.metric import Card, Metric
 from workbench.core.metrics.statistics import Sums
 from workbench.core.query.fields import Numbers
 from workbench.core.task.analysis import Analysis
+from workbench.core.task.evidence import Evidence, Fit
 from workbench.core.task.registry import Entry
 from workbench.core.task.scored import Score, Scored, Settings, Units
 from workbench.core.task.task import Task
@@ -68,8 +69,9 @@ class Retrieval(Task):
     analyses = (Analysis("ranks", by_rank, partial(Table, ["place", "examples"]), view="metrics"),)
 
     @classmethod
-    def fits(cls, columns):
-        return "pred" in columns and all(">" in each for each in columns["pred"].strings[:20].to_pylist())
+    def evidence(cls, columns, given):
+        are_rankings = all(">" in each for each in columns["pred"].strings.to_pylist())
+        return Evidence(Fit.CERTAIN if are_rankings else Fit.NONE)
 
     def __init__(self, run, beside=None):
         super().__init__(run)

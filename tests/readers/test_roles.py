@@ -30,8 +30,8 @@ def test_col_sets_a_role_by_name_or_position(col):
 
 
 def test_missing_roles_are_refused_with_the_columns_and_the_option():
-    message = refusal("id,human,machine\nk1,a,a\n")
-    assert "human, machine" in message and "--col gold=COLUMN --col pred=COLUMN" in message
+    message = refusal("id,first,second\nk1,a,a\n")
+    assert "first, second" in message and "--col gold=COLUMN --col pred=COLUMN" in message
     assert "no column nope" in refusal("gold,pred\na,a\n", col="gold=nope")
 
 

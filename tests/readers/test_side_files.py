@@ -121,8 +121,13 @@ def test_sentences_beside_gold_labels_are_texts_and_not_ids(form, options):
     assert run.errors()[["id", "text"]].to_numpy().tolist() == [["2", SENTENCES[1]]]
 
 
-def test_the_same_texts_in_another_order_do_not_pair_by_line():
-    gold = write("gold.tsv", "".join(f"{each}\t1\n" for each in SENTENCES))
-    pred = write("pred.tsv", "".join(f"{each}\t1\n" for each in reversed(SENTENCES)))
+def test_the_same_texts_in_another_order_pair_by_text_unless_some_repeat():
+    def opened(texts):
+        rows = [f"{text}\t{len(text)}\n" for text in texts]
+        return workbench.load(
+            gold=write("gold.tsv", "".join(rows)), pred=write("pred.tsv", "".join(rows[::-1]))
+        )
+
+    assert opened(SENTENCES).report()["error_ids"] == []
     with pytest.raises(workbench.WorkbenchError, match="another order"):
-        workbench.load(gold=gold, pred=pred)
+        opened([SENTENCES[0], *SENTENCES, "one more that is long enough"])

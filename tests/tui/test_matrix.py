@@ -13,7 +13,7 @@ def many_classes(count):
     labels = np.array([f"a_rather_long_name_for_intent_{i}" for i in range(count)])
     gold = [*range(count), *[count - 1] * 4, *[2] * 3, 5, 5]
     pred = [*range(count), *[count - 7] * 4, *[5] * 3, 2, 2]
-    pd.DataFrame({"gold": labels[gold], "pred": labels[pred]}).to_csv("many.csv", index=False)
+    pd.DataFrame({"label": labels[gold], "pred": labels[pred]}).to_csv("many.csv", index=False)
     return "many.csv"
 
 

@@ -10,11 +10,12 @@ from tests.files import SAMPLES, write, write_jsonl
 from tests.tui.driving import opened
 from tests.tui.terminal import started
 
-ODD = "key,body_of_mail,human,machine\nk1,write to jo@example.com,a,a\nk2,hello,a,b\n"
+ODD = "key,body_of_mail,first,second\nk1,write to jo@example.com,a,a\nk2,hello,a,b\n"
 
 
 async def test_missing_roles_are_asked_for_and_saved_for_next_time():
     async with opened(write("odd.csv", ODD)) as screen:
+        await screen.press("G", "enter")
         assert "right answer" in screen.text and "[EMAIL" in screen.text and "@" not in screen.text
         await screen.answer("r", "id")
         await screen.press("j", "enter")
@@ -40,7 +41,7 @@ async def test_the_positive_label_is_asked_for_and_added_to_a_run_toml_that_keep
 
 async def test_an_answer_that_does_not_work_is_explained_and_asked_again():
     async with opened(write("odd.csv", ODD)) as screen:
-        await screen.press("j", "j")
+        await screen.press("G", "enter", "j", "j")
         await screen.answer("r", "id")
         await screen.press("k", "k", "k", "enter", "j", "j", "enter")
         assert "repeated" in screen.text and screen.app.failure is None

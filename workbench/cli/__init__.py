@@ -10,8 +10,9 @@ from click.shell_completion import CompletionItem, shell_complete
 
 from workbench.cli import completion, inspecting, opening, redact, reviewing, searching
 from workbench.cli.printing import BAD_INPUT, BUG, CLOSED_PIPE, INTERRUPTED, complain
+from workbench.cli.questions import refuse_with_readings
 from workbench.config import policy_for
-from workbench.errors import WorkbenchError, crash_report, redacting
+from workbench.errors import NeedsInput, WorkbenchError, crash_report, redacting
 from workbench.options import Options
 from workbench.redaction import Redactor, trusted
 from workbench.redaction.policy import Policy
@@ -79,6 +80,9 @@ def run(args: list[str]) -> int:
         sys.stdout.flush()
     except click.exceptions.Exit as stop:
         return stop.exit_code
+    except NeedsInput as question:
+        refuse_with_readings(question, args)
+        return BAD_INPUT
     except WorkbenchError as error:
         complain(trusted(str(error)))
         return BAD_INPUT

@@ -3,7 +3,7 @@
 import json
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pyarrow as pa
@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from workbench.arrays import Floats, Ints, Mask
 from workbench.errors import WorkbenchError
 
-_MISSING_NUMBERS = ["", "na", "n/a", "nan", "none", "null", "-", "#n/a"]
+MISSING_NUMBERS = ["", "na", "n/a", "nan", "none", "null", "-", "#n/a"]
 _NUMBER = r"^[+-]?((\d+\.?\d*|\.\d+)(e[+-]?\d+)?|inf|infinity)$"
 _PLAIN_FLOAT = r"^-?(0|[1-9]\d{0,14})(\.(0|\d{0,19}[1-9]))?(e-\d\d)?$"
 _THOUSANDS = r"^[+-]?[1-9]\d{0,2}(,\d{3})+$"
@@ -24,6 +24,9 @@ class Column:
     values: pa.ChunkedArray
     file: str
     lines: Ints | None = None  # each value's line in the file, where the format has lines
+    classes: tuple[str, ...] = ()  # that its numbers stand for or its scores are of, where that is known
+    sources: tuple[str, ...] = ()  # the columns that it was made from, whose redaction it shares
+    index: Literal["", "written", "restored"] = ""  # a data frame's; a restored one was no column of the file
 
     def __len__(self) -> int:
         return len(self.values)
@@ -42,6 +45,11 @@ class Column:
             cause = f"In row {row + 1}: {cause}"
         line = None if self.lines is None else int(self.lines[row])
         return WorkbenchError(cause, remedy, file=self.file, line=line, column=self.name, **values)
+
+    def holding(self, values: pa.Array | pa.ChunkedArray) -> "Column":
+        return replace(
+            self, values=values if isinstance(values, pa.ChunkedArray) else pa.chunked_array([values])
+        )
 
     @property
     def is_list(self) -> bool:
@@ -121,7 +129,7 @@ class Column:
             return _floats(self.strings), None
         except pa.ArrowInvalid:
             text = pc.utf8_lower(pc.utf8_trim_whitespace(self.strings))
-        text = pc.if_else(pc.is_in(text, pa.array(_MISSING_NUMBERS, text.type)), None, text)
+        text = pc.if_else(pc.is_in(text, pa.array(MISSING_NUMBERS, text.type)), None, text)
         with_comma = text.filter(pc.match_substring(text, ","))
         # "1,234" may be a thousand or one and a bit. One value such as "0,5" settles it.
         if not pc.all(pc.match_substring_regex(with_comma, _THOUSANDS), min_count=0).as_py():

@@ -3,6 +3,7 @@
 import hashlib
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -11,7 +12,7 @@ import pyarrow.compute as pc
 
 from workbench.arrays import Ints
 from workbench.core.column import Column, take, to_mask
-from workbench.core.run import Run
+from workbench.core.run import ROW_NUMBER, Run
 from workbench.errors import WorkbenchError
 from workbench.redaction import Redactor, SafeText
 from workbench.redaction.policy import Policy
@@ -70,9 +71,11 @@ class Identity:
         if self._run.has_ids:
             ids = zip(rows.tolist(), take(self._ids, rows).to_pylist(), strict=True)
             return [self.stored.get(row) or self._new_key(each) for row, each in ids]
-        return [self._content_keys[row] for row in rows]
+        return [self.stored.get(row) or self._content_keys[row] for row in rows.tolist()]
 
     def _new_key(self, name: str) -> str:
+        if len(self._run.columns["id"].sources) > 1:
+            return masked(name)  # A key of several columns may hold an example's text.
         if (key := review_key(name)) != name or self.policy is None:
             return key
         return masked(name) if self.policy.rules.masks("id") or self.policy.pseudonym(name) != name else name
@@ -80,9 +83,30 @@ class Identity:
     def rows_by_key(self, keys: Iterable[str]) -> dict[str, int]:
         if not (wanted := set(keys)):
             return {}
-        if self._run.has_ids:
-            return self.rows_by_name(wanted)
+        found = self.rows_by_name(wanted) if self._run.has_ids else self._rows_by_content(wanted)
+        lost = {key for key in wanted - set(found) if key.startswith("#")}
+        for earlier, ids in self._as_named if lost else ():
+            is_alike = not self._run.has_ids and _same_values(earlier._content, self._content)
+            if lost and not earlier._run.has_ids and not is_alike:
+                names = {key: ids.strings[row].as_py() for key, row in earlier._rows_by_content(lost).items()}
+                rows = self.rows_by_name(names.values())
+                found |= {key: rows[name] for key, name in names.items() if name in rows}
+                lost -= set(names)
+        return found
+
+    def _rows_by_content(self, wanted: set[str]) -> dict[str, int]:
         return {key: row for row, key in enumerate(self._content_keys) if key in wanted}
+
+    @cached_property
+    def _as_named(self) -> list[tuple["Identity", Column]]:
+        """The same examples as earlier releases read them, each with the IDs that its rows have now."""
+        found = []
+        for columns, ids in self._run.as_named():
+            run = replace(
+                self._run, columns=columns, has_ids=columns["id"].name != ROW_NUMBER, as_named=tuple
+            )
+            found.append((Identity(run), ids))
+        return found
 
     def fingerprints(self, rows: Ints) -> list[str]:
         """Hashes with colons between: of the example, of a side file's text, and of what tells twins apart."""
@@ -96,6 +120,16 @@ class Identity:
         return [":".join(each).rstrip(":") for each in zip(*parts, strict=True)]
 
     def has_changed(self, row: int, before: str, now: str) -> bool:
+        """Whether the example is another than it was, and not merely read in a better way."""
+        if not self._differs(row, before, now):
+            return False
+        for earlier, ids in self._as_named:
+            place = pc.index(ids.strings, self._ids[row].as_py()).as_py()
+            if place >= 0 and not earlier._differs(place, before, earlier.fingerprints(np.array([place]))[0]):
+                return False
+        return True
+
+    def _differs(self, row: int, before: str, now: str) -> bool:
         """A part that either fingerprint lacks says nothing. Nor does the place of an example without a twin."""
         differs = [bool(a and b and a != b) for a, b in zip(before.split(":"), now.split(":"), strict=False)]
         return any(differs[:2]) or (
@@ -115,6 +149,8 @@ class Identity:
 
     def content_hash(self) -> str:
         """Stands in for the path of a run that has none."""
+        if self._as_named:
+            return self._as_named[0][0].content_hash()
         sample = np.unique(np.linspace(0, len(self._run) - 1, 1000).astype(np.int64))
         keys = (
             Identity(self._run).keys(sample) if self._run.has_ids else self.keys(sample)
@@ -165,6 +201,10 @@ def shown_ids(ids: pa.ChunkedArray, redactor: Redactor) -> list[SafeText]:
         redactor.name(each) if doubt else SafeText(each)
         for each, doubt in zip(ids.to_pylist(), doubtful, strict=True)
     ]
+
+
+def _same_values(ours: Sequence[Column], theirs: Sequence[Column]) -> bool:
+    return [id(each.values) for each in ours] == [id(each.values) for each in theirs]
 
 
 def _digests(columns: Sequence[Column]) -> list[str]:

@@ -1,6 +1,6 @@
 """A run: the examples' columns, each with its role."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -46,6 +46,14 @@ class Columns:
     def with_role(self, role: str, *columns: Column) -> "Columns":
         return Columns({**self.roles, role: columns}, self.metadata)
 
+    def assigned(self, role: str, *columns: Column) -> "Columns":
+        """These columns leave their places for this role, and those that had it become metadata."""
+        moved = set(map(id, columns))
+        rest = self.demoted(
+            *(name for name, each in self.roles.items() if name == role or id(each[0]) in moved)
+        )
+        return Columns({**rest.roles, role: columns}, tuple(c for c in rest.metadata if id(c) not in moved))
+
     def renamed(self, role: str, new_role: str) -> "Columns":
         return Columns(
             {new_role if name == role else name: each for name, each in self.roles.items()}, self.metadata
@@ -74,6 +82,7 @@ class Run:
     train: Columns | None = None  # from --train, or the training rows of a file with several splits
     other_texts: Column | None = None  # of the file's splits that are neither this one nor train
     manifest: Path | None = None
+    stated: frozenset[str] = frozenset()  # the roles that an option or the format settled
 
     policy: Policy = field(default_factory=Policy)  # what the config and `run.toml` ask to have hidden
     given: Options = field(default_factory=Options)  # without those of `run.toml`
@@ -85,6 +94,10 @@ class Run:
     places: Mapping[int, Ints] = field(default_factory=dict)
     placed_ids: Column | None = None
 
+    # The columns by their usual names alone and with cells as written, the likeliest task's first. Review files of
+    # earlier releases know examples by these. Each comes with the ID that its rows have now.
+    as_named: Callable[[], Iterable[tuple[Columns, Column]]] = tuple
+
     # By row, gold labels that replace the file's.
     corrections: Mapping[int, str] = field(default_factory=dict)
 
@@ -93,7 +106,8 @@ class Run:
 
     def masks(self, role: str) -> bool:
         """Whether `[redact]` masks a role's column, under the role's name or its own."""
-        names = [name for column in self.columns.roles.get(role, ()) for name in (role, column.name)]
+        columns = self.columns.roles.get(role, ())
+        names = [name for column in columns for name in (role, column.name, *column.sources)]
         return any(map(self.policy.rules.masks, names))
 
     @property
@@ -109,7 +123,7 @@ def stamp_of(paths: Iterable[Path]) -> tuple[object, ...]:
     def stamp(path: Path) -> object:
         try:
             if path.is_dir():
-                return stamp_of(sorted(path.rglob("*.parquet")))
+                return stamp_of(sorted([*path.rglob("*.parquet"), *path.rglob("*.arrow")]))
             status = path.stat()
         except OSError:
             return None

@@ -26,7 +26,7 @@ def policy_of(run: Run, task: Task, others: Sequence[Rules] = ()) -> Policy:
     if not rules.columns:
         return policy
     named = [
-        *((column.name, column) for column in run.columns.all),
+        *((name, column) for column in run.columns.all for name in (column.name, *column.sources)),
         *((role, column) for role, columns in run.columns.roles.items() for column in columns),
         *task.texts.items(),
     ]

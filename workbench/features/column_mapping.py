@@ -9,7 +9,7 @@ from workbench.core import column_names
 from workbench.core.run import ROW_NUMBER, Columns, Run
 from workbench.errors import NeedsInput
 from workbench.readers import manifest
-from workbench.redaction import Redactor, SafeText, one_line
+from workbench.redaction import Redactor, SafeText, one_line, trusted
 
 ROLES = tuple(column_names.USUAL)
 _FIRST_ROWS = 5
@@ -31,9 +31,15 @@ def first_rows(question: NeedsInput, redactor: Redactor) -> list[ColumnPreview]:
         ("", c) for c in columns.metadata
     ]
     previews = []
-    for role, column in (each for each in listed if each[1].name != ROW_NUMBER):
+    for role, column in listed:
+        if column.name == ROW_NUMBER or (column.index == "restored" and not role):
+            continue
+        # The policy may mask a role, and it is not yet known which column has it.
+        names = [role, column.name, *column.sources] if role else [*ROLES, column.name, *column.sources]
+        is_masked = any(map(redactor.masks, filter(None, names)))
         cells = (
-            redactor.placeholders().cell(column.name, each) for each in column.take(rows).strings.to_pylist()
+            trusted("[MASKED]") if is_masked else redactor.placeholders().cell(column.name, each)
+            for each in column.take(rows).strings.to_pylist()
         )
         previews.append(ColumnPreview(column.name, redactor.line(column.name), role, [*map(one_line, cells)]))
     return previews

@@ -1,6 +1,6 @@
 """Putting a run's table and its side files together, within one split."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -11,14 +11,20 @@ from workbench.arrays import Ints
 from workbench.core.column import Column
 from workbench.core.run import ROW_NUMBER, Columns
 from workbench.errors import Listed, Notices, WorkbenchError
+from workbench.readers.candidates import SIDES
 from workbench.readers.formats.side_tables import KINDRED
-from workbench.readers.joins import Slack, pair_rows, rows_of
-from workbench.readers.roles import assign_roles, declared_roles, find_column
+from workbench.readers.joins import Slack, pair_rows
+from workbench.readers.keys import rows_of, with_stray_repeats_numbered
+from workbench.readers.paths import find_column, is_position
+from workbench.readers.roles import assign_roles, declared_roles
 from workbench.readers.sheet import Reading, Sheet, Side
 from workbench.readers.side_files import for_role
 from workbench.readers.splits import Split, select_split
 
 _OUTPUTS = ("pred", "probs", "logits", "score", "confidence", "grade")
+
+
+SIDE_OF = {role: side for side in SIDES.values() for role in side}
 
 
 class NoSuchColumn(WorkbenchError):
@@ -31,12 +37,13 @@ class NoSuchColumn(WorkbenchError):
 
 @dataclass(frozen=True)
 class Joined:
-    columns: Columns  # always has an `id`
+    columns: Columns  # always has an `id`, and the numbers of its rows as `row`
     split: str | None
     train: Columns | None
     other_texts: Column | None
     file_rows: Ints | None  # each example's place in the first file; None where the files settle no order
     file_size: int
+    undecided: Mapping[str, str]  # by role, a side file in which no column is known by its name to fill it
 
 
 def join(table: Sheet | None, sides: Sequence[Side], reading: Reading) -> Joined:
@@ -44,15 +51,25 @@ def join(table: Sheet | None, sides: Sequence[Side], reading: Reading) -> Joined
     declared = declared_roles(options.col)
     _check_declared(declared, [each for each in (table, *(sheet for _, sheet in sides)) if each is not None])
     # Positions are RUN's, when there is one.
-    by_name = [pair for pair in declared if table is None or not pair[1].isdecimal()]
+    by_name = [pair for pair in declared if table is None or not is_position(pair[1])]
     parts = [
-        (role, sheet, for_role(sheet, role, by_name) if role else assign_roles(sheet, by_name, Notices()))
+        (
+            role,
+            sheet,
+            for_role(sheet, role, by_name, len(options.ref) < 2)
+            if role
+            else assign_roles(sheet, by_name, Notices()),
+        )
         for role, sheet in sides
     ]
+    undecided = {
+        role: sheet.file for role, sheet, side in parts if role and role != "probs" and role not in side
+    }
+    parts = [(role, sheet, with_stray_repeats_numbered(side, notices)) for role, sheet, side in parts]
     if table is None:
         (_, first, whole), *parts = parts
     else:
-        first, whole = table, assign_roles(table, declared, notices)
+        first, whole = table, with_stray_repeats_numbered(assign_roles(table, declared, notices), notices)
     numbers = Column(ROW_NUMBER, pa.chunked_array([np.arange(1, len(whole) + 1)]), first.file)
     if table is not None:
         # Another model's predictions replace all of the table's: its scores and grades would not go with them.
@@ -84,7 +101,7 @@ def join(table: Sheet | None, sides: Sequence[Side], reading: Reading) -> Joined
         if table is None and options.embeddings and "id" in base and "id" in side:
             rows = rows_of(base["id"], side["id"])
             has_order &= bool((np.diff(rows[rows >= 0]) > 0).all())
-        base, side = pair_rows(base, side, slack, notices)
+        base, side = pair_rows(base, side, slack, notices, by_position=("id", "") in declared)
         base = _merged(base, side, role)
     if "split" not in whole:
         whole, split = base, select_split(base, wanted_split, notices)
@@ -93,7 +110,11 @@ def join(table: Sheet | None, sides: Sequence[Side], reading: Reading) -> Joined
     texts = whole.get("text") or whole.get("reference")
     other_texts = None if texts is None or split.others is None else texts.take(split.others)
     file_rows = base["row"].values.to_numpy() - 1 if has_order else None
-    return Joined(_with_ids(base), split.name, train, other_texts, file_rows, len(numbers))
+    base = _with_ids(base).with_role("row", base["row"])
+    for role, file in undecided.items():
+        others = (each for each in SIDE_OF[role] if each in base and base[each].file != file)
+        base = base.demoted(*others)
+    return Joined(base, split.name, train, other_texts, file_rows, len(numbers), undecided)
 
 
 def _with_ids(columns: Columns) -> Columns:
@@ -104,7 +125,7 @@ def _with_ids(columns: Columns) -> Columns:
 
 def _check_declared(declared: Sequence[tuple[str, str]], sheets: Sequence[Sheet]) -> None:
     for role, name in declared:
-        if not any(find_column(sheet.columns, name) for sheet in sheets):
+        if name and not any(find_column(sheet.columns, name) for sheet in sheets):
             raise NoSuchColumn(
                 "There is no column {name} for --col {role}.",
                 "The columns are: {found}.",
@@ -131,9 +152,8 @@ def _within(split: Split, whole: Columns, side: Columns) -> Columns:
 
 def _merged(base: Columns, side: Columns, role: str | None) -> Columns:
     """The side file's own role replaces the table's. Its other columns only fill gaps."""
-    roles = dict(base.roles)
-    taken = {column.name for column in base.all}
-    extra = list(side.metadata)
+    roles, extra = dict(base.roles), list(side.metadata)
+    held = {column.name: column for column in base.all}
     for name, columns in side.roles.items():
         if name == role == "reference":
             roles[name] = roles.get(name, ()) + columns
@@ -141,7 +161,30 @@ def _merged(base: Columns, side: Columns, role: str | None) -> Columns:
             roles[name] = columns
         elif role is None and name != "id":
             extra += columns
-    same = {(c.name, len(c)): c for c in base.all}
-    fresh = [c for c in extra if c.name not in taken or not c.strings.equals(same[c.name, len(c)].strings)]
-    renamed = [replace(c, name=f"{Path(c.file).stem}.{c.name}") if c.name in taken else c for c in fresh]
-    return Columns(roles, base.metadata + tuple(renamed))
+    if role == "gold" and "gold" in base and "pred" not in base:
+        # A file of predictions may call them `label`.
+        del held[base["gold"].name]
+        if "gold" in side:
+            held[side["gold"].name] = side["gold"]
+        if "gold" not in side or not _are_equal(base["gold"], side["gold"]):
+            extra += roles.pop("gold") if "gold" not in side else base.roles["gold"]
+
+    def is_repeat(column: Column) -> bool:
+        twin = held.get(column.name)
+        # Perfect predictions may have both the name and the values of the right answers.
+        is_wanted = role is not None and role not in side and twin is base.get("pred")
+        return twin is not None and (
+            column.index == "restored" or (_are_equal(column, twin) and not is_wanted)
+        )
+
+    def renamed(column: Column) -> Column:
+        return replace(
+            column, name=f"{Path(column.file).stem}.{column.name}", sources=(column.name,), index=""
+        )
+
+    fresh = (renamed(each) if each.name in held else each for each in extra if not is_repeat(each))
+    return Columns(roles, base.metadata + tuple(fresh))
+
+
+def _are_equal(first: Column, second: Column) -> bool:
+    return bool(first.strings.cast(pa.large_string()).equals(second.strings.cast(pa.large_string())))

@@ -1,64 +1,124 @@
-"""Telling the task from the columns, and the signs that tasks go by."""
+"""Settling the task and the columns by evidence. No task is the default: where it is not plain, the user is asked."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
+from itertools import groupby
 
-import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
+from workbench.core.run import Columns
+from workbench.core.task.evidence import Fit, Given
+from workbench.readers.candidates import SIDES, Pair, is_firm, named, pairs_in
+from workbench.readers.hints import FAIR, STRONG, hints
+from workbench.readers.questions import question_about
+from workbench.readers.trials import Tasks, Trial, Trials, try_tasks
+from workbench.readers.values import sample_rows
 
-from workbench.core.column import Column
-from workbench.core.run import ROW_NUMBER, Columns
-from workbench.core.task.task import Task
-from workbench.errors import Listed, NeedsInput, WorkbenchError
-
-_SAMPLE = 2000
+_MOST_PAIRS = 24
+Other = tuple[Pair, Trials]
 
 
 def settle_task(
-    columns: Columns, tasks: Mapping[str, type[Task]], wanted: str | None, file: str
+    columns: Columns, tasks: Tasks, wanted: str | None, given: Given, file: str
 ) -> tuple[str, Columns]:
-    """The task, and the columns as it knows them. A run that lacks what its task needs is refused."""
-    if wanted is not None and wanted not in tasks:
-        raise WorkbenchError(
-            "There is no task {name}.", "--task takes: {known}.", name=wanted, known=Listed(list(tasks))
-        )
-    task = wanted or next(name for name in reversed(list(tasks)) if tasks[name].fits(columns))
-    columns = tasks[task].arranged(columns)
-    if needed := tasks[task].missing_roles(columns):
-        raise NeedsInput(
-            "No column was recognised as {roles}. The columns are: {found}.",
-            "Name it with {options}.",
-            file=file,
-            roles=" or as ".join(needed),
-            found=Listed([column.name for column in columns.all if column.name != ROW_NUMBER]),
-            options=" ".join(f"--col {role}=COLUMN" for role in needed),
-        ).answered_by(roles=needed)
-    return task, columns
+    """The task, and the columns as it knows them. A task that is `wanted` is scored in spite of doubts."""
+    tasks = {wanted: tasks[wanted]} if wanted else tasks
+    sample = columns.take(sample_rows(len(columns)))
+    as_named = try_tasks(sample, tasks, given)
+    others = _other_readings(sample, tasks, given, as_named)
+    chosen = _chosen(as_named, others, given)
+    trial = chosen.winner if chosen else as_named.ranked[0] if wanted and as_named.ranked else None
+    if trial is None:
+        raise question_about(columns, file, as_named, [trials for _, trials in others])
+    if chosen and chosen.pair:
+        columns = chosen.pair.applied(columns, given)
+        _tell(chosen.pair, given)
+    elif chosen:
+        _warn_of_rival(others, given)
+    elif trial.evidence.sign and (trial.evidence.fit == Fit.NONE or trial.evidence.predicted):
+        given.notices.warnings.append(trial.evidence.sign)
+    settled = trial.kind.interpreted(trial.kind.arranged(columns), given)
+    if trial.kind.missing_roles(settled) or (not wanted and _shape(settled) != _shape(trial.columns)):
+        # The rows outside the sample are of another kind.
+        if (trial := (whole := try_tasks(columns, tasks, given)).winner) is None:
+            raise question_about(columns, file, whole, [])
+        settled = trial.columns
+    return trial.task, settled
 
 
-def _sample(column: Column) -> list[str]:
-    values = column.values[:_SAMPLE]
-    if column.is_list:
-        values = pc.list_flatten(values)
-    is_text = pa.types.is_string(values.type) or pa.types.is_large_string(values.type)
-    return [text for text in values.to_pylist() if text and text.strip()] if is_text else []
+def _shape(columns: Columns) -> list[bool | None]:
+    return [None if column is None else column.is_list for column in (named(columns, side) for side in SIDES)]
 
 
-def is_prose(*columns: Column) -> bool:
-    """Free text has several words and seldom repeats. Labels may have several words, but they recur."""
-    samples = [_sample(column) for column in columns]
-    texts = [text for sample in samples for text in sample]
-    if not all(samples) or holds_list_literals(columns[0]):
-        return False
-    # Chinese and Japanese put no spaces between words.
-    words = np.mean([len(text.split()) + sum(ord(c) >= 0x3000 for c in text[:200]) / 2 for text in texts])
-    variety = len(set(texts)) / max(map(len, samples))
-    return bool((words >= 3 and variety > 0.75) or (words > 1.5 and variety > 1) or words >= 10)
+def _other_readings(sample: Columns, tasks: Tasks, given: Given, as_named: Trials) -> list[Other]:
+    """The other choices of columns that some task could score, the likeliest first, where the names leave room."""
+    winner = as_named.winner
+    open_sides = [side for side in SIDES if side not in given.stated]
+    has_rivals = any(getattr(hints(c.name), side) >= FAIR for side in open_sides for c in sample.metadata)
+    if winner and winner.is_complete and not has_rivals:
+        return []
+    predicted = next((each.evidence.predicted for each in as_named.ranked if each.evidence.predicted), "")
+    # Beside a reading that the names give whole, a column whose name says nothing is no candidate.
+    needs_hints = bool(winner) or any(each.is_complete for each in as_named.ranked)
+    pairs = [
+        pair
+        for pair in pairs_in(sample, given, predicted, needs_hints)
+        if pair.changes and (not winner or _outranks(pair, winner))
+    ]
+    found: list[Other] = []
+    # Of class numbers and class names that say the same, the names are kept.
+    for _, equals in groupby(pairs[:_MOST_PAIRS], lambda pair: pair.rank):
+        for pair in sorted(equals, key=lambda pair: pair.gold.values.numbers is not None):
+            trials = try_tasks(sample, tasks, given, pair)
+            if trials.is_possible and not any(
+                pair.says_the_same(other) or trials.taken == each.taken for other, each in found
+            ):
+                found.append((pair, trials))
+    return found
 
 
-def holds_list_literals(column: Column) -> bool:
-    sample = _sample(column) if column.is_text else []
-    lists = [text.strip() for text in sample if text.strip().startswith("[") and text.strip().endswith("]")]
-    # `[ok]` is a label in brackets; a list has quotes, commas, numbers or nothing inside.
-    evident = any(text == "[]" or text[1] in "'\"0123456789" for text in lists)
-    return evident and len(lists) == len(sample)
+def _outranks(pair: Pair, winner: Trial) -> bool:
+    """Whether each new column's name speaks for it more than that of the one which has the role, if one has."""
+    held = {side: named(winner.columns, side) for side in pair.changes}
+    return all(
+        getattr(hints(pair.changes[side].name), side) > getattr(hints(column.name), side)
+        if column
+        else getattr(pair.hints, side) >= FAIR
+        for side, column in held.items()
+    )
+
+
+def _chosen(as_named: Trials, others: Sequence[Other], given: Given) -> Trials | None:
+    sound = [(pair, trials) for pair, trials in others if trials.winner]
+    pair, best = sound[0] if sound else (None, as_named)
+    is_alone = pair is not None and not any(other.rivals(pair) for other, _ in sound[1:])
+    if winner := as_named.winner:
+        if pair is None or not is_alone or any(is_firm(winner.columns, side, given) for side in pair.changes):
+            return as_named
+        return best if pair.is_alike or not winner.is_complete else as_named
+    if pair is None or not is_alone or not pair.is_borne_out:
+        return None
+    # A likelier pair that fits no task plainly is a question, and so is a guess against a name that may hold.
+    likeliest = others[0][0]
+    is_passed_over = likeliest.rank > pair.rank and likeliest.is_alike
+    return None if is_passed_over or (as_named.is_possible and not pair.is_hinted) else best
+
+
+def _tell(pair: Pair, given: Given) -> None:
+    """A column that was taken with little help from its name earns a warning."""
+    for side, candidate in pair.changes.items():
+        if getattr(pair.hints, side) < FAIR or candidate.side:
+            given.notices.warn(
+                "{name} was read as {what}, going by its values (--col {side}=COLUMN if not).",
+                name=candidate.name,
+                what="the right answer" if side == "gold" else "the prediction",
+                side=side,
+            )
+
+
+def _warn_of_rival(others: Sequence[Other], given: Given) -> None:
+    for pair, trials in others:
+        if trials.winner and pair.is_alike and [*pair.changes] == ["gold"] and pair.hints.gold >= STRONG:
+            name = pair.gold.name
+            if not any(name in each.values.values() for each in given.notices.warnings):
+                given.notices.warn(
+                    "{name} may be the right answer. For that, pass --col gold={name}.", name=name
+                )
+            return

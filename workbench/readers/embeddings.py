@@ -16,10 +16,10 @@ from workbench.errors import Listed, Notices, WorkbenchError
 from workbench.options import SUFFIXES, Options
 from workbench.progress import Progress
 from workbench.readers.assembly import Joined
+from workbench.readers.cells import decoded
 from workbench.readers.compression import unpacked
 from workbench.readers.formats import npy, read_sheet
-from workbench.readers.joins import checked_ids, rows_of
-from workbench.readers.probabilities import parsed_literals
+from workbench.readers.keys import checked_ids, rows_of
 from workbench.readers.roles import assign_roles
 from workbench.readers.sheet import Reading, Sheet
 from workbench.readers.source import read_source
@@ -34,11 +34,10 @@ _FORMS = (
 _BLOCK = 10_000
 
 
-def placed(run: Run, joined: Joined, truth: Column | None) -> Run:
+def placed(run: Run, joined: Joined, kept: Ints) -> Run:
     """The run, with where its examples stood before other splits and unlabelled rows were left out."""
     places: dict[int, Ints] = {}
     if joined.file_rows is not None:
-        kept = np.arange(len(run)) if truth is None else np.flatnonzero(~truth.blank)
         places = {
             len(run): np.arange(len(run)),
             len(joined.columns): kept,
@@ -50,7 +49,9 @@ def placed(run: Run, joined: Joined, truth: Column | None) -> Run:
 def read_embeddings(path: Path, run: Run, progress: Progress) -> Vectors:
     if path.is_dir() or {each.lower() for each in path.suffixes} & SUFFIXES:
         # With these names, the header is found below a title.
-        options = Options(col=tuple(("vectors", name) for name in _USUAL_NAMES))
+        options = Options(
+            col=tuple(("vectors", name) for name in _USUAL_NAMES), encoding=run.options.encoding
+        )
         values = _of_table(read_sheet(path, Reading(options, Notices(), progress)), run)
     else:
         source = unpacked(read_source(path, progress), progress)
@@ -125,7 +126,9 @@ def _vector_column(sheet: Sheet) -> Column:
         return column_names.plain(column.name) in _USUAL_NAMES
 
     # Only by name, because a column of texts may also begin with a bracket.
-    columns = [parsed_literals(each) if is_named(each) else each for each in sheet.columns]
+    columns = [
+        decoded(each, numbers_may_be_spaced=True) if is_named(each) else each for each in sheet.columns
+    ]
     lists = [each for each in columns if each.is_list and holds_numbers(each.values.type.value_type)]
     named = list(filter(is_named, lists))
     if not lists and (unusable := next(filter(is_named, columns), None)) is not None:

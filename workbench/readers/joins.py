@@ -1,44 +1,14 @@
-"""Pairing the rows of two files: by ID where both have IDs, and otherwise by position."""
+"""Pairing the rows of two files: by a key where both have one, and otherwise by position."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
-from workbench.arrays import Ints
-from workbench.core.column import Column, encode, to_mask
-from workbench.core.run import Columns
+from workbench.arrays import Ints, Mask
+from workbench.core.column import Column
+from workbench.core.run import ROW_NUMBER, Columns
 from workbench.errors import Notices, WorkbenchError
-
-
-def checked_ids(column: Column) -> Column:
-    """The IDs as trimmed text. Each row must have its own."""
-    ids = replace(column, values=pc.utf8_trim_whitespace(column.strings))
-    remedy = "Each example needs its own ID: mend the file, or name another column with --col id=COLUMN."
-    if (row := pc.index(ids.values, "").as_py()) >= 0:
-        raise column.fault(row, "The ID in column {column} is empty.", remedy)
-    if _keep_rising(ids.values):
-        return ids
-    codes, distinct = encode(ids.values)
-    if len(distinct) < len(ids):
-        row = int(np.flatnonzero(codes != np.arange(len(codes)))[0])
-        repeated = np.flatnonzero(np.bincount(codes) > 1)
-        raise column.fault(
-            row,
-            "{count:,} ID(s) in column {column} (is|are) repeated: {ids}.",
-            remedy,
-            count=len(repeated),
-            ids=distinct.take(repeated[:5]).to_pylist(),
-        )
-    return ids
-
-
-def _keep_rising(ids: pa.ChunkedArray) -> bool:
-    """IDs that count up are distinct, which is far quicker to see than by hashing them."""
-    growth = np.diff(pc.binary_length(ids).to_numpy())
-    return bool((growth >= 0).all() and ((growth > 0) | to_mask(pc.less(ids[:-1], ids[1:]))).all())
+from workbench.readers.keys import checked_ids, rows_of, shared_key
 
 
 class Slack(NamedTuple):
@@ -48,29 +18,61 @@ class Slack(NamedTuple):
     side: bool = False
 
 
-def pair_rows(base: Columns, side: Columns, slack: Slack, notices: Notices) -> tuple[Columns, Columns]:
+def pair_rows(
+    base: Columns, side: Columns, slack: Slack, notices: Notices, by_position: bool = False
+) -> tuple[Columns, Columns]:
     """Both files' columns, with the same examples in the order of `base`."""
     side = _in_index_order(base, side)
-    if "id" in base and "id" in side:
-        ids = checked_ids(base["id"]), checked_ids(side["id"])
+    key = (
+        None
+        if by_position
+        else (base["id"], side["id"])
+        if "id" in base and "id" in side
+        else shared_key(base, side, notices)
+    )
+    if key:
+        names = {each.name for each in side.all}
+        in_both = [each for each in base.all if each.name in names]
+        ids = checked_ids(key[0], in_both), checked_ids(key[1])
         rows = rows_of(*ids)
         _check_covered(ids[0], ids[1], rows, slack.base, notices)
         _check_covered(ids[1], ids[0], rows_of(*ids[::-1]), slack.side, notices)
         return base if (rows >= 0).all() else base.take(np.flatnonzero(rows >= 0)), side.take(rows[rows >= 0])
+    if len(base) != len(side) and not all(slack):
+        base, side = _without_blank_ends(base, side, notices)
     if len(base) == len(side):
-        if "text" in base and "text" in side:
+        if "text" in base and "text" in side and not by_position:
             _check_order(base["text"], side["text"])
         return base, side
     files = {"side": side.all[0].file, "base": base.all[0].file}
     counts = {**files, "side_count": len(side), "base_count": len(base)}
     unequal = "{side} has {side_count} lines of data but {base} has {base_count}."
     if not all(slack):
-        raise WorkbenchError(
-            unequal, "They must pair line by line, or both have IDs.", file=None, line=None, **counts
-        )
+        blank = int(_blank_rows(max(base, side, key=len)).sum())
+        remedy = "They must pair line by line, or both have IDs."
+        remedy += " The longer has {blank:,} blank line(s), which (counts|count)." if blank else ""
+        raise WorkbenchError(unequal, remedy, file=None, line=None, blank=blank, **counts)
     notices.unfinished(f"{unequal} Only the lines that both have are scored.", **counts)
     shared = np.arange(min(len(base), len(side)))
     return base.take(shared), side.take(shared)
+
+
+def _blank_rows(columns: Columns) -> Mask:
+    return np.asarray(np.all([each.blank for each in columns.all if each.name != ROW_NUMBER], axis=0))
+
+
+def _without_blank_ends(base: Columns, side: Columns, notices: Notices) -> tuple[Columns, Columns]:
+    """Where blank lines at the end are all that makes one file longer, they are not examples."""
+    count = max(int(np.flatnonzero(~_blank_rows(each)).max(initial=-1)) + 1 for each in (base, side))
+    if not 0 < count <= min(len(base), len(side)):
+        return base, side
+    longer = max(base, side, key=len)
+    notices.guess(
+        "{file}: skipped {count:,} blank line(s) at the end.",
+        file=longer.all[0].file,
+        count=len(longer) - count,
+    )
+    return base.take(np.arange(count)), side.take(np.arange(count))
 
 
 def _check_order(ours: Column, theirs: Column) -> None:
@@ -108,9 +110,3 @@ def _check_covered(here: Column, there: Column, found: Ints, allowed: bool, noti
             uncovered, "Both files must hold the same examples.", file=None, line=None, **values
         )
     notices.warn(f"{uncovered} They are not scored.", **values)
-
-
-def rows_of(wanted: Column, among: Column) -> Ints:
-    """For each ID, its row in `among`, or -1."""
-    ids = [pc.utf8_trim_whitespace(column.strings).cast(pa.large_string()) for column in (wanted, among)]
-    return np.asarray(pc.index_in(ids[0], ids[1].combine_chunks()).fill_null(-1).to_numpy(), np.int64)

@@ -1,28 +1,34 @@
 """From options to a run."""
 
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from workbench.arrays import Ints
 from workbench.config import policy_for
 from workbench.core.run import ROW_NUMBER, Columns, Run, stamp_of
+from workbench.core.task.evidence import Given
 from workbench.core.task.registry import Registry
-from workbench.errors import NeedsInput, Notices, WorkbenchError
+from workbench.core.task.task import Task
+from workbench.errors import Listed, NeedsInput, Notices, WorkbenchError
 from workbench.options import Options
 from workbench.progress import Progress
 from workbench.readers import manifest
 from workbench.readers.assembly import join
 from workbench.readers.detection import settle_task
+from workbench.readers.earlier import as_named
 from workbench.readers.embeddings import placed
 from workbench.readers.encoding import as_utf8
 from workbench.readers.formats import check_size, frame, read_sheet, segments
 from workbench.readers.formats.lines import split_lines
 from workbench.readers.grades import with_numeric_grades
-from workbench.readers.joins import checked_ids
+from workbench.readers.keys import with_ids
 from workbench.readers.roles import assign_roles, declared_roles, describe
 from workbench.readers.sheet import Reading, Sheet, Side
 from workbench.readers.side_files import SIDE_FORMATS, read_side_files, side_files
@@ -40,6 +46,12 @@ def load_run(given: Options, tasks: Registry, progress: Progress, data: "pd.Data
     progress.turn_to(policy_for(Options(redact=given.redact)))
     options, manifest_path = manifest.resolve(given, tasks, notices)
     progress.turn_to(policy := policy_for(options))
+    if (
+        isinstance(options.labels, Path)
+        and "," in options.labels.name
+        and not os.path.lexists(options.labels)
+    ):
+        options = replace(options, labels=tuple(options.labels.name.split(",")))
     kinds = tasks.load()
     named = [
         options.run,
@@ -53,46 +65,55 @@ def load_run(given: Options, tasks: Registry, progress: Progress, data: "pd.Data
     inputs = tuple(each for each in named if isinstance(each, Path))
     stamp = stamp_of(inputs)  # before the read, so that a write during it is noticed
 
+    if options.task is not None and options.task not in kinds:
+        raise WorkbenchError(
+            "There is no task {name}.", "--task takes: {known}.", name=options.task, known=Listed(list(kinds))
+        )
     asked = kinds.get(options.task or "")
     reading = Reading(options, notices, progress, wants_label_sets=bool(asked and asked.takes_label_sets))
     table, sides = _read_sheets(reading, data)
     progress.step("Checking the columns")
     joined = join(table, sides, reading)
     sheets = [each for each in (table, *(side for _, side in sides)) if each is not None]
-    declared = dict(declared_roles(options.col))
-    has_ids = joined.columns["id"].name != ROW_NUMBER
-    with showing(joined.columns):
-        columns = with_numeric_grades(joined.columns, "grade" in declared, notices)
-        settled = next(
-            (sheet.task for sheet in sheets if sheet.task and not {"gold", "reference"} & set(declared)), None
+    labels = _declared_labels(reading)
+    given_roles = _stated_roles(options, sheets) - set(joined.undecided)
+    with showing(joined.columns.demoted("row")):
+        columns = with_numeric_grades(joined.columns, "grade" in given_roles, notices)
+        evident = Given(given_roles, joined.undecided, size=len(columns), labels=labels, notices=notices)
+        task, settled = settle_task(
+            columns, kinds, options.task or _task_of_format(options, sheets), evident, sheets[0].file
         )
-        task, columns = settle_task(columns, kinds, options.task or settled, sheets[0].file)
-    notices.guesses.insert(0, describe(columns))
-    scorable = _scorable(columns, kinds[task].scored_by, notices)
+        kept = _scorable_rows(settled, kinds[task], notices)
+        scorable = settled if len(kept) == len(settled) else settled.take(kept)
+        scorable = with_ids(scorable, "id" in given_roles, notices)
+    notices.guesses.insert(0, describe(scorable))
+    gold = scorable.get("gold")
     path = options.hyp or options.pred or options.probs or options.logprobs or options.run or options.gold
     run = Run(
         name=_name(path, manifest_path),
         task=task,
-        columns=scorable.with_role("id", checked_ids(scorable["id"])) if has_ids else scorable,
+        columns=scorable,
         options=options,
         notices=notices,
-        has_ids=has_ids,
+        has_ids=scorable["id"].name != ROW_NUMBER,
         split=joined.split,
         path=None if path == STDIN else path,
         inputs=inputs,
         given=given,
         stamp=stamp,
         can_be_read_again=data is None and all(each.is_file() or each.is_dir() for each in inputs),
-        labels=_declared_labels(reading),
-        unlabelled=len(columns) - len(scorable),
+        labels=labels or (gold.classes if gold else ()),
+        unlabelled=len(settled) - len(scorable),
         card=_card(sheets, options, joined.split),
         train=joined.train,
         other_texts=joined.other_texts,
         manifest=manifest_path,
+        stated=given_roles,
         policy=policy,
+        as_named=partial(as_named, columns, [kinds[task], *kinds.values()], kept, scorable["id"]),
     )
     if options.embeddings:
-        run = placed(run, joined, columns.get(kinds[task].scored_by))
+        run = placed(run, joined, kept)
     return replace(run, train=read_training(options.train, run, progress)) if options.train else run
 
 
@@ -123,26 +144,39 @@ def _read_sheets(reading: Reading, data: "pd.DataFrame | None") -> tuple[Sheet |
     return table, segments.reconcile(sides, reading, base)
 
 
-def _scorable(columns: Columns, role: str, notices: Notices) -> Columns:
-    """The rows that have a gold label, or a grade."""
-    truth = columns.get(role)
-    if truth is None or not truth.blank.any():
-        return columns
-    if truth.blank.all():
+def _stated_roles(options: Options, sheets: Sequence[Sheet]) -> frozenset[str]:
+    """The roles that an option or a format settles, which no evidence overrules."""
+    pairs = [
+        *declared_roles(options.col),
+        *side_files(options),
+        *(pair for sheet in sheets for pair in sheet.roles),
+    ]
+    return frozenset(role for role, _ in pairs if role)
+
+
+def _task_of_format(options: Options, sheets: Sequence[Sheet]) -> str | None:
+    has_own_gold = {"gold", "reference"} & set(dict(declared_roles(options.col)))
+    return None if has_own_gold else next((sheet.task for sheet in sheets if sheet.task), None)
+
+
+def _scorable_rows(columns: Columns, kind: type[Task], notices: Notices) -> Ints:
+    """The rows that have a gold label, a reference or a grade."""
+    role, lacking = kind.unscorable(columns)
+    if lacking.all():
         raise WorkbenchError(
             "Column {name} is empty, so there is nothing to score against.",
             "Name the gold labels with --col gold=COLUMN or --gold FILE.",
-            file=truth.file,
-            name=truth.name,
+            file=columns[role].file,
+            name=columns[role].name,
         )
-    rows = np.flatnonzero(truth.blank)
-    notices.warn(
-        "{count:,} row(s) (has|have) no {what} and (is|are) left out of the scores: {ids}.",
-        count=len(rows),
-        what="gold label" if role == "gold" else role,
-        ids=columns["id"].strings.take(rows[:5]).to_pylist(),
-    )
-    return columns.take(np.flatnonzero(~truth.blank))
+    if len(rows := np.flatnonzero(lacking)):
+        notices.warn(
+            "{count:,} row(s) (has|have) no {what} and (is|are) left out of the scores: {ids}.",
+            count=len(rows),
+            what="gold label" if role == "gold" else role,
+            ids=columns["id"].strings.take(rows[:5]).to_pylist(),
+        )
+    return np.flatnonzero(~lacking)
 
 
 def _card(sheets: Sequence[Sheet], options: Options, split: str | None) -> dict[str, str | None]:
@@ -159,7 +193,7 @@ def _card(sheets: Sequence[Sheet], options: Options, split: str | None) -> dict[
 def _declared_labels(reading: Reading) -> tuple[str, ...]:
     labels = reading.options.labels or ()
     if isinstance(labels, Path):
-        source = as_utf8(read_source(labels, reading.progress), reading.notices)
+        source = as_utf8(read_source(labels, reading.progress), reading.notices, reading.options.encoding)
         labels = tuple("\n".join(split_lines(source).to_pylist()).rstrip().split("\n"))
     labels = tuple(label.strip() for label in labels)
     if "" in labels or len(set(labels)) < len(labels):

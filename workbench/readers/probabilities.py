@@ -1,11 +1,8 @@
 """Class probabilities in their several shapes, as one matrix."""
 
-import ast
-import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -15,7 +12,34 @@ from workbench.arrays import Floats
 from workbench.core import column_names
 from workbench.core.column import Column
 from workbench.readers import limits
-from workbench.readers.sheet import array_of
+from workbench.readers.cells import decoded
+
+_LABEL_KEYS = (
+    *(
+        "label",
+        "name",
+        "class",
+        "class_name",
+        "label_name",
+        "display_name",
+        "intent",
+        "category",
+        "tag",
+        "value",
+    ),
+    *("predicted_label", "prediction", "labels", "classes", "display_names"),
+)
+_SCORE_KEYS = (
+    "score",
+    "confidence",
+    "probability",
+    "prob",
+    "conf",
+    "scores",
+    "confidences",
+    "probabilities",
+    "probs",
+)
 
 
 @dataclass(frozen=True)
@@ -30,7 +54,7 @@ class ScoreTable:
 def read_scores(columns: Sequence[Column]) -> ScoreTable:
     first = columns[0]
     if len(columns) == 1:
-        first = parsed_literals(first)
+        first = decoded(first, numbers_may_be_spaced=True)
         kind = first.values.type
         is_map = pa.types.is_struct(kind) or pa.types.is_map(kind)
         if is_map or (first.is_list and pa.types.is_struct(kind.value_type)):
@@ -41,40 +65,21 @@ def read_scores(columns: Sequence[Column]) -> ScoreTable:
     values = np.frombuffer(pa.allocate_buffer(8 * len(first) * len(columns))).reshape(len(columns), -1).T
     for i, column in enumerate(columns):
         column.numbers_into(values[:, i])
+    if all(column.classes for column in columns):
+        return ScoreTable([column.classes[0] for column in columns], values, first)
     unnamed = all(re.fullmatch(r"column_\d+", column.name) for column in columns)
     lone = len(columns) == 1 and not column_names.is_probability(first.name)
     labels = None if unnamed or lone else [column_names.label_in(column.name) for column in columns]
     return ScoreTable(labels, values, first)
 
 
-def parsed_literals(column: Column) -> Column:
-    """A text column of lists or maps, as a CSV holds them, parsed. Any other column is returned as it is."""
-    if not column.is_text or column.blank.all():
-        return column
-    first = column.strings[int(column.blank.argmin())].as_py().strip()
-    if not first.startswith(("[", "{")) and not re.fullmatch(r"[-+\d.e]+([ \t]+[-+\d.e]+)+", first):
-        return column
-    parsed = []
-    for row, text in enumerate(column.strings.to_pylist()):
-        try:
-            parsed.append(_literal(text.strip()) if text.strip() else None)
-        except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-            raise column.fault(row, "Column {column} holds a list or map that cannot be read.") from None
-    return replace(column, values=pa.chunked_array([array_of(parsed)]))
-
-
-def _literal(text: str) -> Any:
-    """JSON, a Python literal, or numbers as NumPy prints them. Nothing is executed."""
-    try:
-        return json.loads(text)
-    except ValueError:
-        text = re.sub(r"np\.\w+\(([^()]*)\)", r"\1", text)
-    if re.fullmatch(r"\[?[-+\d.e\s]+\]?", text):
-        return [float(number) for number in text.strip("[]").split()]
-    if "," not in text and re.fullmatch(r"\[('[^']*'\s*)+\]", text):
-        return re.findall(r"'([^']*)'", text)
-    value = ast.literal_eval(text)
-    return {str(key): each for key, each in value.items()} if isinstance(value, dict) else value
+def label_and_score(keys: Iterable[str]) -> tuple[str | None, str | None]:
+    """Which of an object's keys holds the label, and which its score."""
+    plain = {column_names.plain(key): key for key in keys}
+    label, score = (
+        next((plain[each] for each in names if each in plain), None) for names in (_LABEL_KEYS, _SCORE_KEYS)
+    )
+    return label, score
 
 
 def _from_lists(column: Column) -> ScoreTable:
@@ -90,7 +95,7 @@ def _from_lists(column: Column) -> ScoreTable:
     values = np.full((len(column), max(width, 1)), np.nan, order="F")
     if width:
         values[present] = replace(column, values=flat, lines=lines).numbers().reshape(-1, width)
-    return ScoreTable(None, values, column)
+    return ScoreTable(list(column.classes) or None, values, column)
 
 
 def _from_maps(column: Column) -> ScoreTable:
@@ -109,10 +114,12 @@ def _from_maps(column: Column) -> ScoreTable:
 def _from_pairs(column: Column) -> tuple[list[str], Floats]:
     positions: dict[str, int] = {}
     cells = []
+    fields = column.values.type.value_type if column.is_list else ()
+    label_key, score_key = label_and_score(each.name for each in fields)
     for row, entries in enumerate(column.values.to_pylist()):
         for entry in entries or ():
             try:
-                label, score = (entry["label"], entry["score"]) if isinstance(entry, dict) else entry
+                label, score = (entry[label_key], entry[score_key]) if isinstance(entry, dict) else entry
                 cells.append((row, positions.setdefault(str(label), len(positions)), float(score)))
             except (KeyError, TypeError, ValueError):
                 raise column.fault(row, "Each entry of column {column} needs a label and a score.") from None

@@ -8,6 +8,7 @@ from workbench.core import column_names
 from workbench.core.column import Column
 from workbench.core.run import Columns
 from workbench.errors import Listed, Message, Notices, WorkbenchError, nearest
+from workbench.readers.paths import find_column, is_position
 from workbench.readers.sheet import Reading, Sheet
 
 _SHARED_ROLES = ("reference", "probs", "logits", "gold_probs")
@@ -24,23 +25,15 @@ def declared_roles(pairs: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
     return proper
 
 
-def find_column(columns: Sequence[Column], wanted: str) -> Column | None:
-    """The column found by exact name, then by position from 1, then by name in any case."""
-    matches = [column for column in columns if column.name == wanted]
-    if wanted.strip().isdecimal() and len(wanted) < 9 and 1 <= int(wanted) <= len(columns):
-        matches.append(columns[int(wanted) - 1])
-    matches += [column for column in columns if column_names.plain(column.name) == column_names.plain(wanted)]
-    return matches[0] if matches else None
-
-
 def assign_roles(sheet: Sheet, declared: Sequence[tuple[str, str]], notices: Notices) -> Columns:
     """The sheet's columns by role: declared roles first, then the format's, then those that names give away."""
     columns = sheet.columns
     roles: dict[str, tuple[Column, ...]] = {}
     for role, wanted in declared:
-        if column := find_column(columns, wanted):
+        if wanted and (column := find_column(columns, wanted)):
             roles[role] = (*roles.get(role, ()), column) if role in _SHARED_ROLES else (column,)
     settled = set(roles).union(*(each for each in _ALTERNATIVES if not roles.keys().isdisjoint(each)))
+    settled |= {role for role, wanted in declared if not wanted}
 
     def free() -> list[Column]:
         taken = {column.name for role, each in roles.items() if role != "group" for column in each}
@@ -60,7 +53,7 @@ def assign_roles(sheet: Sheet, declared: Sequence[tuple[str, str]], notices: Not
 def columns_of(sheet: Sheet, reading: Reading) -> Columns:
     """A look at a side file's roles. The warnings are left to the join, which does this again."""
     options = reading.options
-    declared = [pair for pair in declared_roles(options.col) if not (options.run and pair[1].isdecimal())]
+    declared = [pair for pair in declared_roles(options.col) if not (options.run and is_position(pair[1]))]
     return assign_roles(sheet, declared, Notices())
 
 
@@ -88,7 +81,11 @@ def _by_name(role: str, columns: list[Column], sheet: Sheet, notices: Notices) -
         )
     possible = named(column_names.POSSIBLE.get(role, ()))
     if role == "id":
-        possible = [c for c in possible if not usual and pc.count_distinct(c.strings).as_py() == len(c)]
+        possible = [
+            c
+            for c in possible
+            if not usual and c.index != "restored" and pc.count_distinct(c.strings).as_py() == len(c)
+        ]
     return tuple((usual or ([] if sheet.roles else possible))[:1])
 
 

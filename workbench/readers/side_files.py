@@ -11,11 +11,15 @@ from workbench.errors import Listed, Notices, WorkbenchError
 from workbench.options import Options
 from workbench.readers.formats import read_sheet
 from workbench.readers.formats.side_tables import KINDRED
+from workbench.readers.hints import STRONG, hints, names_key
+from workbench.readers.paths import is_position
 from workbench.readers.roles import assign_roles
 from workbench.readers.sheet import Reading, Sheet
+from workbench.readers.values import Values, word_count
 
 # Named with --format, these speak of the side files even when there is a RUN.
 SIDE_FORMATS = ("lines", "kaldi", "trn")
+_OUTPUTS = ("pred", "hypothesis")
 
 
 def side_files(options: Options) -> list[tuple[str | None, Path]]:
@@ -45,25 +49,36 @@ def read_side_files(reading: Reading) -> list[tuple[str | None, Sheet]]:
     ]
 
 
-def for_role(sheet: Sheet, role: str, declared: Sequence[tuple[str, str]]) -> Columns:
-    """The side file's columns, with the one that fills `role` found."""
+def for_role(sheet: Sheet, role: str, declared: Sequence[tuple[str, str]], is_only_one: bool) -> Columns:
+    """The side file's columns, with the one that fills `role` if it is plain which that is."""
     if sheet.table.num_columns == 1:
         # A position given for a wider file does not take the one column of this one.
-        declared = [(each, name) for each, name in declared if each == role or not name.isdecimal()]
+        declared = [(each, name) for each, name in declared if each == role or not is_position(name)]
     found = assign_roles(sheet, declared, Notices())
     kin = next((each for each in KINDRED[role] if each in found), None)
+    is_borrowed = role in _OUTPUTS and kin not in (*_OUTPUTS, *dict(declared)) and not sheet.roles
+    # A file of predictions may call them `label`. Beside `predicted_class`, though, that is gold again.
+    if (
+        kin
+        and is_borrowed
+        and any(hints(c.name).pred == STRONG and not Values(c).are_probabilities for c in found.metadata)
+    ):
+        return found.demoted(kin)
     if kin is not None:
         return found if role == "probs" else found.renamed(kin, role)
-    if len(found.metadata) == 1 or (role == "probs" and found.metadata):
-        return Columns({**found.roles, role: found.metadata})
-    first_name = column_names.plain(sheet.table.column_names[0])
-    is_keyed = not sheet.named or first_name.endswith(("id", "key", "name", "file", "path"))
-    if len(found.metadata) == sheet.table.num_columns == 2 and is_keyed:
-        first, second = found.metadata
-        if role in ("gold", "pred") and not sheet.named and _is_prose(first) != _is_prose(second):
-            text, labels = (first, second) if _is_prose(first) else (second, first)
-            return Columns({"text": (text,), role: (labels,)})
-        return Columns({"id": (first,), role: (second,)})
+    free = tuple(each for each in found.metadata if not each.index or sheet.table.num_columns == 1)
+    if role == "probs":
+        free = (
+            tuple(each for each in free if Values(each).numbers is not None and not names_key(each.name))
+            or free
+        )
+    if len(free) == 1 or (role == "probs" and free):
+        return found.assigned(role, *free)
+    if len(free) == sheet.table.num_columns == 2 and (both := _of_two(sheet, role, *free)):
+        return both
+    # Which column holds the answers is left to their values, once the files are joined.
+    if role in ("gold", "pred", "hypothesis") or (role == "reference" and is_only_one):
+        return found
     raise WorkbenchError(
         "No column was recognised as {role}. The columns are: {found}.",
         "Name it with --col {role}=COLUMN.",
@@ -73,7 +88,20 @@ def for_role(sheet: Sheet, role: str, declared: Sequence[tuple[str, str]]) -> Co
     )
 
 
-def _is_prose(column: Column) -> bool:
+def _of_two(sheet: Sheet, role: str, first: Column, second: Column) -> Columns | None:
+    """Labels beside their texts, or answers after their IDs."""
+    values = Values(first), Values(second)
+    are_texts = [_are_texts(each) for each in values]
+    if role in ("gold", "pred") and not sheet.named and are_texts[0] != are_texts[1]:
+        text, labels = (first, second) if are_texts[0] else (second, first)
+        return Columns({"text": (text,), role: (labels,)})
+    if role == "pred" and values[1].are_probabilities and len(values[0].counts) < len(values[0].keys):
+        return Columns({role: (first,), "score": (second,)})
+    is_named_key = column_names.plain(first.name).endswith(("id", "key", "name", "file", "path"))
+    is_key = is_named_key if sheet.named else 2 * len(values[0].counts) > len(values[0].keys)
+    return Columns({"id": (first,), role: (second,)}) if is_key else None
+
+
+def _are_texts(values: Values) -> bool:
     """Whether most values have several words and are distinct, as IDs and labels are not."""
-    sample = column.strings[:200].to_pylist()
-    return 2 * len({each for each in sample if len(each.split()) > 3}) > len(sample)
+    return 2 * len({each for each in values.cells if word_count(each) > 3}) > len(values.cells)

@@ -24,7 +24,7 @@ _TIME_NAMES = ("time", "timestamp", "date", "datetime", "created_at")
 
 def read_training(path: Path, run: Run, progress: Progress) -> Columns:
     """The training file's columns, found under the run's names first. Of several splits, train is taken."""
-    reading = Reading(Options(), run.notices, progress)
+    reading = Reading(Options(encoding=run.options.encoding), run.notices, progress)
     is_plain = not {each.lower() for each in path.suffixes} & SUFFIXES and not path.is_dir()
     sheet = read_sheet(path, replace(reading, role="text") if is_plain else reading, None)
     alike = [(role, run.columns[role].name) for role in _SHARED if role in run.columns]

@@ -1,4 +1,4 @@
-"""The registry of tasks. Where several fit a file, the one that is listed last is taken."""
+"""The registry of tasks. None is the default: each says how well a file fits it."""
 
 from workbench.core.task.registry import Entry, Registry
 

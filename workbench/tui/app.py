@@ -16,7 +16,7 @@ from textual.message import Message
 from textual.widgets import Static
 
 from workbench.config import Config, config_path, read_config
-from workbench.errors import Empty, NeedsInput, WorkbenchError, redacting, unknown
+from workbench.errors import Empty, NeedsInput, NotARun, WorkbenchError, redacting, unknown
 from workbench.options import Options
 from workbench.progress import Progress
 from workbench.redaction import trusted
@@ -153,10 +153,12 @@ class WorkbenchApp(App[None], inherit_bindings=False):
         from workbench.tui.stages.column_mapping import ColumnMapping
 
         self.stage.typed_ahead.clear()
-        if (
+        if isinstance(error, NotARun) and isinstance(self._run, Options) and error.file == self._run.run:
+            self._next_stage = partial(Picker, self._run, self.open_run)
+        elif (
             isinstance(error, NeedsInput)
             and isinstance(self._run, Options)
-            and (error.columns or error.choices)
+            and (error.columns or error.choices or error.answers)
         ):
             self._question = error, self._run
             self._next_stage = partial(ColumnMapping, *self._question, self.open_run)

@@ -79,7 +79,7 @@ def test_a_title_may_stand_above_the_vectors():
     ("cell", "cause"),
     [
         ("[1. 0. ... 0.]", "cannot be read"),
-        ("[1, 0, ..., 0]", "other than lists"),
+        ("[1, 0, ..., 0]", "cannot be read"),
         ("['NA', 1]", "other than lists"),
     ],
 )

@@ -143,5 +143,5 @@ def test_a_float32_score_or_a_complement_on_the_threshold_is_positive():
 @pytest.mark.parametrize("count", [4, 40])
 def test_scores_under_the_name_of_predictions_are_not_taken_for_labels(count):
     content = "gold,pred\n" + "".join(f"{i % 2},0.{i + 1}3\n" for i in range(count))
-    assert "--col score=pred" in refusal(content)
+    assert report(content)["metrics"] == report(content, col="score=pred")["metrics"]
     assert report(content, col="score=pred")["labels"] == ["0", "1"]

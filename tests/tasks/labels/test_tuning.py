@@ -23,7 +23,7 @@ def opened(seed, count, several=False, **options):
         np.array([random.multinomial(20, random.dirichlet(1 + np.eye(count)[each])) for each in gold]) / 20
     )
     table = pd.DataFrame({"gold": gold[:, None].tolist() if several else gold, "probs": probs.tolist()})
-    return selection_of(data=table, **options).workspace
+    return selection_of(data=table, task="multilabel" if several else None, **options).workspace
 
 
 def tune(task, settings, goal):

@@ -19,6 +19,7 @@ from workbench.core.run import SCORE_ROLES, Columns, Run
 from workbench.core.task.analysis import Analysis, Check, Output, Request
 from workbench.core.task.capabilities import INPUT_TEXT, Capability, MissingCapability
 from workbench.core.task.diagnosis import GENERAL_CAUSES, Cause, Diagnosis, Explanation, Known
+from workbench.core.task.evidence import Evidence, Given
 from workbench.core.task.scored import Score, Scored, Settings
 from workbench.core.task.subset import Subset
 from workbench.core.task.surroundings import Surroundings, UnlikeTraining
@@ -43,7 +44,7 @@ class HeaderNumber(NamedTuple):
 class Task(ABC):
     metrics: ClassVar[Sequence[Metric]]  # every one that a run of this task can have
     metric_patterns: ClassVar[Sequence[Pattern]] = ()
-    scored_by: ClassVar[str] = "gold"  # the role without which a row is left out
+    reads: ClassVar[str] = "answers"  # what its gold and predictions are, for a question about the task
     output_option: ClassVar[str] = "pred"  # the option that names a file of its answers alone
     takes_label_sets: ClassVar[bool] = False
     error_when_example: ClassVar[str] = ""
@@ -75,7 +76,8 @@ class Task(ABC):
 
     @classmethod
     @abstractmethod
-    def fits(cls, columns: Columns) -> bool: ...
+    def evidence(cls, columns: Columns, given: Given) -> Evidence:
+        """How well a sample of the columns fits this task, once they are arranged and interpreted."""
 
     @classmethod
     def arranged(cls, columns: Columns) -> Columns:
@@ -87,8 +89,18 @@ class Task(ABC):
         return columns.demoted("reference", "hypothesis", "logprobs", "tokens")
 
     @classmethod
+    def interpreted(cls, columns: Columns, given: Given) -> Columns:
+        """The arranged columns with their cells decoded, and with the roles that only their values show."""
+        return columns
+
+    @classmethod
     def missing_roles(cls, columns: Columns) -> list[str]:
         return [role for role in ("gold", "pred") if role not in columns]
+
+    @classmethod
+    def unscorable(cls, columns: Columns) -> tuple[str, Mask]:
+        """The role without which a row is left out, and the rows that lack it."""
+        return "gold", columns["gold"].blank
 
     # Opening it.
 

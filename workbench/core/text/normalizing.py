@@ -11,6 +11,20 @@ from workbench.errors import WorkbenchError
 
 _NOT_ALPHANUMERIC = re.compile(r"[^\w\s]|_")
 
+# These are read by Arrow as well. `<unk>` is not among them, since it stands for a word.
+SPECIAL_TOKEN = (
+    r"</?(?:s|pad|bos|eos|sos|cls|sep|start|end|(?:start|end)_of_turn)>|<\|[\w.]{1,30}\|>|\[(?:PAD|CLS|SEP)\]"
+)
+SUBWORD_MARK = r"@@(?: |$)|▁|Ġ| ##\b"
+
+
+def _without_marks(text: str) -> str:
+    bare = re.sub(SPECIAL_TOKEN, " ", text)
+    for mark in "▁Ġ":
+        bare = bare.replace(" ", "").replace(mark, " ") if mark in bare else bare
+    bare = re.sub(r"@@(?: |$)| ##\b", "", bare)
+    return " ".join(bare.split()) if bare != text else text
+
 
 def _without_punctuation(text: str) -> str:
     bare = _NOT_ALPHANUMERIC.sub(lambda m: "" if unicodedata.category(m[0])[0] == "P" else m[0], text)
@@ -27,6 +41,7 @@ def _whisper() -> Callable[[str], str]:
 
 # Always applied in this order: `english` reads the apostrophes and decimal points that `punct` removes.
 STEPS: dict[str, Callable[[str], str]] = {
+    "special": _without_marks,
     "nfkc": lambda text: unicodedata.normalize("NFKC", text),
     "english": lambda text: _whisper()(text),
     "lower": str.lower,

@@ -15,8 +15,10 @@ from workbench.errors import NeedsInput, WorkbenchError
 from workbench.options import Options
 from workbench.progress import Progress
 from workbench.readers.assembly import NoSuchColumn
+from workbench.readers.candidates import named
 from workbench.readers.formats.side_tables import KINDRED
-from workbench.readers.joins import rows_of
+from workbench.readers.hints import hints
+from workbench.readers.keys import rows_of
 from workbench.readers.loading import load_run
 from workbench.readers.roles import declared_roles
 from workbench.tasks import TASKS
@@ -47,7 +49,19 @@ def _read(task: Task, path: Path, progress: Progress) -> Run:
     if side:
         return load_run(Options.parse({side: path}).over(without), TASKS, progress)
     try:
-        return _alone(replace(without, run=path), progress)
+        run = _alone(replace(without, run=path), progress)
+        # Its inputs may pass for gold by their values, in a file that holds only predictions.
+        ours, theirs = (named(each.columns, "gold") for each in (main, run))
+        if (
+            is_whole_run
+            or not (ours and theirs)
+            or ours.name == theirs.name
+            or hints(theirs.name).gold
+            or base.run is None
+            or base.col
+        ):
+            return run
+        return load_run(Options.parse({task.output_option: path}).over(base), TASKS, progress)
     except NeedsInput as question:
         if is_whole_run or not {"gold", "reference"} & set(question.roles) or base.run is None:
             raise

@@ -12,13 +12,13 @@ from workbench.readers.encoding import as_utf8
 from workbench.readers.formats import (
     arrow,
     delimited,
+    folders,
     json_table,
     jsonl,
     lines,
     logs,
     npy,
     parquet,
-    parts,
     segments,
     side_tables,
     xlsx,
@@ -47,22 +47,9 @@ def read_sheet(path: Path, reading: Reading, forced: str | None = None) -> Sheet
         raise WorkbenchError(
             "There is no format {name}.", "--format takes: {known}.", name=forced, known=Listed(list(FORMATS))
         )
-    sheet = _read_folder(path, reading) if path.is_dir() else _read_file(path, reading, forced)
+    sheet = folders.read(path, reading) if path.is_dir() else _read_file(path, reading, forced)
     check_size(sheet)
     return sheet
-
-
-def _read_folder(folder: Path, reading: Reading) -> Sheet:
-    if paths := parts.part_files(folder):
-        return parts.read(folder, paths, reading)
-    files = sorted(path.name for path in folder.iterdir() if path.is_file() and not path.name.startswith("."))
-    raise WorkbenchError(
-        "This folder has no run.toml and no Parquet parts.",
-        "Name a table or log of predictions, or files with --ref and --hyp, or with --gold and --pred or --probs."
-        + (" It holds: {files}." if files else ""),
-        file=folder,
-        files=Listed(files, 12),
-    )
 
 
 def _read_file(path: Path, reading: Reading, forced: str | None) -> Sheet:
@@ -70,7 +57,7 @@ def _read_file(path: Path, reading: Reading, forced: str | None) -> Sheet:
     reading.progress.step(f"Parsing {path.name}")
     name = forced or _recognised(source, binary=True)
     if name is None or not FORMATS[name].binary:
-        source = as_utf8(source, reading.notices)
+        source = as_utf8(source, reading.notices, reading.options.encoding)
         # A line that has no end yet may be cut in the middle of a number.
         if reading.options.follow and source.ends_mid_line and source.head.lstrip()[:1] not in b"[{":
             source = source.without_last_line()

@@ -3,6 +3,7 @@
 import pyarrow as pa
 
 from workbench.readers import limits
+from workbench.readers.formats.schema import annotated
 from workbench.readers.sheet import Reading, Sheet
 from workbench.readers.source import Source
 
@@ -31,4 +32,4 @@ def read(source: Source, reading: Reading) -> Sheet:
         table = pa.Table.from_batches(batches, reader.schema).rename_columns(reader.schema.names)
     except (pa.ArrowException, OSError, ValueError):
         raise source.damaged("The Arrow file") from None
-    return Sheet(source.name, table)
+    return annotated(source.name, table.replace_schema_metadata(reader.schema.metadata))

@@ -9,6 +9,7 @@ from workbench.errors import WorkbenchError
 from workbench.readers import limits
 from workbench.readers.formats.layout import SEPARATORS, Layout, csv_rows, find_layout, without_filler_rows
 from workbench.readers.formats.quoting import Quoting, scan
+from workbench.readers.formats.summaries import MOST_SUMMARY_ROWS, is_summary, warn_of_summary
 from workbench.readers.sheet import Reading, Sheet
 from workbench.readers.source import Source
 
@@ -17,10 +18,31 @@ _RAGGED_ROWS_NAMED = 5
 
 def read(source: Source, reading: Reading, separators: str = SEPARATORS) -> Sheet:
     layout = find_layout(source, reading, separators)
-    body = source.after_lines(layout.skipped_lines)
+    body = _without_short_summary(source.after_lines(layout.skipped_lines), layout, reading)
     quoting = scan(body, layout.separator)
     limits.check_rows(len(quoting.quoted.lines), source.name)
     return without_filler_rows(_best_reading(body, layout, quoting, reading), reading)
+
+
+def _without_short_summary(body: Source, layout: Layout, reading: Reading) -> Source:
+    """The lines without last ones such as `Accuracy: 0.91`, which have not the table's width."""
+    ends, count, cut = body.line_ends, 0, None
+    for line in range(len(ends) - 1, max(0, len(ends) - MOST_SUMMARY_ROWS - 1), -1):
+        text = (
+            body.buffer[int(ends[line - 1]) + 1 : int(ends[line])][:1000]
+            .to_pybytes()
+            .decode(errors="replace")
+        )
+        cells = text.split(layout.separator)
+        if text.strip():
+            if not is_summary(cells):
+                break
+            count += 1
+            cut = (line, count) if len(cells) != len(layout.names) else cut
+    if cut is None:
+        return body
+    warn_of_summary(cut[1], body.name, reading)
+    return Source(body.name, body.buffer[: int(ends[cut[0] - 1]) + 1])
 
 
 def _best_reading(body: Source, layout: Layout, quoting: Quoting, reading: Reading) -> Sheet:

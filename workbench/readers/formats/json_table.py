@@ -1,5 +1,7 @@
 """One JSON value: a list of records, or columns, in any of the shapes that pandas writes."""
 
+from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
@@ -9,6 +11,8 @@ from workbench.errors import WorkbenchError
 from workbench.readers.formats import json_text
 from workbench.readers.sheet import Reading, Sheet, table_of_columns, table_of_records, table_of_rows
 from workbench.readers.source import Source
+
+_MOST_WRAPPING = 12  # keys
 
 
 def recognise(source: Source) -> bool:
@@ -54,10 +58,18 @@ def _from_list(items: list[Any], file: str, reading: Reading) -> Sheet:
 
 def _from_object(value: dict[str, Any], file: str, reading: Reading) -> Sheet:
     parts = list(value.values())
-    if isinstance(value.get("columns"), list) and isinstance(rows := value.get("data"), list):
-        if not all(isinstance(row, list) and len(row) == len(value["columns"]) for row in rows):
+    if split := _names_and_rows(value):
+        if not all(isinstance(row, list) and len(row) == len(split[0]) for row in split[1]):
             raise WorkbenchError("A row of data does not have one value for each column.", file=file)
-        return Sheet(file, table_of_rows([str(name) for name in value["columns"]], rows))
+        return Sheet(file, table_of_rows([str(name) for name in split[0]], split[1]))
+    if len(inner := list(_inner_tables(value))) == 1:
+        path, table = inner[0]
+        reading.notices.guess("{file}: the examples were taken from {key}.", file=file, key=path)
+        return (
+            _from_object(table, file, reading)
+            if isinstance(table, dict)
+            else _from_list(table, file, reading)
+        )
     columns = {key: part for key, part in value.items() if isinstance(part, list)}
     tables = [key for key, part in columns.items() if part and isinstance(part[0], dict)]
     if len(tables) == 1 and sum(map(column_names.is_known, value)) < 2:
@@ -71,11 +83,36 @@ def _from_object(value: dict[str, Any], file: str, reading: Reading) -> Sheet:
         and isinstance(next(iter(part), None), float | int)
         for key, part in columns.items()
     )
+    # One line of JSON Lines is one example, even if its values are lists.
+    is_record |= (
+        reading.role is None
+        and Path(file).suffix.lower() in (".jsonl", ".ndjson")
+        and (len(columns) < len(value) or len(set(map(len, columns.values()))) > 1)
+    )
     if not is_record and (len(columns) > 1 or (columns and len(value) == 1)):
         return _from_columns(columns, file, reading, left_out=[key for key in value if key not in columns])
     if reading.role is not None and not any(map(column_names.is_known, value)):
         return Sheet(file, table_of_columns([("id", list(value)), (reading.role, parts)]))
     return Sheet(file, table_of_records([value]))
+
+
+def _names_and_rows(value: dict[str, Any]) -> tuple[list[Any], list[Any]] | None:
+    lists = {column_names.plain(key): part for key, part in value.items() if isinstance(part, list)}
+    names = next((lists[key] for key in ("columns", "column_names", "headers") if key in lists), None)
+    rows = next((lists[key] for key in ("data", "values", "rows") if key in lists), None)
+    return None if names is None or rows is None else (names, rows)
+
+
+def _inner_tables(value: dict[str, Any], path: str = "") -> Iterator[tuple[str, Any]]:
+    """The tables that a service's reply wraps in objects. An object with a role's name in it is no wrapping."""
+    if len(value) > _MOST_WRAPPING or sum(map(column_names.is_known, value)) > 1:
+        return
+    for key, part in value.items():
+        is_records = isinstance(part, list) and len(part) > 1 and isinstance(part[0], dict)
+        if is_records or (isinstance(part, dict) and _names_and_rows(part)):
+            yield path + key, part
+        elif isinstance(part, dict):
+            yield from _inner_tables(part, f"{path}{key}.")
 
 
 def _from_columns(columns: dict[str, list[Any]], file: str, reading: Reading, left_out: list[str]) -> Sheet:

@@ -11,7 +11,8 @@ from pyarrow import json as arrow_json
 
 from workbench.readers import limits
 from workbench.readers.formats import json_text
-from workbench.readers.sheet import Reading, Sheet, table_of_records
+from workbench.readers.hints import hints
+from workbench.readers.sheet import Reading, Sheet, holds_scores, table_of_records
 from workbench.readers.source import Source
 
 
@@ -31,7 +32,7 @@ def read(source: Source, reading: Reading) -> Sheet:
     lines = np.flatnonzero(sizes > 2) + 1
     limits.check_rows(len(lines), source.name)
     table = _with_arrow(source, int(sizes.max(initial=0)))
-    if table is not None and table.num_rows == len(lines):
+    if table is not None and table.num_rows == len(lines) and _keeps_objects(table):
         return Sheet(source.name, table, lines)
     numbered = _records(source, reading)
     return Sheet(source.name, table_of_records(list(numbered.values())), np.array(list(numbered), np.int64))
@@ -83,6 +84,24 @@ def _with_arrow(source: Source, longest_line: int) -> pa.Table | None:
         return None
     floats = (column for column in table.columns if pa.types.is_floating(column.type))
     return None if any((pc.max(pc.abs(column)).as_py() or 0) >= 2**53 for column in floats) else table
+
+
+def _keeps_objects(table: pa.Table) -> bool:
+    """Whether each nested object is as it was written. Arrow adds the keys of other rows, and makes 1 into 1.0."""
+
+    def is_exact(values: pa.ChunkedArray) -> bool:
+        if pa.types.is_list(values.type):
+            return is_exact(pc.list_flatten(values))
+        if pa.types.is_struct(values.type):
+            return all(each.null_count == values.null_count and is_exact(each) for each in values.flatten())
+        return not pa.types.is_floating(values.type) or not pc.any(pc.equal(pc.floor(values), values)).as_py()
+
+    # Arrow also puts keys in one order, which matters only where two objects are compared as text.
+    return all(
+        holds_scores(name) or (not any(hints(name)) and is_exact(values))
+        for name, values in zip(table.column_names, table.columns, strict=True)
+        if "struct<" in str(values.type)
+    )
 
 
 def _without_dates(kind: pa.DataType) -> pa.DataType:

@@ -10,8 +10,10 @@ import numpy as np
 import pyarrow.compute as pc
 
 from workbench.core import column_names
-from workbench.core.column import to_mask
+from workbench.core.column import MISSING_NUMBERS, to_mask
 from workbench.errors import Empty, WorkbenchError
+from workbench.readers.formats.summaries import summary_rows, warn_of_summary
+from workbench.readers.hints import hints, names_key, names_score
 from workbench.readers.sheet import Reading, Sheet
 from workbench.readers.source import Source
 
@@ -20,8 +22,6 @@ _ROWS_LOOKED_AT = 200
 _MOST_TITLE_ROWS = 30
 _NUMBER = re.compile(r"[+-]?[\d.,]*\d(e[+-]?\d+)?%?", re.IGNORECASE)
 _NAME = re.compile(r"[^\W\d][\w.:#/()%-]{0,39}( [\w.:#/()%-]{1,20}){0,2}|")
-_SUMMARY = re.compile(r"(grand )?totals?:?|sum|mean|average", re.IGNORECASE)
-_FIGURE = re.compile(r"[-+\d.,e%\s]*")
 
 Row = Sequence[str]
 
@@ -42,9 +42,28 @@ def find_layout(source: Source, reading: Reading, separators: str = SEPARATORS) 
     wanted = {name.strip().casefold() for _, name in reading.options.col}
     splits = [(s, *_split(lines, s, quoted)) for s in separators for quoted in (True, False)]
     separator, rows, ends = max(splits, key=lambda split: _fitness(split[1], wanted))
+    if separators == SEPARATORS and max(map(len, rows), default=0) < 2:
+        spaced, spaced_ends = _split(lines, " ", quoted=True)  # as R writes a table
+        if (
+            len({len(row) for row in spaced if row}) == 1
+            and sum(any(hints(cell)) for cell in next(filter(None, spaced))) > 1
+        ):
+            separator, rows, ends = " ", spaced, spaced_ends
     first, named = find_header(rows, reading, source.name)
     skipped = ends[first] if named else ends[first - 1] if first else 0
-    return Layout(separator, header_names(rows[first], named, source.name), named, skipped)
+    names = ["", *rows[first]] if named and _has_row_names(rows[first], rows[first + 1 :]) else rows[first]
+    return Layout(separator, header_names(names, named, source.name), named, skipped)
+
+
+def _has_row_names(header: Row, rest: list[Row]) -> bool:
+    """R numbers its rows, and gives that column no place in the header."""
+    rows = [row for row in rest if _filled(row)]
+    are_numbered = all(len(row) == len(header) + 1 and row[0].isdigit() and row[-1].strip() for row in rows)
+    return (
+        are_numbered
+        and len({row[0] for row in rows}) == len(rows) > 1
+        and not any(map(names_key, header[:1]))
+    )
 
 
 def csv_rows(lines: Iterable[str], separator: str, quoted: bool) -> Iterator[tuple[list[str], int]]:
@@ -117,6 +136,15 @@ def _is_header(first: Row, rest: list[Row]) -> bool:
         return False
     if any(column_names.is_known(cell) for cell in cells):
         return True
+    for cell, column in zip(cells, below, strict=True):
+        figures = [each for each in column if each.casefold() not in MISSING_NUMBERS]
+        is_word = (
+            re.search(r"[^\W\d]", cell)
+            and not _NUMBER.fullmatch(cell)
+            and cell.casefold() not in MISSING_NUMBERS
+        )
+        if is_word and len(figures) > 1 and all(map(_NUMBER.fullmatch, figures)):
+            return True
     # `k3` above `k1` and `k2` is one more ID.
     for cell, column in zip(cells, below, strict=True):
         shape, *others = {re.sub(r"\d+", "0", value) for value in (cell, *column)}
@@ -129,9 +157,16 @@ def header_names(row: Row, named: bool, file: str) -> list[str]:
     """Distinct names. A column without one goes by its position."""
     found = [(" ".join(cell.split()) if named else "") or f"column_{i}" for i, cell in enumerate(row, 1)]
     repeated = [name for name, count in Counter(found).items() if count > 1]
-    if clashing := [name for name in repeated if column_names.is_known(name)]:
+    if clashing := [
+        name for name in repeated if column_names.is_known(name) and (any(hints(name)) or names_score(name))
+    ]:
         raise WorkbenchError("Two columns are both named {names}.", "Rename one.", file=file, names=clashing)
-    return [f"{name}_{i}" if name in repeated else name for i, name in enumerate(found, 1)]
+    # Of two columns of texts or IDs, the first keeps its name and so its role.
+    is_kept = [
+        name not in repeated or (column_names.is_known(name) and name not in found[:i])
+        for i, name in enumerate(found)
+    ]
+    return [name if is_kept[i] else f"{name}_{i + 1}" for i, name in enumerate(found)]
 
 
 def without_filler_rows(sheet: Sheet, reading: Reading) -> Sheet:
@@ -147,20 +182,12 @@ def without_filler_rows(sheet: Sheet, reading: Reading) -> Sheet:
             "{file}: skipped {count} repeat(s) of the header.", file=sheet.file, count=int(header.sum())
         )
     keep = ~(empty | header)
-    if keep.sum() > 1 and _is_summary(sheet, last := int(np.flatnonzero(keep)[-1])):
-        reading.notices.warn("{file}: skipped its last row, which is a total.", file=sheet.file)
-        keep[last] = False
+    if len(summary := summary_rows(sheet, np.flatnonzero(keep))):
+        warn_of_summary(len(summary), sheet.file, reading)
+        keep[summary] = False
+    if sheet.named and sheet.table.column_names[0] in ("column_1", "Unnamed: 0"):
+        sheet = replace(sheet, index={sheet.table.column_names[0]: "written"})
     if keep.all():
         return sheet
     lines = None if sheet.lines is None else sheet.lines[keep]
     return replace(sheet, table=sheet.table.filter(keep), lines=lines)
-
-
-def _is_summary(sheet: Sheet, row: int) -> bool:
-    """Whether the row has a word such as Total in place of an ID, with only figures and gaps beside it."""
-    first, *others = sheet.columns
-    word, *cells = (column.take(np.array([row])).strings[0].as_py() for column in (first, *others))
-    if not _SUMMARY.fullmatch(word.strip()) or not all(map(_FIGURE.fullmatch, cells)):
-        return False
-    name = column_names.plain(first.name)
-    return not any(name in column_names.names_for(role) for role in ("gold", "pred", "text"))

@@ -3,6 +3,7 @@
 import pyarrow as pa
 
 from workbench.readers import limits
+from workbench.readers.formats.schema import annotated
 from workbench.readers.sheet import Reading, Sheet
 from workbench.readers.source import Source
 
@@ -23,4 +24,4 @@ def read(source: Source, reading: Reading) -> Sheet:
         table.validate(full=True)
     except (pa.ArrowException, OSError, ValueError):
         raise source.damaged("The Parquet file") from None
-    return Sheet(source.name, table)
+    return annotated(source.name, table)

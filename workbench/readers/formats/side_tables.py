@@ -43,5 +43,9 @@ def is_table(source: Source, reading: Reading) -> bool:
     if len(first) < 60 and column_names.plain(first.strip(' "')) in wanted and first not in filled[1:]:
         usual = any(column_names.plain(first) in column_names.USUAL[role] for role in kindred)
         return says_table or (usual and not is_prose)
+    # A label holds no tab, so lines that all have as many are rows.
+    tabs = {line.strip().count("\t") for line in filled}
+    if reading.role in ("gold", "pred") and len(tabs) == 1 and tabs != {0}:
+        return True
     separated = all(re.search(r"[\t,;|]", line) for line in filled)
     return says_table and separated and not is_prose and not first.startswith("[")

@@ -78,6 +78,7 @@ def _chosen(sheets: dict[str, list[list[Any]]], file: str, reading: Reading) -> 
         tell(
             "{file}: showing the sheet {name}; --sheet picks {others}.", file=file, name=chosen, others=others
         )
+    if others or wanted:
         reading.notices.choices["sheet"] = [chosen, *others]
     return filled[chosen]
 

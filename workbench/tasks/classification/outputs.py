@@ -1,6 +1,5 @@
 """What a classifier said, read from a run's columns: classes, predictions and scores."""
 
-import re
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -13,11 +12,11 @@ from workbench.core.run import Run
 from workbench.errors import NeedsInput, WorkbenchError
 from workbench.readers.probabilities import ScoreTable, read_scores
 from workbench.tasks.classification import polarity
-from workbench.tasks.classification.probability import totals_of
+from workbench.tasks.classification.probability import SUM_TOLERANCE, totals_of
 from workbench.tasks.labels.classes import Classes, find_classes, label_hint, numbered_labels
-from workbench.tasks.labels.scaling import as_probabilities, complement, usable
+from workbench.tasks.labels.scaling import as_probabilities, complement, score_table
 
-_SCORE = re.compile(r"0?[.,]\d*[1-9]\d*(e-\d+)?|\d([.,]\d+)?e-\d+")
+_UNMATCHED = 0.1  # of the examples, on both sides, before labels that only one side has earn a warning
 
 
 @dataclass(frozen=True)
@@ -36,14 +35,12 @@ class Outputs:
 
 
 def read_outputs(run: Run, declared_positive: str | None) -> Outputs:
-    table = _score_table(run)
+    table = score_table(run, ("probs", "logits", "score", "confidence"))
     scored = (table.labels or []) if table else []
     gold_codes, gold_spellings = _spellings(run.columns["gold"])
     pred_codes, pred_spellings = _spellings(run.columns["pred"]) if "pred" in run.columns else (None, [])
     if table and table.labels is None and table.values.shape[1] > 1:
         scored = numbered_labels(table, run, gold_spellings)
-    if "pred" in run.columns:
-        _refuse_scores_as_labels(run.columns["pred"], gold_spellings, pred_spellings)
     is_single = table is not None and table.values.shape[1] == 1
     classes = find_classes(gold_spellings, pred_spellings, scored, run.labels, run.notices)
     named_positive = declared_positive or (scored[0] if is_single and scored else None)
@@ -70,22 +67,6 @@ def read_outputs(run: Run, declared_positive: str | None) -> Outputs:
 def _spellings(column: Column) -> tuple[Ints, list[str]]:
     codes, distinct = encode(column.strings)
     return codes, distinct.to_pylist()
-
-
-def _refuse_scores_as_labels(column: Column, gold: list[str], pred: list[str]) -> None:
-    fractions = [label for label in pred if _SCORE.fullmatch(label.strip())]
-    if len(gold) <= 2 and 2 * len(fractions) >= len(pred) and not set(fractions) & set(gold):
-        raise NeedsInput(
-            "Column {name} holds scores, not predicted labels.",
-            "Pass --col score={name}.",
-            file=column.file,
-            name=column.name,
-        ).answered_by(roles=["score"])
-
-
-def _score_table(run: Run) -> ScoreTable | None:
-    role = next((role for role in ("probs", "logits", "score", "confidence") if role in run.columns), None)
-    return None if role is None else usable(read_scores(run.columns.roles[role]), run)
 
 
 def _declared_positive(classes: Classes, label: str, run: Run) -> int:
@@ -124,6 +105,15 @@ def _check_overlap(outputs: Outputs, run: Run) -> None:
             gold=[labels[i] for i in np.flatnonzero(in_gold)],
             pred=[labels[i] for i in np.flatnonzero(in_pred[:-1])],
         )
+    elif len(outputs) >= 8 and min(
+        in_gold[in_pred == 0].sum(), in_pred[:-1][in_gold[:-1] == 0].sum()
+    ) >= _UNMATCHED * len(outputs):
+        run.notices.warn(
+            "The gold label {gold} is never predicted, and {pred} is predicted but is never gold. "
+            "The two sides may spell or number their classes differently.",
+            gold=labels[int(np.where(in_pred == 0, in_gold, 0).argmax())],
+            pred=labels[int(np.where(in_gold == 0, in_pred, 0)[:-1].argmax())],
+        )
 
 
 def _with_table(outputs: Outputs, table: ScoreTable, scored: list[str], run: Run) -> Outputs:
@@ -152,6 +142,12 @@ def _with_table(outputs: Outputs, table: ScoreTable, scored: list[str], run: Run
         probs = np.full((len(outputs), len(classes.labels)), 0.0 if are_probabilities else -np.inf, order="F")
         probs[:, positions] = values
         values = probs
+    if are_probabilities and (unfit := int((np.abs(values.sum(axis=1) - 1) > SUM_TOLERANCE).sum())):
+        run.notices.warn_unused(
+            "In {count:,} row(s), the probabilities do not add up to 1, so log loss and Brier are undefined for "
+            "any selection that holds one.",
+            count=unfit,
+        )
     return replace(outputs, probs=values, are_probabilities=are_probabilities)
 
 
@@ -234,7 +230,13 @@ def with_soft_labels(outputs: Outputs, run: Run) -> Outputs:
     """The outputs with gold as a distribution over the classes, if the run has one."""
     if "gold_probs" not in run.columns:
         return outputs
-    table, classes = read_scores(run.columns.roles["gold_probs"]), outputs.classes
+    try:
+        table, classes = read_scores(run.columns.roles["gold_probs"]), outputs.classes
+    except WorkbenchError as fault:
+        if "gold_probs" in run.stated:
+            raise
+        run.notices.warn_unused("The soft labels are not used. {why}", why=fault.message)
+        return outputs
     values = table.values
     if table.labels is not None:
         positions = [classes.find(label) for label in table.labels]

@@ -59,6 +59,10 @@ def positive_of_score(
     if declared is not None:
         return declared
     positive = evident_positive(classes)
+    if positive is not None and pred is not None and (pred == 0).any() and (pred == 1).any():
+        # A score that is always lower where the evident label is predicted is the other one's.
+        is_reversed = len(pred) > 3 and score[pred == positive].max() < score[pred == 1 - positive].min()
+        positive = 1 - positive if is_reversed else positive
     if positive is None and pred is not None:
         means = [score[pred == i].mean() if (pred == i).any() else 0.5 for i in (0, 1)]
         positive = None if means[0] == means[1] else int(means[1] > means[0])

@@ -9,7 +9,8 @@ from workbench.core.metrics import marks
 from workbench.core.metrics.metric import UNBOUNDED, Bounds, Card, Metric
 
 EPSILON = float(np.finfo(np.float64).eps)
-_ROUNDING = 1e-3 + 1e-12
+# Half precision keeps 8 bits of each probability, and two decimals lose about as much.
+SUM_TOLERANCE = 0.01 + 1e-12
 
 
 def totals_of(probs: Floats) -> Floats:
@@ -18,7 +19,7 @@ def totals_of(probs: Floats) -> Floats:
     for column in probs.T:
         given += column
         clipped += np.clip(column, 0, 1)
-    return np.where(np.abs(given - 1) <= _ROUNDING, clipped, np.nan)
+    return np.where(np.abs(given - 1) <= SUM_TOLERANCE, clipped, np.nan)
 
 
 def _surprisal(probabilities: Floats) -> Floats:

@@ -17,6 +17,7 @@ from workbench.core.run import Columns
 from workbench.core.task.analysis import Analysis, Check, Finding, Output, Request, as_is
 from workbench.core.task.capabilities import CALIBRATION, CONFUSIONS, MATRIX, TRAINING_CHECK, WrongLabels
 from workbench.core.task.diagnosis import Cause, Known
+from workbench.core.task.evidence import Evidence, Given
 from workbench.core.task.matrix import Matrix
 from workbench.core.task.scored import Score, Settings
 from workbench.core.task.subset import Subset
@@ -24,7 +25,7 @@ from workbench.core.task.task import HeaderNumber, Totals
 from workbench.errors import Message, WorkbenchError
 from workbench.progress import Progress
 from workbench.redaction.pseudonyms import review_key
-from workbench.tasks.classification import calibration, confusions, costs, probability
+from workbench.tasks.classification import calibration, confusions, costs, probability, recognition
 from workbench.tasks.classification.causes import find_causes
 from workbench.tasks.classification.classifier import ANY, Classifier, ClassSettings, Decisions
 from workbench.tasks.classification.confusions import families, families_table
@@ -73,6 +74,7 @@ def _accuracy_and_confidence(request: Request[Decisions]) -> Iterator[Finding]:
 
 
 class Classification(Classifier):
+    reads = "class labels"
     metrics = (
         *hard_labels.METRICS,
         costs.COST,
@@ -114,8 +116,12 @@ class Classification(Classifier):
     )
 
     @classmethod
-    def fits(cls, columns: Columns) -> bool:
-        return True
+    def interpreted(cls, columns: Columns, given: Given) -> Columns:
+        return recognition.interpreted(columns, given)
+
+    @classmethod
+    def evidence(cls, columns: Columns, given: Given) -> Evidence:
+        return recognition.evidence(columns, given)
 
     def prepare(self, progress: Progress) -> None:
         self.facts = ["merged"] if self.merged else []

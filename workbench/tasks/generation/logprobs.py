@@ -10,8 +10,7 @@ import pyarrow.compute as pc
 
 from workbench.arrays import Floats, Ints
 from workbench.core.run import Run
-from workbench.errors import WorkbenchError
-from workbench.readers.probabilities import parsed_literals
+from workbench.readers.cells import decoded
 
 _BASES = {"e": 1.0, "2": math.log(2), "10": math.log(10)}
 _SENTINEL = -9999
@@ -33,11 +32,7 @@ class Logprobs:
 
 def read_logprobs(run: Run) -> Logprobs:
     base = run.options.log_base or "e"
-    if base not in _BASES:
-        raise WorkbenchError(
-            "There is no base {base}.", "--log-base takes: {known}.", base=base, known=list(_BASES)
-        )
-    column = parsed_literals(run.columns["logprobs"])
+    column = decoded(run.columns["logprobs"], numbers_may_be_spaced=True)
     if not column.is_list:
         raise column.fault(0, "Column {column} must hold a list of log-probabilities, one for each token.")
     lengths = np.asarray(pc.list_value_length(column.values).fill_null(0).to_numpy(), np.int64)

@@ -2,18 +2,32 @@
 
 from dataclasses import dataclass
 
-from workbench.options import NameOrFolder, as_text, as_texts, as_whole, option
+from workbench.options import NameOrFolder, as_text, as_texts, as_whole, one_of, option
+
+TOKENIZERS = ("13a", "intl", "zh", "char", "none")
+# Named here, since the options are read before any library is loaded.
+STEP_NAMES = ("special", "nfkc", "english", "lower", "punct")
 
 
 def _steps(value: object) -> tuple[str, ...]:
-    return tuple(step for each in as_texts(value) for step in each.lower().replace(",", " ").split())
+    steps = (step for each in as_texts(value) for step in each.lower().replace(",", " ").split())
+    return tuple(map(one_of(*STEP_NAMES, "none"), steps))
 
 
 @dataclass(frozen=True)
 class GenerationOptions:
-    tokenize: str | None = option(as_text, "NAME", "BLEU's tokenizer: 13a, intl, zh, char or none.")
+    tokenize: str | None = option(
+        one_of(*TOKENIZERS),
+        "NAME",
+        f"BLEU's tokenizer: {', '.join(TOKENIZERS)}.",
+        takes=", ".join(TOKENIZERS),
+    )
     normalize: tuple[str, ...] = option(
-        _steps, "STEP,...", "Before scoring text: lower, punct, nfkc, english.", repeats=True
+        _steps,
+        "STEP,...",
+        f"Before scoring text: {', '.join(STEP_NAMES)}.",
+        repeats=True,
+        takes=", ".join(STEP_NAMES),
     )
     bertscore: str | None = option(
         lambda value: NameOrFolder(as_text(value)),

@@ -19,11 +19,12 @@ from workbench.core.run import Run
 from workbench.core.task.scored import Scored, Settings, States, Units
 from workbench.core.task.task import Task
 from workbench.core.text.normalizing import Normalizer
-from workbench.errors import WorkbenchError
+from workbench.errors import Message, WorkbenchError
 from workbench.progress import Progress
-from workbench.readers.probabilities import parsed_literals
+from workbench.readers.cells import decoded
 from workbench.tasks.generation.flags import FLAGS, Flags
-from workbench.tasks.generation.logprobs import read_logprobs
+from workbench.tasks.generation.logprobs import Logprobs, read_logprobs
+from workbench.tasks.generation.markers import leftover_marks
 from workbench.tasks.generation.metrics import TEXT_METRICS, edits, perplexity, wordnet
 from workbench.tasks.generation.metrics.encoder import Encoder
 from workbench.tasks.generation.metrics.tokenizers import Tokenizer, tokenizer_warning
@@ -63,7 +64,7 @@ class Generator(Task):
         self.texts = {**self.texts, **self.references, **output}
         self.is_parallel = bool(references and output)
         self.grades = columns["grade"].numbers() if "grade" in columns else None
-        self.logprobs = read_logprobs(run) if "logprobs" in columns else None
+        self.logprobs = _logprobs(run, is_needed=not self.is_parallel and self.grades is None)
         self._token_column = columns.get("tokens") or columns.get("logprobs")
         self.parallel = lru_cache(3)(self._parallel)
         self.stand_ins = lru_cache(2)(self._stand_ins)
@@ -85,7 +86,8 @@ class Generator(Task):
             run.notices.warnings.append(warning)
         unasked = {"meteor_stem" if self.has_wordnet else "meteor", "" if self.has_bertscore else "bertscore"}
         self.families = [
-            *(role for role in ("grade", "logprobs") if role in columns),
+            *(["grade"] if "grade" in columns else []),
+            *(["logprobs"] if self.logprobs else []),
             *(family for family in FAMILIES if self.is_parallel and family not in unasked),
         ]
         self.metric_names = self.metrics_of(self.families)
@@ -99,6 +101,11 @@ class Generator(Task):
         references = [normalizer.column(column.strings) for column in self.references.values()]
         hypothesis = normalizer.column(self.texts["hypothesis"].strings)
         return Parallel(references, hypothesis, present, self.tokenizer, self.encoder)
+
+    @cached_property
+    def leftover_marks(self) -> Message | None:
+        written = [each.strings for each in self.references.values()]
+        return leftover_marks(written, self.texts["hypothesis"].strings) if self.is_parallel else None
 
     @cached_property
     def unformatted(self) -> Words:
@@ -125,7 +132,7 @@ class Generator(Task):
         """The tokens that an example's log-probabilities belong to, if the run names them."""
         if self._token_column is None:
             return None
-        (items,) = parsed_literals(self._token_column.take(np.array([row]))).values.to_pylist()
+        (items,) = decoded(self._token_column.take(np.array([row]))).values.to_pylist()
         if not isinstance(items, list):
             return None
         tokens = [item.get("token") if isinstance(item, dict) else item for item in items]
@@ -133,6 +140,16 @@ class Generator(Task):
 
     def score(self, settings: GenerationSettings) -> "Generated":
         return Generated(self, settings)
+
+
+def _logprobs(run: Run, is_needed: bool) -> Logprobs | None:
+    try:
+        return read_logprobs(run) if "logprobs" in run.columns else None
+    except WorkbenchError as fault:
+        if is_needed or "logprobs" in run.stated:
+            raise
+        run.notices.warn_unused("The log-probabilities are not used. {why}", why=fault.message)
+        return None
 
 
 def _alternatives(column: Column) -> list[Column]:

@@ -7,11 +7,11 @@ from typing import Self
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from rich.text import Text
 
 from workbench.arrays import Floats, Mask, defined
-from workbench.core.column import Column, same_text
-from workbench.core.column_names import plain
+from workbench.core.column import same_text, to_mask
 from workbench.core.display.detail import Nearby
 from workbench.core.display.figure import Figure
 from workbench.core.display.numbers import metric_value
@@ -21,13 +21,14 @@ from workbench.core.run import SCORE_ROLES, Columns
 from workbench.core.task.analysis import Check, Output, Request
 from workbench.core.task.capabilities import ALIGNMENT, CONFUSIONS, CORRECTIONS, INPUT_TEXT, NORMALIZING
 from workbench.core.task.diagnosis import Diagnosis, Known
+from workbench.core.task.evidence import Evidence, Given
 from workbench.core.task.scored import Score, Settings
 from workbench.core.task.subset import Subset
 from workbench.core.task.task import HeaderNumber, Totals
 from workbench.core.text.normalizing import STEPS, Normalizer
 from workbench.errors import Message, WorkbenchError
 from workbench.progress import Once, Progress
-from workbench.readers.detection import is_prose
+from workbench.tasks.generation import recognition
 from workbench.tasks.generation.causes.diagnosis import diagnosis
 from workbench.tasks.generation.causes.kinds import CAUSES
 from workbench.tasks.generation.causes.units import EditUnits, find_units
@@ -60,7 +61,7 @@ _METRICS = {each.name: each for each in Generator.metrics}
 
 
 class Generation(Generator):
-    scored_by = "grade"
+    reads = "generated text"
     output_option = "hyp"
     starter_tags = _STARTER_TAGS
     baseline_meanings = {
@@ -79,19 +80,12 @@ class Generation(Generator):
     word_lens = "WER"
 
     @classmethod
-    def fits(cls, columns: Columns) -> bool:
-        gold, pred = columns.get("gold"), columns.get("pred")
-        is_labelled = gold is not None and (pred is not None or any(role in columns for role in SCORE_ROLES))
-        has_text_roles = any(role in columns for role in ("reference", "hypothesis", "logprobs"))
-        if not is_labelled and (has_text_roles or "grade" in columns):
-            return True
-        if has_text_roles:
-            # A classifier's table may well have a `ref` number, or the raw `output` beside the parsed label.
-            has_reference = "reference" in columns or _is_text(gold, "target")
-            if has_reference and ("hypothesis" in columns or _is_text(pred, "prediction")):
-                return True
-        has_class_scores = "probs" in columns or "logits" in columns
-        return gold is not None and pred is not None and not has_class_scores and is_prose(gold, pred)
+    def interpreted(cls, columns: Columns, given: Given) -> Columns:
+        return recognition.interpreted(columns, given)
+
+    @classmethod
+    def evidence(cls, columns: Columns, given: Given) -> Evidence:
+        return recognition.evidence(columns, given)
 
     @classmethod
     def arranged(cls, columns: Columns) -> Columns:
@@ -104,6 +98,18 @@ class Generation(Generator):
     def missing_roles(cls, columns: Columns) -> list[str]:
         is_scored = "grade" in columns or "logprobs" in columns
         return [role for role in ("reference", "hypothesis") if role not in columns and not is_scored]
+
+    @classmethod
+    def unscorable(cls, columns: Columns) -> tuple[str, Mask]:
+        """An empty reference is silence, and is scored. A null one was never written."""
+        if "grade" in columns:
+            return "grade", columns["grade"].blank
+        references = columns.roles.get("reference", ())
+        missing = np.logical_and.reduce(
+            [to_mask(pc.is_null(each.values, nan_is_null=True)) for each in references]
+        )
+        is_needed = references and not ("logprobs" in columns and missing.all())
+        return "reference", missing if is_needed else np.zeros(len(columns), bool)
 
     def prepare(self, progress: Progress) -> None:
         is_graded = self.grades is not None
@@ -136,7 +142,8 @@ class Generation(Generator):
     def warnings(self) -> Sequence[Message]:
         steps = self.settings.normalize
         count = int(self.hidden_numbers(steps).sum()) if steps and self.is_parallel else 0
-        return [hidden_numbers_message(count, steps)] if count else []
+        marks = [self.leftover_marks] if self.leftover_marks and "special" not in steps else []
+        return [*marks, hidden_numbers_message(count, steps)] if count else marks
 
     def steps(self, settings: GenerationSettings) -> Mapping[str, bool]:
         return {step: step in settings.normalize for step in STEPS}
@@ -248,10 +255,6 @@ class Generation(Generator):
     def comparison_warnings(self, other: Self, name: str) -> list[Message]:
         text = "Only one run is graded, so fixed and broken set grades against word edits. See --error-when."
         return [] if (self.grades is None) == (other.grades is None) else [Message(text)]
-
-
-def _is_text(column: Column | None, usual_name: str) -> bool:
-    return column is not None and (plain(column.name) == usual_name or is_prose(column))
 
 
 def _bleu_report(subset: Subset[Generated]) -> Output:

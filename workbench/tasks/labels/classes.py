@@ -1,6 +1,7 @@
 """One set of classes from the many ways in which gold, predictions and probabilities spell them."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -23,7 +24,7 @@ class Classes:
 
     def find(self, spelling: str) -> int | None:
         """The class that someone means by a label that they typed."""
-        name = spelling.strip()
+        name = _tidy(spelling)
         whole = _WHOLE.fullmatch(name)
         for key in (name, whole[1] if whole else name):
             if key in self.labels:
@@ -54,7 +55,7 @@ def find_classes(
         raise _too_many(count)
     # Declared names get keys of their own: the class named `1` need not be class number 1.
     declared = [f" {label}\n" for label in declared]
-    name = {spelling: spelling.strip() for spelling in (*declared, *gold, *pred, *scored) if spelling.strip()}
+    name = {spelling: _tidy(spelling) for spelling in (*declared, *gold, *pred, *scored) if spelling.strip()}
 
     def rename(changes: dict[str, str]) -> None:
         name.update({spelling: changes.get(label, label) for spelling, label in name.items()})
@@ -63,6 +64,7 @@ def find_classes(
         return list(dict.fromkeys(name[spelling] for spelling in spellings if spelling in name))
 
     rename(_whole_numbers(set(name.values())))
+    rename(_numbers_of_defaults(names_of([*gold, *pred, *scored]), names_of(declared)))
     rename(_booleans_as_numbers(names_of([*gold, *pred, *scored])))
     numbered = _by_number(names_of([*gold, *pred, *scored]), names_of(declared))
     name |= {each: numbered[name[each]] for each in {*gold, *pred, *scored} if name.get(each) in numbered}
@@ -83,7 +85,12 @@ def find_classes(
         )
     position = {label: i for i, label in enumerate([*lead, *rest])}
     index = position | {spelling: position[label] for spelling, label in name.items()}
-    return Classes(tuple(position), index)
+    # Declared classes can still be called by their numbers.
+    return Classes(tuple(position), {str(i): i for i in range(len(declared))} | index)
+
+
+def _tidy(spelling: str) -> str:
+    return unicodedata.normalize("NFC", spelling.strip())
 
 
 def _too_many(count: int) -> WorkbenchError:
@@ -100,6 +107,13 @@ def _whole_numbers(labels: set[str]) -> dict[str, str]:
     has_fractions = any(map(_FRACTION.fullmatch, labels))
     wholes = {label: match[1] for label in labels if (match := _WHOLE.fullmatch(label))}
     return {label: whole for label, whole in wholes.items() if whole in labels or not has_fractions}
+
+
+def _numbers_of_defaults(used: list[str], declared: list[str]) -> dict[str, str]:
+    """Transformers calls a class with no name `LABEL_1`. Beside numbers or declared names, that is class 1."""
+    numbers = {label: match[1] for label in used if (match := re.fullmatch(r"LABEL_([0-9]+)", label))}
+    is_number = bool(declared) or any(map(INTEGER.fullmatch, used))
+    return numbers if is_number and numbers.keys().isdisjoint(declared) else {}
 
 
 def _booleans_as_numbers(used: list[str]) -> dict[str, str]:

@@ -19,7 +19,7 @@ from workbench.core.task.scored import Fields, Scored, Settings, States
 from workbench.core.task.subset import Subset
 from workbench.core.task.task import Task
 from workbench.errors import WorkbenchError
-from workbench.readers.probabilities import parsed_literals
+from workbench.readers.cells import decoded
 from workbench.redaction.pseudonyms import review_key, stands_for
 from workbench.tasks.labels.classes import Classes, label_hint
 
@@ -138,7 +138,7 @@ class Labelled(Task):
         """The row and the number of each label in the training data."""
         assert self.run.train is not None
         if (codes := self.training_labels()) is None:
-            if (gold := parsed_literals(self.run.train["gold"])).is_list:
+            if (gold := decoded(self.run.train["gold"])).is_list:
                 rows = pc.list_parent_indices(gold.values.combine_chunks()).to_numpy()
                 return rows, self.coded(replace(gold, values=pc.list_flatten(gold.values)))
             codes = self.coded(gold)
@@ -199,7 +199,8 @@ def margins_of(subset: Subset[Any]) -> Margins:
 
 def corrected_labels(classes: Classes, names: Sequence[str]) -> list[int]:
     """The review file holds a label as it holds an ID: under its pseudonym, if it is sensitive."""
-    known = {review_key(label): i for i, label in enumerate(classes.labels)}
+    known = {review_key(spelling.strip()): i for spelling, i in classes.index.items()}
+    known |= {review_key(label): i for i, label in enumerate(classes.labels)}
     for name in names:
         if name not in known:
             raise WorkbenchError(

@@ -1,17 +1,33 @@
 """Whether scores are probabilities. None is squashed into 0 to 1 unless it is declared a logit."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from workbench.arrays import Floats
 from workbench.core.run import Run
-from workbench.readers.probabilities import ScoreTable
+from workbench.errors import WorkbenchError
+from workbench.readers.probabilities import ScoreTable, read_scores
 
 ROUNDING = 1e-3
 
 
-def usable(table: ScoreTable, run: Run) -> ScoreTable | None:
+def score_table(run: Run, roles: Sequence[str]) -> ScoreTable | None:
+    """The scores of the first of these roles. Those that nobody asked for never keep predicted labels from opening."""
+    if (role := next((role for role in roles if role in run.columns), None)) is None:
+        return None
+    try:
+        table = read_scores(run.columns.roles[role])
+    except WorkbenchError as fault:
+        if "pred" not in run.columns or role in run.stated:
+            raise
+        run.notices.warn_unused("The scores are not used. {why}", why=fault.message)
+        return None
+    return _usable(table, run)
+
+
+def _usable(table: ScoreTable, run: Run) -> ScoreTable | None:
     """The table, unless a score is missing. Predicted labels can then stand alone."""
     # A logit of minus infinity is a probability of 0, and is sound.
     if table.values.max() < np.inf:

@@ -68,7 +68,7 @@ class LabelTask(Labelled):
 
     @classmethod
     def arranged(cls, columns: Columns) -> Columns:
-        return _with_gold_of_soft_labels(super().arranged(columns))
+        return with_gold_of_soft_labels(super().arranged(columns))
 
     @classmethod
     def missing_roles(cls, columns: Columns) -> list[str]:
@@ -154,7 +154,7 @@ def by_chance(shares: Floats) -> Floats:
     return ratio([0.5 * len(mixed), mixed.sum()], len(mixed))
 
 
-def _with_gold_of_soft_labels(columns: Columns) -> Columns:
+def with_gold_of_soft_labels(columns: Columns) -> Columns:
     """Without a gold label, the one with the largest share stands in, the first on ties."""
     if "gold" in columns or "gold_probs" not in columns:
         return columns

@@ -114,6 +114,7 @@ def _read(main: Run, path: Path, progress: Progress) -> Run:
     has_splits = is_same_file and "split" in main.notices.choices
     # What says how to read and judge a run, as against which files it is.
     shared = Options(run=path, task=main.task, labels=options.labels, col=options.col, header=options.header)
+    shared = shared.but(encoding=options.encoding)
     shared = shared.but(**{name: value for name, value in options.of_tasks if TASKS.specs[name].is_shared})
     run = load_run(replace(shared, split="validation") if has_splits else shared, TASKS, progress)
     advice = "Give --tune-on a validation run."

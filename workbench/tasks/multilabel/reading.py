@@ -10,13 +10,14 @@ import pyarrow.compute as pc
 
 from workbench.arrays import Floats, Ints, Mask
 from workbench.core.column import Column, encode
-from workbench.core.run import Run
+from workbench.core.run import SCORE_ROLES, Run
 from workbench.errors import NeedsInput, WorkbenchError
 from workbench.readers import limits
-from workbench.readers.probabilities import parsed_literals, read_scores
+from workbench.readers.values import Values
 from workbench.tasks.labels.classes import Classes, find_classes, numbered_labels
 from workbench.tasks.labels.labelled import corrected_labels
-from workbench.tasks.labels.scaling import as_probabilities, usable
+from workbench.tasks.labels.scaling import as_probabilities, score_table
+from workbench.tasks.labels.separators import USUAL, joined_labels
 
 
 @dataclass(frozen=True)
@@ -40,11 +41,19 @@ class _Entries:
 
 
 def read_sets(run: Run) -> Sets:
-    role = next((role for role in ("probs", "logits", "score") if role in run.columns), None)
-    table = None if role is None else usable(read_scores(run.columns.roles[role]), run)
+    table = score_table(run, SCORE_ROLES)
+    if table is not None and "pred" in run.columns and table.values.shape[1] == 1 and not table.labels:
+        run.notices.warn_unused(
+            "{name} is not used: it is one score for several labels.", name=table.column.name
+        )
+        table = None
     scored = [] if table is None else table.labels or numbered_labels(table, run, ["0"])
     sides = [run.columns["gold"], *run.columns.roles.get("pred", ())]
-    entries = [_entries(_as_lists(column), list(run.labels) or scored, run) for column in sides]
+    joined = joined_labels(*map(Values, sides))
+    entries = [
+        _entries(_as_lists(column, joined.pattern if joined else USUAL), list(run.labels) or scored, run)
+        for column in sides
+    ]
     classes = find_classes(entries[0].spellings, entries[-1].spellings, scored, run.labels, run.notices)
     shape = len(run), len(classes.labels)
     if not shape[1]:
@@ -79,12 +88,8 @@ def read_sets(run: Run) -> Sets:
     return Sets(classes, gold, pred, probs, are_probabilities)
 
 
-def _as_lists(column: Column) -> Column:
-    if column.is_text and pc.any(pc.match_substring_regex(column.strings, r"^\s*\[(\]|['\"\d])")).as_py():
-        column = parsed_literals(column)
-    if column.is_list:
-        return column
-    return replace(column, values=pc.split_pattern_regex(column.strings, "[,;|]"))
+def _as_lists(column: Column, separator: str) -> Column:
+    return column if column.is_list else column.holding(pc.split_pattern_regex(column.strings, separator))
 
 
 def _entries(column: Column, known: list[str], run: Run) -> _Entries:
@@ -104,7 +109,8 @@ def _entries(column: Column, known: list[str], run: Run) -> _Entries:
                 name=column.name,
                 first=fractions[0],
             ).answered_by(roles=["probs"])
-        return _Entries(rows, codes, spellings)
+        # PyTorch pads lists of labels with -100.
+        return _Entries(rows, codes, ["" if each == "-100" else each for each in spellings])
     if known and len(known) != width:
         raise column.fault(
             0,

@@ -14,16 +14,17 @@ from workbench.core.run import Columns
 from workbench.core.task.analysis import Analysis, Check, Output, Request
 from workbench.core.task.capabilities import CONFUSIONS
 from workbench.core.task.diagnosis import Diagnosis, Known
+from workbench.core.task.evidence import Evidence, Given
 from workbench.core.task.scored import Score
 from workbench.core.task.subset import Subset
 from workbench.core.task.task import Totals
 from workbench.progress import Progress
-from workbench.readers.detection import holds_list_literals
 from workbench.redaction.pseudonyms import review_key
 from workbench.tasks.labels import ranking
 from workbench.tasks.labels.labelled import LabelSettings
 from workbench.tasks.labels.per_class import classes_table, per_class, weak_classes
 from workbench.tasks.labels.task import LABEL_TAGS, by_chance
+from workbench.tasks.multilabel import recognition
 from workbench.tasks.multilabel.causes import diagnose
 from workbench.tasks.multilabel.decisions import LabelDecisions, LabelSetClassifier, LabelTuner
 from workbench.tasks.multilabel.label_sets import ACCURACY, HAMMING_LOSS, LabelSets, set_marks
@@ -34,6 +35,7 @@ _SWAPS = Analysis("swaps", swaps, swaps_table, "matrix", key="confusions", top=2
 
 class Multilabel(LabelSetClassifier):
     metrics = (ACCURACY, *hard_labels.AVERAGED, HAMMING_LOSS, *ranking.METRICS)
+    reads = "sets of labels"
     takes_label_sets = True
     tuner = LabelTuner
     starter_tags = LABEL_TAGS | {"near-label": "A closely related label came in place of the right one."}
@@ -48,8 +50,12 @@ class Multilabel(LabelSetClassifier):
     )
 
     @classmethod
-    def fits(cls, columns: Columns) -> bool:
-        return "gold" in columns and (columns["gold"].is_list or holds_list_literals(columns["gold"]))
+    def interpreted(cls, columns: Columns, given: Given) -> Columns:
+        return recognition.interpreted(columns, given)
+
+    @classmethod
+    def evidence(cls, columns: Columns, given: Given) -> Evidence:
+        return recognition.evidence(columns, given)
 
     def prepare(self, progress: Progress) -> None:
         super().prepare(progress)

@@ -15,6 +15,7 @@ from workbench.core.run import Columns, Run
 from workbench.core.task.analysis import Analysis, Check, Finding, Request
 from workbench.core.task.capabilities import CONFUSIONS, CORRECTIONS
 from workbench.core.task.diagnosis import GENERAL_CAUSES, LABEL_ERROR, Cause, Known
+from workbench.core.task.evidence import Evidence, Given
 from workbench.core.task.scored import Score, Scored, Settings
 from workbench.core.task.subset import Subset
 from workbench.core.task.surroundings import Surroundings, UnlikeTraining
@@ -22,6 +23,7 @@ from workbench.core.task.task import STARTER_TAGS, Task, Totals
 from workbench.errors import Message, WorkbenchError
 from workbench.options import number
 from workbench.progress import Progress
+from workbench.tasks.regression import recognition
 from workbench.tasks.regression.causes import WRONG_VALUE, WrongValues
 from workbench.tasks.regression.grid import grid, grid_table
 from workbench.tasks.regression.metrics import METRICS, Moments, Ranks
@@ -71,6 +73,7 @@ def _doubts(request: Request[Residuals]) -> Iterator[Finding]:
 
 
 class Regression(Task):
+    reads = "quantities"
     metrics = METRICS
     error_when_example = " 'abs_residual>X'"
     starter_tags = {
@@ -89,8 +92,12 @@ class Regression(Task):
     checks = (Check(_doubts),)
 
     @classmethod
-    def fits(cls, columns: Columns) -> bool:
-        return "gold" in columns and "pred" in columns and _is_continuous(columns["gold"], columns["pred"])
+    def interpreted(cls, columns: Columns, given: Given) -> Columns:
+        return recognition.interpreted(columns, given)
+
+    @classmethod
+    def evidence(cls, columns: Columns, given: Given) -> Evidence:
+        return recognition.evidence(columns, given)
 
     def __init__(self, run: Run, beside: Self | None = None) -> None:
         super().__init__(run)
@@ -150,17 +157,6 @@ def _stored_correction(typed: str) -> str:
         return repr(number(typed))
     except ValueError:
         raise WorkbenchError("Gold is a number in this run, and {typed} is not.", typed=typed) from None
-
-
-def _is_continuous(gold: Column, pred: Column) -> bool:
-    both = [numbers for column in (gold, pred) if (numbers := column.numbers_if_any()) is not None]
-    if len(both) < 2:
-        return False
-    if np.isin(both[0], (0, 1)).all() and (np.nan_to_num(np.abs(both[1] - 0.5)) <= 0.5).all():
-        return False  # a binary classifier's scores, under the name of its predictions
-    values = np.concatenate(both)
-    values = values[np.isfinite(values)]
-    return bool((values != np.floor(values)).any() and len(np.unique(values)) > 20)
 
 
 def _quantities(column: Column) -> Floats:

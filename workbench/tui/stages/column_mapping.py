@@ -1,5 +1,6 @@
 """When only the user can say what a file means: its first rows, and one question at a time."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
@@ -19,6 +20,9 @@ from workbench.tui.widgets.footer import Footer, FooterStage, Line, among
 from workbench.tui.widgets.grid import Cell, Column, Columns, Grid
 
 _WORDING = {
+    "reading": "How should it be read?",
+    "id": "Which column tells the examples apart?",
+    "probs": "Which column holds the scores of the labels?",
     "gold": "Which column holds the right answer: the gold label, or the reference text?",
     "pred": "Which column holds the model's prediction, or its output?",
     "reference": "Which column holds the reference text?",
@@ -33,7 +37,7 @@ _WORDING = {
 class ColumnMapping(FooterStage):
     DEFAULT_CSS = """
     ColumnMapping > Line { height: 4; }
-    ColumnMapping > Grid { height: 1fr; margin-bottom: 1; }
+    ColumnMapping > _Choices { height: 1fr; margin-bottom: 1; }
     """
 
     def __init__(
@@ -50,32 +54,52 @@ class ColumnMapping(FooterStage):
         self._wanted = list(question.roles)
         choices = [ColumnPreview(each, self._redactor.name(each), "", []) for each in question.choices]
         self._table = _Choices(choices or first_rows(question, self._redactor), self._choose)
+        self._readings = _Readings(question, self._redactor, self._choose)
+        self._readings.display = self._readings.is_active = bool(question.answers)
+        self._table.is_active = not question.answers
+        self._table.display = bool(self._table.row_count())
         self._heading = Line(self._heading_lines)
         self.footer = Footer(self.handlers)
 
     def compose(self) -> ComposeResult:
-        yield from (self._heading, self._table, self.footer)
+        yield from (self._heading, self._readings, self._table, self.footer)
 
     def _heading_lines(self, line: Line, width: int) -> list[Text]:
-        asked = self._wanted[0] if self._wanted else self._question.option
-        said = self._problem or self._question.message.render(self._redactor)
+        asked = (
+            "reading"
+            if self._readings.display
+            else self._wanted[0]
+            if self._wanted
+            else self._question.option
+        )
+        said = self._problem or self._question.message.briefly().render(self._redactor)
         why = Text(said, palette.WORST if self._problem else palette.QUIET)
         lines = [*wrapped(why, width - 2)[:3], Text(), Text()][:3]
         return [Text.assemble(" ", each) for each in (*lines, Text(_WORDING[asked], palette.KEY))]
 
     def handlers(self) -> Handlers:
+        if self._readings.display:
+            return {**self._readings.handlers(), "choose": self._choose, "quit": self.app.exit}
         roles = {} if self._question.choices else {"set-role": self._ask_role}
         return {**self._table.handlers(), "choose": self._choose, **roles, "quit": self.app.exit}
 
     def settle(self) -> None:
-        for canvas in (self._heading, self._table, self.footer):
+        for canvas in (self._heading, self._readings, self._table, self.footer):
             canvas.paint()
 
     def fail(self, error: WorkbenchError) -> None:
         self.footer.complain(error.message.render(self._redactor))
 
     def _choose(self) -> None:
-        if self._wanted:
+        if self._readings.display and self._readings.row < len(self._question.answers):
+            given = defaultdict(list)
+            for name, value in self._question.answers[self._readings.row].options:
+                given[name].append(value)
+            options = {name: each if TASKS.specs[name].repeats else each[-1] for name, each in given.items()}
+            self._open_run(TASKS.parse(options).over(self._options))
+        elif self._readings.display:
+            self._readings.display, self._table.is_active = False, True
+        elif self._wanted:
             self._assign(self._wanted[0])
         elif self._question.choices:
             self._answer(self._table.current.name)
@@ -107,6 +131,33 @@ class ColumnMapping(FooterStage):
             self._open_run(self._options)
 
 
+class _Readings(Grid):
+    """The readings that fit, each with the options that ask for it, and last the way to name columns by hand."""
+
+    has_header = False
+
+    def __init__(self, question: NeedsInput, redactor: Redactor, choose: Callable[[], None]) -> None:
+        super().__init__(on_open=choose)
+        self._rows = [(each.meaning.render(redactor), each.flags(redactor)) for each in question.answers]
+        if question.roles and question.columns:
+            self._rows.append((trusted("Something else: pick the columns"), trusted("")))
+        self.styles.height = len(self._rows) + 2
+
+    def row_count(self) -> int:
+        return len(self._rows)
+
+    def columns(self, width: int) -> Columns:
+        longest = max((cell_len(meaning) for meaning, _ in self._rows), default=0)
+        meanings = Column("meaning", trusted(""), min(longest + 1, width - 12))
+        return Columns([meanings, Column("flags", trusted(""), 1, stretches=True)])
+
+    def cells(self, rows: range, columns: Sequence[Column]) -> list[list[Cell]]:
+        return [
+            [Cell(meaning), Cell(flags, palette.QUIET)]
+            for meaning, flags in self._rows[rows.start : rows.stop]
+        ]
+
+
 class _Choices(Grid):
     """One line for each column of the file, so that any number of them fits."""
 
@@ -133,9 +184,9 @@ class _Choices(Grid):
         return len(self._entries)
 
     def columns(self, width: int) -> Columns:
-        longest = max(cell_len(entry.shown) for entry in self._entries)
+        longest = max((cell_len(entry.shown) for entry in self._entries), default=0)
         names = Column("name", trusted("column"), min(max(7, longest + 1), width // 3))
-        count = max(len(entry.values) for entry in self._entries)
+        count = max((len(entry.values) for entry in self._entries), default=0)
         values = [Column(i, trusted(f"row {i + 1}"), 16, stretches=True) for i in range(count)]
         return Columns([names, Column("role", trusted("role"), 11)], values)
 

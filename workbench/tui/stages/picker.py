@@ -1,5 +1,6 @@
-"""With no run named: the samples, and the files of the current folder."""
+"""The files of a folder to pick a run from. With no folder named, those of the current one and the samples."""
 
+import os
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -21,7 +22,7 @@ class Picker(FooterStage):
 
     def __init__(self, options: Options, open_run: Callable[[Options], None]) -> None:
         super().__init__()
-        self._files = _Files(lambda path: open_run(replace(options, run=path)))
+        self._files = _Files(lambda path: open_run(replace(options, run=path)), options.run)
         self.footer = Footer(self.handlers)
 
     def compose(self) -> ComposeResult:
@@ -31,26 +32,41 @@ class Picker(FooterStage):
         return {**self._files.handlers(), "open": self._files.choose, "quit": self.app.exit}
 
 
+def _is_run(folder: Path) -> bool:
+    """Whether a file in it says that the folder opens as a whole."""
+    marks = ("run.toml", "_SUCCESS", "state.json", "dataset_dict.json")
+    return any(os.access(folder / name, os.R_OK) for name in marks)
+
+
 class _Files(Grid):
     has_header = False
 
-    def __init__(self, open_path: Callable[[Path], None]) -> None:
+    def __init__(self, open_path: Callable[[Path], None], folder: Path | None) -> None:
         super().__init__(on_open=self.choose)
         self.is_active = True
         self._open_path = open_path
         self._redactor = Redactor(policy=policy_for(Options()))
-        self._list(Path.cwd())
+        self._has_samples = folder is None
+        self._list(folder.resolve() if folder else Path.cwd())
 
     def _list(self, folder: Path) -> None:
         self._folder, self.row = folder, 0
         try:
             paths = sorted(path for path in folder.iterdir() if not path.name.startswith("."))
-            files = [path for path in paths if SUFFIXES & set(path.suffixes) or path.name == "run.toml"]
+            files = [
+                path
+                for path in paths
+                if SUFFIXES & set(map(str.lower, path.suffixes)) or path.name == "run.toml"
+            ]
             found = [(path, path.name, "") for path in files if path.is_file()]
-            found += [(path, f"{path.name}/", "folder") for path in paths if path.is_dir()]
+            found += [
+                (path, f"{path.name}/", "run" if _is_run(path) else "folder")
+                for path in paths
+                if path.is_dir()
+            ]
         except OSError:
             found = []
-        described = samples.descriptions().items()
+        described = samples.descriptions().items() if self._has_samples else ()
         bundled = [(samples.FOLDER / name, name, f"sample: {about}") for name, about in described]
         self._entries = [*bundled, *found, (folder.parent, "../", "folder")]
 

@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 from tests.files import pairs
 from tests.tasks.generation.metrics.corpora import scores
 from workbench.core.text.tokens import split_words
-from workbench.tasks.generation.metrics import ngrams, tokenizers
+from workbench.tasks.generation.metrics import ngrams
+from workbench.tasks.generation.options import TOKENIZERS
 
 WORDS = [
     "the",
@@ -48,7 +49,7 @@ def test_wer_and_its_counts_equal_jiwers(examples):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("tokenizer", tokenizers.NAMES)
+@pytest.mark.parametrize("tokenizer", TOKENIZERS)
 @given(st.lists(st.tuples(st.lists(spaced, min_size=1, max_size=3), spaced), min_size=1, max_size=4))
 def test_bleu_equals_sacrebleus_with_uneven_references(tokenizer, examples):
     kept = [[first, *(each for each in extra if each.strip())] for (first, *extra), _ in examples]

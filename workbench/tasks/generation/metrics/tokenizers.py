@@ -9,9 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from workbench.core.text.tokens import Corpus, split_further, split_words
-from workbench.errors import Message, WorkbenchError
+from workbench.errors import Message
 
-NAMES = ("13a", "intl", "zh", "char", "none")
 # The others treat the two ends of a line differently from the edges of a word.
 _WORD_BY_WORD = ("13a", "char", "none")
 # Chinese and Japanese put no spaces between words, which word tokenizers rely on.
@@ -24,12 +23,6 @@ _LONGEST_MEAN_WORD = 4
 @dataclass(frozen=True)
 class Tokenizer:
     name: str = "13a"
-
-    def __post_init__(self) -> None:
-        if self.name not in NAMES:
-            raise WorkbenchError(
-                "There is no tokenizer {name}.", "--tokenize takes: {known}.", name=self.name, known=NAMES
-            )
 
     @cached_property
     def _spaced(self) -> Callable[[str], str]:

@@ -212,7 +212,8 @@ def hidden_numbers(request: Request[Generated]) -> Iterator[Finding]:
 
 
 def much_formatting(request: Request[Generated]) -> Iterator[Finding]:
-    if request.scored.task.grades is not None or request.scored.settings.normalize:
+    task = request.scored.task
+    if task.grades is not None or request.scored.settings.normalize or task.leftover_marks:
         return
     found = formatting(request)
     if (share := found["share"] or 0) >= _MUCH_FORMATTING:

@@ -1,0 +1,71 @@
+"""Last rows that sum a table up, such as `Average` or `Accuracy: 0.91`, and are no examples."""
+
+import re
+from collections.abc import Sequence
+
+import pyarrow.compute as pc
+
+from workbench.arrays import Ints
+from workbench.core import column_names
+from workbench.core.column import Column
+from workbench.readers.hints import hints
+from workbench.readers.sheet import Reading, Sheet
+
+MOST_SUMMARY_ROWS = 15
+_WORD = (
+    r"totals?|sums?|means?|averages?|avg|overall|summary|median|std|stdev|count|min|max|corpus|aggregate|"
+    r"accuracy|acc|precision|recall|f1|auc|wer|cer|bleu|chrf|rouge\w*|mae|mse|rmse|mape|r2|loss"
+)
+_QUALIFIER = r"grand|macro|micro|weighted|final|test|all|score|scores|metrics|results?|error|rate|dev|samples"
+_FIGURE = r"[-+\d.,e%/\s]*|n/?a|nan"
+_TITLE = re.compile(
+    rf"[\W_]*(?:(?:{_QUALIFIER})[\s_-]+)*(?:{_WORD})(?:[\s_-]+(?:{_WORD}|{_QUALIFIER}))*[\W_]*(?:{_FIGURE})",
+    re.IGNORECASE,
+)
+
+
+def is_summary(cells: Sequence[str]) -> bool:
+    """Whether a row has only words such as Total, figures and gaps."""
+    filled = [cell for each in cells if (cell := each.strip(' "\r'))]
+    words = [cell for cell in filled if not re.fullmatch(_FIGURE, cell, re.IGNORECASE)]
+    return bool(words) and all(len(each) < 80 and _TITLE.fullmatch(each) for each in words)
+
+
+def summary_rows(sheet: Sheet, rows: Ints) -> Ints:
+    """Those of `rows`, from the end, that sum the others up."""
+    columns, count = sheet.columns, 0
+    while count < min(MOST_SUMMARY_ROWS, len(rows) - 1):
+        cells = [column.take(rows[-count - 1 :][:1]).strings[0].as_py() for column in columns]
+        if not is_summary(cells) or not _stands_out(columns, cells, rows[: -count - 1]):
+            break
+        count += 1
+    return rows[len(rows) - count :]
+
+
+def _stands_out(columns: Sequence[Column], cells: Sequence[str], above: Ints) -> bool:
+    """`Average` may be a label, and `total` a text. It is neither among numbers, or with no answer beside it."""
+    column, word = next(
+        (each, cell)
+        for each, cell in zip(columns, cells, strict=True)
+        if _TITLE.fullmatch(cell.strip(' "')) and re.search("[a-df-z]", cell.lower())
+    )
+    earlier = column.take(
+        above[:-MOST_SUMMARY_ROWS] if len(above) > 2 * MOST_SUMMARY_ROWS else above[: len(above) // 2 + 1]
+    )
+    if pc.any(pc.equal(earlier.strings, word)).as_py():
+        return False
+    name = column_names.plain(column.name)
+    is_content = any(hints(name)) or name in column_names.names_for("text")
+    lacks_answer = any(
+        any(hints(each.name)) and not cell.strip() and not each.take(above[:1]).blank[0]
+        for each, cell in zip(columns, cells, strict=True)
+    )
+    return earlier.numbers_if_any() is not None or lacks_answer or (column is columns[0] and not is_content)
+
+
+def warn_of_summary(count: int, file: str, reading: Reading) -> None:
+    reading.notices.warn(
+        "{file}: skipped {count} row(s) at the end, which (holds|hold) totals and no example.",
+        file=file,
+        count=count,
+    )

@@ -1,0 +1,65 @@
+"""What to ask when no reading of the columns is plainly right, and the answers to offer."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from workbench.core.run import ROW_NUMBER, SCORE_ROLES, Columns
+from workbench.core.task.evidence import Fit
+from workbench.errors import Answer, Listed, Message, NeedsInput, WorkbenchError
+from workbench.readers.candidates import SIDES, named
+from workbench.readers.trials import Trials
+
+_MOST_ANSWERS = 6
+
+
+def question_about(columns: Columns, file: str, as_named: Trials, others: Sequence[Trials]) -> WorkbenchError:
+    answers = [*islice((each for trials in (as_named, *others) for each in _answers(trials)), _MOST_ANSWERS)]
+    if not answers and (fault := next((each.fault for each in as_named.ranked if each.fault), None)):
+        return fault
+    if not as_named.ranked:
+        return _of_missing_roles(columns, file, sum(bool(each.winner) for each in others)).offering(answers)
+    signs = [each.evidence.sign for each in as_named.ranked if each.evidence.sign]
+    question = NeedsInput(
+        "{sign}",
+        "" if answers else "Name other columns with --col gold=COLUMN --col pred=COLUMN.",
+        file=file,
+        sign=signs[0] if signs else Message("The values do not settle what kind of task this is."),
+    )
+    return question.answered_by(roles=list(SIDES)).offering(answers)
+
+
+def _of_missing_roles(columns: Columns, file: str, fitting: int) -> NeedsInput:
+    missing = [side for side in SIDES if named(columns, side) is None]
+    if missing == list(SIDES) and any(role in columns for role in SCORE_ROLES):
+        missing = ["gold"]
+    values = {
+        "roles": " or as ".join(missing or ["pred"]),
+        "found": Listed([c.name for c in columns.all if c.name != ROW_NUMBER and c.index != "restored"]),
+        "options": " ".join(f"--col {side}=COLUMN" for side in missing or ["pred"]),
+        "files": " and ".join(f"--{side} FILE" for side in missing or ["pred"]),
+    }
+    if fitting > 1:
+        cause, remedy = "More than one column could be read as {roles}.", "Choose with {options}."
+    else:
+        cause = "No column was recognised as {roles}. The columns are: {found}."
+        remedy = "Name it with {options}, or, if it is in another file, pass {files}."
+    return NeedsInput(cause, remedy, file=file, line=None, **values).answered_by(roles=missing or ["pred"])
+
+
+def _answers(trials: Trials) -> Iterator[Answer]:
+    changes = trials.pair.changes if trials.pair else {}
+    columns = tuple(("col", f"{side}={each.name}") for side, each in changes.items())
+    for trial in [trials.winner] if trials.winner else trials.ranked:
+        yield from (Answer(each.meaning, columns + each.options) for each in trial.evidence.remedies)
+        if trial.evidence.fit > Fit.NONE:
+            gold, pred = (named(trial.columns, side) for side in SIDES)
+            meaning = Message(
+                "{pred} against {gold}, as {reads}",
+                pred=pred.name if pred else Message("the scores"),
+                gold=gold.name if gold else Message("nothing"),
+                reads=Message(trial.kind.reads),
+            )
+            task = () if trials.winner else (("task", trial.task),)
+            # Naming gold settles a doubt about it, which the task alone does not.
+            doubted = (("col", f"gold={trial.evidence.predicted}"),) if trial.evidence.predicted else ()
+            yield Answer(meaning, columns + (doubted or task))

@@ -1,0 +1,104 @@
+"""Reading columns as generated text, and the signs that they are labels or numbers."""
+
+from workbench.core import column_names
+from workbench.core.column import Column
+from workbench.core.run import Columns
+from workbench.core.task.evidence import Evidence, Fit, Given
+from workbench.errors import Message, WorkbenchError
+from workbench.readers import values
+from workbench.readers.cells import decoded, decoded_sample, has_single_items, items_of
+from workbench.readers.hints import names_text
+from workbench.readers.paths import find_column, paths_in
+from workbench.readers.values import Values
+
+_TEXT_KEYS = ("generated_text", "translation_text", "summary_text", "text", "content")
+
+
+def interpreted(columns: Columns, given: Given) -> Columns:
+    """Where one side is plain text, the other's lists and objects are only wrapping. Otherwise they are the text."""
+    if "reference" not in columns or "hypothesis" not in columns:
+        return columns
+    sides = {role: columns[role] for role in ("reference", "hypothesis")}
+    opened = {role: _opened(column, role, given) for role, column in sides.items()}
+    for role, other in (("reference", "hypothesis"), ("hypothesis", "reference")):
+        if (
+            opened[role] is not sides[role]
+            and opened[other] is sides[other]
+            and not Values(sides[other]).are_nested
+        ):
+            if opened[role].name != sides[role].name:
+                given.notices.guess("The {role} was taken from {name}.", role=role, name=opened[role].name)
+            return columns.with_role(role, opened[role], *columns.roles[role][1:])
+    return columns
+
+
+def _opened(column: Column, role: str, given: Given) -> Column:
+    sample = Values(column)
+    if sample.are_nested or sample.cells[0].startswith("[{"):
+        paths = {path.rpartition(".")[2]: path for path in paths_in(column)}
+        if path := next((paths[key] for key in _TEXT_KEYS if key in paths), None):
+            inner = find_column([column], path)
+            if inner is not None and (inner.values.null_count <= column.blank.sum()):
+                return inner
+    if not column.is_text or not all(cell.startswith(("['", '["')) for cell in filter(None, sample.cells)):
+        return column
+    try:
+        lists = decoded(column)
+    except WorkbenchError:
+        return column
+    return lists if lists.is_list and items_of(lists).is_text else column
+
+
+def evidence(columns: Columns, given: Given) -> Evidence:
+    if "reference" not in columns or "hypothesis" not in columns:
+        return Evidence(Fit.FAIR)  # It has grades or log-probabilities.
+    if given.stated & {"reference", "hypothesis"}:
+        return Evidence(Fit.STATED)
+    reference, output = Values(columns["reference"]), Values(columns["hypothesis"])
+    are_named = [_is_named(reference, "reference"), _is_named(output, "hypothesis")]
+    if any(are_named) and ("grade" in columns or "logprobs" in columns) and not _has_labels(columns):
+        return Evidence(Fit.CERTAIN)
+    wanted, written = decoded_sample(reference.column), decoded_sample(output.column)
+    if _are_figures(written) and (
+        wanted.numbers is not None or _are_figures(wanted) or not values.shared(wanted, written)
+    ):
+        return Evidence(Fit.NONE)
+    if all(are_named) and column_names.plain(output.name) != "output":
+        return Evidence(Fit.STATED)
+    if written.column.is_list:
+        return Evidence(
+            Fit.FAIR if has_single_items(output.column) and values.is_prose(reference, output) else Fit.NONE
+        )
+    if reference.are_nested != output.are_nested and not reference.column.is_list:
+        side = reference if reference.are_nested else output
+        return Evidence(
+            Fit.DOUBTFUL, Message("{name} holds objects, and the other column does not.", name=side.name)
+        )
+    if values.is_prose(reference, output):
+        return Evidence(Fit.GOOD)
+    answers = Values(items_of(reference.column)) if reference.column.is_list else reference
+    are_unlike = (answers.numbers is None) != (output.numbers is None) and not values.shared(answers, output)
+    is_short_answer = answers.are_one_of_a_kind and (
+        reference.column.is_list or names_text(reference.name, output.name)
+    )
+    if not are_unlike and (any(are_named) or is_short_answer):
+        return Evidence(Fit.FAIR)
+    are_phrases = answers.numbers is None and (
+        answers.are_one_of_a_kind or any(" " in each for each in answers.texts)
+    )
+    return Evidence(Fit.DOUBTFUL if are_phrases and not are_unlike else Fit.NONE)
+
+
+def _is_named(side: Values, role: str) -> bool:
+    return column_names.plain(side.name) in column_names.USUAL[role]
+
+
+def _has_labels(columns: Columns) -> bool:
+    """Whether the table has a gold label or a predicted one besides its texts."""
+    usual = {*column_names.USUAL["gold"], *column_names.USUAL["pred"]}
+    return any(column_names.plain(each.name) in usual for each in columns.metadata)
+
+
+def _are_figures(side: Values) -> bool:
+    """Whether they are fractions or lists of numbers, which nobody aligns word by word."""
+    return items_of(side.column).is_numeric if side.column.is_list else side.has_fractions

@@ -56,9 +56,7 @@ def join(table: Sheet | None, sides: Sequence[Side], reading: Reading) -> Joined
         (
             role,
             sheet,
-            for_role(sheet, role, by_name, len(options.ref) < 2)
-            if role
-            else assign_roles(sheet, by_name, Notices()),
+            for_role(sheet, role, by_name, len(options.ref) < 2) if role else assign_roles(sheet, by_name),
         )
         for role, sheet in sides
     ]
@@ -69,7 +67,7 @@ def join(table: Sheet | None, sides: Sequence[Side], reading: Reading) -> Joined
     if table is None:
         (_, first, whole), *parts = parts
     else:
-        first, whole = table, with_stray_repeats_numbered(assign_roles(table, declared, notices), notices)
+        first, whole = table, with_stray_repeats_numbered(assign_roles(table, declared), notices)
     numbers = Column(ROW_NUMBER, pa.chunked_array([np.arange(1, len(whole) + 1)]), first.file)
     if table is not None:
         # Another model's predictions replace all of the table's: its scores and grades would not go with them.

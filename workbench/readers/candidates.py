@@ -105,7 +105,9 @@ class Pair:
         )
         if len(ours) != len(theirs) or not any(self.hints):
             return False
-        return ours == theirs or (not self.gold.values.are_one_of_a_kind and _is_renaming(ours, theirs))
+        return ours == theirs or (
+            all(2 * len(set(each)) <= len(each) for each in ours) and _is_renaming(ours, theirs)
+        )
 
     def applied(self, columns: Columns, given: Given) -> Columns:
         moved = {side: each.within(columns) for side, each in self.changes.items()}
@@ -140,7 +142,11 @@ def pairs_in(sample: Columns, given: Given, predicted: str, needs_hints: bool) -
     for gold, pred in product(golds, preds):
         hinted = Hints(golds[gold] + _kinship(gold.name, pred.name, golds[gold]), preds[pred])
         is_apart = gold.place != pred.place or (gold.path and pred.path and gold.path != pred.path)
-        if is_apart and (all if needs_hints else any)(hinted):
+        # A name gives up its side only to a name that says more.
+        is_turned = (pred.side == "gold" and not hinted.gold and pred.name != predicted) or (
+            gold.side == "pred" and not hinted.pred
+        )
+        if is_apart and not is_turned and (all if needs_hints else any)(hinted):
             found.append(_tried(gold, pred, hinted))
     if not needs_hints and not any(found) and len(everything) <= _MOST_UNHINTED:
         bare = [each for each in golds if golds[each] == 0 == preds.get(each)]
@@ -222,6 +228,8 @@ def _tried(gold: Candidate, pred: Candidate, hinted: Hints) -> Pair | None:
 
 def _are_alike(gold: Values, pred: Values) -> bool:
     if gold.numbers is not None and pred.numbers is not None:
+        if gold.has_fractions and len(pred.counts) <= 2:
+            return False
         if not (_recur(gold) and _recur(pred)) or gold.has_fractions or pred.has_fractions:
             return values.miss_ratio(gold, pred) < 0.6
     elif gold.numbers is not None or pred.numbers is not None:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import groupby
 
+from workbench.core import column_names
 from workbench.core.run import Columns
 from workbench.core.task.evidence import Fit, Given
 from workbench.readers.candidates import SIDES, Pair, is_firm, named, pairs_in
@@ -86,7 +87,12 @@ def _outranks(pair: Pair, winner: Trial) -> bool:
 
 
 def _chosen(as_named: Trials, others: Sequence[Other], given: Given) -> Trials | None:
-    sound = [(pair, trials) for pair, trials in others if trials.winner]
+    # Scores that are in use are not given up for one of their own columns.
+    sound = [
+        (pair, each)
+        for pair, each in others
+        if each.winner and (each.winner.is_complete or not as_named.winner)
+    ]
     pair, best = sound[0] if sound else (None, as_named)
     is_alone = pair is not None and not any(other.rivals(pair) for other, _ in sound[1:])
     if winner := as_named.winner:
@@ -117,7 +123,9 @@ def _warn_of_rival(others: Sequence[Other], given: Given) -> None:
     for pair, trials in others:
         if trials.winner and pair.is_alike and [*pair.changes] == ["gold"] and pair.hints.gold >= STRONG:
             name = pair.gold.name
-            if not any(name in each.values.values() for each in given.notices.warnings):
+            if (
+                column_names.plain(name) not in column_names.USUAL["gold"]
+            ):  # Those have a warning of their own.
                 given.notices.warn(
                     "{name} may be the right answer. For that, pass --col gold={name}.", name=name
                 )

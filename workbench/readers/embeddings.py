@@ -101,7 +101,7 @@ def _by_id(ids: Column, run: Run) -> Ints:
 def _of_table(sheet: Sheet, run: Run) -> np.ndarray:
     lists = _vector_column(sheet)
     name = run.columns["id"].name
-    found = assign_roles(sheet, [] if name.isdecimal() else [("id", name)], Notices())
+    found = assign_roles(sheet, [] if name.isdecimal() else [("id", name)])
     if "id" not in found:
         return _as_matrix(lists.take(_by_position(len(lists), run, sheet.file)))
     if not run.has_ids:

@@ -13,7 +13,7 @@ from workbench.core import column_names
 from workbench.core.column import Column, encode, to_mask
 from workbench.core.run import ROW_NUMBER, Columns
 from workbench.errors import Answer, Message, NeedsInput, Notices
-from workbench.readers.hints import hints, names_key
+from workbench.readers.hints import FAIR, hints, names_key
 from workbench.readers.paths import find_column, key_of, paths_in
 from workbench.readers.values import Values
 
@@ -70,9 +70,9 @@ def _repeats(column: Column) -> int:
 
 def _may_be_key(column: Column) -> bool:
     values = Values(column)
-    return not (
-        values.has_fractions or values.are_nested or (any(hints(column.name)) and not names_key(column.name))
-    )
+    said = hints(column.name)
+    is_answer = (said.gold >= FAIR or said.pred not in (0, FAIR)) and not names_key(column.name)
+    return not (values.has_fractions or values.are_nested or is_answer)
 
 
 def _counts_up(column: Column) -> bool:

@@ -29,7 +29,7 @@ from workbench.readers.formats import check_size, frame, read_sheet, segments
 from workbench.readers.formats.lines import split_lines
 from workbench.readers.grades import with_numeric_grades
 from workbench.readers.keys import with_ids
-from workbench.readers.roles import assign_roles, declared_roles, describe
+from workbench.readers.roles import assign_roles, declared_roles, describe, warn_of_namesakes
 from workbench.readers.sheet import Reading, Sheet, Side
 from workbench.readers.side_files import SIDE_FORMATS, read_side_files, side_files
 from workbench.readers.source import STDIN, read_source
@@ -83,6 +83,7 @@ def load_run(given: Options, tasks: Registry, progress: Progress, data: "pd.Data
         task, settled = settle_task(
             columns, kinds, options.task or _task_of_format(options, sheets), evident, sheets[0].file
         )
+        warn_of_namesakes(settled, given_roles, notices)
         kept = _scorable_rows(settled, kinds[task], notices)
         scorable = settled if len(kept) == len(settled) else settled.take(kept)
         scorable = with_ids(scorable, "id" in given_roles, notices)
@@ -140,7 +141,7 @@ def _read_sheets(reading: Reading, data: "pd.DataFrame | None") -> tuple[Sheet |
             "No run was named.", "Give a file of predictions, or --ref and --hyp, or --gold and --pred."
         )
     sides = read_side_files(reading)
-    base = assign_roles(table, declared_roles(options.col), Notices()) if table and sides else None
+    base = assign_roles(table, declared_roles(options.col)) if table and sides else None
     return table, segments.reconcile(sides, reading, base)
 
 

@@ -1,6 +1,6 @@
 """Giving each column of a sheet its role."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 import pyarrow.compute as pc
 
@@ -8,6 +8,7 @@ from workbench.core import column_names
 from workbench.core.column import Column
 from workbench.core.run import Columns
 from workbench.errors import Listed, Message, Notices, WorkbenchError, nearest
+from workbench.readers.cells import decoded_sample
 from workbench.readers.paths import find_column, is_position
 from workbench.readers.sheet import Reading, Sheet
 
@@ -25,7 +26,7 @@ def declared_roles(pairs: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
     return proper
 
 
-def assign_roles(sheet: Sheet, declared: Sequence[tuple[str, str]], notices: Notices) -> Columns:
+def assign_roles(sheet: Sheet, declared: Sequence[tuple[str, str]]) -> Columns:
     """The sheet's columns by role: declared roles first, then the format's, then those that names give away."""
     columns = sheet.columns
     roles: dict[str, tuple[Column, ...]] = {}
@@ -43,7 +44,7 @@ def assign_roles(sheet: Sheet, declared: Sequence[tuple[str, str]], notices: Not
         if role not in settled:
             roles[role] = (*roles.get(role, ()), *(column for column in free() if column.name == name))
     for role in column_names.USUAL:
-        if role not in settled and not roles.get(role) and (found := _by_name(role, free(), sheet, notices)):
+        if role not in settled and not roles.get(role) and (found := _by_name(role, free(), sheet)):
             roles[role] = found
     roles = {role: each for role, each in roles.items() if each}
     group = roles.get("group", ())
@@ -51,13 +52,13 @@ def assign_roles(sheet: Sheet, declared: Sequence[tuple[str, str]], notices: Not
 
 
 def columns_of(sheet: Sheet, reading: Reading) -> Columns:
-    """A look at a side file's roles. The warnings are left to the join, which does this again."""
+    """A look at a side file's roles, ahead of the join."""
     options = reading.options
     declared = [pair for pair in declared_roles(options.col) if not (options.run and is_position(pair[1]))]
-    return assign_roles(sheet, declared, Notices())
+    return assign_roles(sheet, declared)
 
 
-def _by_name(role: str, columns: list[Column], sheet: Sheet, notices: Notices) -> tuple[Column, ...]:
+def _by_name(role: str, columns: list[Column], sheet: Sheet) -> tuple[Column, ...]:
     if role in column_names.PREFIXES:
         prefixed = tuple(c for c in columns if column_names.PREFIXES[role].fullmatch(c.name.strip()))
         if prefixed:
@@ -71,14 +72,6 @@ def _by_name(role: str, columns: list[Column], sheet: Sheet, notices: Notices) -
     if role == "reference":
         numbered = [column for name, column in plain if column_names.NUMBERED_REFERENCE.fullmatch(name)]
         return (*usual[:1], *numbered)
-    if len(usual) > 1 and not sheet.roles:
-        notices.warn(
-            "Both {first} and {second} could be the {role} column; {first} was taken. "
-            "For the other, pass --col {role}={second}.",
-            first=usual[0].name,
-            second=usual[1].name,
-            role=role,
-        )
     possible = named(column_names.POSSIBLE.get(role, ()))
     if role == "id":
         possible = [
@@ -87,6 +80,31 @@ def _by_name(role: str, columns: list[Column], sheet: Sheet, notices: Notices) -
             if not usual and c.index != "restored" and pc.count_distinct(c.strings).as_py() == len(c)
         ]
     return tuple((usual or ([] if sheet.roles else possible))[:1])
+
+
+def warn_of_namesakes(columns: Columns, stated: Collection[str], notices: Notices) -> None:
+    """Of two usual names for one role, the first was taken."""
+    for role, (taken, *_) in columns.roles.items():
+        plain = column_names.plain(taken.name)
+        usual = next((each for each in column_names.USUAL if plain in column_names.USUAL[each]), None)
+        if usual is None or usual == "reference" or {role, usual} & {*stated}:
+            continue
+        others = (c for c in columns.metadata if column_names.plain(c.name) in column_names.USUAL[usual])
+        if other := next(
+            (
+                c
+                for c in others
+                if c.file == taken.file and decoded_sample(c).are_nested == decoded_sample(taken).are_nested
+            ),
+            None,
+        ):
+            notices.warn(
+                "Both {first} and {second} could be the {role} column; {first} was taken. "
+                "For the other, pass --col {role}={second}.",
+                first=taken.name,
+                second=other.name,
+                role=usual,
+            )
 
 
 def describe(columns: Columns) -> Message:

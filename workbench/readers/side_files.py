@@ -7,7 +7,7 @@ from pathlib import Path
 from workbench.core import column_names
 from workbench.core.column import Column
 from workbench.core.run import Columns
-from workbench.errors import Listed, Notices, WorkbenchError
+from workbench.errors import Listed, WorkbenchError
 from workbench.options import Options
 from workbench.readers.formats import read_sheet
 from workbench.readers.formats.side_tables import KINDRED
@@ -54,7 +54,7 @@ def for_role(sheet: Sheet, role: str, declared: Sequence[tuple[str, str]], is_on
     if sheet.table.num_columns == 1:
         # A position given for a wider file does not take the one column of this one.
         declared = [(each, name) for each, name in declared if each == role or not is_position(name)]
-    found = assign_roles(sheet, declared, Notices())
+    found = assign_roles(sheet, declared)
     kin = next((each for each in KINDRED[role] if each in found), None)
     is_borrowed = role in _OUTPUTS and kin not in (*_OUTPUTS, *dict(declared)) and not sheet.roles
     # A file of predictions may call them `label`. Beside `predicted_class`, though, that is gold again.

@@ -11,7 +11,7 @@ from workbench.core import column_names
 from workbench.core.column import Column, encode
 from workbench.core.column_names import standard_name
 from workbench.core.run import ROW_NUMBER, Columns, Run
-from workbench.errors import Listed, Notices, WorkbenchError
+from workbench.errors import Listed, WorkbenchError
 from workbench.options import SUFFIXES, Options
 from workbench.progress import Progress
 from workbench.readers.formats import read_sheet
@@ -29,7 +29,7 @@ def read_training(path: Path, run: Run, progress: Progress) -> Columns:
     sheet = read_sheet(path, replace(reading, role="text") if is_plain else reading, None)
     alike = [(role, run.columns[role].name) for role in _SHARED if role in run.columns]
     declared = [(role, name) for role, name in alike if not name.isdecimal()]
-    columns = assign_roles(sheet, declared, Notices())
+    columns = assign_roles(sheet, declared)
     if len(columns.all) == 1:
         columns = Columns({"text": tuple(columns.all)})
     gold = None if "gold" in columns else run.columns.get("gold")

@@ -45,7 +45,7 @@ def find_layout(source: Source, reading: Reading, separators: str = SEPARATORS) 
     if separators == SEPARATORS and max(map(len, rows), default=0) < 2:
         spaced, spaced_ends = _split(lines, " ", quoted=True)  # as R writes a table
         if (
-            len({len(row) for row in spaced if row}) == 1
+            len({len(row) for row in spaced[1:] if row}) == 1
             and sum(any(hints(cell)) for cell in next(filter(None, spaced))) > 1
         ):
             separator, rows, ends = " ", spaced, spaced_ends

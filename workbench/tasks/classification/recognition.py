@@ -72,13 +72,26 @@ def _without_ignored(columns: Columns) -> Columns:
 def evidence(columns: Columns, given: Given) -> Evidence:
     gold = Values(columns["gold"], given.labels)
     pred = Values(columns["pred"], given.labels) if "pred" in columns else None
-    for side in filter(None, (gold, pred)):
-        if side.are_nested:
-            return Evidence(
-                Fit.NONE,
-                Message("{name} holds lists or objects, and not labels.", name=side.name),
-                _first_of(side),
-            )
+    if gold.column.is_list:
+        return Evidence(Fit.NONE)
+    if pred and pred.column.is_list:
+        sign = Message("{pred} holds lists, and {gold} one label an example.", pred=pred.name, gold=gold.name)
+        first = Answer(
+            Message("the first of each list in {name}", name=pred.name), (("col", f"pred={pred.name}.0"),)
+        )
+        return Evidence(Fit.NONE, sign, [first])
+    for side in (each for each in (gold, pred) if each and each.are_nested):
+        sign = Message(
+            "{name} holds objects, and not labels. --col takes a path, such as {name}.KEY.", name=side.name
+        )
+        return Evidence(Fit.NONE, sign)
+    if (joined := joined_labels(gold, pred or gold)) and not _has_score_for_each(gold, columns, given):
+        sign = Message(
+            "{gold} may hold several labels with {mark} between them.",
+            gold=gold.name,
+            mark=repr(joined.separator),
+        )
+        return Evidence(Fit.DOUBTFUL, sign)
     if pred is None:
         return _of_scores(gold, columns, given)
     if "pred" in given.tried and has_scores(columns) and not _follows_scores(columns, given):
@@ -86,15 +99,6 @@ def evidence(columns: Columns, given: Given) -> Evidence:
     if ("probs" in columns or "logits" in columns) and values.shared(gold, pred) > 0:
         return Evidence(Fit.CERTAIN)
     return next(_doubts(gold, pred, given), Evidence(Fit.GOOD))
-
-
-def _first_of(side: Values) -> list[Answer]:
-    """A list of guesses, the best first, is scored by its first."""
-    if not side.column.is_list or not hints(side.name).pred:
-        return []
-    return [
-        Answer(Message("the first of each list in {name}", name=side.name), (("col", f"pred={side.name}.0"),))
-    ]
 
 
 def _doubts(gold: Values, pred: Values, given: Given) -> Iterator[Evidence]:
@@ -130,15 +134,6 @@ def _doubts(gold: Values, pred: Values, given: Given) -> Iterator[Evidence]:
         says_classes = gold.are_numbered or {"label", "class"} & {*words_of(gold.name)}
         if not says_classes or names_text(gold.name, pred.name) or values.agreement(gold, pred) < 0.5:
             yield Evidence(Fit.DOUBTFUL, sign)
-    if joined := joined_labels(gold, pred):
-        yield Evidence(
-            Fit.DOUBTFUL,
-            Message(
-                "{gold} may hold several labels with {mark} between them.",
-                mark=repr(joined.separator),
-                **names,
-            ),
-        )
     do_recur = share >= 0.5 and 2 * len(gold.counts) <= gold.counts.total()
     if not do_recur and any(column_names.plain(each.name) in _TEXT_NAMES for each in (gold, pred)):
         yield Evidence(Fit.DOUBTFUL)
@@ -167,6 +162,13 @@ def _namings(gold: Values, pred: Values) -> Iterator[Answer]:
     for order in dict.fromkeys([",".join(best), ",".join(names)]):
         how = "sorted order" if order == ",".join(names) else "the order that agrees best"
         yield Answer(Message("the class numbers named in {how}", how=Message(how)), (("labels", order),))
+
+
+def _has_score_for_each(gold: Values, columns: Columns, given: Given) -> bool:
+    scores = columns.roles.get("probs") or columns.roles.get("logits")
+    if not scores or (table := (seen := Seen(columns, given)).table(scores)) is None:
+        return False
+    return {*gold.cells} - {""} <= {seen.label(each) for each in table.labels or given.labels}
 
 
 def _follows_scores(columns: Columns, given: Given) -> bool:

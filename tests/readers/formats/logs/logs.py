@@ -25,7 +25,7 @@ class Read:
         reading = Reading(Options(**options), role=role)
         content = content if isinstance(content, str | bytes) else json.dumps(content, indent=1)
         self.sheet = read_sheet(write(name, content), reading, options.get("format"))
-        self.columns = assign_roles(self.sheet, options.get("col", ()), reading.notices)
+        self.columns = assign_roles(self.sheet, options.get("col", ()))
         self.choices = reading.notices.choices
         self.warnings = " ".join(each.render(Redactor()) for each in reading.notices.warnings)
         self.guesses = " ".join(each.render(Redactor()) for each in reading.notices.guesses)

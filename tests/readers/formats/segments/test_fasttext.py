@@ -2,7 +2,6 @@ import pytest
 
 import workbench
 from tests.files import refusal, report, write
-from workbench.errors import Notices
 from workbench.options import Options
 from workbench.readers.formats import read_sheet, segments
 from workbench.readers.roles import assign_roles
@@ -68,7 +67,7 @@ def test_several_gold_labels_make_the_predictions_lists():
     gold, pred = sheet(SEVERAL, "gold"), sheet("__label__b 0.6 __label__a 0.5\n\n", "pred")
     assert gold.table["gold"].to_pylist() == [["a", "b"], ["a"]]
     as_side = segments.reconcile([("gold", gold), ("pred", pred)], Reading(Options()))
-    as_run = segments.reconcile([("pred", pred)], Reading(Options()), assign_roles(gold, [], Notices()))
+    as_run = segments.reconcile([("pred", pred)], Reading(Options()), assign_roles(gold, []))
     for sides in (as_side, as_run):
         assert sides[-1][1].table["pred"].to_pylist() == [["b", "a"], []]
 

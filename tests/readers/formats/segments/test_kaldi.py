@@ -2,7 +2,6 @@ import pytest
 
 import workbench
 from tests.files import said, write
-from workbench.errors import Notices
 from workbench.options import Options
 from workbench.readers.formats import read_sheet, segments
 from workbench.readers.roles import assign_roles
@@ -105,5 +104,5 @@ def test_keyed_hypotheses_take_the_order_of_the_run():
     table = write("run.csv", "id,reference\nspk2-001,a\nspk3-001,b\nspk1-002,c\nspk1-001,d\n")
     run = read_sheet(table, Reading(Options()))
     sides = [("hypothesis", read_sheet(write("hyp.txt", REF), reading))]
-    [(_, sheet)] = segments.reconcile(sides, reading, assign_roles(run, [], Notices()))
+    [(_, sheet)] = segments.reconcile(sides, reading, assign_roles(run, []))
     assert sheet.table["hypothesis"].to_pylist() == ["thank you", "", "shut it", "open the gate"]

@@ -6,7 +6,6 @@ from dataclasses import replace
 from typing import Any
 
 from workbench.core.column import as_text
-from workbench.errors import Notices
 from workbench.readers.formats.logs.draft import Draft
 from workbench.readers.formats.logs.records import Record, as_number, first_keys, first_objects, read_records
 from workbench.readers.roles import assign_roles, declared_roles
@@ -57,7 +56,7 @@ def read(source: Source, reading: Reading) -> Sheet:
         draft.add(name, [record.fields.get(name) for record in records])
     # Once a format settles some roles, the others are no longer looked for under every name.
     declared = [pair for pair in declared_roles(reading.options.col) if not pair[1].isdecimal()]
-    named = assign_roles(draft.sheet(), declared, Notices() if reading.role else reading.notices).roles
+    named = assign_roles(draft.sheet(), declared).roles
     roles = {role: [column.name for column in each] for role, each in named.items() if role != "probs"}
     roles |= {"text": [_TEXT]} if _TEXT in draft.columns else {}
     draft.add("scores", [[{"label": label, "score": row[label]} for label in row] for row in rows], "probs")

@@ -4,9 +4,10 @@ from typing import TYPE_CHECKING
 
 from workbench.core.run import Run
 from workbench.core.selection import Selection
+from workbench.core.task.capabilities import LABELS
 from workbench.core.task.task import Task
 from workbench.core.workspace import Workspace
-from workbench.errors import WorkbenchError, redacting
+from workbench.errors import WorkbenchError, redacting, unknown
 from workbench.features.causes.search import Causes
 from workbench.features.compare.pairing import ComparedRuns
 from workbench.features.embeddings.vectors import Embeddings
@@ -17,7 +18,8 @@ from workbench.features.slices.topics.nearest import NearestExamples
 from workbench.features.suspects.result import SuspectSearch
 from workbench.options import WRONG_TASK, Options, flag_name
 from workbench.progress import Progress
-from workbench.readers.loading import load_run, showing
+from workbench.readers.loading import load_run
+from workbench.readers.questions import showing
 from workbench.tasks import TASKS
 
 if TYPE_CHECKING:
@@ -44,6 +46,7 @@ def open_run(
         progress.step("Scoring")
         with showing(run.columns):
             selection = Selection(Workspace(run, kind, FEATURES, progress))
+        _refuse_unknown_names(selection)
         selection.workspace.extension(Embeddings).check(progress)
         if purpose:
             if run.is_test:
@@ -52,6 +55,22 @@ def open_run(
             for extension in selection.workspace.extensions:
                 extension.log_opening(purpose)
     return selection
+
+
+def _refuse_unknown_names(selection: Selection) -> None:
+    """A name that does not exist is refused, even where nothing would use it."""
+    options, scored = selection.workspace.run.options, selection.scored
+    for name, value in options.of_tasks:
+        if TASKS.specs[name].metavar == "LABEL" and name not in TASKS[selection.workspace.run.task].specs:
+            labelling = selection.workspace.task.get(LABELS)
+            if labelling is None or labelling.find_label(value) is None:
+                raise WorkbenchError(
+                    "{flag} names {label}, which is not a label.", flag=flag_name(name), label=value
+                )
+    for name in (name for name, _ in options.margin if name and name not in scored.fields):
+        raise unknown("There is no score {name} to take a margin on.", name, scored.fields)
+    for name in (name for name, _ in options.weights if name not in scored.metric_names):
+        raise unknown("There is no metric {name} to give a weight.", name, scored.metric_names)
 
 
 def _refuse_absent_parts(run: Run) -> None:

@@ -16,6 +16,7 @@ from workbench.readers.formats.side_tables import KINDRED
 from workbench.readers.joins import Slack, pair_rows
 from workbench.readers.keys import rows_of, with_stray_repeats_numbered
 from workbench.readers.paths import find_column, is_position
+from workbench.readers.questions import showing
 from workbench.readers.roles import assign_roles, declared_roles
 from workbench.readers.sheet import Reading, Sheet, Side
 from workbench.readers.side_files import for_role
@@ -61,7 +62,12 @@ def join(table: Sheet | None, sides: Sequence[Side], reading: Reading) -> Joined
         for role, sheet in sides
     ]
     undecided = {
-        role: sheet.file for role, sheet, side in parts if role and role != "probs" and role not in side
+        role: sheet.file
+        for role, sheet, side in parts
+        if role
+        and role != "probs"
+        and role not in side
+        and (role != "pred" or "probs" not in side or side.metadata)
     }
     parts = [(role, sheet, with_stray_repeats_numbered(side, notices)) for role, sheet, side in parts]
     if table is None:
@@ -99,7 +105,8 @@ def join(table: Sheet | None, sides: Sequence[Side], reading: Reading) -> Joined
         if table is None and options.embeddings and "id" in base and "id" in side:
             rows = rows_of(base["id"], side["id"])
             has_order &= bool((np.diff(rows[rows >= 0]) > 0).all())
-        base, side = pair_rows(base, side, slack, notices, by_position=("id", "") in declared)
+        with showing(base):
+            base, side = pair_rows(base, side, slack, notices, by_position=("id", "") in declared)
         base = _merged(base, side, role)
     if "split" not in whole:
         whole, split = base, select_split(base, wanted_split, notices)

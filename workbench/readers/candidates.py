@@ -190,6 +190,8 @@ def _may_fill(candidate: Candidate, side: str, given: Given) -> bool:
         return candidate.column.file == file
     if given.stated & {*SIDES[side]}:
         return candidate.side == side
+    if side == "pred" and candidate.column.file == given.files.get("gold"):
+        return False
     other = {"gold": "pred", "pred": "gold"}[side]
     return not (candidate.side == other and given.stated & {*SIDES[other]})
 
@@ -205,15 +207,14 @@ def _hint(candidate: Candidate, side: str, sample: Columns, given: Given) -> int
         return -1 if is_derived(candidate.name) or (names_key(candidate.name) and not own) else own + 1
     if candidate.side == side:
         return max(own, FAIR)
-    # Where gold has a file of its own, the run's `label` is what the model said.
-    if (
-        side == "pred"
-        and own
-        and "gold" in given.stated & {*sample.roles}
-        and candidate.column.file != sample["gold"].file
-    ):
+    # Where gold has a file of its own, the run's `label` or `target` is what the model said.
+    if side == "pred" and any(both) and _file_of_gold(sample, given) not in (None, candidate.column.file):
         return max(own, FAIR)
     return own if own or not (any(both) or is_derived(candidate.name) or names_key(candidate.name)) else -1
+
+
+def _file_of_gold(sample: Columns, given: Given) -> str | None:
+    return sample["gold"].file if "gold" in given.stated & {*sample.roles} else given.files.get("gold")
 
 
 def _tried(gold: Candidate, pred: Candidate, hinted: Hints) -> Pair | None:

@@ -33,7 +33,11 @@ def decoded(column: Column, numbers_may_be_spaced: bool = False) -> Column:
     if column.is_text:
         sample = column.take(sample_rows(len(column))).strings.to_pylist()
         cells = {each.strip() for each in sample} - {""}
-        is_spaced = numbers_may_be_spaced and any(map(_SPACED_NUMBERS.fullmatch, cells))
+        # Whole numbers with spaces between them may be labels, and fractions may not.
+        spaced = [each for each in cells if _SPACED_NUMBERS.fullmatch(each)]
+        is_spaced = bool(spaced) and (
+            numbers_may_be_spaced or (len(spaced) == len(cells) and "." in spaced[0])
+        )
         are_bracketed = 2 * sum(each[0] in "[{(" for each in cells) > len(cells)
         if (
             is_spaced

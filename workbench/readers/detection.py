@@ -68,7 +68,8 @@ def _other_readings(sample: Columns, tasks: Tasks, given: Given, as_named: Trial
     for _, equals in groupby(pairs[:_MOST_PAIRS], lambda pair: pair.rank):
         for pair in sorted(equals, key=lambda pair: pair.gold.values.numbers is not None):
             trials = try_tasks(sample, tasks, given, pair)
-            if trials.is_possible and not any(
+            is_telling = pair.is_hinted and pair.pred and any(each.evidence.sign for each in trials.ranked)
+            if (trials.is_possible or is_telling) and not any(
                 pair.says_the_same(other) or trials.taken == each.taken for other, each in found
             ):
                 found.append((pair, trials))

@@ -8,7 +8,7 @@ from workbench.arrays import Ints, Mask
 from workbench.core.column import Column
 from workbench.core.run import ROW_NUMBER, Columns
 from workbench.errors import Notices, WorkbenchError
-from workbench.readers.keys import checked_ids, rows_of, shared_key
+from workbench.readers.keys import checked_ids, differ_only_in_spelling, rows_of, shared_key
 
 
 class Slack(NamedTuple):
@@ -35,6 +35,8 @@ def pair_rows(
         in_both = [each for each in base.all if each.name in names]
         ids = checked_ids(key[0], in_both), checked_ids(key[1])
         rows = rows_of(*ids)
+        if differ_only_in_spelling(*ids, rows, notices):
+            return base, side
         _check_covered(ids[0], ids[1], rows, slack.base, notices)
         _check_covered(ids[1], ids[0], rows_of(*ids[::-1]), slack.side, notices)
         return base if (rows >= 0).all() else base.take(np.flatnonzero(rows >= 0)), side.take(rows[rows >= 0])

@@ -19,7 +19,7 @@ from workbench.readers.values import Values
 
 _UNNAMED = ("__index_level_0__", "column_1", "Unnamed: 0")
 _BY_POSITION = Answer(Message("no IDs, with each row in its place"), (("col", "id="),))
-_STRAY_REPEATS = 0.01
+_STRAY = 0.01  # the share of rows in which a key of several columns may fail
 _MOST_KEYS = 8
 
 
@@ -50,7 +50,7 @@ def checked_ids(column: Column, beside: Sequence[Column] = ()) -> Column:
     answers = [
         Answer(Message("the key {name}", name=key.name), (("col", f"id={key.name}"),))
         for key in keys
-        if _repeats(key) <= _STRAY_REPEATS * len(key)
+        if _repeats(key) <= _STRAY * len(key)
     ]
     raise NeedsInput.of(fault).answered_by(roles=["id"]).offering([*answers[:3], _BY_POSITION])
 
@@ -83,18 +83,34 @@ def _counts_up(column: Column) -> bool:
 def with_stray_repeats_numbered(columns: Columns, notices: Notices) -> Columns:
     """A key of several columns may repeat by chance. Those few rows pair in their order."""
     key = columns.get("id")
-    if key is None or len(key.sources) < 2 or not 0 < _repeats(key) <= _STRAY_REPEATS * len(key):
+    if key is None or len(key.sources) < 2 or not 0 < _repeats(key) <= _STRAY * len(key):
         return columns
     turns = occurrence_numbers(encode(key.strings)[0])
     texts = key.strings.to_pylist()
     notices.warn(
         "{file}: {count:,} row(s) (repeats|repeat) an earlier key, and (is|are) told apart by order alone: {ids}.",
         file=key.file,
-        count=np.count_nonzero(turns),
+        count=int(np.count_nonzero(turns)),
         ids=[texts[row] for row in np.flatnonzero(turns)[:5]],
     )
     numbered = [f"{text}+{turn + 1}" if turn else text for text, turn in zip(texts, turns, strict=True)]
     return columns.with_role("id", key.holding(pa.array(numbered, pa.large_string())))
+
+
+def differ_only_in_spelling(ours: Column, theirs: Column, rows: Ints, notices: Notices) -> bool:
+    """Whether two keys of several columns are in step but for a few rows. A spreadsheet rewrites a text or two."""
+    odd = np.flatnonzero(rows != np.arange(len(rows)))
+    is_few = len(ours) == len(theirs) and 0 < len(odd) <= _STRAY * len(ours)
+    if len(ours.sources) < 2 or not is_few or (rows[odd] >= 0).any():
+        return False
+    notices.warn(
+        "{count:,} key(s) (is|are) written otherwise in {file}, and (was|were) paired by position, "
+        "as all the other rows are in step: {ids}.",
+        count=len(odd),
+        file=theirs.file,
+        ids=ours.strings.take(odd[:3]).to_pylist(),
+    )
+    return True
 
 
 def with_ids(columns: Columns, is_stated: bool, notices: Notices) -> Columns:

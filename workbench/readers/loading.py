@@ -1,8 +1,7 @@
 """From options to a run."""
 
 import os
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -16,7 +15,7 @@ from workbench.core.run import ROW_NUMBER, Columns, Run, stamp_of
 from workbench.core.task.evidence import Given
 from workbench.core.task.registry import Registry
 from workbench.core.task.task import Task
-from workbench.errors import Listed, NeedsInput, Notices, WorkbenchError
+from workbench.errors import Listed, Notices, WorkbenchError
 from workbench.options import Options
 from workbench.progress import Progress
 from workbench.readers import manifest
@@ -29,6 +28,7 @@ from workbench.readers.formats import check_size, frame, read_sheet, segments
 from workbench.readers.formats.lines import split_lines
 from workbench.readers.grades import with_numeric_grades
 from workbench.readers.keys import with_ids
+from workbench.readers.questions import showing
 from workbench.readers.roles import assign_roles, declared_roles, describe, warn_of_namesakes
 from workbench.readers.sheet import Reading, Sheet, Side
 from workbench.readers.side_files import SIDE_FORMATS, read_side_files, side_files
@@ -116,16 +116,6 @@ def load_run(given: Options, tasks: Registry, progress: Progress, data: "pd.Data
     if options.embeddings:
         run = placed(run, joined, kept)
     return replace(run, train=read_training(options.train, run, progress)) if options.train else run
-
-
-@contextmanager
-def showing(columns: Columns) -> Iterator[None]:
-    """A question that is raised inside gets these columns to show."""
-    try:
-        yield
-    except NeedsInput as question:
-        question.columns = columns
-        raise
 
 
 def _read_sheets(reading: Reading, data: "pd.DataFrame | None") -> tuple[Sheet | None, list[Side]]:

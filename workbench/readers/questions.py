@@ -1,6 +1,7 @@
 """What to ask when no reading of the columns is plainly right, and the answers to offer."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from itertools import islice
 
 from workbench.core.run import ROW_NUMBER, SCORE_ROLES, Columns
@@ -12,13 +13,29 @@ from workbench.readers.trials import Trials
 _MOST_ANSWERS = 6
 
 
+@contextmanager
+def showing(columns: Columns) -> Iterator[None]:
+    """A question that is raised inside gets these columns to show."""
+    try:
+        yield
+    except NeedsInput as question:
+        question.columns = columns
+        raise
+
+
 def question_about(columns: Columns, file: str, as_named: Trials, others: Sequence[Trials]) -> WorkbenchError:
     answers = [*islice((each for trials in (as_named, *others) for each in _answers(trials)), _MOST_ANSWERS)]
     if not answers and (fault := next((each.fault for each in as_named.ranked if each.fault), None)):
         return fault
-    if not as_named.ranked:
+    # Without a reading by name, the likeliest pair's doubts are the ones to tell.
+    likeliest = (
+        others[0]
+        if not as_named.ranked and others and others[0].pair and others[0].pair.is_hinted
+        else as_named
+    )
+    signs = [each.evidence.sign for each in likeliest.ranked if each.evidence.sign and not likeliest.winner]
+    if not as_named.ranked and not signs:
         return _of_missing_roles(columns, file, sum(bool(each.winner) for each in others)).offering(answers)
-    signs = [each.evidence.sign for each in as_named.ranked if each.evidence.sign]
     question = NeedsInput(
         "{sign}",
         "" if answers else "Name other columns with --col gold=COLUMN --col pred=COLUMN.",

@@ -74,6 +74,8 @@ def for_role(sheet: Sheet, role: str, declared: Sequence[tuple[str, str]], is_on
         )
     if len(free) == 1 or (role == "probs" and free):
         return found.assigned(role, *free)
+    if role == "pred" and not sheet.named and all(Values(each).has_fractions for each in free):
+        return found.assigned("probs", *free)
     if len(free) == sheet.table.num_columns == 2 and (both := _of_two(sheet, role, *free)):
         return both
     # Which column holds the answers is left to their values, once the files are joined.

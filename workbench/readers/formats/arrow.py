@@ -30,6 +30,11 @@ def read(source: Source, reading: Reading) -> Sheet:
             if batch.nbytes > source.buffer.size:
                 limits.check_memory(4 * batch.nbytes, source.name)
         table = pa.Table.from_batches(batches, reader.schema).rename_columns(reader.schema.names)
+    except pa.ArrowNotImplementedError:
+        raise source.fault(
+            "A column is of a type that Arrow cannot read, such as a 128-bit integer.",
+            "Save it without that column.",
+        ) from None
     except (pa.ArrowException, OSError, ValueError):
         raise source.damaged("The Arrow file") from None
     return annotated(source.name, table.replace_schema_metadata(reader.schema.metadata))

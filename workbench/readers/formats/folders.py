@@ -39,6 +39,10 @@ def _refuse_versions(folder: Path, paths: list[Path]) -> None:
     for place in (above, *(folder / each for each in places)):
         for mark, (kind, export) in _VERSIONED.items():
             if any(place.glob(mark)):
+                if place != above and place != folder:
+                    raise NotARun(
+                        f"It holds {kind}, in {{place}}.", "Name one file.", file=folder, place=place
+                    )
                 raise WorkbenchError(
                     f"This is {kind}, whose files hold its old versions too.",
                     f"Save the current version as Parquet, and open that: {export}",

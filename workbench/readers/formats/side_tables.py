@@ -3,6 +3,7 @@
 import re
 
 from workbench.core import column_names
+from workbench.readers.formats.layout import csv_rows
 from workbench.readers.sheet import Reading
 from workbench.readers.source import Source
 
@@ -47,5 +48,12 @@ def is_table(source: Source, reading: Reading) -> bool:
     tabs = {line.strip().count("\t") for line in filled}
     if reading.role in ("gold", "pred") and len(tabs) == 1 and tabs != {0}:
         return True
+    # Sentences have commas too, but not the same number in every line.
+    if says_table and len(filled) > 2:
+        widths = {
+            len(row) for row, _ in csv_rows(filled, "\t" if source.suffix == ".tsv" else ",", quoted=True)
+        }
+        if len(widths) == 1 and widths != {1} and is_prose:
+            return True
     separated = all(re.search(r"[\t,;|]", line) for line in filled)
     return says_table and separated and not is_prose and not first.startswith("[")

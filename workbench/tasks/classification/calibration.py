@@ -10,7 +10,6 @@ from workbench.core.metrics.metric import Card, Metric
 from workbench.core.metrics.statistics import Reweigh, sparse_reweigh
 
 BINS = 10
-MOST_BINS = 1000
 THIN = 20
 _TEMPERATURES = (0.01, 100.0)
 

@@ -17,10 +17,10 @@ from workbench.core.run import Run
 from workbench.core.task.scored import Fields
 from workbench.errors import WorkbenchError
 from workbench.tasks.classification import costs
-from workbench.tasks.classification.calibration import BINS, MOST_BINS
+from workbench.tasks.classification.calibration import BINS
 from workbench.tasks.classification.deciding import Decider
 from workbench.tasks.classification.merging import merged
-from workbench.tasks.classification.options import ClassificationOptions
+from workbench.tasks.classification.options import MOST_BINS, ClassificationOptions
 from workbench.tasks.classification.outputs import Outputs, read_outputs, with_soft_labels
 from workbench.tasks.classification.polarity import positive_needed
 from workbench.tasks.classification.scoring import Scoring

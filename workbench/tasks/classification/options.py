@@ -5,6 +5,14 @@ from dataclasses import dataclass
 from workbench.options import WRONG_TASK, as_numbers_by_name, as_text, as_texts, as_whole, option
 from workbench.tasks.labels.options import LabelOptions
 
+MOST_BINS = 1000
+
+
+def _bins(value: object) -> int:
+    if not 1 <= (parsed := as_whole(value)) <= MOST_BINS:
+        raise ValueError
+    return parsed
+
 
 @dataclass(frozen=True)
 class ClassificationOptions(LabelOptions):
@@ -19,7 +27,9 @@ class ClassificationOptions(LabelOptions):
         repeats=True,
         refusal=WRONG_TASK,
     )
-    bins: int | None = option(as_whole, "N", "Calibration bins; 10 by default.")
+    bins: int | None = option(
+        _bins, "N", "Calibration bins; 10 by default.", takes=f"1 to {MOST_BINS:,} bins"
+    )
     merge: tuple[str, ...] = option(
         as_texts, "A+B", "Score these classes as one.", repeats=True, refusal=WRONG_TASK
     )

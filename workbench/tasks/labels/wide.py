@@ -60,7 +60,9 @@ def _families(columns: list[Column], given: Given) -> dict[str, list[Family]]:
     values = {id(column): Values(column) for column in columns}
     for (file, affix, _, _), family in groups.items():
         said = hints(affix)
-        is_output = said.pred >= FAIR or names_score(affix) or (not affix and given.files.get("pred") == file)
+        is_output = (
+            said.pred >= FAIR or names_score(affix) or (not affix and given.files.get("gold", file) != file)
+        )
         flags = {label: each for label, each in family.items() if _are_flags(values[id(each)])}
         scores = {label: each for label, each in family.items() if values[id(each)].has_fractions}
         if is_output or (not affix and "probs" in given.stated and len(scores) > 1):

@@ -151,8 +151,16 @@ class Answer(NamedTuple):
     options: tuple[tuple[str, str], ...]
 
     def flags(self, redactor: Redactor) -> SafeText:
+        def shown(option: str, value: str) -> str:
+            if option == "col":
+                role, _, column = value.partition("=")
+                return f"{role}={redactor.line(column)}"
+            # It is not yet known which columns a mask on a role covers.
+            is_masked = option == "labels" and redactor.policy.rules.columns and not redactor.raw
+            return "[MASKED]" if is_masked else redactor.line(value)
+
         return trusted(
-            " ".join(f"--{name} {shlex.quote(redactor.line(value))}" for name, value in self.options)
+            " ".join(f"--{name} {shlex.quote(shown(name, value))}" for name, value in self.options)
         )
 
 

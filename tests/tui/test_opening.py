@@ -47,6 +47,30 @@ async def test_an_answer_that_does_not_work_is_explained_and_asked_again():
         assert "repeated" in screen.text and screen.app.failure is None
 
 
+async def test_two_readings_are_offered_above_the_first_rows_and_the_choice_is_saved():
+    write("run.csv", "label,pred_small,pred_large\na,a,b\nb,b,a\nb,b,b\n")
+    async with opened("run.csv") as screen:
+        assert "--col pred=pred_large" in screen.line("pred_large against label") and "row 1" in screen.text
+        await screen.press("j", "enter", "y")
+        assert "3 examples · 2 errors" in screen.lines[0]
+    assert workbench.load("run.csv").report()["error_ids"] == ["1", "2"]
+
+
+async def test_class_names_that_are_picked_on_screen_are_saved():
+    async with opened(write("run.csv", "gold,pred\nup,1\ndown,0\nup,0\n")) as screen:
+        await screen.press("enter", "y")
+    assert workbench.load("run.csv").report()["error_ids"] == ["3"]
+
+
+async def test_a_folder_without_run_toml_opens_the_picker():
+    write("runs/large.csv", "gold,pred\na,b\n")
+    write("runs/small/run.toml", 'predictions = "../large.csv"\n')
+    async with opened("runs") as screen:
+        assert "large.csv" in screen.text and "sample" not in screen.text
+        await screen.press("j", "enter")
+        assert "small · 1 example" in screen.lines[0]
+
+
 async def test_declining_writes_nothing():
     async with opened(write("scores.csv", "gold,score\nham,0.1\nspam,0.8\n")) as screen:
         await screen.press("enter", "n")

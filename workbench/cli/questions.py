@@ -15,14 +15,18 @@ _ROWS = 3
 
 
 def refuse_with_readings(question: NeedsInput, args: Sequence[str]) -> None:
-    redactor = Redactor(policy=question.policy)
+    redactor = Redactor(raw="--raw" in args, policy=question.policy)
     complain(question.message.render(redactor))
     end = args.index("--") if "--" in args else len(args)
-    before, after = ([shlex.quote(redactor.line(each)) for each in part] for part in (args[:end], args[end:]))
+    before, after = (
+        [shlex.quote(redactor.harmless(each)) for each in part] for part in (args[:end], args[end:])
+    )
     lines = [*_preview(question, redactor)] if question.roles or question.answers else []
     for answer in question.answers:
         command = " ".join(["workbench", *before, answer.flags(redactor), *after])
         lines += ["", f"For {answer.meaning.render(redactor)}:", f"  {command}"]
+    if any(each.flags(redactor) != each.flags(redactor.revealing()) for each in question.answers):
+        lines += ["", "Redaction hides part of these commands. Add --raw to see them whole."]
     sys.stderr.writelines(f"{line}\n" for line in lines)
 
 

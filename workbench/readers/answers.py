@@ -31,7 +31,7 @@ def with_decoded_answers(columns: Columns, given: Given) -> Columns:
 
 def decoded_scores(column: Column) -> Column:
     try:
-        column = decoded(column, numbers_may_be_spaced=True)
+        column = decoded(column, are_numbers=True)
     except WorkbenchError:
         return column  # The task refuses it, if it cannot do without.
     return first_items(column) if has_single_items(column) and items_of(column).is_numeric else column

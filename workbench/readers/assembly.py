@@ -18,6 +18,7 @@ from workbench.readers.keys import rows_of, with_stray_repeats_numbered
 from workbench.readers.paths import find_column, is_position
 from workbench.readers.questions import showing
 from workbench.readers.roles import assign_roles, declared_roles
+from workbench.readers.shared_keys import are_equal
 from workbench.readers.sheet import Reading, Sheet, Side
 from workbench.readers.side_files import for_role
 from workbench.readers.splits import Split, select_split
@@ -171,7 +172,7 @@ def _merged(base: Columns, side: Columns, role: str | None) -> Columns:
         del held[base["gold"].name]
         if "gold" in side:
             held[side["gold"].name] = side["gold"]
-        if "gold" not in side or not _are_equal(base["gold"], side["gold"]):
+        if "gold" not in side or not are_equal(base["gold"], side["gold"]):
             extra += roles.pop("gold") if "gold" not in side else base.roles["gold"]
 
     def is_repeat(column: Column) -> bool:
@@ -179,7 +180,7 @@ def _merged(base: Columns, side: Columns, role: str | None) -> Columns:
         # Perfect predictions may have both the name and the values of the right answers.
         is_wanted = role is not None and role not in side and twin is base.get("pred")
         return twin is not None and (
-            column.index == "restored" or (_are_equal(column, twin) and not is_wanted)
+            column.index == "restored" or (are_equal(column, twin) and not is_wanted)
         )
 
     def renamed(column: Column) -> Column:
@@ -189,7 +190,3 @@ def _merged(base: Columns, side: Columns, role: str | None) -> Columns:
 
     fresh = (renamed(each) if each.name in held else each for each in extra if not is_repeat(each))
     return Columns(roles, base.metadata + tuple(fresh))
-
-
-def _are_equal(first: Column, second: Column) -> bool:
-    return bool(first.strings.cast(pa.large_string()).equals(second.strings.cast(pa.large_string())))

@@ -148,6 +148,17 @@ def pairs_in(sample: Columns, given: Given, predicted: str, needs_hints: bool) -
         )
         if is_apart and not is_turned and (all if needs_hints else any)(hinted):
             found.append(_tried(gold, pred, hinted))
+    # Where each prediction is named after its own target, no other goes with it.
+    matched = {
+        each.pred for each in found if each and each.pred and _kinship(each.gold.name, each.pred.name, 1)
+    }
+    found = [
+        each
+        for each in filter(None, found)
+        if each.pred not in matched
+        or each.is_alike
+        or (each.pred and _kinship(each.gold.name, each.pred.name, 1))
+    ]
     if not needs_hints and not any(found) and len(everything) <= _MOST_UNHINTED:
         bare = [each for each in golds if golds[each] == 0 == preds.get(each)]
         found += (_tried(gold, pred, Hints()) for gold, pred in permutations(bare, 2))
@@ -225,6 +236,16 @@ def _tried(gold: Candidate, pred: Candidate, hinted: Hints) -> Pair | None:
     # Only a name can tell a perfect model from a copy of gold.
     is_copy = hinted.pred < FAIR and len(ours.keys) > 1 and ours.keys == theirs.keys
     return Pair(gold, pred, hinted, True) if is_alike and not is_copy else None
+
+
+def is_at_chance(sample: Columns) -> bool:
+    """Whether the columns that are named as gold and prediction have no more to do with each other than any two."""
+    sides = [decoded_sample(column) for side in SIDES if (column := named(sample, side)) is not None]
+    if len(sides) < 2 or sides[0].column.is_list or _is_score(*sides) or values.is_prose(*sides):
+        return False
+    return not _are_alike(*sides) or (
+        len(sample) >= 20 and all(map(_recur, sides)) and not values.beats_chance(*sides)
+    )
 
 
 def _are_alike(gold: Values, pred: Values) -> bool:

@@ -28,22 +28,14 @@ _UNREADABLE = (ValueError, SyntaxError, TypeError, LookupError, RecursionError, 
 _SPARK_FIELDS = {"type", "size", "indices", "values"}
 
 
-def decoded(column: Column, numbers_may_be_spaced: bool = False) -> Column:
+def decoded(column: Column, are_numbers: bool = False) -> Column:
     """The column with each printed value read, if it holds such values. Otherwise it is returned as it is."""
     if column.is_text:
-        sample = column.take(sample_rows(len(column))).strings.to_pylist()
-        cells = {each.strip() for each in sample} - {""}
+        cells = {each.strip() for each in column.take(sample_rows(len(column))).strings.to_pylist()} - {""}
         # Whole numbers with spaces between them may be labels, and fractions may not.
         spaced = [each for each in cells if _SPACED_NUMBERS.fullmatch(each)]
-        is_spaced = bool(spaced) and (
-            numbers_may_be_spaced or (len(spaced) == len(cells) and "." in spaced[0])
-        )
-        are_bracketed = 2 * sum(each[0] in "[{(" for each in cells) > len(cells)
-        if (
-            is_spaced
-            or any(map(_WRAPPED.fullmatch, cells))
-            or (are_bracketed and any(map(_COLLECTION.match, cells)))
-        ):
+        is_spaced = bool(spaced) and (are_numbers or (len(spaced) == len(cells) and "." in spaced[0]))
+        if is_spaced or _are_printed(cells, are_numbers):
             column = _parsed(column, is_spaced)
     if pa.types.is_struct(kind := column.values.type) and _is_vector({each.name for each in kind}):
         column = column.holding(array_of([_plain(each) for each in column.values.to_pylist()]))
@@ -51,6 +43,17 @@ def decoded(column: Column, numbers_may_be_spaced: bool = False) -> Column:
     while column.is_list and pa.types.is_list(column.values.type.value_type) and has_single_items(column):
         column = first_items(column)
     return column
+
+
+def _are_printed(cells: set[str], are_numbers: bool) -> bool:
+    """Labels such as `(0, 18]` only begin like a list. Where numbers are wanted, such a cell is a fault."""
+    likely = [each for each in cells if _WRAPPED.fullmatch(each)]
+    if 2 * sum(each[0] in "[{(" for each in cells) > len(cells):
+        likely += filter(_COLLECTION.match, cells)
+    tried = sorted(likely)[:: len(likely) // 50 + 1]
+    return bool(likely) and (
+        are_numbers or 2 * sum(parsed_or_none(each) is not None for each in tried) > len(tried)
+    )
 
 
 def decoded_sample(column: Column) -> Values:

@@ -6,7 +6,7 @@ from itertools import groupby
 from workbench.core import column_names
 from workbench.core.run import Columns
 from workbench.core.task.evidence import Fit, Given
-from workbench.readers.candidates import SIDES, Pair, is_firm, named, pairs_in
+from workbench.readers.candidates import SIDES, Pair, is_at_chance, is_firm, named, pairs_in
 from workbench.readers.hints import FAIR, STRONG, hints
 from workbench.readers.questions import question_about
 from workbench.readers.trials import Tasks, Trial, Trials, try_tasks
@@ -23,17 +23,18 @@ def settle_task(
     tasks = {wanted: tasks[wanted]} if wanted else tasks
     sample = columns.take(sample_rows(len(columns)))
     as_named = try_tasks(sample, tasks, given)
-    others = _other_readings(sample, tasks, given, as_named)
-    chosen = _chosen(as_named, others, given)
+    is_poor = _is_poor(sample, as_named, given)
+    others = _other_readings(sample, tasks, given, as_named, is_poor)
+    chosen = _chosen(as_named, others, given, is_poor)
     trial = chosen.winner if chosen else as_named.ranked[0] if wanted and as_named.ranked else None
     if trial is None:
         raise question_about(columns, file, as_named, [trials for _, trials in others])
     if chosen and chosen.pair:
         columns = chosen.pair.applied(columns, given)
         _tell(chosen.pair, given)
-    elif chosen:
-        _warn_of_rival(others, given)
-    elif trial.evidence.sign and (trial.evidence.fit == Fit.NONE or trial.evidence.predicted):
+    if chosen:
+        _warn_of_rival(chosen.pair, others, given, is_poor)
+    if trial.evidence.sign and (trial.evidence.fit != Fit.DOUBTFUL or trial.evidence.predicted):
         given.notices.warnings.append(trial.evidence.sign)
     settled = trial.kind.interpreted(trial.kind.arranged(columns), given)
     if trial.kind.missing_roles(settled) or (not wanted and _shape(settled) != _shape(trial.columns)):
@@ -48,20 +49,32 @@ def _shape(columns: Columns) -> list[bool | None]:
     return [None if column is None else column.is_list for column in (named(columns, side) for side in SIDES)]
 
 
-def _other_readings(sample: Columns, tasks: Tasks, given: Given, as_named: Trials) -> list[Other]:
+def _is_poor(sample: Columns, as_named: Trials, given: Given) -> bool:
+    """Whether a gold column that only a loose name has chosen does no better than chance."""
+    gold = named(sample, "gold")
+    is_loose = gold is not None and hints(gold.name).gold < STRONG and not given.stated & {*SIDES["gold"]}
+    return is_loose and as_named.winner is not None and bool(sample.metadata) and is_at_chance(sample)
+
+
+def _does_better(pair: Pair) -> bool:
+    return [*pair.changes] == ["gold"] and pair.is_alike and pair.is_borne_out
+
+
+def _other_readings(
+    sample: Columns, tasks: Tasks, given: Given, as_named: Trials, is_poor: bool
+) -> list[Other]:
     """The other choices of columns that some task could score, the likeliest first, where the names leave room."""
     winner = as_named.winner
     open_sides = [side for side in SIDES if side not in given.stated]
     has_rivals = any(getattr(hints(c.name), side) >= FAIR for side in open_sides for c in sample.metadata)
-    if winner and winner.is_complete and not has_rivals:
+    if winner and winner.is_complete and not has_rivals and not is_poor:
         return []
     predicted = next((each.evidence.predicted for each in as_named.ranked if each.evidence.predicted), "")
-    # Beside a reading that the names give whole, a column whose name says nothing is no candidate.
-    needs_hints = bool(winner) or any(each.is_complete for each in as_named.ranked)
+    # Beside a sound reading by name, a column whose name says nothing is no candidate.
     pairs = [
         pair
-        for pair in pairs_in(sample, given, predicted, needs_hints)
-        if pair.changes and (not winner or _outranks(pair, winner))
+        for pair in pairs_in(sample, given, predicted, needs_hints=bool(winner) and not is_poor)
+        if pair.changes and (not winner or _outranks(pair, winner) or (is_poor and _does_better(pair)))
     ]
     found: list[Other] = []
     # Of class numbers and class names that say the same, the names are kept.
@@ -87,7 +100,7 @@ def _outranks(pair: Pair, winner: Trial) -> bool:
     )
 
 
-def _chosen(as_named: Trials, others: Sequence[Other], given: Given) -> Trials | None:
+def _chosen(as_named: Trials, others: Sequence[Other], given: Given, is_poor: bool) -> Trials | None:
     # Scores that are in use are not given up for one of their own columns.
     sound = [
         (pair, each)
@@ -97,6 +110,8 @@ def _chosen(as_named: Trials, others: Sequence[Other], given: Given) -> Trials |
     pair, best = sound[0] if sound else (None, as_named)
     is_alone = pair is not None and not any(other.rivals(pair) for other, _ in sound[1:])
     if winner := as_named.winner:
+        if is_poor and pair and not pair.is_hinted and not is_firm(winner.columns, "gold", given):
+            return None
         if pair is None or not is_alone or any(is_firm(winner.columns, side, given) for side in pair.changes):
             return as_named
         return best if pair.is_alike or not winner.is_complete else as_named
@@ -120,14 +135,21 @@ def _tell(pair: Pair, given: Given) -> None:
             )
 
 
-def _warn_of_rival(others: Sequence[Other], given: Given) -> None:
-    for pair, trials in others:
-        if trials.winner and pair.is_alike and [*pair.changes] == ["gold"] and pair.hints.gold >= STRONG:
-            name = pair.gold.name
-            if (
-                column_names.plain(name) not in column_names.USUAL["gold"]
-            ):  # Those have a warning of their own.
+def _warn_of_rival(chosen: Pair | None, others: Sequence[Other], given: Given, is_poor: bool) -> None:
+    """Name the likeliest column that was passed over, though it fits too."""
+    for pair in (pair for pair, trials in others if trials.winner and pair.is_alike and pair is not chosen):
+        if chosen is None and [*pair.changes] == ["gold"] and (pair.hints.gold >= STRONG or is_poor):
+            # A usual name has a warning of its own.
+            if column_names.plain(name := pair.gold.name) not in column_names.USUAL["gold"]:
                 given.notices.warn(
                     "{name} may be the right answer. For that, pass --col gold={name}.", name=name
                 )
+            return
+        is_other_model = (
+            chosen and "pred" in chosen.changes and pair.gold is chosen.gold and pair.is_borne_out
+        )
+        if is_other_model and pair.pred and not pair.pred.values.has_fractions:
+            given.notices.warn(
+                "{name} may be a prediction too. For that, pass --col pred={name}.", name=pair.pred.name
+            )
             return

@@ -126,9 +126,7 @@ def _vector_column(sheet: Sheet) -> Column:
         return column_names.plain(column.name) in _USUAL_NAMES
 
     # Only by name, because a column of texts may also begin with a bracket.
-    columns = [
-        decoded(each, numbers_may_be_spaced=True) if is_named(each) else each for each in sheet.columns
-    ]
+    columns = [decoded(each, are_numbers=True) if is_named(each) else each for each in sheet.columns]
     lists = [each for each in columns if each.is_list and holds_numbers(each.values.type.value_type)]
     named = list(filter(is_named, lists))
     if not lists and (unusable := next(filter(is_named, columns), None)) is not None:

@@ -8,7 +8,8 @@ from workbench.arrays import Ints, Mask
 from workbench.core.column import Column
 from workbench.core.run import ROW_NUMBER, Columns
 from workbench.errors import Notices, WorkbenchError
-from workbench.readers.keys import checked_ids, differ_only_in_spelling, rows_of, shared_key
+from workbench.readers.keys import checked_ids, differ_only_in_spelling, rows_of
+from workbench.readers.shared_keys import Key, check_in_step, shared_key
 
 
 class Slack(NamedTuple):
@@ -23,28 +24,16 @@ def pair_rows(
 ) -> tuple[Columns, Columns]:
     """Both files' columns, with the same examples in the order of `base`."""
     side = _in_index_order(base, side)
-    key = (
-        None
-        if by_position
-        else (base["id"], side["id"])
-        if "id" in base and "id" in side
-        else shared_key(base, side, notices)
-    )
-    if key:
-        names = {each.name for each in side.all}
-        in_both = [each for each in base.all if each.name in names]
-        ids = checked_ids(key[0], in_both), checked_ids(key[1])
-        rows = rows_of(*ids)
-        if differ_only_in_spelling(*ids, rows, notices):
-            return base, side
-        _check_covered(ids[0], ids[1], rows, slack.base, notices)
-        _check_covered(ids[1], ids[0], rows_of(*ids[::-1]), slack.side, notices)
-        return base if (rows >= 0).all() else base.take(np.flatnonzero(rows >= 0)), side.take(rows[rows >= 0])
+    has_ids = "id" in base and "id" in side
+    if not by_position and (key := (base["id"], side["id"]) if has_ids else shared_key(base, side, notices)):
+        base, side = _by_key(base, side, key, slack, notices)
+        check_in_step(base, side, by_id=True)
+        return base, side
     if len(base) != len(side) and not all(slack):
         base, side = _without_blank_ends(base, side, notices)
     if len(base) == len(side):
-        if "text" in base and "text" in side and not by_position:
-            _check_order(base["text"], side["text"])
+        if not by_position:
+            check_in_step(base, side, by_id=False)
         return base, side
     files = {"side": side.all[0].file, "base": base.all[0].file}
     counts = {**files, "side_count": len(side), "base_count": len(base)}
@@ -57,6 +46,19 @@ def pair_rows(
     notices.unfinished(f"{unequal} Only the lines that both have are scored.", **counts)
     shared = np.arange(min(len(base), len(side)))
     return base.take(shared), side.take(shared)
+
+
+def _by_key(
+    base: Columns, side: Columns, key: Key, slack: Slack, notices: Notices
+) -> tuple[Columns, Columns]:
+    names = {each.name for each in side.all}
+    ids = checked_ids(key[0], [each for each in base.all if each.name in names]), checked_ids(key[1])
+    rows = rows_of(*ids)
+    if differ_only_in_spelling(*ids, rows, notices):
+        return base, side
+    _check_covered(ids[0], ids[1], rows, slack.base, notices)
+    _check_covered(ids[1], ids[0], rows_of(*ids[::-1]), slack.side, notices)
+    return base if (rows >= 0).all() else base.take(np.flatnonzero(rows >= 0)), side.take(rows[rows >= 0])
 
 
 def _blank_rows(columns: Columns) -> Mask:
@@ -75,19 +77,6 @@ def _without_blank_ends(base: Columns, side: Columns, notices: Notices) -> tuple
         count=len(longer) - count,
     )
     return base.take(np.arange(count)), side.take(np.arange(count))
-
-
-def _check_order(ours: Column, theirs: Column) -> None:
-    """Texts may be written differently in two files. The same texts in another order cannot pair by line."""
-    rows = rows_of(theirs, ours)
-    moved = rows != rows_of(ours, ours)
-    if moved.any() and (rows[moved] >= 0).all() and (rows_of(ours, theirs)[moved] >= 0).all():
-        raise WorkbenchError(
-            "It has the texts of {other} in another order, so the two cannot pair line by line.",
-            "Give both files IDs, or sort them alike.",
-            file=theirs.file,
-            other=ours.file,
-        )
 
 
 def _in_index_order(base: Columns, side: Columns) -> Columns:

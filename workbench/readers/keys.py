@@ -1,26 +1,23 @@
-"""Which column tells the examples apart: within one file, and between two that have no IDs in common."""
+"""The column that tells a file's examples apart."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import islice, product
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from workbench.arrays import Ints, occurrence_numbers
-from workbench.core import column_names
 from workbench.core.column import Column, encode, to_mask
 from workbench.core.run import ROW_NUMBER, Columns
 from workbench.errors import Answer, Message, NeedsInput, Notices
 from workbench.readers.hints import FAIR, hints, names_key
-from workbench.readers.paths import find_column, key_of, paths_in
+from workbench.readers.paths import key_of
 from workbench.readers.values import Values
 
-_UNNAMED = ("__index_level_0__", "column_1", "Unnamed: 0")
-_BY_POSITION = Answer(Message("no IDs, with each row in its place"), (("col", "id="),))
+UNNAMED = ("__index_level_0__", "column_1", "Unnamed: 0")
+BY_POSITION = Answer(Message("no IDs, with each row in its place"), (("col", "id="),))
 _STRAY = 0.01  # the share of rows in which a key of several columns may fail
-_MOST_KEYS = 8
 
 
 def rows_of(wanted: Column, among: Column) -> Ints:
@@ -34,8 +31,8 @@ def checked_ids(column: Column, beside: Sequence[Column] = ()) -> Column:
     ids = replace(column, values=pc.utf8_trim_whitespace(column.strings))
     if (row := pc.index(ids.values, "").as_py()) >= 0:
         fault = column.fault(row, "The ID in column {column} is empty.", "Each example needs its own.")
-        raise NeedsInput.of(fault).answered_by(roles=["id"]).offering([_BY_POSITION])
-    if _are_distinct(ids):
+        raise NeedsInput.of(fault).answered_by(roles=["id"]).offering([BY_POSITION])
+    if are_distinct(ids):
         return ids
     codes, distinct = encode(ids.values)
     repeated = np.flatnonzero(np.bincount(codes) > 1)
@@ -46,16 +43,16 @@ def checked_ids(column: Column, beside: Sequence[Column] = ()) -> Column:
         count=len(repeated),
         ids=distinct.take(repeated[:5]).to_pylist(),
     )
-    keys = (key_of([column, each]) for each in beside[:20] if _may_be_key(each) and each.name != column.name)
+    keys = (key_of([column, each]) for each in beside[:20] if may_be_key(each) and each.name != column.name)
     answers = [
         Answer(Message("the key {name}", name=key.name), (("col", f"id={key.name}"),))
         for key in keys
         if _repeats(key) <= _STRAY * len(key)
     ]
-    raise NeedsInput.of(fault).answered_by(roles=["id"]).offering([*answers[:3], _BY_POSITION])
+    raise NeedsInput.of(fault).answered_by(roles=["id"]).offering([*answers[:3], BY_POSITION])
 
 
-def _are_distinct(ids: Column) -> bool:
+def are_distinct(ids: Column) -> bool:
     """IDs that count up are distinct, which is far quicker to see than by hashing them."""
     texts = ids.strings
     growth = np.diff(pc.binary_length(texts).to_numpy())
@@ -68,14 +65,14 @@ def _repeats(column: Column) -> int:
     return int(len(column) - pc.count_distinct(column.strings).as_py())
 
 
-def _may_be_key(column: Column) -> bool:
+def may_be_key(column: Column) -> bool:
     values = Values(column)
     said = hints(column.name)
     is_answer = (said.gold >= FAIR or said.pred not in (0, FAIR)) and not names_key(column.name)
     return not (values.has_fractions or values.are_nested or is_answer)
 
 
-def _counts_up(column: Column) -> bool:
+def counts_up(column: Column) -> bool:
     numbers = column.numbers_if_any()
     return numbers is not None and numbers[0] in (0, 1) and bool((np.diff(numbers) == 1).all())
 
@@ -120,12 +117,12 @@ def with_ids(columns: Columns, is_stated: bool, notices: Notices) -> Columns:
         notices.warn("{name} does not tell the examples apart, so it is not their ID.", name=ids.name)
         columns = columns.demoted("id").with_role("id", columns["row"])
         keys = (each for each in columns.metadata if names_key(each.name) and not each.index)
-        if other := next((each for each in keys if not each.blank.any() and _are_distinct(each)), None):
+        if other := next((each for each in keys if not each.blank.any() and are_distinct(each)), None):
             columns = columns.assigned("id", other)
     if columns["id"].name == ROW_NUMBER and not is_stated:
         for index in (each for each in columns.metadata if each.index):
-            is_unnamed = index.name in _UNNAMED
-            if not (is_unnamed and _counts_up(index)) and not index.blank.any() and _are_distinct(index):
+            is_unnamed = index.name in UNNAMED
+            if not (is_unnamed and counts_up(index)) and not index.blank.any() and are_distinct(index):
                 columns = columns.assigned("id", index)
                 columns = columns.with_role("id", replace(index, name="index") if is_unnamed else index)
     roles = {role: each for role, each in columns.roles.items() if role != "row"}
@@ -135,98 +132,20 @@ def with_ids(columns: Columns, is_stated: bool, notices: Notices) -> Columns:
     return (
         columns
         if is_numbered
-        else columns.with_role("id", checked_ids(columns["id"], _beside_answers(columns)))
+        else columns.with_role("id", checked_ids(columns["id"], beside_answers(columns)))
     )
 
 
-def _beside_answers(columns: Columns) -> list[Column]:
+def beside_answers(columns: Columns) -> list[Column]:
     return [*columns.metadata, *columns.roles.get("text", ())]
 
 
 def _names_something_else(columns: Columns) -> bool:
     """Whether the ID is blank, or a fold's or a speaker's. One that repeats with its gold is an example twice."""
     ids, truth = columns["id"], columns.get("gold") or columns.get("reference")
-    if _are_distinct(ids) and len(ids) > 1:
+    if are_distinct(ids) and len(ids) > 1:
         return False
     count = len(ids) - _repeats(ids)
     if ids.blank.all() or (count == 1 and len(ids) > 2):
         return True
     return truth is not None and 2 * count <= len(ids) and _repeats(key_of([ids, truth])) < _repeats(ids)
-
-
-def shared_key(base: Columns, side: Columns, notices: Notices) -> tuple[Column, Column] | None:
-    """Columns that name the same examples in two files, unless their rows are in step anyway."""
-    found, unsure = None, None
-    for ours, theirs in _possible_keys(base, side):
-        if not (_are_distinct(ours) and _are_distinct(theirs)):
-            continue
-        is_alike = (
-            column_names.plain(ours.name) == column_names.plain(theirs.name) and ours.name not in _UNNAMED
-        )
-        if len(ours) == len(theirs) and ours.strings.cast(pa.large_string()).equals(
-            theirs.strings.cast(pa.large_string())
-        ):
-            if not _counts_up(ours):
-                return None
-            continue
-        held = np.count_nonzero(rows_of(ours, theirs) >= 0)
-        is_whole = held == len(ours) == len(theirs)
-        # A count from 0 may be an index that was kept while the other was shuffled, or one that was made afresh.
-        if not is_alike and (_counts_up(ours) or _counts_up(theirs)):
-            unsure = unsure or ((ours, theirs) if is_whole else None)
-        elif is_whole or (is_alike and names_key(ours.name) and 2 * held > min(len(ours), len(theirs))):
-            found = found or (ours, theirs)
-    if found:
-        notices.guess(
-            "{file} was joined by {name} (--col id= to go by position).",
-            file=found[1].file,
-            name=found[1].name,
-        )
-    elif unsure:
-        names = dict.fromkeys(
-            "index" if each.name in _UNNAMED and each.index else each.name for each in unsure
-        )
-        by_key = Answer(
-            Message("rows paired by those numbers"), tuple(("col", f"id={name}") for name in names)
-        )
-        raise NeedsInput(
-            "It numbers its rows in another order than {other} does, so they may pair by number or by position.",
-            file=unsure[1].file,
-            other=unsure[0].file,
-        ).offering([by_key, _BY_POSITION])
-    return found
-
-
-def _with_fields(columns: Sequence[Column]) -> Iterator[Column]:
-    for column in columns:
-        yield column
-        yield from filter(None, (find_column([column], path) for path in paths_in(column)))
-
-
-def _holds_words(column: Column) -> bool:
-    values = Values(column)
-    return values.numbers is None and len(values.counts) == len(values.keys) and _may_be_key(column)
-
-
-def _possible_keys(base: Columns, side: Columns) -> Iterator[tuple[Column, Column]]:
-    sides = [[*each.roles.get("id", ()), *_beside_answers(each)] for each in (base, side)]
-    theirs = {column_names.plain(each.name): each for each in sides[1]}
-    pairs = [(each, theirs[name]) for each in sides[0] if (name := column_names.plain(each.name)) in theirs]
-    pairs = [pair for pair in pairs if all(map(_may_be_key, pair))]
-    yield from pairs
-    keys = [[each for each in columns if each.index or names_key(each.name)] for columns in sides]
-    yield from ((a, b) for a in keys[0] for b in keys[1] if a.name != b.name)
-    # Texts such as paths tell their examples apart under any name, and inside an object too.
-    texts = [
-        [*islice(filter(_holds_words, _with_fields(columns)), _MOST_KEYS)] for columns in sides if all(sides)
-    ]
-    for a, b in product(*texts) if texts else ():
-        if (
-            column_names.plain(a.name) != column_names.plain(b.name)
-            and pc.index(b.strings, a.strings[0].as_py()).as_py() >= 0
-        ):
-            yield a, b
-    # No one column may be a key, while those that both files have are one together.
-    parts = [pair for pair in pairs if not pair[0].index]
-    if 1 < len(parts) <= 8 and len(base) == len(side):
-        yield key_of([a for a, _ in parts]), key_of([b for _, b in parts])

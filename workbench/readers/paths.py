@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -13,6 +14,7 @@ from workbench.core import column_names
 from workbench.core.column import Column
 from workbench.readers.cells import decoded, parsed_or_none
 from workbench.readers.sheet import as_written
+from workbench.readers.values import Values
 
 JOINER = "+"
 _DEEPEST = 3
@@ -87,7 +89,7 @@ def key_of(parts: Sequence[Column]) -> Column:
 
 
 def paths_in(column: Column) -> Iterator[str]:
-    """The paths to the plain values in the column's first objects."""
+    """The paths to the plain values in the column's first object."""
 
     def walk(value: Any, path: str, depth: int) -> Iterator[str]:
         if isinstance(value, list) and len(value) == 1 and isinstance(value[0], dict):
@@ -99,5 +101,6 @@ def paths_in(column: Column) -> Iterator[str]:
             yield path
 
     with suppress(ValueError, OverflowError):
-        for value in _objects(replace(column, values=column.values[:1])):
+        first = Values(column).column
+        for value in _objects(first.take(np.array([first.blank.argmin()]))):
             yield from walk(value, column.name, 0)

@@ -54,7 +54,7 @@ class ScoreTable:
 def read_scores(columns: Sequence[Column]) -> ScoreTable:
     first = columns[0]
     if len(columns) == 1:
-        first = decoded(first, numbers_may_be_spaced=True)
+        first = decoded(first, are_numbers=True)
         kind = first.values.type
         is_map = pa.types.is_struct(kind) or pa.types.is_map(kind)
         if is_map or (first.is_list and pa.types.is_struct(kind.value_type)):

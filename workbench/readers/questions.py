@@ -11,6 +11,8 @@ from workbench.readers.candidates import SIDES, named
 from workbench.readers.trials import Trials
 
 _MOST_ANSWERS = 6
+_UNSETTLED = "The values do not settle what kind of task this is."
+_POOR = "The column that is named like gold has little to do with the predictions, and another fits them."
 
 
 @contextmanager
@@ -40,7 +42,7 @@ def question_about(columns: Columns, file: str, as_named: Trials, others: Sequen
         "{sign}",
         "" if answers else "Name other columns with --col gold=COLUMN --col pred=COLUMN.",
         file=file,
-        sign=signs[0] if signs else Message("The values do not settle what kind of task this is."),
+        sign=signs[0] if signs else Message(_POOR if as_named.winner else _UNSETTLED),
     )
     return question.answered_by(roles=list(SIDES)).offering(answers)
 
@@ -52,11 +54,14 @@ def _of_missing_roles(columns: Columns, file: str, fitting: int) -> NeedsInput:
     values = {
         "roles": " or as ".join(missing or ["pred"]),
         "found": Listed([c.name for c in columns.all if c.name != ROW_NUMBER and c.index != "restored"]),
-        "options": " ".join(f"--col {side}=COLUMN" for side in missing or ["pred"]),
+        "options": Message(" ".join(f"--col {side}=COLUMN" for side in missing or ["pred"])),
         "files": " and ".join(f"--{side} FILE" for side in missing or ["pred"]),
     }
     if fitting > 1:
-        cause, remedy = "More than one column could be read as {roles}.", "Choose with {options}."
+        cause, remedy = (
+            "More than one column could be read as {roles}. The columns are: {found}.",
+            "Choose with {options}.",
+        )
     else:
         cause = "No column was recognised as {roles}. The columns are: {found}."
         remedy = "Name it with {options}, or, if it is in another file, pass {files}."
@@ -78,5 +83,6 @@ def _answers(trials: Trials) -> Iterator[Answer]:
             )
             task = () if trials.winner else (("task", trial.task),)
             # Naming gold settles a doubt about it, which the task alone does not.
-            doubted = (("col", f"gold={trial.evidence.predicted}"),) if trial.evidence.predicted else ()
+            is_doubted = gold and (trial.evidence.predicted or not (columns or task))
+            doubted = (("col", f"gold={next(iter(gold.sources), gold.name)}"),) if gold and is_doubted else ()
             yield Answer(meaning, columns + (doubted or task))

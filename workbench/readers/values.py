@@ -155,7 +155,11 @@ def miss_ratio(gold: Values, pred: Values) -> float:
 
 def are_near_misses(gold: Values, pred: Values) -> bool:
     """Whether many different numbers are mostly missed, and by little."""
-    is_varied = len(gold.counts) > FEW_VALUES or gold.are_one_of_a_kind
+    is_varied = (
+        len(gold.counts) > FEW_VALUES
+        or gold.are_one_of_a_kind
+        or (len(gold.counts) >= 8 and not gold.are_numbered)
+    )
     return is_varied and agreement(gold, pred) < 0.5 and miss_ratio(gold, pred) < 0.5
 
 

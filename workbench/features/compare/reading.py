@@ -21,6 +21,7 @@ from workbench.readers.hints import hints
 from workbench.readers.keys import rows_of
 from workbench.readers.loading import load_run
 from workbench.readers.roles import declared_roles
+from workbench.readers.shared_keys import shared_key
 from workbench.tasks import TASKS
 
 _HOLDS_PREDICTIONS = ("hyp", "pred", "probs", "logprobs")
@@ -99,7 +100,7 @@ def _with_own_outputs(run: Run) -> Run:
 
 
 def matching_rows(main: Run, other: Run) -> Ints:
-    """For each example, its row in the other run, or -1. By ID, else by text, else by position at equal length."""
+    """For each example, its row in the other run, or -1. By ID, text or another key, or else by position."""
     if main.has_ids and other.has_ids:
         return rows_of(main.columns["id"], other.columns["id"])
     role = next(
@@ -107,6 +108,16 @@ def matching_rows(main: Run, other: Run) -> Ints:
     )
     if role is not None:
         return rows_of(*(_numbered(run.columns[role]) for run in (main, other)))
+    sides = [
+        Columns({"id": run.columns.roles["id"]} if run.has_ids else {}, run.columns.metadata)
+        for run in (main, other)
+    ]
+    if (
+        all(each.all for each in sides)
+        and "id" not in main.stated
+        and (key := shared_key(sides[0], sides[1], main.notices))
+    ):
+        return rows_of(*key)
     if main.has_ids == other.has_ids and len(main) + main.unlabelled == len(other) + other.unlabelled:
         return rows_of(main.columns["id"], other.columns["id"])
     if len(main) != len(other):

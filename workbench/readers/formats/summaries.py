@@ -12,9 +12,10 @@ from workbench.readers.hints import hints
 from workbench.readers.sheet import Reading, Sheet
 
 MOST_SUMMARY_ROWS = 15
+_TOTAL = r"totals?|sums?|means?|averages?|avg|overall|summary|accuracy"
 _WORD = (
-    r"totals?|sums?|means?|averages?|avg|overall|summary|median|std|stdev|count|min|max|corpus|aggregate|"
-    r"accuracy|acc|precision|recall|f1|auc|wer|cer|bleu|chrf|rouge\w*|mae|mse|rmse|mape|r2|loss"
+    rf"{_TOTAL}|median|std|stdev|count|min|max|corpus|aggregate|"
+    r"acc|precision|recall|f1|auc|wer|cer|bleu|chrf|rouge\w*|mae|mse|rmse|mape|r2|loss"
 )
 _QUALIFIER = r"grand|macro|micro|weighted|final|test|all|score|scores|metrics|results?|error|rate|dev|samples"
 _FIGURE = r"[-+\d.,e%/\s]*|n/?a|nan"
@@ -33,13 +34,13 @@ def is_summary(cells: Sequence[str]) -> bool:
 
 def summary_rows(sheet: Sheet, rows: Ints) -> Ints:
     """Those of `rows`, from the end, that sum the others up."""
-    columns, count = sheet.columns, 0
-    while count < min(MOST_SUMMARY_ROWS, len(rows) - 1):
-        cells = [column.take(rows[-count - 1 :][:1]).strings[0].as_py() for column in columns]
-        if not is_summary(cells) or not _stands_out(columns, cells, rows[: -count - 1]):
+    columns, start = sheet.columns, len(rows)
+    for place in range(len(rows) - 1, max(0, len(rows) - 1 - MOST_SUMMARY_ROWS), -1):
+        cells = [column.take(rows[place : place + 1]).strings[0].as_py() for column in columns]
+        if not is_summary(cells):
             break
-        count += 1
-    return rows[len(rows) - count :]
+        start = place if _stands_out(columns, cells, rows[:place]) else start
+    return rows[start:]
 
 
 def _stands_out(columns: Sequence[Column], cells: Sequence[str], above: Ints) -> bool:
@@ -60,7 +61,9 @@ def _stands_out(columns: Sequence[Column], cells: Sequence[str], above: Ints) ->
         any(hints(each.name)) and not cell.strip() and not each.take(above[:1]).blank[0]
         for each, cell in zip(columns, cells, strict=True)
     )
-    return earlier.numbers_if_any() is not None or lacks_answer or (column is columns[0] and not is_content)
+    # In place of an ID, it must be a word that nobody is called: Max is a name.
+    is_title = column is columns[0] and not is_content and bool(re.search(_TOTAL, word, re.IGNORECASE))
+    return earlier.numbers_if_any() is not None or lacks_answer or is_title
 
 
 def warn_of_summary(count: int, file: str, reading: Reading) -> None:

@@ -107,15 +107,15 @@ def _doubts(gold: Values, pred: Values, given: Given) -> Iterator[Evidence]:
     share = values.shared(gold, pred)
     if (
         are_numbers
-        and pred.has_fractions
+        and (pred.has_fractions or gold.has_fractions)
         and (share < 0.5 or gold.are_one_of_a_kind or len({*gold.counts, *pred.counts}) > FEW_VALUES)
     ):
         as_score = Answer(
             Message("{pred} as a score that ranks the two classes", **names),
             (("col", f"logits={pred.name}"),),
         )
-        sign = Message("{pred} holds quantities, and not the labels of {gold}.", **names)
-        yield Evidence(Fit.NONE, sign, [as_score] if len(gold.counts) == 2 else [])
+        sign = Message("{gold} and {pred} do not hold the same labels, and one holds quantities.", **names)
+        yield Evidence(Fit.NONE, sign, [as_score] if len(gold.counts) == 2 and not gold.has_fractions else [])
     if values.is_prose(gold, pred):
         yield Evidence(Fit.DOUBTFUL)
     # With a row or two, or with one class in gold, they may share no value by chance.
@@ -126,9 +126,11 @@ def _doubts(gold: Values, pred: Values, given: Given) -> Iterator[Evidence]:
     if are_numbers and not given.labels and values.are_near_misses(gold, pred):
         sign = Message("{pred} misses {gold} by small amounts, as quantities do and classes do not.", **names)
         yield Evidence(Fit.DOUBTFUL, sign)
-    if gold.are_one_of_a_kind and not given.labels:
+    # A sample of a tenth of the rows holds only a tenth of their repeats.
+    repeats = (1 - len(gold.counts) / max(1, gold.counts.total())) * max(1, given.size / len(gold.keys))
+    if gold.are_one_of_a_kind and repeats < 0.15 and not given.labels:
         sign = Message("Nearly every value of {gold} would be a class of its own.", **names)
-        if len(gold.counts) > 0.97 * len(gold.keys) and given.size > limits.CLASSES:
+        if given.size * (1 - repeats) > limits.CLASSES:
             yield Evidence(Fit.NONE, sign)
         # A small sample of very many classes looks the same, but is mostly right and says that it has classes.
         says_classes = gold.are_numbered or {"label", "class"} & {*words_of(gold.name)}
@@ -186,34 +188,35 @@ def _of_scores(gold: Values, columns: Columns, given: Given) -> Evidence:
     if (table := seen.table(columns.roles[role])) is None:
         return Evidence(Fit.GOOD)  # The task says what is wrong with them.
     width = table.values.shape[1]
+    may_be_pred = "gold" not in given.stated and hints(gold.name).gold < STRONG
     if len(gold.counts) > max(2, width) and (width == 1 or gold.has_fractions or gold.are_one_of_a_kind):
-        sign = Message(
-            "{score} cannot choose among the {count:,} values of {gold}.",
-            score=table.column.name,
-            count=len(gold.counts),
-            gold=gold.name,
+        text = "There are no predictions, and {score} cannot choose among the {count:,} values of {gold}."
+        sign = Message(text, score=table.column.name, count=len(gold.counts), gold=gold.name)
+        # A pipeline writes its prediction as `label`, with one confidence beside it.
+        is_pipeline = (
+            may_be_pred
+            and hints(gold.name).pred
+            and not gold.has_fractions
+            and Values(table.column).are_probabilities
         )
-        return Evidence(Fit.NONE, sign if width > 1 else Message("There are no predictions: {why}", why=sign))
+        has_other = any(hints(each.name).pred >= FAIR for each in columns.metadata)
+        return Evidence(Fit.NONE, sign, predicted=gold.name if is_pipeline and not has_other else "")
     # Scores that are named after gold's own labels leave no doubt of the task.
     is_named = any(seen.label(each) and not each.isdigit() for each in table.labels or ())
-    sound = Evidence(Fit.CERTAIN if is_named else Fit.GOOD)
-    if "gold" in given.stated or hints(gold.name).gold == STRONG:
-        return sound
+    fit = Fit.CERTAIN if is_named else Fit.GOOD
     if "gold" in given.tried and not hints(gold.name).gold:
-        return sound if is_named else Evidence(Fit.DOUBTFUL)
-    if not any(_is_rival(Values(each, given.labels), gold) for each in columns.metadata):
-        return sound
+        return Evidence(fit if is_named else Fit.DOUBTFUL)
     seen.pred = gold
-    if not are_behind(table, seen):
-        return sound
+    if not may_be_pred or not are_behind(table, seen):
+        return Evidence(fit)
+    text = "{gold} follows from {score}, so it may be the prediction and not the right answer."
+    names = {"gold": gold.name, "score": table.column.name}
+    if not any(_is_rival(Values(each, given.labels), gold) for each in columns.metadata):
+        is_likely = hints(gold.name).pred and len(gold.counts) > 1 and len(gold.keys) > 2
+        return Evidence(fit, Message(text + " If so, pass --gold FILE.", **names) if is_likely else None)
     # A score that never falls under 0.5 is a confidence, which stands only beside a prediction.
     is_confidence = width == 1 and np.nanmin(table.values) >= 0.5
-    sign = Message(
-        "{gold} follows from {score}, so it may be the prediction and not the right answer.",
-        gold=gold.name,
-        score=table.column.name,
-    )
-    return Evidence(Fit.NONE if is_confidence else Fit.DOUBTFUL, sign, predicted=gold.name)
+    return Evidence(Fit.NONE if is_confidence else Fit.DOUBTFUL, Message(text, **names), predicted=gold.name)
 
 
 def _is_rival(other: Values, gold: Values) -> bool:

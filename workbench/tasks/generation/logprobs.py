@@ -32,7 +32,7 @@ class Logprobs:
 
 def read_logprobs(run: Run) -> Logprobs:
     base = run.options.log_base or "e"
-    column = decoded(run.columns["logprobs"], numbers_may_be_spaced=True)
+    column = decoded(run.columns["logprobs"], are_numbers=True)
     if not column.is_list:
         raise column.fault(0, "Column {column} must hold a list of log-probabilities, one for each token.")
     lengths = np.asarray(pc.list_value_length(column.values).fill_null(0).to_numpy(), np.int64)

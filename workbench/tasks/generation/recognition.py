@@ -59,12 +59,11 @@ def evidence(columns: Columns, given: Given) -> Evidence:
     if any(are_named) and ("grade" in columns or "logprobs" in columns) and not _has_labels(columns):
         return Evidence(Fit.CERTAIN)
     wanted, written = decoded_sample(reference.column), decoded_sample(output.column)
-    if _are_figures(written) and (
-        wanted.numbers is not None or _are_figures(wanted) or not values.shared(wanted, written)
-    ):
-        return Evidence(Fit.NONE)
+    are_quantities = _are_figures(written) and (wanted.numbers is not None or _are_figures(wanted))
     if all(are_named) and column_names.plain(output.name) != "output":
-        return Evidence(Fit.STATED)
+        return Evidence(Fit.NONE if are_quantities and len(written.counts) > 2 else Fit.STATED)
+    if are_quantities or (_are_figures(written) and not values.shared(wanted, written)):
+        return Evidence(Fit.NONE)
     if written.column.is_list:
         return Evidence(
             Fit.FAIR if has_single_items(output.column) and values.is_prose(reference, output) else Fit.NONE
@@ -75,7 +74,8 @@ def evidence(columns: Columns, given: Given) -> Evidence:
             Fit.DOUBTFUL, Message("{name} holds objects, and the other column does not.", name=side.name)
         )
     if values.is_prose(reference, output):
-        return Evidence(Fit.GOOD)
+        # In inference data, `hypothesis` is an input, and the labels beside it are what is scored.
+        return Evidence(Fit.FAIR if _has_labels(columns) else Fit.GOOD)
     answers = Values(items_of(reference.column)) if reference.column.is_list else reference
     are_unlike = (answers.numbers is None) != (output.numbers is None) and not values.shared(answers, output)
     is_short_answer = answers.are_one_of_a_kind and (

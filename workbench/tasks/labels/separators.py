@@ -53,9 +53,8 @@ def _are_sets(lists: set[tuple[str, ...]], separator: str, is_plural: bool) -> b
     if separator == " ":
         # Words recur in sentences too, but there they are many.
         is_closed = do_move and recurring > 0.8 and len(uses) < len(lists)
-        is_named = is_plural and recurring >= 0.5
-        return (is_named or all(part.isdigit() for part in parts)) if is_closed or is_named else None
+        return (is_plural or all(part.isdigit() for part in parts)) if is_closed else None
     stand_alone = sum((part,) in lists for part in parts) / len(parts)
-    if recurring >= 0.6 and (do_move or stand_alone >= 0.6):
+    if recurring >= 0.6 and (do_move or stand_alone >= 0.6 or (recurring == 1 and len(parts) > 2)):
         return True
-    return is_plural if recurring > (0.2 if is_plural else 0.5) else None
+    return is_plural if recurring > (0.2 if is_plural and do_move else 0.5) else None

@@ -38,6 +38,12 @@ def with_label_sets(columns: Columns, given: Given) -> Columns:
     # Several models side by side repeat their gold, or have several families of predictions.
     if all(np.array_equal(golds[0], each) for each in golds) or len(alike["pred"]) > 1:
         return columns
+    if unpredicted := [
+        each.name for label, each in gold.items() if label not in labels and label != each.name
+    ]:
+        given.notices.warn(
+            "These labels have no predictions, and are not scored: {names}.", names=unpredicted
+        )
     for role, family in (("gold", gold), *(("pred", each) for each in alike["pred"])):
         columns = columns.assigned(role, *(family[label] for label in labels))
         columns = columns.with_role(role, _as_lists(columns.roles[role], labels))

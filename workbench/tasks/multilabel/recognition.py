@@ -73,5 +73,5 @@ def _are_sequences(lists: Values) -> bool:
     sizes = list_sizes(lists.column)
     if _are_flags([lists]) and len(set(sizes[sizes > 0])) == 1:
         return False
-    rows = [each for each in lists.column.values.to_pylist() if each]
+    rows = [[item for item in each if item != -100] for each in lists.column.values.to_pylist() if each]
     return 3 * sum(len(set(each)) < len(each) for each in rows) > len(rows)

@@ -11,7 +11,19 @@ from workbench.errors import WorkbenchError, nearest
 from workbench.redaction.rules import Rules
 
 # The extensions that make a file worth offering. Its format is still told from its content.
-SUFFIXES = {".csv", ".tsv", ".jsonl", ".ndjson", ".json", ".parquet", ".arrow", ".feather", ".xlsx", ".eval"}
+SUFFIXES = {
+    ".csv",
+    ".tsv",
+    ".jsonl",
+    ".ndjson",
+    ".json",
+    ".parquet",
+    ".arrow",
+    ".feather",
+    ".xlsx",
+    ".eval",
+    ".arff",
+}
 
 
 def as_text(value: object) -> str:

@@ -147,6 +147,31 @@ def test_a_table_is_found_inside_a_services_reply():
         ]
 
 
+def test_questions_are_found_inside_their_groups_and_paired_with_a_map_of_answers():
+    def asked(key, *answers):
+        return {"id": key, "question": "Where?", "answers": [{"text": each, "start": 0} for each in answers]}
+
+    paragraphs = [{"context": "…", "qas": [asked("q1", "at sea", "on the sea"), asked("q2", "in port")]}]
+    gold = write("gold.json", json.dumps({"data": [{"title": "Ships", "paragraphs": paragraphs}]}))
+    answers = write("answers.json", json.dumps({"q2": "in dock", "q1": "on the sea"}))
+    assert workbench.load(answers, gold=gold).report(["wer"], 0)["error_ids"] == ["q2"]
+
+
+def test_arff_is_a_table():
+    header = "% a comment\n@RELATION run\n@attribute 'the text' string\n"
+    header += "@attribute prediction {a,b}\n@attribute correct {a,b}\n@data\n"
+    run = workbench.load(write("run.arff", header + "'one, it\\'s',a,a\ntwo,b,b\n\"so, far\",?,b\n"))
+    assert [each["the text"] for each in run.show(sort="id")] == ["one, it's", "two", "so, far"]
+    assert run.report(resamples=0)["error_ids"] == ["3"]
+    assert "line 7" in refusal(header + "{0 one}\n", "run.arff")
+
+
+def test_a_lone_probability_that_is_named_after_its_model_is_the_score():
+    assert_read_as(p.RANKED, saved({"y_true": p.FLAG, "proba_forest": p.SCORE}))
+    table = saved({"y_true": p.FLAG, "proba_boost": p.SCORE**2, "proba_forest": p.SCORE})
+    assert_read_as(p.RANKED, table, col="pred=proba_forest")
+
+
 def test_one_line_of_json_lines_is_one_example():
     run = workbench.load(write_jsonl("run.jsonl", [{"id": "k", "gold": ["a", "b"], "pred": ["a", "c"]}]))
     assert run.report(resamples=0)["error_ids"] == ["k"]

@@ -24,7 +24,7 @@ class Column:
     values: pa.ChunkedArray
     file: str
     lines: Ints | None = None  # each value's line in the file, where the format has lines
-    classes: tuple[str, ...] = ()  # that its numbers stand for or its scores are of, where that is known
+    classes: tuple[str, ...] = ()  # that its numbers stand for or its scores are of, where known; "" for none
     sources: tuple[str, ...] = ()  # the columns that it was made from, whose redaction it shares
     index: Literal["", "written", "restored"] = ""  # a data frame's; a restored one was no column of the file
 

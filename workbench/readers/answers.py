@@ -10,7 +10,7 @@ from workbench.core.column import Column
 from workbench.core.run import SCORE_ROLES, Columns
 from workbench.core.task.evidence import Given
 from workbench.errors import WorkbenchError
-from workbench.readers.cells import decoded, first_items, has_single_items, items_of, list_sizes
+from workbench.readers.cells import decoded, first_items, has_single_items, items_of, list_sizes, regrouped
 from workbench.readers.probabilities import label_and_score
 from workbench.readers.values import Values, sample_rows
 
@@ -60,7 +60,7 @@ def _with_object_opened(columns: Columns, role: str, given: Given) -> Columns:
         if name and score and role == "pred":
             return as_scores(columns, "probs", given)
         return (
-            columns.with_role(role, _regrouped(column, pc.struct_field(items_of(column).values, name)))
+            columns.with_role(role, regrouped(column, pc.struct_field(items_of(column).values, name)))
             if name
             else columns
         )
@@ -113,15 +113,7 @@ def _paired(names: Column, scores: Column) -> Column:
         row = int((sizes != list_sizes(scores)).argmax())
         raise scores.fault(row, "Column {column} does not have one score for each label.")
     sides = [items_of(each).values.combine_chunks() for each in (names, scores)]
-    return _regrouped(scores, pa.chunked_array([pa.StructArray.from_arrays(sides, ["label", "score"])]))
-
-
-def _regrouped(lists: Column, items: pa.ChunkedArray) -> Column:
-    """The lists, with other items in the places of theirs."""
-    offsets = np.append(0, np.cumsum(list_sizes(lists), dtype=np.int64))
-    return lists.holding(
-        pa.LargeListArray.from_arrays(offsets, items.combine_chunks(), mask=pa.array(lists.blank))
-    )
+    return regrouped(scores, pa.chunked_array([pa.StructArray.from_arrays(sides, ["label", "score"])]))
 
 
 def _with_class_names(columns: Columns) -> Columns:
@@ -140,6 +132,6 @@ def _with_class_names(columns: Columns) -> Columns:
         named = pa.array(names).take(
             pa.array(np.where(is_missing, 0, numbers).astype(np.int64), mask=is_missing)
         )
-        column = _regrouped(column, pa.chunked_array([named])) if column.is_list else column.holding(named)
+        column = regrouped(column, pa.chunked_array([named])) if column.is_list else column.holding(named)
         columns = columns.with_role(role, replace(column, classes=names))
     return columns

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice, permutations, product
 
+import numpy as np
+
 from workbench.core import column_names
 from workbench.core.column import Column
 from workbench.core.run import ROW_NUMBER, Columns
@@ -28,6 +30,7 @@ SIDES = {"gold": ("gold", "reference"), "pred": ("pred", "hypothesis")}
 _MOVABLE = (*SIDES["gold"], *SIDES["pred"], "score", "confidence", "text")
 _PLAIN_TEXT_NAMES = ("text", "sentence", "utterance")
 _MOST_UNHINTED = 40
+_VERDICTS = {"0", "1", "yes", "no", "y", "n", "correct", "incorrect", "wrong", "✓", "✗", "✅", "❌"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +67,14 @@ class Pair:
         return {side: each for side, each in sides if each is not None and each.side != side}
 
     @property
+    def places(self) -> tuple[int, int | None]:
+        return self.gold.place, self.pred.place if self.pred else None
+
+    @property
+    def has_path(self) -> bool:
+        return bool(self.gold.path or (self.pred and self.pred.path))
+
+    @property
     def is_hinted(self) -> bool:
         return all(self.hints)
 
@@ -76,8 +87,10 @@ class Pair:
     @property
     def is_borne_out(self) -> bool:
         """Whether the values are enough to take a column whose name says nothing."""
-        if self.is_hinted or self.pred is None or not any(self.hints):
+        if self.pred is None or not any(self.hints):
             return any(self.hints)
+        if self.is_hinted or not self.is_alike:
+            return self.is_alike or (max(self.hints) >= STRONG and self.hints.pred >= FAIR and self.is_hinted)
         gold, pred = self.gold.values, self.pred.values
         if names := {column_names.plain(each.name) for each in (gold, pred)} & {
             *column_names.names_for("text")
@@ -159,7 +172,8 @@ def pairs_in(sample: Columns, given: Given, predicted: str, needs_hints: bool) -
         or each.is_alike
         or (each.pred and _kinship(each.gold.name, each.pred.name, 1))
     ]
-    if not needs_hints and not any(found) and len(everything) <= _MOST_UNHINTED:
+    has_hints = any(each.side for each in everything)
+    if not needs_hints and not has_hints and not any(found) and len(everything) <= _MOST_UNHINTED:
         bare = [each for each in golds if golds[each] == 0 == preds.get(each)]
         found += (_tried(gold, pred, Hints()) for gold, pred in permutations(bare, 2))
     if not needs_hints and named(sample, "pred") is None and not {*SIDES["pred"]} & {*given.files}:
@@ -212,6 +226,9 @@ def _hint(candidate: Candidate, side: str, sample: Columns, given: Given) -> int
     if candidate.side == side and given.stated & {*SIDES[side]}:
         return STRONG
     both = hints(candidate.name)
+    # `correct` is a verdict if it holds 0 and 1, and otherwise the right answer.
+    if words_of(candidate.name) == ("correct",) and not candidate.values.counts.keys() <= _VERDICTS:
+        both = Hints(gold=FAIR)
     own: int = getattr(both, side)
     if {*SIDES[side]} & {*given.files}:
         # The option has said that the column is in this file.
@@ -235,7 +252,17 @@ def _tried(gold: Candidate, pred: Candidate, hinted: Hints) -> Pair | None:
         return Pair(gold, pred, hinted, is_alike) if is_alike or len(theirs.counts) > 1 else None
     # Only a name can tell a perfect model from a copy of gold.
     is_copy = hinted.pred < FAIR and len(ours.keys) > 1 and ours.keys == theirs.keys
-    return Pair(gold, pred, hinted, True) if is_alike and not is_copy else None
+    is_possible = is_alike or (any(hinted) and _share_a_scale(ours, theirs))
+    return Pair(gold, pred, hinted, is_alike) if is_possible and not is_copy else None
+
+
+def _share_a_scale(gold: Values, pred: Values) -> bool:
+    """Whether one could be a poor forecast of the other."""
+    if gold.numbers is None or pred.numbers is None or len(gold.counts) < 8 or len(pred.counts) < 2:
+        return False
+    return values.miss_ratio(gold, pred) < 1.5 and bool(
+        np.nanmin(gold.numbers) <= np.nanmedian(pred.numbers) <= np.nanmax(gold.numbers)
+    )
 
 
 def is_at_chance(sample: Columns) -> bool:

@@ -161,3 +161,11 @@ def first_items(column: Column) -> Column:
 def items_of(column: Column) -> Column:
     """The items of all the lists, end to end."""
     return Column(column.name, pc.list_flatten(column.values), column.file)
+
+
+def regrouped(lists: Column, items: pa.ChunkedArray) -> Column:
+    """The lists, with other items in the places of theirs."""
+    offsets = np.append(0, np.cumsum(list_sizes(lists), dtype=np.int64))
+    return lists.holding(
+        pa.LargeListArray.from_arrays(offsets, items.combine_chunks(), mask=pa.array(lists.blank))
+    )

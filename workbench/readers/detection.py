@@ -79,7 +79,11 @@ def _other_readings(
     found: list[Other] = []
     # Of class numbers and class names that say the same, the names are kept.
     for _, equals in groupby(pairs[:_MOST_PAIRS], lambda pair: pair.rank):
-        for pair in sorted(equals, key=lambda pair: pair.gold.values.numbers is not None):
+        for pair in sorted(equals, key=lambda pair: (pair.has_path, pair.gold.values.numbers is not None)):
+            if pair.has_path and any(
+                each.winner and other.places == pair.places and not other.has_path for other, each in found
+            ):
+                continue  # The objects open as they are.
             trials = try_tasks(sample, tasks, given, pair)
             is_telling = pair.is_hinted and pair.pred and any(each.evidence.sign for each in trials.ranked)
             if (trials.is_possible or is_telling) and not any(

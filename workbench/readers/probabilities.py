@@ -66,11 +66,12 @@ def read_scores(columns: Sequence[Column]) -> ScoreTable:
     for i, column in enumerate(columns):
         column.numbers_into(values[:, i])
     if all(column.classes for column in columns):
-        return ScoreTable([column.classes[0] for column in columns], values, first)
+        labels = [column.classes[0] for column in columns]
+        return ScoreTable(labels if all(labels) else None, values, first)
     unnamed = all(re.fullmatch(r"column_\d+", column.name) for column in columns)
     lone = len(columns) == 1 and not column_names.is_probability(first.name)
-    labels = None if unnamed or lone else [column_names.label_in(column.name) for column in columns]
-    return ScoreTable(labels, values, first)
+    named = None if unnamed or lone else [column_names.label_in(column.name) for column in columns]
+    return ScoreTable(named, values, first)
 
 
 def label_and_score(keys: Iterable[str]) -> tuple[str | None, str | None]:

@@ -57,7 +57,10 @@ def _of_missing_roles(columns: Columns, file: str, fitting: int) -> NeedsInput:
         "options": Message(" ".join(f"--col {side}=COLUMN" for side in missing or ["pred"])),
         "files": " and ".join(f"--{side} FILE" for side in missing or ["pred"]),
     }
-    if fitting > 1:
+    if values["found"] == Listed(["column_1"]):
+        cause = "It has one column, and is no table or log that workbench reads."
+        remedy = "If it has one answer a line, give it as --pred FILE beside --gold FILE, or as --hyp beside --ref."
+    elif fitting > 1:
         cause, remedy = (
             "More than one column could be read as {roles}. The columns are: {found}.",
             "Choose with {options}.",

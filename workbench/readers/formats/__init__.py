@@ -10,6 +10,7 @@ from workbench.readers import limits
 from workbench.readers.compression import unpacked
 from workbench.readers.encoding import as_utf8
 from workbench.readers.formats import (
+    arff,
     arrow,
     delimited,
     folders,
@@ -34,6 +35,7 @@ FORMATS = {
     "xlsx": Format(xlsx.read, xlsx.recognise, binary=True),
     **logs.FORMATS,
     **segments.FORMATS,
+    "arff": Format(arff.read, arff.recognise),
     "json": Format(json_table.read, json_table.recognise),
     "jsonl": Format(jsonl.read, jsonl.recognise),
     "csv": Format(delimited.read),

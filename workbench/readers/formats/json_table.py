@@ -9,6 +9,7 @@ import pyarrow as pa
 from workbench.core import column_names
 from workbench.errors import WorkbenchError
 from workbench.readers.formats import json_text
+from workbench.readers.hints import hints
 from workbench.readers.sheet import Reading, Sheet, table_of_columns, table_of_records, table_of_rows
 from workbench.readers.source import Source
 
@@ -43,6 +44,7 @@ def read(source: Source, reading: Reading) -> Sheet:
 
 def _from_list(items: list[Any], file: str, reading: Reading) -> Sheet:
     if all(isinstance(item, dict) for item in items):
+        items = _innermost(items) or items
         are_scores = reading.role == "probs" and items and not any(map(column_names.is_known, items[0]))
         return Sheet(file, table_of_records([{"probs": item} for item in items] if are_scores else items))
     if reading.role is not None:
@@ -54,6 +56,25 @@ def _from_list(items: list[Any], file: str, reading: Reading) -> Sheet:
     raise WorkbenchError(
         "Item {number} of the list is not a record.", "Save a list of objects.", file=file, number=odd
     )
+
+
+def _innermost(records: list[dict[str, Any]]) -> list[dict[str, Any]] | None:
+    """The examples, where they lie in groups within groups, as SQuAD's questions do in paragraphs."""
+    first = records[0] if records else {}
+    groups = [
+        key for key, part in first.items() if isinstance(part, list) and part and isinstance(part[0], dict)
+    ]
+    if len(groups) != 1 or any(any(hints(key)) for key in first):
+        return None
+    inner = [
+        {key: part for key, part in record.items() if key != groups[0]} | each
+        for record in records
+        if isinstance(record.get(groups[0]), list)
+        for each in record[groups[0]]
+        if isinstance(each, dict)
+    ]
+    own = first[groups[0]][0]
+    return inner if "id" in own and any(any(hints(key)) for key in own) else _innermost(inner)
 
 
 def _from_object(value: dict[str, Any], file: str, reading: Reading) -> Sheet:
@@ -91,8 +112,10 @@ def _from_object(value: dict[str, Any], file: str, reading: Reading) -> Sheet:
     )
     if not is_record and (len(columns) > 1 or (columns and len(value) == 1)):
         return _from_columns(columns, file, reading, left_out=[key for key in value if key not in columns])
-    if reading.role is not None and not any(map(column_names.is_known, value)):
-        return Sheet(file, table_of_columns([("id", list(value)), (reading.role, parts)]))
+    # Beside a file of gold, a map from IDs to values holds the predictions.
+    role = reading.role or ("pred" if reading.options.gold or reading.options.ref else None)
+    if role is not None and not any(map(column_names.is_known, value)):
+        return Sheet(file, table_of_columns([("id", list(value)), (role, parts)]))
     return Sheet(file, table_of_records([value]))
 
 

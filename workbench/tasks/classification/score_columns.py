@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from workbench.arrays import Floats
 from workbench.core.column import Column
-from workbench.core.column_names import natural_key
+from workbench.core.column_names import is_probability, label_in, natural_key
 from workbench.core.run import SCORE_ROLES, Columns
 from workbench.core.task.evidence import Given
 from workbench.errors import WorkbenchError
@@ -58,6 +58,7 @@ def with_scores_found(columns: Columns, given: Given) -> Columns:
     if "gold" not in columns or columns["gold"].is_list or ("pred" in columns and columns["pred"].is_list):
         return columns
     seen = Seen(columns, given)
+    columns = _with_lone_score(columns, seen)
     for role in (role for role in ("probs", "logits") if role in columns):
         if named := _with_classes(columns.roles[role], seen):
             columns = columns.with_role(role, *named)
@@ -83,6 +84,21 @@ def with_scores_found(columns: Columns, given: Given) -> Columns:
         role, column, named_one = found[0]
         return columns.assigned(role, column).with_role(role, named_one)
     _warn_of_unused(free, seen, given)
+    return columns
+
+
+def _with_lone_score(columns: Columns, seen: Seen) -> Columns:
+    """For two classes, a lone `prob_forest` that names neither of them is a plain score."""
+    for role in (role for role in ("score", "probs") if len(columns.roles.get(role, ())) == 1):
+        name = columns[role].name
+        is_misnamed = (
+            is_probability(name) and seen.label(label_in(name)) is None and not columns[role].classes
+        )
+        is_only_one = role == "score" or not (seen.pred or "score" in columns or columns[role].is_list)
+        if len(seen.labels) == 2 and is_misnamed and is_only_one:
+            return columns.assigned("score", columns[role]).with_role(
+                "score", replace(columns[role], classes=("",))
+            )
     return columns
 
 

@@ -1,14 +1,18 @@
 """Reading columns as generated text, and the signs that they are labels or numbers."""
 
+from dataclasses import replace
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
 from workbench.core import column_names
 from workbench.core.column import Column
 from workbench.core.run import Columns
 from workbench.core.task.evidence import Evidence, Fit, Given
 from workbench.errors import Message, WorkbenchError
 from workbench.readers import values
-from workbench.readers.cells import decoded, decoded_sample, has_single_items, items_of
+from workbench.readers.cells import decoded, decoded_sample, has_single_items, items_of, regrouped
 from workbench.readers.hints import names_text
-from workbench.readers.paths import find_column, paths_in
 from workbench.readers.values import Values
 
 _TEXT_KEYS = ("generated_text", "translation_text", "summary_text", "text", "content")
@@ -19,7 +23,7 @@ def interpreted(columns: Columns, given: Given) -> Columns:
     if "reference" not in columns or "hypothesis" not in columns:
         return columns
     sides = {role: columns[role] for role in ("reference", "hypothesis")}
-    opened = {role: _opened(column, role, given) for role, column in sides.items()}
+    opened = {role: _opened(column) for role, column in sides.items()}
     for role, other in (("reference", "hypothesis"), ("hypothesis", "reference")):
         if (
             opened[role] is not sides[role]
@@ -32,21 +36,24 @@ def interpreted(columns: Columns, given: Given) -> Columns:
     return columns
 
 
-def _opened(column: Column, role: str, given: Given) -> Column:
+def _opened(column: Column) -> Column:
     sample = Values(column)
-    if sample.are_nested or sample.cells[0].startswith("[{"):
-        paths = {path.rpartition(".")[2]: path for path in paths_in(column)}
-        if path := next((paths[key] for key in _TEXT_KEYS if key in paths), None):
-            inner = find_column([column], path)
-            if inner is not None and (inner.values.null_count <= column.blank.sum()):
-                return inner
-    if not column.is_text or not all(cell.startswith(("['", '["')) for cell in filter(None, sample.cells)):
+    if not (sample.are_nested or all(cell.startswith(("['", '["')) for cell in filter(None, sample.cells))):
         return column
     try:
-        lists = decoded(column)
+        whole = decoded(column)
     except WorkbenchError:
         return column
-    return lists if lists.is_list and items_of(lists).is_text else column
+    items = items_of(whole) if whole.is_list else whole
+    if not pa.types.is_struct(kind := items.values.type):
+        return whole if whole.is_list and items.is_text else column
+    if (key := next((key for key in _TEXT_KEYS if kind.get_field_index(key) >= 0), None)) is None:
+        return column
+    texts = pc.struct_field(items.values, key)
+    if texts.null_count > items.values.null_count:
+        return column
+    inner = regrouped(whole, texts) if whole.is_list else whole.holding(texts)
+    return replace(inner, name=f"{column.name}.{key}", sources=(column.name,))
 
 
 def evidence(columns: Columns, given: Given) -> Evidence:
@@ -78,9 +85,8 @@ def evidence(columns: Columns, given: Given) -> Evidence:
         return Evidence(Fit.FAIR if _has_labels(columns) else Fit.GOOD)
     answers = Values(items_of(reference.column)) if reference.column.is_list else reference
     are_unlike = (answers.numbers is None) != (output.numbers is None) and not values.shared(answers, output)
-    is_short_answer = answers.are_one_of_a_kind and (
-        reference.column.is_list or names_text(reference.name, output.name)
-    )
+    signs = answers.are_one_of_a_kind, reference.column.is_list, names_text(reference.name, output.name)
+    is_short_answer = sum(signs) >= 2
     if not are_unlike and (any(are_named) or is_short_answer):
         return Evidence(Fit.FAIR)
     are_phrases = answers.numbers is None and (

@@ -283,7 +283,7 @@ def test_a_tag_for_each_word_is_not_scored_as_a_set():
 def test_rows_outside_the_sample_can_change_the_task():
     rows = [{"gold": [i % 3], "pred": [i % 3]} for i in range(20_000)]
     assert workbench.load(saved(rows)).report(["accuracy"], 0)["task"] == "classification"
-    rows[0] = {"gold": [0, 1], "pred": [0]}
+    rows[100] = {"gold": [0, 1], "pred": [0]}
     assert_read_as({"task": "multilabel", "accuracy": 1 - 1 / 20_000}, saved(rows))
 
 

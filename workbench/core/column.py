@@ -193,9 +193,12 @@ def as_text(value: Any) -> str | None:
     if isinstance(value, bytes):
         return f"<{len(value):,} bytes>"
     if isinstance(value, bool | list | dict):
-        value = json.dumps(value, ensure_ascii=False, default=as_text)
+        value = _as_json(value)
     text = str(value)
     return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+_as_json = json.JSONEncoder(ensure_ascii=False, default=as_text).encode
 
 
 def same_text(*sides: Column | None) -> Mask:

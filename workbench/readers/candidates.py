@@ -1,9 +1,10 @@
 """Other columns that could be gold and the prediction: names put them on trial, and values must bear them out."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice, permutations, product
+from itertools import islice, permutations
 
 import numpy as np
 
@@ -152,7 +153,10 @@ def pairs_in(sample: Columns, given: Given, predicted: str, needs_hints: bool) -
     golds = {each: hint for each, hint in golds.items() if hint >= 0 and each.name != predicted}
     preds = {each: STRONG if each.name == predicted else hint for each, hint in preds.items() if hint >= 0}
     found: list[Pair | None] = []
-    for gold, pred in product(golds, preds):
+    # Of many columns whose names say nothing, only those with a namesake can go together.
+    names = Counter(words_of(each.name) for each in everything)
+    hinted_preds = [each for each, hint in preds.items() if hint or names[words_of(each.name)] > 1]
+    for gold, pred in ((a, b) for a in golds for b in (preds if golds[a] else hinted_preds)):
         hinted = Hints(golds[gold] + _kinship(gold.name, pred.name, golds[gold]), preds[pred])
         is_apart = gold.place != pred.place or (gold.path and pred.path and gold.path != pred.path)
         # A name gives up its side only to a name that says more.
@@ -249,16 +253,16 @@ def _tried(gold: Candidate, pred: Candidate, hinted: Hints) -> Pair | None:
     ours, theirs = gold.values, pred.values
     is_alike = _are_alike(ours, theirs)
     if min(hinted) > 0 and max(hinted) >= STRONG and hinted.pred >= FAIR:
-        return Pair(gold, pred, hinted, is_alike) if is_alike or len(theirs.counts) > 1 else None
+        return Pair(gold, pred, hinted, is_alike) if is_alike or theirs.distinct > 1 else None
     # Only a name can tell a perfect model from a copy of gold.
-    is_copy = hinted.pred < FAIR and len(ours.keys) > 1 and ours.keys == theirs.keys
+    is_copy = is_alike and hinted.pred < FAIR and len(ours.keys) > 1 and ours.keys == theirs.keys
     is_possible = is_alike or (any(hinted) and _share_a_scale(ours, theirs))
     return Pair(gold, pred, hinted, is_alike) if is_possible and not is_copy else None
 
 
 def _share_a_scale(gold: Values, pred: Values) -> bool:
     """Whether one could be a poor forecast of the other."""
-    if gold.numbers is None or pred.numbers is None or len(gold.counts) < 8 or len(pred.counts) < 2:
+    if gold.numbers is None or pred.numbers is None or gold.distinct < 8 or pred.distinct < 2:
         return False
     return values.miss_ratio(gold, pred) < 1.5 and bool(
         np.nanmin(gold.numbers) <= np.nanmedian(pred.numbers) <= np.nanmax(gold.numbers)
@@ -277,7 +281,7 @@ def is_at_chance(sample: Columns) -> bool:
 
 def _are_alike(gold: Values, pred: Values) -> bool:
     if gold.numbers is not None and pred.numbers is not None:
-        if gold.has_fractions and len(pred.counts) <= 2:
+        if gold.has_fractions and pred.distinct <= 2:
             return False
         if not (_recur(gold) and _recur(pred)) or gold.has_fractions or pred.has_fractions:
             return values.miss_ratio(gold, pred) < 0.6
@@ -288,7 +292,7 @@ def _are_alike(gold: Values, pred: Values) -> bool:
 
 
 def _recur(sample: Values) -> bool:
-    return 1 < len(sample.counts) <= FEW_VALUES and not sample.are_one_of_a_kind
+    return 1 < sample.distinct <= FEW_VALUES and not sample.are_one_of_a_kind
 
 
 def _is_score(gold: Values, pred: Values) -> bool:

@@ -13,7 +13,7 @@ from workbench.core.column import Column, as_text, encode
 from workbench.errors import WorkbenchError
 from workbench.readers import limits
 from workbench.readers.sheet import array_of
-from workbench.readers.values import Values, sample_rows
+from workbench.readers.values import Values
 
 _WRAPPER = r"(?:(?:np|numpy|jnp|torch|tf)\.\w+|[tT]ensor|[aA]rray|DenseVector|(?:frozen)?set|list|c)"
 _WRAPPED = re.compile(rf"{_WRAPPER}\(.*\)|np\.(True|False)_|b'.*'|b\".*\"|\*[01](\.\d+)?", re.DOTALL)
@@ -30,8 +30,8 @@ _SPARK_FIELDS = {"type", "size", "indices", "values"}
 
 def decoded(column: Column, are_numbers: bool = False) -> Column:
     """The column with each printed value read, if it holds such values. Otherwise it is returned as it is."""
-    if column.is_text:
-        cells = {each.strip() for each in column.take(sample_rows(len(column))).strings.to_pylist()} - {""}
+    if column.is_text and (sample := Values(column)).numbers is None:
+        cells = {each.strip() for each in sample.column.strings.to_pylist()} - {""}
         # Whole numbers with spaces between them may be labels, and fractions may not.
         spaced = [each for each in cells if _SPACED_NUMBERS.fullmatch(each)]
         is_spaced = bool(spaced) and (are_numbers or (len(spaced) == len(cells) and "." in spaced[0]))
@@ -60,7 +60,7 @@ def decoded_sample(column: Column) -> Values:
     """A look at the column's values, decoded if they all can be."""
     sample = Values(column)
     try:
-        return Values(decoded(sample.column))
+        return sample if sample.numbers is not None else Values(decoded(sample.column))
     except WorkbenchError:
         return sample
 

@@ -106,6 +106,7 @@ def names_key(name: str) -> bool:
     return bool(words) and (bool(_KEY.fullmatch(words[-1])) or words[0] == "id")
 
 
+@lru_cache(4096)
 def predicted_name(name: str) -> tuple[str, ...]:
     """The words for what a column predicts: `price` in `predicted_price`. None, if it names no prediction."""
     rest = tuple(word for word in words_of(name) if not _PREDICTED.fullmatch(word))

@@ -12,7 +12,8 @@ import pyarrow.compute as pc
 from workbench.arrays import Floats, Ints
 from workbench.core.column import Column
 
-_SAMPLE = 2000
+_SAMPLE = 1000
+_STRETCH = 20  # Rows that lie together are far quicker to take.
 _LOOKED_AT = 400  # characters of a cell
 _NUMBERED = re.compile(r"label_(\d+)|(-?\d+)[.,]0+")
 _BOOLEANS = {"false": "0", "true": "1"}
@@ -23,7 +24,8 @@ def sample_rows(count: int) -> Ints:
     """Rows from all over the file, which may be sorted by its labels."""
     if count <= _SAMPLE:
         return np.arange(count)
-    return np.unique(np.random.default_rng(0).integers(count, size=_SAMPLE))
+    starts = np.linspace(0, count - _STRETCH, _SAMPLE // _STRETCH).astype(np.int64)
+    return (starts[:, None] + np.arange(_STRETCH)).ravel()
 
 
 def label_key(cell: str, labels: Sequence[str] = ()) -> str:
@@ -58,6 +60,15 @@ class Values:
         return Counter(filter(None, self.keys))
 
     @cached_property
+    def distinct(self) -> int:
+        """How many values there are, without the cost of `counts` for a column of numbers."""
+        return (
+            len(self.counts)
+            if self.numbers is None
+            else len(np.unique(self.numbers[~np.isnan(self.numbers)]))
+        )
+
+    @cached_property
     def numbers(self) -> Floats | None:
         return None if self.column.is_list else self.column.numbers_if_any()
 
@@ -78,6 +89,8 @@ class Values:
     @cached_property
     def are_nested(self) -> bool:
         """Whether they are lists or objects."""
+        if self.numbers is not None:
+            return False
         nested = sum(
             cell[:1] + cell[-1:] == "{}" or cell.startswith(('{"', "{'", "[{")) for cell in self.cells
         )
@@ -86,14 +99,15 @@ class Values:
     @property
     def are_one_of_a_kind(self) -> bool:
         """Whether nearly every value would be a class of its own."""
-        return self.counts.total() >= 8 and len(self.counts) > 0.85 * self.counts.total()
+        filled = np.count_nonzero(~self.column.blank)
+        return bool(filled >= 8 and self.distinct > 0.85 * filled)
 
     @property
     def are_numbered(self) -> bool:
         """Whether they are whole numbers that fill the range from 0 or 1, as class numbers do."""
         if self.numbers is None or self.has_fractions:
             return False
-        return bool(np.nanmin(self.numbers) in (0, 1) and np.nanmax(self.numbers) < 1.5 * len(self.counts))
+        return bool(np.nanmin(self.numbers) in (0, 1) and np.nanmax(self.numbers) < 1.5 * self.distinct)
 
     @cached_property
     def texts(self) -> list[str]:
@@ -149,7 +163,8 @@ def miss_ratio(gold: Values, pred: Values) -> float:
     ours, theirs = gold.numbers[both], pred.numbers[both]
     if not (is_wrong := ours != theirs).any():
         return 1.0
-    gaps = np.abs(ours[:200, None] - theirs[None, :200])
+    few = [each[:: len(each) // 100 + 1] for each in (ours, theirs)]
+    gaps = np.abs(few[0][:, None] - few[1])
     return float(np.abs(ours - theirs)[is_wrong].mean() / gaps[gaps > 0].mean()) if gaps.any() else 1.0
 
 

@@ -9,6 +9,7 @@ from workbench.errors import WorkbenchError
 from workbench.readers import limits
 from workbench.readers.source import Source
 
+_DECODER = json.JSONDecoder(strict=False)
 _STEP = np.zeros(256, np.int8)
 _STEP[list(b"[{")], _STEP[list(b"]}")] = 1, -1
 
@@ -42,7 +43,7 @@ def _too_deep_error(file: str, line: int) -> WorkbenchError:
 
 def parse(text: str, file: str, first_line: int = 1) -> Any:
     try:
-        return json.loads(text, strict=False)
+        return _DECODER.decode(text)
     except json.JSONDecodeError as error:
         cut_short = error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated")
         invalid = "This is not valid JSON ({why} at character {column})."

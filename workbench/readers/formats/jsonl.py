@@ -12,7 +12,7 @@ from pyarrow import json as arrow_json
 from workbench.readers import limits
 from workbench.readers.formats import json_text
 from workbench.readers.hints import hints
-from workbench.readers.sheet import Reading, Sheet, holds_scores, table_of_records
+from workbench.readers.sheet import Reading, Sheet, as_written, holds_scores, table_of_records
 from workbench.readers.source import Source
 
 
@@ -32,7 +32,12 @@ def read(source: Source, reading: Reading) -> Sheet:
     lines = np.flatnonzero(sizes > 2) + 1
     limits.check_rows(len(lines), source.name)
     table = _with_arrow(source, int(sizes.max(initial=0)))
-    if table is not None and table.num_rows == len(lines) and _keeps_objects(table):
+    if table is not None and table.num_rows == len(lines):
+        changed = _with_changed_objects(table)
+        records = _records(source, reading).values() if changed else ()
+        for name in changed:
+            texts = as_written(name, [record.get(name) for record in records])
+            table = table.set_column(table.column_names.index(name), name, texts)
         return Sheet(source.name, table, lines)
     numbered = _records(source, reading)
     return Sheet(source.name, table_of_records(list(numbered.values())), np.array(list(numbered), np.int64))
@@ -86,8 +91,8 @@ def _with_arrow(source: Source, longest_line: int) -> pa.Table | None:
     return None if any((pc.max(pc.abs(column)).as_py() or 0) >= 2**53 for column in floats) else table
 
 
-def _keeps_objects(table: pa.Table) -> bool:
-    """Whether each nested object is as it was written. Arrow adds the keys of other rows, and makes 1 into 1.0."""
+def _with_changed_objects(table: pa.Table) -> list[str]:
+    """The columns whose objects may not be as written. Arrow adds the keys of other rows, and makes 1 into 1.0."""
 
     def is_exact(values: pa.ChunkedArray) -> bool:
         if pa.types.is_list(values.type):
@@ -97,11 +102,13 @@ def _keeps_objects(table: pa.Table) -> bool:
         return not pa.types.is_floating(values.type) or not pc.any(pc.equal(pc.floor(values), values)).as_py()
 
     # Arrow also puts keys in one order, which matters only where two objects are compared as text.
-    return all(
-        holds_scores(name) or (not any(hints(name)) and is_exact(values))
+    return [
+        name
         for name, values in zip(table.column_names, table.columns, strict=True)
         if "struct<" in str(values.type)
-    )
+        and not holds_scores(name)
+        and (any(hints(name)) or not is_exact(values))
+    ]
 
 
 def _without_dates(kind: pa.DataType) -> pa.DataType:

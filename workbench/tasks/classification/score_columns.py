@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import combinations, groupby
 
 import numpy as np
 import pyarrow.compute as pc
@@ -22,6 +23,7 @@ from workbench.readers.probabilities import ScoreTable, read_scores
 from workbench.readers.values import Values, label_key, sample_rows
 from workbench.tasks.labels.single import SUM_ROUNDING
 
+_LOOSE_ENDS = 30
 _FOLLOWING = 0.98  # The predictions that follow their scores. Rounding makes ties.
 
 
@@ -109,6 +111,10 @@ def _are_numbered(columns: Sequence[Column], seen: Seen) -> bool:
 
 def _with_classes(columns: Sequence[Column], seen: Seen) -> Sequence[Column] | None:
     """Columns that a name or an option gave as scores, with their classes. None, if they fit no class."""
+    if len(columns) > 1 and any(
+        seen.label(label := label_in(each.name)) and not label.isdigit() for each in columns
+    ):
+        return columns
     if (table := seen.table(columns)) is None:
         return columns  # The task says what is wrong with them.
     # A lone column may be of the class that no example has.
@@ -181,27 +187,34 @@ def _by_prediction(values: Floats, seen: Seen) -> list[str] | None:
 
 
 def _families(columns: Sequence[Column]) -> Iterator[list[Column]]:
-    """Neighbouring columns that add up to 1 in each row, and columns of such lists."""
-    run: list[tuple[Column, Floats]] = []
-    for column in columns:
-        sample = decoded_sample(column)
+    """Columns of lists or maps with a likely name, and neighbouring columns that add up to 1 in each row."""
+    samples = [decoded_sample(each) for each in columns]
+    for column, sample in zip(columns, samples, strict=True):
         if sample.are_nested and (names_score(column.name) or hints(column.name).pred):
             yield [column]
-        numbers = None if column.index else sample.numbers
-        if numbers is None or (np.abs(numbers - 0.5) > 0.501).any():
-            run = []
-            continue
-        run.append((column, numbers))
-        total = np.zeros(len(numbers))
-        for start in range(len(run) - 1, -1, -1):
-            if ((total := total + run[start][1]) > 1 + SUM_ROUNDING).any():
-                break
-            if (
-                start < len(run) - 1
-                and np.nanmin(total, initial=1) >= 1 - SUM_ROUNDING
-                and any((each % 1 > 0).any() for _, each in run[start:])
-            ):
-                yield [each for each, _ in run[start:]]
+
+    def is_share(place: int) -> bool:
+        numbers = samples[place].numbers
+        return numbers is not None and not columns[place].index and not (np.abs(numbers - 0.5) > 0.501).any()
+
+    for places in (list(run) for are_shares, run in groupby(range(len(columns)), is_share) if are_shares):
+        sums = np.cumsum(
+            [
+                np.zeros(len(samples[0].column)),
+                *(np.nan_to_num(samples[place].column.numbers()) for place in places),
+            ],
+            axis=0,
+        )
+        for start, end in _stretches(len(places)):
+            is_whole = np.mean(np.abs(sums[end] - sums[start] - 1) <= SUM_ROUNDING) >= _FOLLOWING
+            if is_whole and any(samples[place].has_fractions for place in places[start:end]):
+                yield [columns[place] for place in places[start:end]]
+
+
+def _stretches(count: int) -> list[tuple[int, int]]:
+    """The longest first. Of a long run, only a few columns at either end can be something else."""
+    ends = sorted({*range(min(count, _LOOSE_ENDS)), *range(max(0, count - _LOOSE_ENDS), count + 1)})
+    return sorted(((a, b) for a, b in combinations(ends, 2) if b - a > 1), key=lambda each: each[0] - each[1])
 
 
 def are_behind(table: ScoreTable, seen: Seen) -> bool:

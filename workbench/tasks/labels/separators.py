@@ -9,6 +9,7 @@ from workbench.readers.values import Values, word_count
 
 USUAL = "[,;|]"
 _OTHERS = {"+": r"\+", " ": r"\s+"}
+_LONGEST = 200  # characters of a cell, on average
 _PLURALS = {"labels", "tags", "genres", "classes", "categories", "topics", "ids", "codes"}
 
 
@@ -21,6 +22,8 @@ class Joined(NamedTuple):
 def joined_labels(*sides: Values) -> Joined | None:
     cells = {cell for side in sides if side.column.is_text for cell in side.cells if cell}
     if all(side.has_fractions for side in sides) and _are_decimals(cells):
+        return None
+    if sum(map(len, cells)) > _LONGEST * len(cells):
         return None
     marks = Counter(re.findall(USUAL, "".join(cells)))
     patterns = {marks.most_common(1)[0][0]: USUAL} if marks else _OTHERS

@@ -23,6 +23,7 @@ SUFFIXES = {
     ".xlsx",
     ".eval",
     ".arff",
+    ".npz",
 }
 
 

@@ -19,6 +19,11 @@ PAIRS = {
         {"image": [f"test/{each}" for each in p.FILES], "n": 1, "pred": p.DECISION},
         p.BINARY,
     ),
+    "a table of features": (
+        {"id": ROWS, "senior": ROWS // 20, "churn": p.FLAG},
+        {"id": ROWS, "prediction": p.DECISION},
+        p.BINARY,
+    ),
     "serial numbers": (
         {"id": 900 + ROWS, "label": p.FLAG},
         {"patient": 900 + ROWS, "n": 1, "pred": p.DECISION},

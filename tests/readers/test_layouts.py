@@ -1,6 +1,7 @@
 """Tables as the usual tools lay them out."""
 
 import json
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -155,6 +156,14 @@ def test_questions_are_found_inside_their_groups_and_paired_with_a_map_of_answer
     gold = write("gold.json", json.dumps({"data": [{"title": "Ships", "paragraphs": paragraphs}]}))
     answers = write("answers.json", json.dumps({"q2": "in dock", "q1": "on the sea"}))
     assert workbench.load(answers, gold=gold).report(["wer"], 0)["error_ids"] == ["q2"]
+
+
+def test_the_arrays_of_an_npz_are_columns_and_a_pickle_among_them_is_never_loaded():
+    np.savez_compressed(
+        "run.npz", y_true=p.CLASS, probs=p.PROBS, seed=3, extra=np.array([{}] * p.COUNT), curve=[1, 2]
+    )
+    assert "passed over: seed, extra, curve" in said(assert_read_as(p.SCORED, "run.npz"))
+    assert "cut short" in refusal(Path("run.npz").read_bytes()[:-30], "run.npz")
 
 
 def test_arff_is_a_table():

@@ -11,10 +11,10 @@ from workbench.arrays import Ints
 from workbench.core.column import Column
 from workbench.core.run import ROW_NUMBER, Columns
 from workbench.errors import Listed, Notices, WorkbenchError
-from workbench.readers.candidates import SIDES
 from workbench.readers.formats.side_tables import KINDRED
 from workbench.readers.joins import Slack, pair_rows
 from workbench.readers.keys import rows_of, with_stray_repeats_numbered
+from workbench.readers.pairs import SIDES
 from workbench.readers.paths import find_column, is_position
 from workbench.readers.questions import showing
 from workbench.readers.roles import assign_roles, declared_roles

@@ -2,14 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
 from itertools import islice, permutations
 
 import numpy as np
 
 from workbench.core import column_names
-from workbench.core.column import Column
 from workbench.core.run import ROW_NUMBER, Columns
 from workbench.core.task.evidence import Given
 from workbench.readers import values
@@ -24,115 +21,13 @@ from workbench.readers.hints import (
     predicted_name,
     words_of,
 )
+from workbench.readers.pairs import SIDES, Candidate, Pair, are_alike, do_recur, is_score, named
 from workbench.readers.paths import find_column, paths_in
-from workbench.readers.values import FEW_VALUES, Values
+from workbench.readers.values import Values
 
-SIDES = {"gold": ("gold", "reference"), "pred": ("pred", "hypothesis")}
 _MOVABLE = (*SIDES["gold"], *SIDES["pred"], "score", "confidence", "text")
-_PLAIN_TEXT_NAMES = ("text", "sentence", "utterance")
 _MOST_UNHINTED = 40
 _VERDICTS = {"0", "1", "yes", "no", "y", "n", "correct", "incorrect", "wrong", "✓", "✗", "✅", "❌"}
-
-
-@dataclass(frozen=True, eq=False)
-class Candidate:
-    place: int  # among all the columns
-    column: Column
-    path: str = ""
-    side: str = ""  # the one that its name has given it
-
-    @property
-    def name(self) -> str:
-        """What `--col` calls it. A join renames a column whose name is taken."""
-        return self.path or next(iter(self.column.sources), self.column.name)
-
-    @cached_property
-    def values(self) -> Values:
-        return decoded_sample(self.column)
-
-    def within(self, columns: Columns) -> Column:
-        column = columns.all[self.place]
-        return (find_column([column], self.path) if self.path else None) or column
-
-
-@dataclass(frozen=True)
-class Pair:
-    gold: Candidate
-    pred: Candidate | None  # None where scores may stand in for it
-    hints: Hints
-    is_alike: bool = False
-
-    @property
-    def changes(self) -> dict[str, Candidate]:
-        sides = (("gold", self.gold), ("pred", self.pred))
-        return {side: each for side, each in sides if each is not None and each.side != side}
-
-    @property
-    def places(self) -> tuple[int, int | None]:
-        return self.gold.place, self.pred.place if self.pred else None
-
-    @property
-    def has_path(self) -> bool:
-        return bool(self.gold.path or (self.pred and self.pred.path))
-
-    @property
-    def is_hinted(self) -> bool:
-        return all(self.hints)
-
-    @property
-    def rank(self) -> tuple[bool, int, int, bool]:
-        """Names that agree count most. Then a label comes before scores, and all scores before one of them."""
-        form = 1 if self.pred is None else 0 if _is_score(self.gold.values, self.pred.values) else 2
-        return self.is_hinted, form, sum(self.hints), self.is_alike
-
-    @property
-    def is_borne_out(self) -> bool:
-        """Whether the values are enough to take a column whose name says nothing."""
-        if self.pred is None or not any(self.hints):
-            return any(self.hints)
-        if self.is_hinted or not self.is_alike:
-            return self.is_alike or (max(self.hints) >= STRONG and self.hints.pred >= FAIR and self.is_hinted)
-        gold, pred = self.gold.values, self.pred.values
-        if names := {column_names.plain(each.name) for each in (gold, pred)} & {
-            *column_names.names_for("text")
-        }:
-            # A transcript is that close to its `text`, and a summary is not. An input is never the answer.
-            return names <= {*_PLAIN_TEXT_NAMES} and values.word_overlap(gold, pred) > 0.5
-        # Any two flags share 0 and 1.
-        return not (_recur(gold) and _recur(pred)) or values.beats_chance(gold, pred)
-
-    def rivals(self, best: "Pair") -> bool:
-        """Whether this pair is about as likely as the best, as another model or another target is."""
-        is_related = self.gold is best.gold or self.pred is best.pred or self.hints.pred < STRONG
-        if self.rank[:2] != best.rank[:2] or (self.is_alike < best.is_alike and is_related):
-            return False
-        is_other_output = self.pred is not best.pred and self.hints.pred >= max(STRONG, best.hints.pred)
-        is_named = best.pred is not None and bool(best.pred.side) and self.gold is best.gold
-        return sum(self.hints) == sum(best.hints) or (
-            is_other_output and self.hints.gold >= FAIR and not is_named
-        )
-
-    def says_the_same(self, other: "Pair") -> bool:
-        """Whether two pairs differ only in their words, as class numbers beside class names do."""
-        ours, theirs = (
-            [side.values.keys for side in (each.gold, each.pred) if side] for each in (self, other)
-        )
-        if len(ours) != len(theirs) or not any(self.hints):
-            return False
-        return ours == theirs or (
-            all(2 * len(set(each)) <= len(each) for each in ours) and _is_renaming(ours, theirs)
-        )
-
-    def applied(self, columns: Columns, given: Given) -> Columns:
-        moved = {side: each.within(columns) for side, each in self.changes.items()}
-        for side, column in moved.items():
-            role = next((role for role in SIDES[side] if role in given.files), side)
-            columns = columns.demoted(*SIDES[side]).assigned(role, column)
-        return columns
-
-
-def named(columns: Columns, side: str) -> Column | None:
-    return columns.get(SIDES[side][0]) or columns.get(SIDES[side][1])
 
 
 def is_firm(columns: Columns, side: str, given: Given) -> bool:
@@ -182,7 +77,7 @@ def pairs_in(sample: Columns, given: Given, predicted: str, needs_hints: bool) -
         found += (_tried(gold, pred, Hints()) for gold, pred in permutations(bare, 2))
     if not needs_hints and named(sample, "pred") is None and not {*SIDES["pred"]} & {*given.files}:
         labels = [each for each in golds if golds[each]] or [
-            each for each in islice(golds, _MOST_UNHINTED) if _recur(each.values)
+            each for each in islice(golds, _MOST_UNHINTED) if do_recur(each.values)
         ]
         found += (Pair(gold, None, Hints(golds[gold], FAIR)) for gold in labels[:8])
     return sorted(filter(None, found), key=lambda pair: pair.rank, reverse=True)
@@ -251,8 +146,8 @@ def _file_of_gold(sample: Columns, given: Given) -> str | None:
 
 def _tried(gold: Candidate, pred: Candidate, hinted: Hints) -> Pair | None:
     ours, theirs = gold.values, pred.values
-    is_alike = _are_alike(ours, theirs)
-    if min(hinted) > 0 and max(hinted) >= STRONG and hinted.pred >= FAIR:
+    is_alike = are_alike(ours, theirs)
+    if hinted.are_plain:
         return Pair(gold, pred, hinted, is_alike) if is_alike or theirs.distinct > 1 else None
     # Only a name can tell a perfect model from a copy of gold.
     is_copy = is_alike and hinted.pred < FAIR and len(ours.keys) > 1 and ours.keys == theirs.keys
@@ -272,33 +167,8 @@ def _share_a_scale(gold: Values, pred: Values) -> bool:
 def is_at_chance(sample: Columns) -> bool:
     """Whether the columns that are named as gold and prediction have no more to do with each other than any two."""
     sides = [decoded_sample(column) for side in SIDES if (column := named(sample, side)) is not None]
-    if len(sides) < 2 or sides[0].column.is_list or _is_score(*sides) or values.is_prose(*sides):
+    if len(sides) < 2 or sides[0].column.is_list or is_score(*sides) or values.is_prose(*sides):
         return False
-    return not _are_alike(*sides) or (
-        len(sample) >= 20 and all(map(_recur, sides)) and not values.beats_chance(*sides)
+    return not are_alike(*sides) or (
+        len(sample) >= 20 and all(map(do_recur, sides)) and not values.beats_chance(*sides)
     )
-
-
-def _are_alike(gold: Values, pred: Values) -> bool:
-    if gold.numbers is not None and pred.numbers is not None:
-        if gold.has_fractions and pred.distinct <= 2:
-            return False
-        if not (_recur(gold) and _recur(pred)) or gold.has_fractions or pred.has_fractions:
-            return values.miss_ratio(gold, pred) < 0.6
-    elif gold.numbers is not None or pred.numbers is not None:
-        return values.agreement(gold, pred) > 0.3
-    is_shared = min(values.shared(gold, pred), values.shared(pred, gold)) >= 0.5
-    return is_shared or (gold.numbers is None and values.word_overlap(gold, pred) > 0.3)
-
-
-def _recur(sample: Values) -> bool:
-    return 1 < sample.distinct <= FEW_VALUES and not sample.are_one_of_a_kind
-
-
-def _is_score(gold: Values, pred: Values) -> bool:
-    return pred.are_probabilities and not gold.has_fractions
-
-
-def _is_renaming(ours: list[list[str]], theirs: list[list[str]]) -> bool:
-    links = {link for a, b in zip(ours, theirs, strict=True) for link in zip(a, b, strict=True)}
-    return len(links) == len(dict(links)) == len(set(dict(links).values()))

@@ -6,8 +6,9 @@ from itertools import groupby
 from workbench.core import column_names
 from workbench.core.run import Columns
 from workbench.core.task.evidence import Fit, Given
-from workbench.readers.candidates import SIDES, Pair, is_at_chance, is_firm, named, pairs_in
+from workbench.readers.candidates import is_at_chance, is_firm, pairs_in
 from workbench.readers.hints import FAIR, STRONG, hints
+from workbench.readers.pairs import SIDES, Pair, named
 from workbench.readers.questions import question_about
 from workbench.readers.trials import Tasks, Trial, Trials, try_tasks
 from workbench.readers.values import sample_rows

@@ -45,6 +45,11 @@ class Hints(NamedTuple):
     gold: int = 0
     pred: int = 0
 
+    @property
+    def are_plain(self) -> bool:
+        """Whether two names leave so little doubt that even a useless model's columns are taken."""
+        return self.gold > 0 and self.pred >= FAIR and max(self) >= STRONG
+
 
 @lru_cache(4096)
 def words_of(name: str) -> tuple[str, ...]:

@@ -7,7 +7,7 @@ from itertools import islice
 from workbench.core.run import ROW_NUMBER, SCORE_ROLES, Columns
 from workbench.core.task.evidence import Fit
 from workbench.errors import Answer, Listed, Message, NeedsInput, WorkbenchError
-from workbench.readers.candidates import SIDES, named
+from workbench.readers.pairs import SIDES, named
 from workbench.readers.trials import Trials
 
 _MOST_ANSWERS = 6
@@ -26,7 +26,8 @@ def showing(columns: Columns) -> Iterator[None]:
 
 
 def question_about(columns: Columns, file: str, as_named: Trials, others: Sequence[Trials]) -> WorkbenchError:
-    answers = [*islice((each for trials in (as_named, *others) for each in _answers(trials)), _MOST_ANSWERS)]
+    offered = [each for each in others if each.winner] or others
+    answers = [*islice((each for trials in (as_named, *offered) for each in _answers(trials)), _MOST_ANSWERS)]
     if not answers and (fault := next((each.fault for each in as_named.ranked if each.fault), None)):
         return fault
     # Without a reading by name, the likeliest pair's doubts are the ones to tell.

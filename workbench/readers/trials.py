@@ -7,7 +7,7 @@ from workbench.core.run import Columns
 from workbench.core.task.evidence import Evidence, Fit, Given
 from workbench.core.task.task import Task
 from workbench.errors import Notices, WorkbenchError
-from workbench.readers.candidates import SIDES, Pair, named
+from workbench.readers.pairs import SIDES, Pair, named
 
 Tasks = Mapping[str, type[Task]]
 

@@ -15,11 +15,11 @@ from workbench.errors import NeedsInput, WorkbenchError
 from workbench.options import Options
 from workbench.progress import Progress
 from workbench.readers.assembly import NoSuchColumn
-from workbench.readers.candidates import named
 from workbench.readers.formats.side_tables import KINDRED
 from workbench.readers.hints import hints
 from workbench.readers.keys import rows_of
 from workbench.readers.loading import load_run
+from workbench.readers.pairs import named
 from workbench.readers.roles import declared_roles
 from workbench.readers.shared_keys import shared_key
 from workbench.tasks import TASKS

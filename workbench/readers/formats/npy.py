@@ -21,7 +21,7 @@ def recognise(source: Source) -> bool:
 def read(source: Source, reading: Reading) -> Sheet:
     values = array_in(source)
     if values.dtype.names:
-        return Sheet(source.name, pa.table({name: _column(values[name]) for name in values.dtype.names}))
+        return Sheet(source.name, pa.table({name: as_column(values[name]) for name in values.dtype.names}))
     if (role := reading.role) is None:
         raise source.fault("An array has no column names.", "Pass it as --gold, --pred or --probs.")
     if values.ndim == 2 and values.shape[1] == 1:
@@ -36,7 +36,7 @@ def read(source: Source, reading: Reading) -> Sheet:
         if (values.sum(axis=1) == 1).all():
             reading.notices.guess("{file} was read as one-hot labels.", file=source.name)
             values = values.argmax(axis=1)
-    return Sheet(source.name, pa.table({role: _column(values)}), roles=[(role, role)])
+    return Sheet(source.name, pa.table({role: as_column(values)}), roles=[(role, role)])
 
 
 def array_in(source: Source) -> np.ndarray:
@@ -62,10 +62,10 @@ def array_in(source: Source) -> np.ndarray:
         raise source.damaged("The .npy file") from None
 
 
-def _column(values: np.ndarray) -> pa.Array:
+def as_column(values: np.ndarray) -> pa.Array:
     if values.ndim == 2:
         offsets = np.arange(len(values) + 1) * values.shape[1]
-        return pa.LargeListArray.from_arrays(offsets, _column(values.ravel()))
+        return pa.LargeListArray.from_arrays(offsets, as_column(values.ravel()))
     if values.dtype.kind == "S":
         return array_of([each.decode(errors="replace") for each in values.tolist()])
     if values.dtype.kind == "U":

@@ -134,6 +134,22 @@ def test_a_likely_gold_column_that_was_passed_over_is_named():
     assert "--col gold=human_verdict" in said(workbench.load(table).report(resamples=0))
 
 
+def test_references_inside_objects_are_found_and_never_scored_as_json(command):
+    hyp = write("hyp.txt", "\n".join(p.HEARD))
+    records = [{"translation": {"from": a, "to": b}} for a, b in zip(p.ASKED, p.SAID, strict=True)]
+    assert_read_as(p.TEXTS, ref=saved(records, "ref.csv"), hyp=hyp)
+    records = [{"translation": {"from": a, "to": a[::-1]}} for a in p.ASKED]
+    assert "holds objects" in command.refusal("report", "--ref", saved(records, "ref.csv"), "--hyp", hyp)
+
+
+def test_outputs_that_are_out_of_step_earn_a_warning():
+    result = workbench.load(saved({"reference": p.SAID, "hypothesis": np.roll(p.HEARD, 1)})).report(
+        ["wer"], 0
+    )
+    assert "may be out of step" in said(result)
+    assert not assert_read_as(p.TEXTS, saved({"reference": p.SAID, "hypothesis": p.HEARD}))["warnings"]
+
+
 def test_a_second_model_whose_name_says_nothing_is_named():
     table = saved({"label": p.FLAG, "baseline_pred": OTHER_DECISION, "bert": p.DECISION})
     assert "--col pred=bert" in said(workbench.load(table).report(resamples=0))
@@ -167,6 +183,7 @@ def test_classes_numbered_from_1_against_classes_numbered_from_0_earn_a_warning(
 
 # For each: a table, words of the refusal, and the scores that its commands give, in order.
 QUESTIONS = {
+    "labels against sentences": ({"gold": p.SAID, "pred": p.NAMES[p.TOP]}, "share no value", []),
     "y is a coordinate": (
         {"y": p.SCORE, "depth": p.VALUE, "predicted": p.ESTIMATE},
         "little to do",

@@ -166,6 +166,11 @@ def test_the_arrays_of_an_npz_are_columns_and_a_pickle_among_them_is_never_loade
     assert "cut short" in refusal(Path("run.npz").read_bytes()[:-30], "run.npz")
 
 
+def test_columns_may_be_grouped_in_an_object():
+    table = {"labels": [0, 1], "preds": {"small model": [0, 0], "large model": [1, 1]}}
+    assert report(json.dumps(table), "run.json", col="pred=small model")["error_ids"] == ["2"]
+
+
 def test_arff_is_a_table():
     header = "% a comment\n@RELATION run\n@attribute 'the text' string\n"
     header += "@attribute prediction {a,b}\n@attribute correct {a,b}\n@data\n"

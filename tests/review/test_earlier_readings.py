@@ -54,7 +54,9 @@ def test_a_tag_stays_on_its_example_when_the_file_is_read_in_a_better_way(name):
     content, key, fingerprint, now = STORED[name]
 
     def opened():
-        return workbench.load(write(name, content), review="review.db")
+        return workbench.load(
+            write(name, content), review="review.db", task="generation" if "json" in name else None
+        )
 
     opened().tag(now, add="old")
     with sqlite3.connect("review.db") as database:

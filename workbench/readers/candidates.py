@@ -106,23 +106,23 @@ def _candidates(sample: Columns, given: Given) -> Iterator[Candidate]:
             yield Candidate(place, column, side=side)
             for path in paths_in(column):
                 if inner := find_column([column], path):
-                    yield Candidate(place, inner, path)
+                    yield Candidate(place, inner, path, inside=side)
 
 
 def _may_fill(candidate: Candidate, side: str, given: Given) -> bool:
     if file := next((given.files[role] for role in SIDES[side] if role in given.files), None):
         return candidate.column.file == file
     if given.stated & {*SIDES[side]}:
-        return candidate.side == side
+        return side in (candidate.side, candidate.inside)
     if side == "pred" and candidate.column.file == given.files.get("gold"):
         return False
     other = {"gold": "pred", "pred": "gold"}[side]
-    return not (candidate.side == other and given.stated & {*SIDES[other]})
+    return not (other in (candidate.side, candidate.inside) and given.stated & {*SIDES[other]})
 
 
 def _hint(candidate: Candidate, side: str, sample: Columns, given: Given) -> int:
     """From 0, for a name that says nothing. It is -1 for a name that speaks of something else."""
-    if candidate.side == side and given.stated & {*SIDES[side]}:
+    if side in (candidate.side, candidate.inside) and given.stated & {*SIDES[side]}:
         return STRONG
     both = hints(candidate.name)
     # `correct` is a verdict if it holds 0 and 1, and otherwise the right answer.

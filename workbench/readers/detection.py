@@ -80,7 +80,9 @@ def _other_readings(
     found: list[Other] = []
     # Of class numbers and class names that say the same, the names are kept.
     for _, equals in groupby(pairs[:_MOST_PAIRS], lambda pair: pair.rank):
-        for pair in sorted(equals, key=lambda pair: (pair.has_path, pair.gold.values.numbers is not None)):
+        for pair in sorted(
+            equals, key=lambda pair: (pair.has_path, pair.is_by_chance, pair.gold.values.numbers is not None)
+        ):
             if pair.has_path and any(
                 each.winner and other.places == pair.places and not other.has_path for other, each in found
             ):

@@ -28,6 +28,7 @@ class Candidate:
     column: Column
     path: str = ""
     side: str = ""  # the one that its name has given it
+    inside: str = ""  # the side of the column that the path leads into
 
     @property
     def name(self) -> str:
@@ -86,10 +87,10 @@ class Pair:
         }:
             # A transcript is that close to its `text`, and a summary is not. An input is never the answer.
             return names <= {*_PLAIN_TEXT_NAMES} and values.word_overlap(gold, pred) > 0.5
-        return not self._is_by_chance
+        return not self.is_by_chance
 
     @property
-    def _is_by_chance(self) -> bool:
+    def is_by_chance(self) -> bool:
         """Any two flags share 0 and 1."""
         sides = [each.values for each in (self.gold, self.pred) if each]
         return len(sides) == 2 and all(map(do_recur, sides)) and not values.beats_chance(*sides)
@@ -102,8 +103,8 @@ class Pair:
         if (
             self.pred is best.pred
             and not hints(self.gold.name).gold
-            and self._is_by_chance
-            and not best._is_by_chance
+            and self.is_by_chance
+            and not best.is_by_chance
         ):
             return False
         is_other_output = self.pred is not best.pred and self.hints.pred >= max(STRONG, best.hints.pred)

@@ -29,13 +29,14 @@ def is_position(wanted: str) -> bool:
 
 
 def _whole(columns: Sequence[Column], wanted: str) -> Column | None:
-    """The column found by exact name, then by position from 1, then by name in any case."""
+    """The column found by exact name, then by position from 1, then by name in any case or without its group."""
     matches = [column for column in columns if column.name == wanted]
     if wanted.strip().isdecimal() and len(wanted) < 9 and 1 <= int(wanted) <= len(columns):
         matches.append(columns[int(wanted) - 1])
     matches += [column for column in columns if column_names.plain(column.name) == column_names.plain(wanted)]
     matches += [column for column in columns if column.index and wanted == "index"]
-    return matches[0] if matches else None
+    inner = [column for column in columns if column.name.endswith(f".{wanted}") and not wanted.isdecimal()]
+    return next(iter(matches or (inner if len(inner) == 1 else [])), None)
 
 
 def _inside(columns: Sequence[Column], wanted: str) -> Column | None:

@@ -92,6 +92,15 @@ def _from_object(value: dict[str, Any], file: str, reading: Reading) -> Sheet:
             else _from_list(table, file, reading)
         )
     columns = {key: part for key, part in value.items() if isinstance(part, list)}
+    # Several models' predictions may be grouped in an object of columns.
+    sizes = set(map(len, columns.values()))
+    for key, group in value.items():
+        if (
+            isinstance(group, dict)
+            and group
+            and all(isinstance(each, list) and {len(each)} == sizes for each in group.values())
+        ):
+            columns |= {f"{key}.{name}": each for name, each in group.items()}
     tables = [key for key, part in columns.items() if part and isinstance(part[0], dict)]
     if len(tables) == 1 and sum(map(column_names.is_known, value)) < 2:
         reading.notices.guess("{file}: the examples were taken from {key}.", file=file, key=tables[0])
@@ -111,7 +120,12 @@ def _from_object(value: dict[str, Any], file: str, reading: Reading) -> Sheet:
         and (len(columns) < len(value) or len(set(map(len, columns.values()))) > 1)
     )
     if not is_record and (len(columns) > 1 or (columns and len(value) == 1)):
-        return _from_columns(columns, file, reading, left_out=[key for key in value if key not in columns])
+        return _from_columns(
+            columns,
+            file,
+            reading,
+            left_out=[key for key in value if not any(f"{name}.".startswith(f"{key}.") for name in columns)],
+        )
     # Beside a file of gold, a map from IDs to values holds the predictions.
     role = reading.role or ("pred" if reading.options.gold or reading.options.ref else None)
     if role is not None and not any(map(column_names.is_known, value)):

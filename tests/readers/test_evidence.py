@@ -183,7 +183,7 @@ def test_classes_numbered_from_1_against_classes_numbered_from_0_earn_a_warning(
 
 # For each: a table, words of the refusal, and the scores that its commands give, in order.
 QUESTIONS = {
-    "labels against sentences": ({"gold": p.SAID, "pred": p.NAMES[p.TOP]}, "share no value", []),
+    "labels against sentences": ({"gold": p.SAID, "pred": p.NAMES[p.TOP]}, "a few labels", []),
     "y is a coordinate": (
         {"y": p.SCORE, "depth": p.VALUE, "predicted": p.ESTIMATE},
         "little to do",

@@ -99,11 +99,37 @@ def test_a_label_that_has_gold_and_no_predictions_is_named():
     assert "not scored: yew_true" in said(assert_read_as(p.SETS, table))
 
 
-def test_a_label_with_a_gap_in_its_flags_is_not_taken_for_0():
+def test_a_label_with_a_gap_in_its_flags_is_refused_by_line_and_not_taken_for_0():
     table = pd.DataFrame(LAYOUTS["flags for each label"][0]).astype(object)
     table.iloc[3, 0] = None
-    with pytest.raises(workbench.WorkbenchError, match="--col gold=ash_true --col pred=ash_pred"):
+    with pytest.raises(workbench.WorkbenchError, match="line 5: Column ash_true holds something other"):
         workbench.load(saved(table))
+
+
+def test_a_stray_word_among_quantities_is_refused_by_line():
+    with pytest.raises(
+        workbench.WorkbenchError, match="line 41: Column pred holds something that is not a number"
+    ):
+        workbench.load(saved({"gold": p.VALUE, "pred": [*p.ESTIMATE[:-1], "#DIV/0!"]}))
+
+
+@pytest.mark.parametrize("cell", ["", "#N/A", "about 0.4"])
+def test_probabilities_with_one_bad_cell_are_said_to_be_unused(cell):
+    table = pd.DataFrame(LAYOUTS["tidymodels"][0]).astype(object)
+    table.loc[2, ".pred_ash"] = cell
+    assert "not used" in said(assert_read_as(p.CLASSES, saved(table)))
+
+
+def test_a_row_of_units_and_a_total_under_the_texts_are_no_examples():
+    table = pd.DataFrame({"text": p.SAID, "gold": p.VALUE, "pred": p.ESTIMATE})
+    units = pd.DataFrame({"text": [""], "gold": "kg", "pred": "kg"})
+    total = pd.DataFrame({"text": ["Total"], "gold": p.VALUE.sum(), "pred": p.ESTIMATE.sum()})
+    assert_read_as(p.QUANTITIES, saved(pd.concat([units, table, total])))
+
+
+def test_class_numbers_that_numpy_saved_with_exponents_are_those_classes():
+    np.savetxt("pred.txt", p.TOP)
+    assert_read_as(p.CLASSES, saved({"gold": p.CLASS}), pred="pred.txt")
 
 
 @pytest.mark.parametrize(

@@ -83,7 +83,9 @@ def _with_object_opened(columns: Columns, role: str, given: Given) -> Columns:
         return columns
     if parts[name].is_list and parts[score].is_list:
         return as_scores(columns.with_role("pred", _paired(parts[name], parts[score])), "probs", given)
-    return columns.with_role("confidence", parts[score]) if parts[score].is_numeric else columns
+    return (
+        columns.with_role("confidence", parts[score]) if Values(parts[score]).numbers is not None else columns
+    )
 
 
 def _with_ranked_labels(columns: Columns, given: Given) -> Columns:

@@ -61,15 +61,12 @@ def pairs_in(sample: Columns, given: Given, predicted: str, needs_hints: bool) -
         if is_apart and not is_turned and (all if needs_hints else any)(hinted):
             found.append(_tried(gold, pred, hinted))
     # Where each prediction is named after its own target, no other goes with it.
-    matched = {
-        each.pred for each in found if each and each.pred and _kinship(each.gold.name, each.pred.name, 1)
-    }
+    kin = [each for each in found if each and each.pred and _kinship(each.gold.name, each.pred.name, 1)]
+    own_golds, own_preds = {each.gold for each in kin}, {each.pred for each in kin}
     found = [
         each
         for each in filter(None, found)
-        if each.pred not in matched
-        or each.is_alike
-        or (each.pred and _kinship(each.gold.name, each.pred.name, 1))
+        if each in kin or each.pred not in own_preds or (each.is_alike and each.gold not in own_golds)
     ]
     has_hints = any(each.side for each in everything)
     if not needs_hints and not has_hints and not any(found) and len(everything) <= _MOST_UNHINTED:

@@ -88,7 +88,11 @@ def _other_readings(
             ):
                 continue  # The objects open as they are.
             trials = try_tasks(sample, tasks, given, pair)
-            is_telling = pair.is_hinted and pair.pred and any(each.evidence.sign for each in trials.ranked)
+            is_telling = (
+                pair.is_hinted
+                and pair.pred
+                and any(each.evidence.sign or each.fault for each in trials.ranked)
+            )
             if (trials.is_possible or is_telling) and not any(
                 pair.says_the_same(other) or trials.taken == each.taken for other, each in found
             ):

@@ -28,8 +28,12 @@ def showing(columns: Columns) -> Iterator[None]:
 def question_about(columns: Columns, file: str, as_named: Trials, others: Sequence[Trials]) -> WorkbenchError:
     offered = [each for each in others if each.winner] or others
     answers = [*islice((each for trials in (as_named, *offered) for each in _answers(trials)), _MOST_ANSWERS)]
-    if not answers and (fault := next((each.fault for each in as_named.ranked if each.fault), None)):
-        return fault
+    tried = [
+        *as_named.ranked,
+        *(others[0].ranked if others and not as_named.ranked and not others[0].winner else ()),
+    ]
+    if fault := next((each.fault for each in tried if each.fault), None):
+        return NeedsInput.of(fault).answered_by(roles=list(SIDES)).offering(answers) if answers else fault
     # Without a reading by name, the likeliest pair's doubts are the ones to tell.
     likeliest = (
         others[0]

@@ -16,6 +16,7 @@ _SAMPLE = 1000
 _STRETCH = 20  # Rows that lie together are far quicker to take.
 _LOOKED_AT = 400  # characters of a cell
 _NUMBERED = re.compile(r"label_(\d+)|(-?\d+)[.,]0+")
+_EXPONENT = re.compile(r"-?[0-9]\.[0-9]+[eE]\+0[0-9]")
 _BOOLEANS = {"false": "0", "true": "1"}
 FEW_VALUES = 20  # A scale with more is a quantity.
 
@@ -28,9 +29,16 @@ def sample_rows(count: int) -> Ints:
     return (starts[:, None] + np.arange(_STRETCH)).ravel()
 
 
+def without_exponent(label: str) -> str:
+    """NumPy saves the class 1 as 1.000000000000000000e+00."""
+    is_whole = _EXPONENT.fullmatch(label) and float(label).is_integer()
+    return str(int(float(label))) if is_whole else label
+
+
 def label_key(cell: str, labels: Sequence[str] = ()) -> str:
     """A label without the differences that do not make another class."""
     key = unicodedata.normalize("NFC", cell.strip()).casefold()
+    key = without_exponent(key)
     key = (match[1] or match[2]) if (match := _NUMBERED.fullmatch(key)) else _BOOLEANS.get(key, key)
     is_position = (
         key.isascii() and key.isdigit() and len(key) < 9 and int(key) < len(labels) and key not in labels

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from workbench.core import column_names
 from workbench.core.column import MISSING_NUMBERS, to_mask
 from workbench.errors import Empty, WorkbenchError
-from workbench.readers.formats.summaries import summary_rows, warn_of_summary
+from workbench.readers.formats.summaries import is_row_of_units, summary_rows, warn_of_summary
 from workbench.readers.hints import hints, names_key, names_score
 from workbench.readers.sheet import Reading, Sheet
 from workbench.readers.source import Source
@@ -182,6 +182,11 @@ def without_filler_rows(sheet: Sheet, reading: Reading) -> Sheet:
             "{file}: skipped {count} repeat(s) of the header.", file=sheet.file, count=int(header.sum())
         )
     keep = ~(empty | header)
+    if is_row_of_units(sheet):
+        reading.notices.warn(
+            "{file}: skipped its first row, which has words above the numbers.", file=sheet.file
+        )
+        keep[0] = False
     if len(summary := summary_rows(sheet, np.flatnonzero(keep))):
         warn_of_summary(len(summary), sheet.file, reading)
         keep[summary] = False

@@ -4,6 +4,7 @@ import re
 
 from workbench.core import column_names
 from workbench.readers.formats.layout import csv_rows
+from workbench.readers.hints import STRONG, hints, words_of
 from workbench.readers.sheet import Reading
 from workbench.readers.source import Source
 
@@ -38,6 +39,11 @@ def is_table(source: Source, reading: Reading) -> bool:
     for line in filled if says_table else filled[:1]:
         cells = [cell.strip(' "') for cell in re.split(r"[\t,;|]", line)]
         named = any(column_names.plain(cell) in wanted or column_names.is_probability(cell) for cell in cells)
+        named |= (
+            says_table
+            and any(len(words_of(cell)) <= 3 and max(hints(cell)) == STRONG for cell in cells)
+            and not is_prose
+        )
         if named and len(cells) > 1 and (says_table or sum(map(column_names.is_known, cells)) > 1):
             return True
     first = filled[0]

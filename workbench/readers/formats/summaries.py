@@ -1,8 +1,11 @@
-"""Last rows that sum a table up, such as `Average` or `Accuracy: 0.91`, and are no examples."""
+"""Rows that are no examples: last ones such as `Average` or `Accuracy: 0.91`, and a first one of units."""
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
+import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from workbench.arrays import Ints
@@ -63,7 +66,35 @@ def _stands_out(columns: Sequence[Column], cells: Sequence[str], above: Ints) ->
     )
     # In place of an ID, it must be a word that nobody is called: Max is a name.
     is_title = column is columns[0] and not is_content and bool(re.search(_TOTAL, word, re.IGNORECASE))
-    return earlier.numbers_if_any() is not None or lacks_answer or is_title
+    return earlier.numbers_if_any() is not None or lacks_answer or is_title or _adds_up(columns, cells, above)
+
+
+def _adds_up(columns: Sequence[Column], cells: Sequence[str], above: Ints) -> bool:
+    """Whether a figure of the row is the sum or the mean of its column, and more than a class number."""
+    for column, cell in zip(columns, cells, strict=True):
+        figure = column.holding(pa.array([cell])).numbers_if_any()
+        if figure is not None and (numbers := column.take(above).numbers_if_any()) is not None:
+            is_new = not (numbers == figure[0]).any()
+            if is_new and np.isclose([np.nansum(numbers), np.nanmean(numbers)], figure[0], rtol=0.005).any():
+                return True
+    return False
+
+
+def is_row_of_units(sheet: Sheet) -> bool:
+    """Whether the first row has words such as `kg` above all the columns of numbers, and there are several."""
+    if not sheet.named or sheet.table.num_rows < 6:
+        return False
+    first = [column.strings[0].as_py().strip() for column in replace(sheet, table=sheet.table[:1]).columns]
+    words = [bool(cell) and not re.fullmatch(_FIGURE, cell, re.IGNORECASE) for cell in first]
+    if sum(words) < 2:
+        return False
+    below = [each.numbers_if_any() is not None for each in replace(sheet, table=sheet.table[1:30]).columns]
+    over_numbers = [
+        (word, cell) for word, cell, is_number in zip(words, first, below, strict=True) if is_number
+    ]
+    return sum(word for word, _ in over_numbers) > 1 and all(
+        word or not re.search(r"\d", cell) for word, cell in over_numbers
+    )
 
 
 def warn_of_summary(count: int, file: str, reading: Reading) -> None:

@@ -162,7 +162,10 @@ def _in_names(names: list[str], seen: Seen) -> list[str] | None:
         if not any(map(seen.label, parts[:50])):
             continue
         labels = [seen.label(each) or each for each in parts]
-        if len(set(labels)) == len(labels) and {*seen.labels.values()} - {"-1"} <= {*labels}:
+        # A stray spelling among the labels has no column. Numbers must all fit, or they count something else.
+        wanted = {*seen.labels.values()} - {"-1"}
+        is_covered = wanted <= {*labels} or (all(map(seen.label, parts)) and not any(map(str.isdigit, parts)))
+        if len(set(labels)) == len(labels) and is_covered:
             return labels
     return None
 
@@ -198,15 +201,12 @@ def _families(columns: Sequence[Column]) -> Iterator[list[Column]]:
         return numbers is not None and not columns[place].index and not (np.abs(numbers - 0.5) > 0.501).any()
 
     for places in (list(run) for are_shares, run in groupby(range(len(columns)), is_share) if are_shares):
-        sums = np.cumsum(
-            [
-                np.zeros(len(samples[0].column)),
-                *(np.nan_to_num(samples[place].column.numbers()) for place in places),
-            ],
-            axis=0,
-        )
+        shares = np.stack([samples[place].column.numbers() for place in places])
+        sums = np.cumsum(np.pad(np.nan_to_num(shares), ((1, 0), (0, 0))), axis=0)
         for start, end in _stretches(len(places)):
-            is_whole = np.mean(np.abs(sums[end] - sums[start] - 1) <= SUM_ROUNDING) >= _FOLLOWING
+            gaps = np.abs(sums[end] - sums[start] - 1)
+            # A row or two may lack a score, which the task then says.
+            is_whole = np.count_nonzero(gaps > SUM_ROUNDING) <= len(gaps) // 20
             if is_whole and any(samples[place].has_fractions for place in places[start:end]):
                 yield [columns[place] for place in places[start:end]]
 
@@ -234,7 +234,9 @@ def are_behind(table: ScoreTable, seen: Seen) -> bool:
     ]
     tops = np.nan_to_num(values).argmax(axis=1)
     return bool(
-        np.mean([labels[top] == key or not key for top, key in zip(tops, seen.pred.keys, strict=True)])
+        np.mean(
+            [labels[top] == key or key not in labels for top, key in zip(tops, seen.pred.keys, strict=True)]
+        )
         >= _FOLLOWING
     )
 
@@ -242,10 +244,13 @@ def are_behind(table: ScoreTable, seen: Seen) -> bool:
 def _high_label(score: Floats, seen: Seen) -> str | None:
     """The one of two labels that is predicted whenever the score is over some threshold."""
     assert seen.pred is not None
-    keys = np.array(seen.pred.keys)
-    if len(seen.pred.counts) == 2:
+    keys, score = np.array(seen.pred.keys)[np.isfinite(score)], score[np.isfinite(score)]
+    if len(seen.pred.counts) == 2 and len(score):
         for high, low in ((a, b) for a in seen.pred.counts for b in seen.pred.counts if a != b):
-            if score[keys == high].min() >= score[keys == low].max() and score.min() < score.max():
+            if (
+                score[keys == high].min(initial=1e300) >= score[keys == low].max(initial=-1e300)
+                and np.ptp(score) > 0
+            ):
                 return seen.labels.get(high)
     return None
 
@@ -259,7 +264,7 @@ def _as_one_score(column: Column, columns: Columns, seen: Seen) -> Iterator[tupl
     ):
         return
     values = decoded_sample(column)
-    if values.numbers is None or not values.are_probabilities or np.isnan(values.numbers).any():
+    if values.numbers is None or not values.are_probabilities:
         return
     about = subject(column.name)
     label = next((each for each in seen.labels.values() if about and about == {*words_of(each)}), None)
@@ -269,15 +274,24 @@ def _as_one_score(column: Column, columns: Columns, seen: Seen) -> Iterator[tupl
         yield "score", replace(score, classes=(high,))
     elif len(seen.labels) == 2 and label and (not seen.pred or len(seen.pred.counts) == 1):
         yield "score", replace(score, classes=(label,))
-    elif seen.pred and is_own and values.numbers.min() >= 1 / len(seen.labels) - 0.01:
+    elif seen.pred and is_own and np.nanmin(values.numbers) >= 1 / len(seen.labels) - 0.01:
         yield "confidence", score
     elif len(seen.labels) == 2 and not seen.pred and (is_own or is_predicted):
         yield "score", score
 
 
 def _warn_of_unused(columns: Sequence[Column], seen: Seen, given: Given) -> None:
-    named = (each for each in columns if names_score(each.name) and "score" not in words_of(each.name))
-    if unused := [each.name for each in named if Values(each).are_probabilities or Values(each).are_nested]:
+    def is_named(name: str) -> bool:
+        return (
+            (names_score(name) and "score" not in words_of(name))
+            or seen.label(name) is not None
+            or hints(name).pred == STRONG
+        )
+
+    named = (each for each in columns if is_named(each.name) and not is_derived(each.name))
+    if unused := [
+        c.name for c in named if Values(c).are_probabilities or (names_score(c.name) and Values(c).are_nested)
+    ]:
         advice = "Name each class's column prob_LABEL, or give --labels for a list of them."
         if (
             len(seen.labels) == 2

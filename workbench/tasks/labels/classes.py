@@ -11,6 +11,7 @@ from workbench.core.run import Run
 from workbench.errors import Message, Notices, WorkbenchError, nearest
 from workbench.readers import limits
 from workbench.readers.probabilities import ScoreTable
+from workbench.readers.values import without_exponent
 
 _WHOLE = re.compile(r"(-?[0-9]+)[.,]0+")
 _FRACTION = re.compile(r"-?[0-9]+[.,][0-9]*[1-9][0-9]*")
@@ -90,7 +91,7 @@ def find_classes(
 
 
 def _tidy(spelling: str) -> str:
-    return unicodedata.normalize("NFC", spelling.strip())
+    return without_exponent(unicodedata.normalize("NFC", spelling.strip()))
 
 
 def _too_many(count: int) -> WorkbenchError:

@@ -8,11 +8,12 @@ from dataclasses import replace
 import numpy as np
 import pyarrow as pa
 
-from workbench.core.column import Column
+from workbench.arrays import Mask
+from workbench.core.column import Column, encode
 from workbench.core.run import Columns
 from workbench.core.task.evidence import Given
 from workbench.readers.hints import FAIR, hints, names_score, subject
-from workbench.readers.values import Values
+from workbench.readers.values import Values, label_key
 
 Family = dict[str, Column]  # by label
 _SEPARATOR = re.compile(r"[\s_.:-]+")
@@ -97,20 +98,16 @@ def _readings(name: str) -> Iterator[tuple[str, str, bool]]:
 
 
 def _are_flags(values: Values) -> bool:
-    return bool(values.counts) and values.counts.keys() <= {"0", "1"} and not values.column.blank.any()
+    """A stray cell does not make it something else. It is refused by its line."""
+    return values.distinct < 5 and values.counts["0"] + values.counts["1"] >= 0.9 * len(values.column)
 
 
-def _flags(column: Column) -> np.ndarray:
-    spelt = column.strings.dictionary_encode().combine_chunks()
-    keys = [
-        Values(column.holding(pa.array([each], pa.string()))).keys[0] for each in spelt.dictionary.to_pylist()
-    ]
-    codes = spelt.indices.to_numpy()
-    if odd := [code for code, key in enumerate(keys) if key not in ("0", "1")]:
-        raise column.fault(
-            int(np.isin(codes, odd).argmax()), "Column {column} holds something other than 0 or 1."
-        )
-    return np.asarray(np.array([key == "1" for key in keys])[codes])
+def _flags(column: Column) -> Mask:
+    codes, spellings = encode(column.strings)
+    keys = np.array([label_key(each) for each in spellings.to_pylist()])
+    if (is_odd := ~np.isin(keys, ("0", "1"))[codes]).any():
+        raise column.fault(int(is_odd.argmax()), "Column {column} holds something other than 0 or 1.")
+    return np.asarray((keys == "1")[codes])
 
 
 def _as_lists(columns: tuple[Column, ...], labels: tuple[str, ...]) -> Column:

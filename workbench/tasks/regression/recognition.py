@@ -1,11 +1,15 @@
 """Reading columns as quantities, and the signs that they are classes."""
 
+import re
+
 from workbench.core.run import Columns
 from workbench.core.task.evidence import Evidence, Fit, Given
 from workbench.errors import Answer, Message
 from workbench.readers import values
 from workbench.readers.cells import decoded, first_items, has_single_items, items_of, list_sizes
 from workbench.readers.values import FEW_VALUES, Values
+
+_FRACTION = re.compile(r"-?\d+[.,]\d+")
 
 
 def interpreted(columns: Columns, given: Given) -> Columns:
@@ -22,6 +26,12 @@ def evidence(columns: Columns, given: Given) -> Evidence:
             Fit.NONE,
             remedies=[_one_output(gold, pred, i) for i in range(min(3, list_sizes(gold.column).max()))],
         )
+    for side in (gold, pred):
+        if (
+            side.numbers is None
+            and sum(map(bool, map(_FRACTION.fullmatch, side.cells))) > len(side.cells) / 2
+        ):
+            side.column.numbers()  # which names the line of the cell that is not one
     if gold.numbers is None or pred.numbers is None or given.labels:
         return Evidence(Fit.NONE)
     is_ordinal = not gold.has_fractions and len(gold.counts) <= FEW_VALUES

@@ -14,6 +14,22 @@ from tests.readers.predictions import assert_read_as, each_class, saved
 
 GOLD, PRED = p.NAMES[p.CLASS], p.NAMES[p.TOP]
 LAYOUTS = {
+    "a score named after its target": (
+        {"abroad": p.ORDER % 2, "target_churn": p.FLAG, "churn_proba": p.SCORE},
+        p.RANKED,
+    ),
+    "bare scores beside their gold": (
+        {**each_class("{}", p.CHANCES), **each_class("target_{}", p.HELD)},
+        p.SETS,
+    ),
+    "sets beside scores of unknown order": (
+        {
+            "true_trees": p.joined(p.HELD | [1, 0, 0], "|"),
+            "predicted_trees": p.joined(p.HELD | [1, 0, 0], "|"),
+            "probabilities": p.CHANCES.tolist(),
+        },
+        p.SETS | {"micro_f1": 1},
+    ),
     "tidymodels": (
         {
             "id": [f"Fold{i % 5}" for i in range(p.COUNT)],
@@ -195,6 +211,28 @@ def test_the_arrays_of_an_npz_are_columns_and_a_pickle_among_them_is_never_loade
 def test_columns_may_be_grouped_in_an_object():
     table = {"labels": [0, 1], "preds": {"small model": [0, 0], "large model": [1, 1]}}
     assert report(json.dumps(table), "run.json", col="pred=small model")["error_ids"] == ["2"]
+
+
+def test_flags_that_may_be_the_predictions_are_named():
+    table = saved(LAYOUTS["scores for each label"][0] | each_class("final_{}", p.CHOSEN))
+    assert "final_ash may be the predictions" in said(assert_read_as(p.SETS, table))
+
+
+def test_a_list_of_paths_and_labels_is_a_table_and_an_index_may_be_a_class():
+    gold = write("list.txt", "".join(f"{a} {b}\n" for a, b in zip(p.FILES, p.CLASS, strict=True)))
+    table = pd.DataFrame({"filename": p.FILES, "index": p.TOP, "prob": p.PROBS.max(axis=1)})
+    assert_read_as(p.CLASSES, saved(table.iloc[p.ORDER]), gold=gold)
+
+
+@pytest.mark.parametrize("form", ["-0.25\t{}\n", "{}\t3\n"])
+def test_a_decoders_score_is_no_word(form):
+    hyp = write("hyp.txt", "".join(map(form.format, p.HEARD)))
+    assert_read_as(p.TEXTS, ref=write("ref.txt", "\n".join(p.SAID)), hyp=hyp)
+
+
+def test_several_right_answers_beside_one_that_was_given_are_references():
+    records = [{"gold_answers": [each, f"an {each}"], "final_answer": each} for each in GOLD]
+    assert_read_as({"task": "generation", "wer": 0}, saved(records))
 
 
 def test_arff_is_a_table():

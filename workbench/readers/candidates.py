@@ -126,15 +126,17 @@ def _hint(candidate: Candidate, side: str, sample: Columns, given: Given) -> int
     if words_of(candidate.name) == ("correct",) and not candidate.values.counts.keys() <= _VERDICTS:
         both = Hints(gold=FAIR)
     own: int = getattr(both, side)
+    # An `index` with a few values that recur is a class's, and not a row's.
+    is_key = names_key(candidate.name) and not do_recur(candidate.values)
     if {*SIDES[side]} & {*given.files}:
         # The option has said that the column is in this file.
-        return -1 if is_derived(candidate.name) or (names_key(candidate.name) and not own) else own + 1
+        return -1 if is_derived(candidate.name) or (is_key and not own) else own + 1
     if candidate.side == side:
         return max(own, FAIR)
     # Where gold has a file of its own, the run's `label` or `target` is what the model said.
     if side == "pred" and any(both) and _file_of_gold(sample, given) not in (None, candidate.column.file):
         return max(own, FAIR)
-    return own if own or not (any(both) or is_derived(candidate.name) or names_key(candidate.name)) else -1
+    return own if own or not (any(both) or is_derived(candidate.name) or is_key) else -1
 
 
 def _file_of_gold(sample: Columns, given: Given) -> str | None:

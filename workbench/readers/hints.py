@@ -13,7 +13,7 @@ def _words(pattern: str) -> re.Pattern[str]:
 
 _PREDICTED = _words(
     r"y?pred(?!icat|ictor)\w* y?hat hyps? hypo hypothes[ie]s forecast\w* estimat\w* generat(ed|ions?) guess\w* "
-    r"inferred fitted decoded recogni[sz]ed scored classified detected asr mt argmax"
+    r"inferred fitted decoded recogni[sz]ed scored classified detected argmax"
 )
 _TRUE = _words(
     r"gold\w* y?true\w* truths? groundtruth\w* gts? expected refs? references? human annotat(ed|ion) ideal ytest"
@@ -21,7 +21,7 @@ _TRUE = _words(
 _OBSERVED = _words(r"actuals? observed obs real targets? tgt measured experimental exp manual correct")
 _PRODUCED = _words(
     r"outputs? out responses? model system sys machine auto llm ai gen completions? candidates? res results? est "
-    r"assigned inference top best"
+    r"assigned inference top best asr mt"
 )
 _ANSWER = _words(
     r"labels? class(es)? y answers? category categories tags? intent sentiment outcome solution original orig "

@@ -16,7 +16,7 @@ _SAMPLE = 1000
 _STRETCH = 20  # Rows that lie together are far quicker to take.
 _LOOKED_AT = 400  # characters of a cell
 _NUMBERED = re.compile(r"label_(\d+)|(-?\d+)[.,]0+")
-_EXPONENT = re.compile(r"-?[0-9]\.[0-9]+[eE]\+0[0-9]")
+_EXPONENT = re.compile(r"-?[0-9](\.[0-9]+)?[eE]\+0[0-9]")
 _BOOLEANS = {"false": "0", "true": "1"}
 FEW_VALUES = 20  # A scale with more is a quantity.
 

@@ -44,15 +44,20 @@ def find_layout(source: Source, reading: Reading, separators: str = SEPARATORS) 
     separator, rows, ends = max(splits, key=lambda split: _fitness(split[1], wanted))
     if separators == SEPARATORS and max(map(len, rows), default=0) < 2:
         spaced, spaced_ends = _split(lines, " ", quoted=True)  # as R writes a table
-        if (
-            len({len(row) for row in spaced[1:] if row}) == 1
-            and sum(any(hints(cell)) for cell in next(filter(None, spaced))) > 1
+        is_even = len({len(row) for row in spaced[1:] if row}) == 1
+        if is_even and (
+            sum(any(hints(cell)) for cell in next(filter(None, spaced))) > 1 or are_labelled_paths(lines)
         ):
             separator, rows, ends = " ", spaced, spaced_ends
     first, named = find_header(rows, reading, source.name)
     skipped = ends[first] if named else ends[first - 1] if first else 0
     names = ["", *rows[first]] if named and _has_row_names(rows[first], rows[first + 1 :]) else rows[first]
     return Layout(separator, header_names(names, named, source.name), named, skipped)
+
+
+def are_labelled_paths(lines: Sequence[str]) -> bool:
+    """Whether each line is a file's path, a space and its label, as image data sets list them."""
+    return all(re.fullmatch(r"\S+\.[a-z]\w{1,4} \S+", line, re.IGNORECASE) for line in lines if line)
 
 
 def _has_row_names(header: Row, rest: list[Row]) -> bool:

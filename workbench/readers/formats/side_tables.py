@@ -3,7 +3,7 @@
 import re
 
 from workbench.core import column_names
-from workbench.readers.formats.layout import csv_rows
+from workbench.readers.formats.layout import are_labelled_paths, csv_rows
 from workbench.readers.hints import STRONG, hints, words_of
 from workbench.readers.sheet import Reading
 from workbench.readers.source import Source
@@ -52,7 +52,7 @@ def is_table(source: Source, reading: Reading) -> bool:
         return says_table or (usual and not is_prose)
     # A label holds no tab, so lines that all have as many are rows.
     tabs = {line.strip().count("\t") for line in filled}
-    if reading.role in ("gold", "pred") and len(tabs) == 1 and tabs != {0}:
+    if reading.role in ("gold", "pred") and ((len(tabs) == 1 and tabs != {0}) or are_labelled_paths(filled)):
         return True
     # Sentences have commas too, but not the same number in every line.
     if says_table and len(filled) > 2:

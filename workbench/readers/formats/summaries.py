@@ -81,20 +81,17 @@ def _adds_up(columns: Sequence[Column], cells: Sequence[str], above: Ints) -> bo
 
 
 def is_row_of_units(sheet: Sheet) -> bool:
-    """Whether the first row has words such as `kg` above all the columns of numbers, and there are several."""
+    """Whether the first row has words such as `kg` above several columns of numbers, and no value of any column."""
     if not sheet.named or sheet.table.num_rows < 6:
         return False
-    first = [column.strings[0].as_py().strip() for column in replace(sheet, table=sheet.table[:1]).columns]
-    words = [bool(cell) and not re.fullmatch(_FIGURE, cell, re.IGNORECASE) for cell in first]
-    if sum(words) < 2:
-        return False
-    below = [each.numbers_if_any() is not None for each in replace(sheet, table=sheet.table[1:30]).columns]
-    over_numbers = [
-        (word, cell) for word, cell, is_number in zip(words, first, below, strict=True) if is_number
-    ]
-    return sum(word for word, _ in over_numbers) > 1 and all(
-        word or not re.search(r"\d", cell) for word, cell in over_numbers
-    )
+    first = [each.strings[0].as_py().strip() for each in replace(sheet, table=sheet.table[:1]).columns]
+    count = 0
+    for cell, column in zip(first, replace(sheet, table=sheet.table[1:30]).columns, strict=True):
+        is_number = column.numbers_if_any() is not None
+        if cell and (cell in column.strings.to_pylist() or (is_number and re.search(r"^\W*\d", cell))):
+            return False
+        count += bool(cell) and is_number and cell.casefold() not in ("na", "n/a", "nan", "null", "none")
+    return count > 1
 
 
 def warn_of_summary(count: int, file: str, reading: Reading) -> None:

@@ -268,7 +268,7 @@ def _as_one_score(column: Column, columns: Columns, seen: Seen) -> Iterator[tupl
         return
     about = subject(column.name)
     label = next((each for each in seen.labels.values() if about and about == {*words_of(each)}), None)
-    is_own = not about or ("pred" in columns and about <= {*words_of(columns["pred"].name)})
+    is_own = about <= {*words_of((columns.get("pred") or columns["gold"]).name)}
     score = decoded_scores(column)
     if len(seen.labels) == 2 and seen.pred and (high := _high_label(values.numbers, seen)):
         yield "score", replace(score, classes=(high,))

@@ -1,5 +1,6 @@
 """Reading columns as generated text, and the signs that they are labels or numbers."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -17,6 +18,7 @@ from workbench.readers.hints import names_text
 from workbench.readers.values import FEW_VALUES, Values
 
 _TEXT_KEYS = ("generated_text", "translation_text", "summary_text", "text", "content")
+_SCORE = r"-?[0-9]+(?:\.[0-9]+)?"
 _UNRELATED = Message(
     "The outputs are no closer to their own references than to those of other rows. "
     "The rows may be out of step, or these may be the wrong columns."
@@ -27,6 +29,7 @@ def interpreted(columns: Columns, given: Given) -> Columns:
     """Where one side is plain text, the other's lists and objects are only wrapping. Otherwise they are the text."""
     if "reference" not in columns or "hypothesis" not in columns:
         return columns
+    columns = _without_scores(columns, given)
     sides = {role: columns[role] for role in ("reference", "hypothesis")}
     opened = {role: _opened(column) for role, column in sides.items()}
     for role, other in (("reference", "hypothesis"), ("hypothesis", "reference")):
@@ -38,6 +41,28 @@ def interpreted(columns: Columns, given: Given) -> Columns:
             if opened[role].name != sides[role].name:
                 given.notices.guess("The {role} was taken from {name}.", role=role, name=opened[role].name)
             return columns.with_role(role, opened[role], *columns.roles[role][1:])
+    return columns
+
+
+def _without_scores(columns: Columns, given: Given) -> Columns:
+    """Some decoders put a score and a tab before each output, or after it."""
+
+    def have(role: str, pattern: str) -> list[bool]:
+        return [
+            bool(re.search(pattern, cell))
+            for cell in Values(columns[role]).column.strings.to_pylist()
+            if cell
+        ]
+
+    output = columns["hypothesis"]
+    for pattern in (rf"^{_SCORE}\t", rf"\t{_SCORE}$") if output.is_text else ():
+        if set(have("hypothesis", pattern)) == {True} and not any(have("reference", "\t")):
+            given.notices.guess(
+                "{file}: a number and a tab beside each output were left out.", file=output.file
+            )
+            return columns.with_role(
+                "hypothesis", output.holding(pc.replace_substring_regex(output.values, pattern, ""))
+            )
     return columns
 
 

@@ -12,7 +12,7 @@ from workbench.arrays import Mask
 from workbench.core.column import Column, encode
 from workbench.core.run import Columns
 from workbench.core.task.evidence import Given
-from workbench.readers.hints import FAIR, hints, names_score, subject
+from workbench.readers.hints import FAIR, hints, is_derived, names_score, subject
 from workbench.readers.values import Values, label_key
 
 Family = dict[str, Column]  # by label
@@ -23,60 +23,72 @@ def with_label_sets(columns: Columns, given: Given) -> Columns:
     """The columns with the flags of each label as lists of labels, if gold is to be found in no other way."""
     if "gold" in columns or "gold" in given.stated:
         return columns
-    found = _families(
-        [*columns.metadata, *columns.roles.get("probs", ()), *columns.roles.get("logits", ())], given
-    )
-    outputs = [(role, each) for role in ("pred", "probs") for each in found[role]]
-    matches = [(gold, each) for gold in found["gold"] for _, each in outputs if each.keys() <= gold.keys()]
+    free = [*columns.metadata, *columns.roles.get("probs", ()), *columns.roles.get("logits", ())]
+    found = _families(free, given)
+    outputs = [*found["pred"], *found["probs"]]
+    matches = [(gold, each) for gold in found["gold"] for each in outputs if each.keys() <= gold.keys()]
     if not matches:
         return columns
     gold, widest = max(matches, key=lambda match: len(match[1]))
     labels = tuple(widest)
-    alike = {
-        role: [each for each in families if each.keys() >= {*labels}] for role, families in found.items()
-    }
-    golds = [_flags(gold[label]) for label in labels]
+    preds, scores = ([each for each in found[role] if each.keys() >= {*labels}] for role in ("pred", "probs"))
+    flags = [_flags(gold[label]) for label in labels]
     # Several models side by side repeat their gold, or have several families of predictions.
-    if all(np.array_equal(golds[0], each) for each in golds) or len(alike["pred"]) > 1:
+    if all(np.array_equal(flags[0], each) for each in flags) or len(preds) > 1:
         return columns
+    for role, family in (("gold", gold), *(("pred", each) for each in preds)):
+        columns = columns.assigned(role, *(family[label] for label in labels))
+        columns = columns.with_role(role, _as_lists(columns.roles[role], labels))
+    if len(scores) == 1 and "logits" not in columns:
+        columns = columns.assigned("probs", *(scores[0][label] for label in labels))
+        columns = columns.with_role("probs", *(replace(scores[0][each], classes=(each,)) for each in labels))
+    _warn_of_leftovers(columns, gold, labels, given)
+    return columns
+
+
+def _warn_of_leftovers(columns: Columns, gold: Family, labels: tuple[str, ...], given: Given) -> None:
     if unpredicted := [
         each.name for label, each in gold.items() if label not in labels and label != each.name
     ]:
         given.notices.warn(
             "These labels have no predictions, and are not scored: {names}.", names=unpredicted
         )
-    for role, family in (("gold", gold), *(("pred", each) for each in alike["pred"])):
-        columns = columns.assigned(role, *(family[label] for label in labels))
-        columns = columns.with_role(role, _as_lists(columns.roles[role], labels))
-    if len(alike["probs"]) == 1 and "logits" not in columns:
-        columns = columns.assigned("probs", *(alike["probs"][0][label] for label in labels))
-        named = zip(columns.roles["probs"], labels, strict=True)
-        columns = columns.with_role("probs", *(replace(each, classes=(label,)) for each, label in named))
-    return columns
+    namesakes = (each for each in columns.metadata if labels[0] in each.name and not is_derived(each.name))
+    if "pred" not in columns and (unused := [each.name for each in namesakes if _are_flags(Values(each))]):
+        given.notices.warn(
+            "The scores decide, though flags such as {names} may be the predictions. If so, name them pred_LABEL.",
+            names=unused,
+        )
 
 
 def _families(columns: list[Column], given: Given) -> dict[str, list[Family]]:
     """By role, the groups of columns whose names differ only in a label."""
-    groups: dict[tuple[str, str, bool, str], Family] = defaultdict(dict)
+    groups: dict[tuple[str, str, bool], Family] = defaultdict(dict)
     for column in columns:
         for affix, label, leads in _readings(next(iter(column.sources), column.name)):
-            groups[column.file, affix, leads, ""][label] = column
+            groups[column.file, affix, leads][label] = column
     found: dict[str, list[Family]] = {"gold": [], "pred": [], "probs": []}
-    if not any(affix and len(family) > 1 for (_, affix, _, _), family in groups.items()) and not given.files:
+    affixed = {
+        label for (_, affix, _), family in groups.items() if affix and len(family) > 1 for label in family
+    }
+    if not affixed and not given.files:
         return found
     values = {id(column): Values(column) for column in columns}
-    for (file, affix, _, _), family in groups.items():
-        said = hints(affix)
-        is_output = (
-            said.pred >= FAIR or names_score(affix) or (not affix and given.files.get("gold", file) != file)
-        )
+    for (file, affix, _), family in groups.items():
+        is_beside_gold = not affix and given.files.get("gold", file) != file
+        is_output = hints(affix).pred >= FAIR or names_score(affix) or is_beside_gold
         flags = {label: each for label, each in family.items() if _are_flags(values[id(each)])}
         scores = {label: each for label, each in family.items() if values[id(each)].has_fractions}
-        if is_output or (not affix and "probs" in given.stated and len(scores) > 1):
-            found["pred"] += [flags] if len(flags) > 1 and not scores else []
-            found["probs"] += [scores] if len(scores) > 1 else []
-        elif len(flags) > 1:
-            found["gold"].append(flags)
+        if not is_output:
+            # Bare names hold scores only where other columns are named after them.
+            scores = {
+                k: c
+                for k, c in scores.items()
+                if not affix and k in affixed and values[id(c)].are_probabilities
+            }
+        found["probs"] += [scores] if len(scores) > 1 else []
+        if len(flags) > 1 and not (is_output and scores):
+            found["pred" if is_output else "gold"].append(flags)
     # Names that say gold come before bare ones.
     found["gold"].sort(key=lambda family: all(label == each.name for label, each in family.items()))
     return found

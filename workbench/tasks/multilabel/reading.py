@@ -74,6 +74,10 @@ def read_sets(run: Run) -> Sets:
     positions = [classes.index[label] for label in scored]
     if unscored := [classes.labels[i] for i in np.flatnonzero(gold.any(axis=0)) if i not in positions]:
         if table.labels is None or not gold[:, positions].any():
+            if pred is not None and run.stated.isdisjoint(SCORE_ROLES):
+                text = "{name} is not used: its scores are not known to be of these labels. Name them with --labels."
+                run.notices.warn_unused(text, name=table.column.name)
+                return read_sets(replace(run, columns=run.columns.demoted(*SCORE_ROLES)))
             raise NeedsInput(
                 "The scores are for the labels {scored}, but gold has {unscored}.",
                 "Name the labels in the order of the scores, with --labels.",

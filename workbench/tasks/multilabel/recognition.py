@@ -7,6 +7,7 @@ from workbench.core.task.evidence import Evidence, Fit, Given
 from workbench.errors import Message
 from workbench.readers.answers import as_scores, with_decoded_answers
 from workbench.readers.cells import items_of, list_sizes
+from workbench.readers.hints import names_text
 from workbench.readers.values import Values, is_prose, shared
 from workbench.tasks.labels.separators import joined_labels
 from workbench.tasks.labels.single import as_single_labels
@@ -23,7 +24,7 @@ def interpreted(columns: Columns, given: Given) -> Columns:
 def evidence(columns: Columns, given: Given) -> Evidence:
     sides = [Values(columns[role], given.labels) for role in ("gold", "pred") if role in columns]
     gold, pred = sides[0], sides[-1]
-    if "pred" in given.tried and "pred" in columns and "probs" in columns:
+    if given.tried == {"pred"} and "pred" in columns and "probs" in columns:
         return Evidence(Fit.DOUBTFUL if gold.column.is_list else Fit.NONE)
     for side in sides:
         if side.are_nested and (
@@ -45,7 +46,8 @@ def evidence(columns: Columns, given: Given) -> Evidence:
         sign = "{name} repeats labels within an example, so it holds sequences, such as tags of words, and not sets."
         return Evidence(Fit.NONE, Message(sign, name=gold.name))
     if len(sides) == 2 and "probs" not in columns:
-        if is_prose(gold, pred) and not pred.column.is_list:
+        # Several right answers to a question, beside the one that was given, are references.
+        if not pred.column.is_list and (is_prose(gold, pred) or names_text(gold.name)):
             return Evidence(Fit.DOUBTFUL)
         if items[0].are_one_of_a_kind and not pred.column.is_list:
             return Evidence(

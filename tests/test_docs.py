@@ -76,6 +76,11 @@ def test_the_run_toml_example_opens_with_a_full_card():
     assert result["error_ids"] == ["1"] and all(result["card"].values())
 
 
+def test_the_refusal_in_the_manual_is_the_one_that_is_printed(command):
+    write("run.csv", "label,pred_small,pred_large\na,a,b\nb,b,a\nb,b,b\n")
+    assert command.refusal("report", "run.csv") == blocks("reading.md", "text")[0].partition("\n")[2]
+
+
 def test_every_format_has_its_command_in_the_manual():
     page = (DOCS / "sources.md").read_text("utf-8")
     assert [name for name in FORMATS if f"`{name}`" not in page] == []

@@ -3,6 +3,7 @@
 import re
 
 # In order of precedence. Two of these for one role earn a warning.
+# Stored reviews depend on the names in this file, so new ones go into readers/hints.py.
 USUAL: dict[str, tuple[str, ...]] = {
     "id": ("id", "example_id", "idx", "uid", "utt_id", "utterance_id"),
     "text": ("text", "sentence", "input", "prompt", "source", "src"),

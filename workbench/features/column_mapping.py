@@ -13,6 +13,7 @@ from workbench.redaction import Redactor, SafeText, one_line, trusted
 
 ROLES = tuple(column_names.USUAL)
 _FIRST_ROWS = 5
+_FEW_COLUMNS = 8
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,10 @@ def first_rows(question: NeedsInput, redactor: Redactor) -> list[ColumnPreview]:
     listed = [(role, column) for role, each in columns.roles.items() for column in each] + [
         ("", c) for c in columns.metadata
     ]
+    if len(listed) > _FEW_COLUMNS:
+        # Those that the readings are about would otherwise be out of sight.
+        named = {value.partition("=")[2] for each in question.answers for _, value in each.options}
+        listed.sort(key=lambda pair: not pair[0] and pair[1].name not in named)
     previews = []
     for role, column in listed:
         if column.name == ROW_NUMBER or (column.index == "restored" and not role):

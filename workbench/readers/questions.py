@@ -26,7 +26,9 @@ def showing(columns: Columns) -> Iterator[None]:
 
 
 def question_about(columns: Columns, file: str, as_named: Trials, others: Sequence[Trials]) -> WorkbenchError:
-    offered = [each for each in others if each.winner] or others
+    sound = [each for each in others if each.winner]
+    hinted = [each for each in sound if each.pair and each.pair.is_hinted]
+    offered = hinted if len(hinted) > 1 else sound or others
     answers = [*islice((each for trials in (as_named, *offered) for each in _answers(trials)), _MOST_ANSWERS)]
     tried = [
         *as_named.ranked,

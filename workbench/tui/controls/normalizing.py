@@ -30,5 +30,5 @@ def _ask(main: Navigator, normalizing: Normalizing) -> None:
             main.use(normalizing.with_steps(session.wanted.settings, wanted))
             session.workers.request("formatting", work)
 
-    hint = "   ".join(f"{step[0]} {step} {'ON' if is_on else 'off'}" for step, is_on in steps.items())
-    main.ask("switch which step?", switch, f"{hint}   0 none", one_key=True)
+    hint = "  ".join(f"{step[0]} {step} {'ON' if is_on else 'off'}" for step, is_on in steps.items())
+    main.ask("switch which step?", switch, f"{hint}  0 none", one_key=True)

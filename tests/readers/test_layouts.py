@@ -235,6 +235,22 @@ def test_several_right_answers_beside_one_that_was_given_are_references():
     assert_read_as({"task": "generation", "wer": 0}, saved(records))
 
 
+def test_lines_that_only_number_the_next_are_no_examples():
+    ref, hyp = (
+        write(name, "".join(f"{i}\n{each}\n" for i, each in enumerate(texts)))
+        for name, texts in (("ref.txt", p.SAID), ("hyp.txt", p.HEARD))
+    )
+    assert_read_as(p.TEXTS, ref=ref, hyp=hyp)
+
+
+def test_a_lone_column_of_objects_on_several_lines_gives_labels_and_scores():
+    cells = [
+        json.dumps({"class": label, "probability": dict(zip(p.NAMES, row, strict=True))}, indent=1)
+        for label, row in zip(PRED, p.PROBS, strict=True)
+    ]
+    assert_read_as(p.SCORED, saved({"PREDICTION": cells}), gold=saved({"label": GOLD}, "gold.csv"))
+
+
 def test_arff_is_a_table():
     header = "% a comment\n@RELATION run\n@attribute 'the text' string\n"
     header += "@attribute prediction {a,b}\n@attribute correct {a,b}\n@data\n"

@@ -81,6 +81,8 @@ def _with_object_opened(columns: Columns, role: str, given: Given) -> Columns:
     columns = columns.with_role(role, parts[name])
     if role == "gold" or score is None or has_scores(columns):
         return columns
+    if pa.types.is_struct(parts[score].values.type):
+        return columns.with_role("probs", parts[score])
     if parts[name].is_list and parts[score].is_list:
         return as_scores(columns.with_role("pred", _paired(parts[name], parts[score])), "probs", given)
     return (

@@ -82,7 +82,7 @@ def pairs_in(sample: Columns, given: Given, predicted: str, needs_hints: bool) -
 
 def _kinship(gold: str, pred: str, hint: int) -> int:
     """What it adds that two names are of one thing: `price` and `predicted_price`, or one name in two files."""
-    if words_of(gold) in (predicted_name(pred), words_of(pred)):
+    if words_of(gold) in (predicted_name(pred), predicted_name(pred.rpartition(".")[2]), words_of(pred)):
         return FAIR
     return int(hint > 0 and set() < {*predicted_name(pred)} <= {*words_of(gold)})
 

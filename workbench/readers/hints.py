@@ -27,13 +27,11 @@ _ANSWER = _words(
     r"labels? class(es)? y answers? category categories tags? intent sentiment outcome solution original orig "
     r"transcripts? transcriptions? summary summaries translations? captions? classification decision"
 )
-_SCORE = _words(
-    r"p probs? probas? probabilit\w+ proba?s? conf confidences? scores? certainty posterior logits?"
-)
+_SCORE = _words(r"p probs? probas? probabilit\w+ conf confidences? scores? certainty posterior logits?")
 # About a prediction, and not one.
 _DERIVED = _words(
-    r"std stddev sd se var variance lower upper lo hi min ci quantile interval err errors? residuals? resid diff "
-    r"loss wrong match(es)? hit is time latency len length tokens count num wer cer bleu rouge\w* acc accuracy "
+    r"std stddev sd se var variance lower upper lo hi ci quantile interval err errors? residuals? resid diff "
+    r"loss wrong match(es)? hit time latency len length tokens count num wer cer bleu rouge\w* acc accuracy "
     r"path file filename url"
 )
 _GENERAL = _words(r"labels? class y model output value max top of the positive pos")
@@ -79,23 +77,15 @@ def hints(name: str) -> Hints:
 
 
 def is_derived(name: str) -> bool:
-    """Whether it names something worked out from the answers, such as `pred_error` or `correct`."""
+    """Whether it names something worked out from the answers, such as `pred_error` or `is_correct`."""
     words = set(words_of(name))
-    is_verdict = "correct" in words and all(each == "correct" or _PREDICTED.fullmatch(each) for each in words)
+    if "correct" in words and all(each in ("correct", "is") or _PREDICTED.fullmatch(each) for each in words):
+        return True
     # `true_length` and `predicted_time` are what some regressors predict.
-    is_quantity = bool(words & {"time", "length", "count"}) and any(
-        _has(name, p) for p in (_PREDICTED, _TRUE, _OBSERVED)
+    is_quantity = words & {"time", "length", "count"} and any(
+        _has(name, each) for each in (_PREDICTED, _TRUE, _OBSERVED)
     )
-    return is_verdict or (_has(name, _DERIVED) and not is_quantity and words != {"is"} and not _is_flag(name))
-
-
-def _is_flag(name: str) -> bool:
-    """`is_spam` is a label, and `is_correct` a verdict."""
-    first, *rest = words_of(name) or ("",)
-    kept = [each for each in words_of(name) if each != "is"]
-    return (
-        (first == "is" or "is" in rest) and "correct" not in kept and not any(map(_DERIVED.fullmatch, kept))
-    )
+    return _has(name, _DERIVED) and not is_quantity
 
 
 def names_score(name: str) -> bool:

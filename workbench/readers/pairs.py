@@ -137,6 +137,8 @@ def named(columns: Columns, side: str) -> Column | None:
 
 
 def are_alike(gold: Values, pred: Values) -> bool:
+    if gold.distinct == 1 and len(gold.column) > 3:
+        return False
     if gold.numbers is not None and pred.numbers is not None:
         if gold.has_fractions and pred.distinct <= 2:
             return False

@@ -47,7 +47,9 @@ def _without_short_summary(body: Source, layout: Layout, reading: Reading) -> So
 
 def _best_reading(body: Source, layout: Layout, quoting: Quoting, reading: Reading) -> Sheet:
     """Some writers quote and some do not. The reading whose rows all have the header's width wins."""
-    if not quoting.has_quoted_fields or (quoting.malformed_at is None and not quoting.spans_lines):
+    # In a lone column, any reading gives rows of one width.
+    is_plain = not quoting.spans_lines or len(layout.names) == 1
+    if not quoting.has_quoted_fields or (quoting.malformed_at is None and is_plain):
         return _parse(body, layout, quoting, quoted=quoting.has_quoted_fields)
     try:
         plain = _parse(body, layout, quoting, quoted=False)

@@ -17,7 +17,8 @@ from workbench.readers.answers import as_scores, has_scores, with_decoded_answer
 from workbench.readers.cells import first_items, has_single_items, items_of
 from workbench.readers.hints import FAIR, STRONG, hints, is_derived, names_text, words_of
 from workbench.readers.values import FEW_VALUES, Values
-from workbench.tasks.classification.score_columns import Seen, are_behind, with_scores_found
+from workbench.tasks.classification.score_classes import Seen, are_behind
+from workbench.tasks.classification.score_columns import with_scores_found
 from workbench.tasks.labels.separators import joined_labels
 from workbench.tasks.labels.single import as_single_labels
 from workbench.tasks.labels.task import with_gold_of_soft_labels

@@ -8,7 +8,7 @@ from workbench.readers.hints import words_of
 from workbench.readers.values import Values, word_count
 
 USUAL = "[,;|]"
-_OTHERS = {"+": r"\+", " ": r"\s+"}
+_OTHERS = {"+": r"\+", ":": ":", " ": r"\s+"}
 _LONGEST = 200  # characters of a cell, on average
 _PLURALS = {"labels", "tags", "genres", "classes", "categories", "topics", "ids", "codes"}
 

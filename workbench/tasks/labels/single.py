@@ -23,7 +23,7 @@ def as_single_labels(columns: Columns) -> Columns | None:
         return None
     # Words in brackets are the usual way to write sets, of which these may be the smallest.
     are_words = "gold" in sides and items_of(sides["gold"]).is_text and not sides["gold"].classes
-    if "probs" not in columns and (are_words or "pred" not in columns):
+    if are_words or ("probs" not in columns and "pred" not in columns):
         return None
     for role, column in singles.items():
         columns = columns.with_role(role, column or columns[role])

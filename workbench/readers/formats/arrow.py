@@ -27,8 +27,9 @@ def read(source: Source, reading: Reading) -> Sheet:
             batches.append(batch)
             limits.check_rows(rows := rows + batch.num_rows, source.name, exact=False)
             # Batches may be compressed, so stop while there is still room for another.
-            if batch.nbytes > source.buffer.size:
-                limits.check_memory(4 * batch.nbytes, source.name)
+            # Arrow 18 cannot give `nbytes` for string views.
+            if (size := batch.get_total_buffer_size()) > source.buffer.size:
+                limits.check_memory(4 * size, source.name)
         table = pa.Table.from_batches(batches, reader.schema).rename_columns(reader.schema.names)
     except pa.ArrowNotImplementedError:
         raise source.fault(

@@ -46,7 +46,9 @@ def load(run: str | os.PathLike[str] | pd.DataFrame | None = None, /, **options:
     path = None if run is None or isinstance(run, pd.DataFrame) else Path(run).expanduser()
     progress = Progress(policy=policy_for(Options()))
     with redacting(lambda: progress.policy):
-        return Evaluation(open_run(replace(TASKS.parse(options), run=path), progress, data, "Python"))
+        return Evaluation(
+            open_run(replace(TASKS.parse(options), run=path), progress, data, "Python", asked="")
+        )
 
 
 def _redacted(method: "Callable[Concatenate[Evaluation, P], T]") -> "Callable[Concatenate[Evaluation, P], T]":

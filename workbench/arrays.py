@@ -24,8 +24,8 @@ def ratio(numerator: Any, denominator: Any) -> Floats:
 
 
 def defined(value: Any) -> float | None:
-    """A number as JSON and the screen take it: None when it is undefined."""
-    return float(value) if np.isfinite(value) else None
+    """A number as JSON and the screen take it: None when it is undefined, and never -0.0."""
+    return float(value) + 0.0 if np.isfinite(value) else None
 
 
 def mask_at(rows: Ints | list[int], size: int) -> Mask:

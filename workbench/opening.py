@@ -9,7 +9,7 @@ from workbench.core.task.task import Task
 from workbench.core.workspace import Workspace
 from workbench.errors import WorkbenchError, redacting, unknown
 from workbench.features.causes.search import Causes
-from workbench.features.compare.pairing import ComparedRuns
+from workbench.features.compare.pairing import ComparedRuns, compared_runs
 from workbench.features.embeddings.vectors import Embeddings
 from workbench.features.leakage.training import Leakage
 from workbench.features.scores.agreement import RankGaps
@@ -35,9 +35,16 @@ _PARTS = {
 
 
 def open_run(
-    options: Options, progress: Progress, data: "pd.DataFrame | None" = None, purpose: str = ""
+    options: Options,
+    progress: Progress,
+    data: "pd.DataFrame | None" = None,
+    purpose: str = "",
+    asked: str | None = None,
 ) -> Selection:
-    """With a `purpose`, this counts as a look, should the run be a test split."""
+    """With a `purpose`, this counts as a look, should the run be a test split.
+
+    `asked` is what a command or a script wants of it, which counts once. A person at the screen counts each time.
+    """
     with redacting(lambda: progress.policy):
         run = load_run(options, TASKS, progress, data)
         kind = TASKS.load()[run.task]
@@ -49,12 +56,25 @@ def open_run(
         _refuse_unknown_names(selection)
         selection.workspace.extension(Embeddings).check(progress)
         if purpose:
-            if run.is_test:
+            fingerprint = ""
+            if run.is_test or compared_runs(selection).on_test:
                 _ = selection.n  # A mistake in the query shows nothing, and is no look.
-            selection.workspace.test_log.opened(purpose)
+                fingerprint = "" if asked is None else _fingerprint(selection, f"{purpose} {asked}")
+            selection.workspace.test_log.opened(purpose, fingerprint)
             for extension in selection.workspace.extensions:
-                extension.log_opening(purpose)
+                extension.log_opening(purpose, fingerprint)
     return selection
+
+
+def _fingerprint(selection: Selection, asked: str) -> str:
+    """By the files' contents, so that a fresh checkout is the same look and a new model under an old name is not."""
+    workspaces = [selection.workspace, *(each.workspace for each in compared_runs(selection).runs)]
+    state = selection.state
+    read = [
+        (each.digest(), each.run.options.col, each.start.settings, len(each.corrections))
+        for each in workspaces
+    ]
+    return repr((asked, state.filter, selection.task.signature(state.settings), read))
 
 
 def _refuse_unknown_names(selection: Selection) -> None:

@@ -51,7 +51,7 @@ def _several(value: Any) -> list[Any]:
     return list(value) if isinstance(value, list | tuple) else [value]
 
 
-def _paths(value: object) -> tuple[Path, ...]:
+def as_paths(value: object) -> tuple[Path, ...]:
     return tuple(map(typed_path, _several(value)))
 
 
@@ -194,11 +194,11 @@ class Options:
     labels: Path | tuple[str, ...] | None = option(
         _labels, "FILE", "Class names in order: one a line, or typed as A,B."
     )
-    ref: tuple[Path, ...] = option(_paths, "FILE", "References.", repeats=True)
+    ref: tuple[Path, ...] = option(as_paths, "FILE", "References.", repeats=True)
     hyp: Path | None = option(typed_path, "FILE", "A generator's outputs.")
     src: Path | None = option(typed_path, "FILE", "A generator's inputs.")
     logprobs: Path | None = option(typed_path, "FILE", "Token log-probabilities, a sequence a line.")
-    with_: tuple[Path, ...] = option(_paths, "FILE", "A table of more columns.", repeats=True)
+    with_: tuple[Path, ...] = option(as_paths, "FILE", "A table of more columns.", repeats=True)
     col: tuple[tuple[str, str], ...] = option(
         _columns,
         "ROLE=COLUMN",
@@ -239,7 +239,7 @@ class Options:
         typed_path, "FILE", "Your own vector for each example, as .npy or a table.", is_shared=False
     )
     against: tuple[Path, ...] = option(
-        _paths, "OTHER", "Another run's predictions, to compare with.", repeats=True, is_shared=False
+        as_paths, "OTHER", "Another run's predictions, to compare with.", repeats=True, is_shared=False
     )
     margin: tuple[tuple[str, float], ...] = option(
         as_numbers_by_name,

@@ -8,6 +8,7 @@ import pytest
 
 import workbench
 from tests.files import SAMPLES, write
+from tests.tui.driving import opened
 from workbench.core.column_names import names_test
 
 BINARY = "gold,score\n0,0.1\n0,0.2\n1,0.3\n1,0.4\n1,0.9\n"
@@ -89,7 +90,7 @@ def test_each_look_at_test_is_logged_with_its_user_and_reason(command):
         ("thresholds", "0.3", ""),
     ]
     assert {each["user"] for each in log["entries"]} == {getpass.getuser()}
-    assert "opened 2 times" in command("log", "test.csv").out
+    assert "has had 2 looks" in command("log", "test.csv").out
 
 
 def test_other_runs_leave_no_log_and_no_file(command):
@@ -102,3 +103,45 @@ def test_a_log_that_cannot_be_written_is_a_warning(command):
     write("taken", "a file, not a folder")
     found = command.json("report", write("test.csv", BINARY), "--review", "taken/review.sqlite")
     assert any("is not logged" in warning for warning in found["warnings"])
+
+
+def looks(command):
+    return command.json("log", "test.csv")["looks"]
+
+
+def test_the_same_report_or_export_again_is_no_new_look(command):
+    write("test.csv", BINARY)
+    command("report", "test.csv", "--threshold", 0.3)
+    assert command.json("report", "./test.csv", "--threshold", 0.3, "--why", "again")["test_looks"] == 1
+    for name in ("one.csv", "two.jsonl"):
+        command("export", "test.csv", "-o", name)
+    for _ in range(2):
+        workbench.load("test.csv").report()
+    kinds = [each["kind"] for each in command.json("log", "test.csv")["entries"]]
+    assert kinds == ["opened", "thresholds", "repeated", "opened", "repeated", "opened", "repeated"]
+    assert looks(command) == 3
+
+
+def test_another_question_model_or_person_is_a_new_look(command, monkeypatch):
+    write("test.csv", BINARY)
+    for more in ([], ["--where", "gold=1"], ["--threshold", 0.3], ["--metrics", "mcc"], ["--cost", "1:0=3"]):
+        command("report", "test.csv", *more)
+    assert looks(command) == 5
+    command("report", write("test.csv", BINARY))
+    assert looks(command) == 5
+    command("report", write("test.csv", BINARY.replace("0.9", "0.8")))
+    monkeypatch.setenv("WORKBENCH_AUTHOR", "second")
+    command("report", "test.csv")
+    assert looks(command) == 7
+
+
+def test_a_gate_that_runs_again_is_no_new_look_at_either_run(command):
+    for _ in range(3):
+        command("check", write("test.csv", BINARY), "--against", write("old-test.csv", BINARY))
+    assert looks(command) == command.json("log", "old-test.csv")["looks"] == 1
+
+
+async def test_each_opening_of_the_screen_is_a_look():
+    for number in (1, 2):
+        async with opened(write("test.csv", BINARY)) as screen:
+            assert f"look {number}" in screen.lines[0]

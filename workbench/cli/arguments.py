@@ -41,7 +41,7 @@ resamples_option = click.option(
     type=click.IntRange(0, 10**6),
     default=1000,
     metavar="N",
-    help="Bootstrap resamples; 0 for none.",
+    help="Random flips that test a difference. 0 skips them and the slower intervals.",
 )
 
 force_option = click.option("--force", is_flag=True, help="Replace a file that exists.")
@@ -95,6 +95,10 @@ class RunCommand(click.Command):
                 formatter.write_dl(records)
 
 
+# The options are judged by what they read. The rest change only the form of a result, or where it goes.
+_SHOW_THE_SAME = ("options", "words", "as_json", "resamples", "force", "output")
+
+
 @dataclass
 class Call:
     """One use of a command. The run is opened when it is first asked for."""
@@ -111,8 +115,10 @@ class Call:
         load_arrow()
         from workbench.opening import open_run
 
-        name = click.get_current_context().info_name or ""
-        return open_run(self.options, self.progress, purpose=name if self.is_look else "")
+        context = click.get_current_context()
+        asked = sorted((name, value) for name, value in context.params.items() if name not in _SHOW_THE_SAME)
+        purpose = (context.info_name or "") if self.is_look else ""
+        return open_run(self.options, self.progress, purpose=purpose, asked=repr([*self.ids, *asked]))
 
     @property
     def redactor(self) -> Redactor:

@@ -2,7 +2,7 @@
 
 from typing import TypedDict
 
-from workbench.core.metrics import intervals
+from workbench.core.metrics.jackknife import SEED
 from workbench.core.selection import Selection
 from workbench.core.task.analysis import Output
 from workbench.core.test_split_log import EXPLORATORY
@@ -42,7 +42,7 @@ def as_data(selection: Selection, output: Output) -> dict[str, object]:
     return {"schema": SCHEMA, **output.values, **envelope(selection, output)}
 
 
-def signature(selection: Selection, resamples: int = 0) -> SafeText:
+def signature(selection: Selection, resamples: int = 0, is_compared: bool = False) -> SafeText:
     workspace = selection.workspace
     run = workspace.run
     parts = {
@@ -53,7 +53,8 @@ def signature(selection: Selection, resamples: int = 0) -> SafeText:
         "exploratory": workspace.test_log.is_exploratory(selection.state.settings) and "yes",
         "corrections": len(workspace.corrections),
         "error-when": selection.state.settings.error_when,
-        "bootstrap": resamples and f"{resamples},seed={intervals.SEED}",
+        "intervals": resamples and "jackknife",
+        "sign-flips": is_compared and resamples and f"{resamples},seed={SEED}",
         "group": resamples and "group" in run.columns and run.columns["group"].name,
         "version": VERSION,
     }

@@ -33,6 +33,15 @@ class Identity:
     def shown(self, rows: Ints, redactor: Redactor) -> list[SafeText]:
         return shown_ids(take(self._ids, rows), redactor)
 
+    @cached_property
+    def by_id(self) -> Ints:
+        """The rows in the order of their IDs, which two files of the same examples share."""
+        return (
+            pc.sort_indices(self._ids).to_numpy().astype(np.int64)
+            if self._run.has_ids
+            else np.arange(len(self._ids))
+        )
+
     def find(self, name: str) -> int | None:
         return self.rows_by_name([name]).get(name)
 

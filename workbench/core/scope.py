@@ -50,7 +50,7 @@ class Extension:
     def prepare(self, progress: Progress) -> None:
         """Do the slow work that an example's details can do without."""
 
-    def log_opening(self, purpose: str) -> None:
+    def log_opening(self, purpose: str, fingerprint: str) -> None:
         """Record what else this look at the run shows of a test split."""
 
 
@@ -93,6 +93,10 @@ class Scope:
     def _of_review(self, make: Callable[[], T]) -> T:
         self.reads_review = True
         return make()
+
+    @property
+    def file_fields(self) -> set[str]:
+        return set(self._fields.makers) - set(self.scored.fields)
 
     def field_names(self) -> Sequence[str]:
         return list(self._makers)

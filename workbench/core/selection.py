@@ -8,12 +8,13 @@ import numpy as np
 
 from workbench.arrays import Floats, Ints, Mask, defined
 from workbench.core import query
+from workbench.core.filter_effects import picked_by
 from workbench.core.listing import Listing
 from workbench.core.metrics.metric import METRICS
 from workbench.core.query.fields import Field
 from workbench.core.scope import Scope
 from workbench.core.state import State
-from workbench.core.task.scored import Scored, Units
+from workbench.core.task.scored import Picked, Scored, Units
 from workbench.core.task.subset import Subset
 from workbench.core.workspace import Workspace
 from workbench.errors import WorkbenchError, nearest
@@ -108,9 +109,25 @@ class Selection(Subset[Scored]):
             self._numbers[name] = self.scope.numbers(name)
         return None if (values := self._numbers[name]) is None else defined(values[row])
 
+    @cached_property
+    def picked(self) -> Picked:
+        return picked_by(self.state.filter, self.scope, self.mask) if self.state.filter.strip() else Picked()
+
+    @cached_property
+    def left_out(self) -> Sequence[str]:  # type: ignore[override]
+        found = self.task.meaningless(self, self.picked) if self.n and self.picked != Picked() else ()
+        return [name for name in self.scored.metric_names if name in found]
+
+    @property
+    def too_few(self) -> str:
+        return f"too few {'examples' if self.group_codes is None else self.workspace.group_noun} to tell"
+
     def units(self) -> Units:
         """The task's units of error, unless the user has said what an error is."""
         return Units("errors", self.errors) if self.state.settings.error_when else self.scored.units()
+
+    def stakes(self) -> Units:
+        return self.units() if self.state.settings.error_when else self.scored.stakes()
 
     def named_metrics(self, wanted: Sequence[str]) -> list[str]:
         """The metrics that someone asked for, without repeats. One that the run lacks is refused."""

@@ -6,7 +6,7 @@ from workbench.core.task.scored import Settings
 from workbench.core.task.task import Task
 from workbench.errors import Message, WorkbenchError
 from workbench.redaction import Redactor
-from workbench.review.looks import OPENED, Look, Looks
+from workbench.review.looks import OPENED, REPEATED, Look, Looks
 
 EXPLORATORY = Message(
     "Exploratory: this threshold was set by hand on a test split, so the scores may flatter. "
@@ -17,10 +17,11 @@ EXPLORATORY = Message(
 class TestSplitLog:
     def __init__(self, task: Task, looks: Looks) -> None:
         self.applies = task.run.is_test
-        self.count = 0  # of openings, this one included
+        self.count = 0  # of looks, this one included
         self.failure: Message | None = None
         self._task = task
         self._looks = looks
+        self._is_repeat = False
         self._recorded: set[tuple[str, str]] = set()
         self._thresholds = task.get(THRESHOLDS)
         self._fixed = self._thresholds.set_in_advance() if self._thresholds else {""}
@@ -34,16 +35,22 @@ class TestSplitLog:
     def entries(self) -> list[Look]:
         return self._looks.read()
 
-    def record(self, kind: str, detail: str) -> None:
+    def record(self, kind: str, detail: str, fingerprint: str = "") -> None:
         """A log that cannot be written earns a warning. It does not keep anyone from their run."""
         if not self.applies:
             return
+        detail, why = (
+            Redactor(policy=self._task.policy).line(detail),
+            as_text(self._task.run.options.why) or "",
+        )
         try:
-            self._looks.add(
-                kind,
-                Redactor(policy=self._task.policy).line(detail),
-                as_text(self._task.run.options.why) or "",
-            )
+            if fingerprint and not self._looks.is_new(fingerprint):
+                kind, self._is_repeat = REPEATED, True
+            elif self._is_repeat and any(
+                (each.kind, each.detail) == (kind, detail) for each in self.entries()
+            ):
+                return
+            self._looks.add(kind, detail, why)
             self.count = sum(look.kind == OPENED for look in self.entries())
         except WorkbenchError as error:
             self.failure = Message("This look at a test split is not logged. {why}", why=error.message)
@@ -54,8 +61,9 @@ class TestSplitLog:
             self._recorded.add((kind, detail))
             self.record(kind, detail)
 
-    def opened(self, purpose: str) -> None:
-        self.record(OPENED, purpose)
+    def opened(self, purpose: str, fingerprint: str) -> None:
+        """A fingerprint stands for all that is shown. Showing it to the same user again is no new look."""
+        self.record(OPENED, purpose, fingerprint)
         if thresholds := self.thresholds_in(self._task.settings):
             if self._task.tuned_on:
                 self.record("tuned", f"{thresholds} (on {self._task.tuned_on})")

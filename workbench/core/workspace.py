@@ -12,7 +12,7 @@ import numpy as np
 from workbench.arrays import Ints
 from workbench.core.annotations import Annotations
 from workbench.core.column import encode
-from workbench.core.column_names import standard_name
+from workbench.core.column_names import plain, standard_name
 from workbench.core.identity import Identity
 from workbench.core.run import Run, stamp_of
 from workbench.core.run_fields import RunFields
@@ -31,6 +31,10 @@ from workbench.review.store import Store
 
 E = TypeVar("E", bound=Extension)
 Feature = Callable[["Workspace", Progress], Extension]
+_GROUP_WORDS = frozenset(
+    {"speaker", "author", "user", "customer", "patient", "subject", "site", "session", "call", "conversation"}
+    | {"talk", "document", "article", "video", "task", "question", "prompt", "source", "language", "domain"}
+)
 
 
 def _split_in_review(run: Run) -> str:
@@ -115,10 +119,8 @@ class Workspace:
         in_parts = path.suffix == ".parquet" and any(
             each.is_dir() and path.resolve().is_relative_to(each.resolve()) for each in self.run.inputs
         )
-        inputs = [
-            *self.run.inputs,
-            *(each for _, each in self.run.options.of_tasks if isinstance(each, Path)),
-        ]
+        given = (each if isinstance(each, tuple) else (each,) for _, each in self.run.options.of_tasks)
+        inputs = [*self.run.inputs, *(each for values in given for each in values if isinstance(each, Path))]
         if in_parts or (path.exists() and any(each.exists() and path.samefile(each) for each in inputs)):
             raise WorkbenchError(
                 "This is one of the run's own files, which are never written.",
@@ -146,11 +148,17 @@ class Workspace:
 
     @cached_property
     def groups(self) -> Ints | None:
-        """The unit that each example is resampled with. An example in no group is its own."""
+        """Each example's group. One that has none is its own."""
         if (column := self.run.columns.get("group")) is None:
             return None
         codes, distinct = encode(column.strings)
         return np.where(column.blank, len(distinct) + np.arange(len(codes)), codes)
+
+    @property
+    def group_noun(self) -> str:
+        """What the groups are, such as "speakers". Only a known word is taken from the column's name."""
+        word = plain(self.run.columns["group"].name).removesuffix("id").rstrip("_s")
+        return f"{word}s" if word in _GROUP_WORDS else "groups"
 
     @property
     def shown_review_path(self) -> SafeText:

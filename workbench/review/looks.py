@@ -1,10 +1,12 @@
 """The record of looks at a test split."""
 
+import hashlib
 from typing import NamedTuple
 
 from workbench.review.database import Database, author, now
 
-OPENED = "opened"
+OPENED, REPEATED = "opened", "repeated"
+LOOK = "look"  # among the saved values, a hash of what someone has been shown
 
 
 class Look(NamedTuple):
@@ -25,3 +27,13 @@ class Looks(Database):
         with self._writing() as connection:
             row = self.split, now(), author(), kind, detail, why
             connection.execute("INSERT INTO looks VALUES (?, ?, ?, ?, ?, ?)", row)
+
+    def is_new(self, fingerprint: str) -> bool:
+        """Whether this user has not been shown this before. From now on they have."""
+        with self._writing() as connection:
+            row = (
+                LOOK,
+                hashlib.sha256(f"{self.split}\0{author()}\0{fingerprint}".encode()).hexdigest(),
+                now(),
+            )
+            return bool(connection.execute("INSERT OR IGNORE INTO saved VALUES (?, ?, ?)", row).rowcount)

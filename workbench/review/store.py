@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from workbench.review.database import Database, author, now
+from workbench.review.looks import LOOK
 
 SEEN = ""  # the tag that says only that its author has looked at the example
 
@@ -74,7 +75,11 @@ class Store(Database):
             return Contents(
                 [name for _, (_, name) in _select(connection, "tags")],
                 [each for table in TEXT_COLUMN for each in _select(connection, table, **where)],
-                {(kind, name): value for _, (kind, name, value) in _select(connection, "saved")},
+                {
+                    (kind, name): value
+                    for _, (kind, name, value) in _select(connection, "saved")
+                    if kind != LOOK
+                },
             )
 
     def apply(self, change: Change) -> Change:

@@ -122,6 +122,8 @@ class Header(Canvas):
     def _metric(self, scene: Scene, name: str) -> tuple[str, Text]:
         """A metric's title and value. Once a threshold has moved, the change takes the interval's place."""
         title, value = scene.selection.definition(name).title, scene.metrics[name]
+        if name in scene.selection.left_out:
+            return title, Text("n/a in filter", palette.QUIET)
         text = Text.assemble((metric_value(name, value), palette.STRONG))
         spread = " " + margin(name, self.intervals[name]) if name in self.intervals else ""
         if scene.before is None:

@@ -4,14 +4,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-from scipy.stats import binomtest
 
 import workbench
-from tests.benchmarks.false_alarms import classifiers, false_alarms
 from tests.files import write, write_jsonl
-from workbench.features.compare.significance import holm, mcnemar
 
 OLD = "id,gold,pred\n1,x,x\n2,x,y\n3,y,x\n4,y,z\n5,z,z\n6,z,x\n"
 NEW = "id,gold,pred\n6,z,y\n5,z,x\n4,y,y\n3,y,x\n2,x,x\n1,x,x\n"
@@ -29,22 +24,6 @@ def texts(*outputs, references=("the phantom limb hurts", "a cat sat down", "it 
     write("ref.txt", "\n".join(references))
     first, *others = (write(f"sys{i}.txt", "\n".join(each) + "\n") for i, each in enumerate(outputs))
     return {"ref": "ref.txt", "hyp": first, "against": others}
-
-
-@given(st.integers(0, 300), st.integers(1, 300))
-def test_mcnemar_is_the_exact_binomial_test(fixed, broken):
-    assert mcnemar(fixed, broken) == pytest.approx(binomtest(fixed, fixed + broken).pvalue, abs=1e-9)
-
-
-def test_holm_corrects_each_p_by_its_rank():
-    assert holm([0.04, 0.01, 0.03]) == pytest.approx([0.06, 0.03, 0.06])
-
-
-@pytest.mark.slow
-def test_equally_good_systems_are_seldom_called_different():
-    assert all(
-        0.02 <= share <= 0.08 for share in false_alarms(classifiers, 250, 400, ".", resamples=400).values()
-    )
 
 
 def test_runs_join_by_id_and_the_other_is_in_the_query_language():

@@ -95,22 +95,22 @@ def test_curves_equal_scikit_learn(seed):
 
 
 @given(seeds)
-def test_a_resample_of_the_ranking_metrics_is_the_metric_of_the_repeated_rows(seed):
+def test_weighing_the_rows_gives_the_metric_of_the_repeated_rows(seed):
     random = np.random.default_rng(seed)
     x, y = random.integers(6, size=(2, 25)) / 5
     weights, rows = np.append([1, 1], random.integers(3, size=23)), np.arange(25)
     x[:2], y[:2] = (0, 1), (0, 1)
     drawn = np.repeat(rows, weights)
-    areas = ranking.Ranking(x[:, None], lambda _: y > 0.5, [0]).reweigh(rows, rows)(weights[None] * 1.0)[0]
+    areas = ranking.Ranking(x[:, None], y[:, None] > 0.5, [0]).reweigh(rows)(weights[None] * 1.0)[0, :2]
     gold = y[drawn] > 0.5
     assert areas == pytest.approx(
         [sk.roc_auc_score(gold, x[drawn]), sk.average_precision_score(gold, x[drawn])]
     )
-    totals = metrics.Ranks(x, y).reweigh(rows, rows)(weights[None] * 1.0)[0]
+    totals = metrics.Ranks(x, y).reweigh(rows)(weights[None] * 1.0)[0]
     assert metrics.pearson(totals) == pytest.approx(stats.spearmanr(x[drawn], y[drawn])[0])
     sets = LabelSets(np.column_stack([x > 0.7, y > 0.7]), np.column_stack([y > 0.9, x > 0.9]))
     repeated = LabelSets(sets.gold[drawn], sets.pred[drawn])
-    assert (sets.reweigh(rows, rows)(weights[None] * 1.0)[0] == repeated.total(None)).all()
+    assert (sets.reweigh(rows)(weights[None] * 1.0)[0] == repeated.total(None)).all()
 
 
 @given(seeds, st.integers(1, 20))

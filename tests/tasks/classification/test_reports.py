@@ -59,9 +59,9 @@ def test_slow_intervals_come_only_when_asked_for():
     assert low < usual["metrics"]["roc_auc"] < high
 
 
-def test_small_classes_and_thin_bins_earn_warnings():
-    warnings = " ".join(workbench.load(write("run.csv", THREE)).report()["warnings"])
-    assert "under 30 examples: a, b, c" in warnings and "under 20 examples" in warnings
+def test_small_classes_and_thin_bins_are_pointed_out():
+    found = workbench.load(write("run.csv", THREE)).report()
+    assert "under 30 examples" in str(found["checks"]) and "under 20 examples" in str(found["warnings"])
 
 
 def test_near_misses_can_be_filtered_and_sorted():

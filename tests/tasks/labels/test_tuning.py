@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.files import selection_of
+import workbench
+from tests.files import selection_of, write
 from workbench import WorkbenchError
 from workbench.core.selection import Selection
 from workbench.core.state import State
@@ -38,8 +39,8 @@ def worth(workspace, settings, goal):
         "macro_f1": lambda: selection.metric("macro_f1"),
         "cost": lambda: -selection.metric("cost"),
         "f1": lambda: scores["f1"],
-        "precision>=0.7": lambda: recall if precision >= 0.7 else -1,
-        "recall>=0.8": lambda: precision if recall >= 0.8 else -1,
+        "precision>=0.7": lambda: -selection.metric("cost") if precision >= 0.7 else -99,
+        "recall>=0.8": lambda: -selection.metric("cost") if recall >= 0.8 else -99,
     }[goal]()
 
 
@@ -76,3 +77,51 @@ def test_a_bound_that_cannot_be_met_is_reported():
 def test_an_unknown_objective_lists_the_known_ones(text):
     with pytest.raises(WorkbenchError, match="macro_f1, f1, fbeta, cost"):
         Goal.parse(text)
+
+
+def with_out_of_scope(name, seed, has_score):
+    """The model is unsure of most texts that are out of scope, and of a few others."""
+    random = np.random.default_rng(seed)
+    gold = random.choice(["bill", "card", "loan", "oos"], 400, p=[0.3, 0.3, 0.3, 0.1])
+    is_out = gold == "oos"
+    top = np.where(is_out, random.beta(3, 5, 400), random.beta(9, 1, 400)) * 0.6 + 0.4
+    best = np.where(is_out, "bill", gold)
+    known = ["bill", "card", "loan", *(["oos"] if has_score else [])]
+    probs = {f"prob_{each}": np.where(best == each, top, (1 - top) / (len(known) - 1)) for each in known}
+    return write(name, pd.DataFrame({"gold": gold, **probs}).to_csv(index=False))
+
+
+@pytest.mark.parametrize(
+    ("has_score", "fallback"), [(False, None), (False, "oos"), (True, None), (True, "oos")]
+)
+def test_a_bound_on_one_class_leaves_the_headline_as_high_as_it_can_be(has_score, fallback):
+    run, validation = (with_out_of_scope(*each, has_score) for each in (("run.csv", 1), ("val.csv", 2)))
+    found = workbench.load(run, tune_on=validation, objective="oos:recall>=0.8", fallback=fallback).report()
+    tuned = found["tuning"]["validation"]["after"]
+    assert tuned["recall"] >= 0.8 and tuned["accuracy"] > 0.95 and found["metrics"]["accuracy"] > 0.93
+    assert ("has no score" in str(found["guesses"])) == (not has_score and not fallback)
+
+
+def test_no_floor_beats_the_one_that_is_picked():
+    run, validation = (with_out_of_scope(*each, False) for each in (("run.csv", 1), ("val.csv", 2)))
+    picked = workbench.load(run, tune_on=validation, objective="oos:recall>=0.97").report(["accuracy"], 0)
+    tried = [
+        workbench.load(validation, threshold=floor, fallback="oos").report(["accuracy"], 0)
+        for floor in np.arange(0.6, 1, 0.02)
+    ]
+    best = max(each["metrics"]["accuracy"] for each in tried if each["per_class"]["oos"]["recall"] >= 0.97)
+    tuned = picked["tuning"]["validation"]["after"]
+    assert tuned["recall"] >= 0.97 and tuned["accuracy"] >= best
+
+
+def test_a_bound_in_a_multilabel_run_keeps_micro_f1_highest():
+    workspace = opened(5, 3, several=True)
+    task, settings = workspace.task, workspace.start.settings
+
+    def worth_of(each):
+        selection = Selection(workspace, State(each))
+        scores = per_class.per_class(Request(selection, workspace.redactor, Progress()))["per_class"]["1"]
+        return selection.metric("micro_f1") if scores["recall"] >= 0.7 else -1
+
+    best = max(worth_of(settings.with_threshold(1, x)) for x in np.arange(0.025, 1, 0.05))
+    assert worth_of(tune(task, settings, "1:recall>=0.7").settings) == pytest.approx(best) and best > 0

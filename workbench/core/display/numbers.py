@@ -17,20 +17,22 @@ def written_number(shown_as: Format, value: float | None, digits: int = 3) -> Sa
         return UNDEFINED
     if shown_as == "amount":
         places = max(1, digits - 1) if value < 10_000 else 0
-        return trusted(f"{value:,.{places}f}" if value < 1e6 else f"{value:.2e}")
+        return trusted(f"{value:z,.{places}f}" if value < 1e6 else f"{value:.2e}")
     if shown_as == "count" or (shown_as == "fraction" and isinstance(value, int)):
-        return trusted(f"{value:,.0f}")
+        return trusted(f"{value:z,.0f}")
     if (shown_as != "hundredths" and abs(value) >= 1000) or (shown_as == "measure" and 0 < abs(value) < 0.01):
         return trusted(f"{value:,.0f}" if 1000 <= abs(value) < 1e9 else f"{value:.{digits}g}")
     return trusted(
-        f"{100 * value:.{max(1, digits - 2)}f}" if shown_as == "hundredths" else f"{value:.{digits}f}"
+        f"{100 * value:z.{max(1, digits - 2)}f}" if shown_as == "hundredths" else f"{value:z.{digits}f}"
     )
 
 
 def difference(name: str, change: float) -> SafeText:
     written = metric_value(name, abs(change))
     written = written if written.strip("0.") else metric_value(name, abs(change), 4)
-    return trusted(("−" if change < 0 else "+" if change else "") + _without_zero(written))
+    if not written.strip("0."):
+        return trusted("≈0" if change else _without_zero(metric_value(name, 0.0)))
+    return trusted(("−" if change < 0 else "+") + _without_zero(written))
 
 
 def margin(name: str, interval: Sequence[float]) -> SafeText:
@@ -48,14 +50,21 @@ def _without_zero(written: str) -> str:
     return written.removeprefix("0") if len(written) > len("0.0") else written
 
 
+def p_value(p: float | None) -> SafeText:
+    """One that is significant is never rounded up to .050."""
+    if p is None or p < 0.001:
+        return trusted("" if p is None else "<.001")
+    return trusted(f"{min(p, 0.049) if p < 0.05 else p:.3f}".removeprefix("0"))
+
+
 def share(value: float) -> SafeText:
     """A class's score, in a narrow column. NaN is undefined."""
-    return trusted("n/a" if value != value else f"{value:.2f}")
+    return trusted("n/a" if value != value else f"{value:z.2f}")
 
 
 def percent(fraction: float) -> SafeText:
     """A share that is neither none nor all never rounds to either."""
-    written = f"{fraction:.0%}"
+    written = f"{fraction:z.0%}"
     return trusted(
         "<1%" if written == "0%" and fraction else ">99%" if written == "100%" and fraction < 1 else written
     )
@@ -63,3 +72,7 @@ def percent(fraction: float) -> SafeText:
 
 def counted(count: int, noun: str) -> SafeText:
     return trusted(f"{count:,} {noun}{'' if count == 1 else 's'}")
+
+
+def listed(titles: Sequence[str]) -> str:
+    return ", ".join(titles[:3]) + (f" and {len(titles) - 3} more" if len(titles) > 3 else "")

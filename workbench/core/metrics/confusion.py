@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from workbench.arrays import Floats, Ints, Mask
-from workbench.core.metrics.statistics import Reweigh, sparse_reweigh
+from workbench.core.metrics.statistics import Additive, ByUnit, sparse_by_unit
 
 _DENSE_CELLS = 2**20
 _LINKED_SHARE, _LINKED_ERRORS, _LARGEST_FAMILY = 0.04, 3, 6
@@ -55,7 +55,7 @@ class Confusion:
 
 
 @dataclass(frozen=True)
-class Cells:
+class Cells(Additive):
     """Each example's statistic is the cell that it falls in."""
 
     classes: int
@@ -82,15 +82,11 @@ class Cells:
     def kinds(self) -> Ints:
         return self._keys
 
-    def reweigh(self, rows: Ints, units: Ints) -> Reweigh:
-        gold, pred, width = (
-            self.gold[rows].astype(np.int64),
-            self.pred[rows].astype(np.int64),
-            self.classes + 1,
-        )
+    def by_unit(self, units: Ints) -> ByUnit:
+        gold, pred, width = self.gold.astype(np.int64), self.pred.astype(np.int64), self.classes + 1
         hit = gold == pred
         positions = np.concatenate([gold[hit], width + gold, 2 * width + pred])
-        return sparse_reweigh(np.concatenate([units[hit], units, units]), positions, 1, 3 * width)
+        return sparse_by_unit(np.concatenate([units[hit], units, units]), positions, 1, 3 * width)
 
 
 def confused_together(confusion: Confusion) -> Ints:

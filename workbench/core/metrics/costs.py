@@ -22,5 +22,9 @@ class Costs:
             costs = np.where(in_row & (wrong if column is None else np.equal(pred, column)), cost, costs)
         return costs
 
+    @property
+    def dearest(self) -> float:
+        return max([1.0, *(cost for *_, cost in self.entries)])
+
     def with_entry(self, gold: int | None, pred: int | None, cost: float) -> "Costs":
         return Costs((*(entry for entry in self.entries if entry[:2] != (gold, pred)), (gold, pred, cost)))

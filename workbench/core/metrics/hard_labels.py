@@ -27,6 +27,7 @@ class Margins(NamedTuple):
 
 
 PerClass = Callable[[Margins], Floats]
+_RAREST = 5
 
 
 def precision(margins: Margins) -> Floats:
@@ -83,6 +84,21 @@ def kappa(totals: Floats) -> Floats:
     return ratio(excess, pairs - (gold * predicted).sum(axis=-1))
 
 
+def one_more(totals: Floats) -> Floats:
+    """The totals with one more hit, miss or false alarm of the rarest classes. The other class is the commonest."""
+    _, gold, predicted = np.split(totals, 3)
+    present, width, added = np.flatnonzero((gold + predicted)[:-1]), len(gold), []
+    ends = [present[np.argsort(each[present])] for each in (gold, predicted)]
+    for label in {*ends[0][:_RAREST], *ends[1][:_RAREST]}:
+        other = next((each for each in ends[0][::-1] if each != label), width - 1)
+        added += [[label, width + label, 2 * width + label], [width + label, 2 * width + other]]
+        added.append([width + other, 2 * width + label])
+    rows = np.tile(totals, (len(added), 1))
+    for row, positions in zip(rows, added, strict=True):
+        row[positions] += 1
+    return rows
+
+
 _F = "It ignores every cell outside the class's own row and column."
 _SCORES: dict[str, tuple[str, Callable[..., Floats], str, str]] = {
     "f1": ("F1", f1, "F1 is the harmonic mean of a class's precision and recall.", _F),
@@ -121,6 +137,7 @@ def _averaged(name: str, average: Average) -> Metric:
         lambda totals, **beta: average(partial(score, **beta), totals),
         Card(f"{rewards} {meaning}", f"{misleads} {trap}"),
         takes_beta=name == "fbeta",
+        unseen=one_more,
     )
 
 
@@ -149,6 +166,7 @@ METRICS = (
             "Finding the examples of every gold class. It is their mean recall.",
             "It takes no account of how rare a class is, so it hides the false alarms that drown a small class.",
         ),
+        unseen=one_more,
     ),
     Metric(
         "mcc",
@@ -160,6 +178,7 @@ METRICS = (
             "It is undefined when only one class is gold or is predicted, and does not say which classes fail.",
         ),
         bounds=Bounds(-1, 1, "; 0 is chance"),
+        unseen=one_more,
     ),
     Metric(
         "kappa",
@@ -171,5 +190,6 @@ METRICS = (
             "The same model gets another kappa when the classes' sizes change.",
         ),
         bounds=Bounds(-1, 1, "; 0 is chance"),
+        unseen=one_more,
     ),
 )

@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
+
+import numpy as np
 
 from workbench.arrays import Floats
 from workbench.errors import unknown
@@ -36,7 +38,7 @@ class Card:
 
 @dataclass(frozen=True)
 class Metric:
-    """`compute` maps summed statistics (..., d) to values (...), so one call scores a whole bootstrap."""
+    """`compute` maps summed statistics (..., d) to values (...), so one call scores many samples."""
 
     name: str
     title: str
@@ -48,14 +50,25 @@ class Metric:
     bounds: Bounds = Bounds()
     is_rate: bool = False  # people quote it as a percentage, though it can pass 1
     is_proportion: bool = False  # a share of the examples, unless they have part marks
-    trials: Callable[[Floats], Any] | None = None  # from the totals, for a share of only some examples
-    is_share_right: bool = False  # it is 1 less the share of errors, so McNemar's test applies
+    is_share_right: bool = False  # it is 1 less the share of errors
     takes_beta: bool = False  # `compute` has a keyword `beta`
     same_as: str = ""  # another metric that it equals, under the settings that it was asked for with
     resampled_unasked: bool = True  # False where an interval is too slow to give by default
     compute_one: Callable[[Floats], Floats] | None = None  # for a single example, if that differs
     worst_first: str = ""  # the sort that leads with the examples which weigh most on it
     misses: str = ""  # the query for the examples that count against it, if they are not the errors
+    # From the totals, those with one more example of each kind that would move it most. By default that is an
+    # example at each of its bounds.
+    unseen: Callable[[Floats], Floats] | None = None
+    excess: Callable[[Floats], float] | None = None  # from the totals, how much of it noise alone may make
+
+    def moves(self, totals: Floats, size: int) -> Floats:
+        """How one more example could change it, beside these `size`."""
+        value = self.compute(totals)
+        if self.unseen is not None:
+            return np.asarray(self.compute(self.unseen(totals)) - value)
+        low, high = self.bounds.low, 1 if self.is_rate else self.bounds.high
+        return np.zeros(0) if low is None or high is None else (np.array([low, high]) - value) / (size + 1)
 
 
 Pattern = Callable[[str], Metric | None]  # makes the metrics whose names hold a parameter

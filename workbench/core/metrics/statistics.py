@@ -1,29 +1,94 @@
-"""Per-example statistics, scored once. Any selection or resample is a weighted sum of them."""
+"""Per-example statistics, scored once. The totals of any selection are a weighted sum of them."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from typing import Any, Protocol
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, fields, replace
+from typing import Any, Self
 
 import numpy as np
 
 from workbench.arrays import Floats, Ints, Mask, factorize
 
 Reweigh = Callable[[Floats], Floats]
+ByUnit = Any  # (units, d), as a NumPy array or a sparse one, for which there are no types
 
-
-class Statistics(Protocol):
-    def total(self, mask: Mask | None) -> Floats:
-        """The sum (d,) over the selected examples, or over all."""
-
-    def kinds(self) -> Ints | None:
-        """A code that examples with equal statistics share, if there are few such kinds."""
-
-    def reweigh(self, rows: Ints, units: Ints) -> Reweigh:
-        """A map from weights (resamples, units) to sums (resamples, d). Row i belongs to units[i]."""
+_BATCH = 100
+_NUMBERS_AT_ONCE = 2**18
 
 
 @dataclass(frozen=True)
-class Sums:
+class Statistics(ABC):
+    """Every field that is an array has a row for each example."""
+
+    @abstractmethod
+    def total(self, mask: Mask | None) -> Floats:
+        """The totals (d,) of the selected examples, or of all."""
+
+    @abstractmethod
+    def reweigh(self, units: Ints) -> Reweigh:
+        """A map from weights (samples, units) to totals (samples, d). Example i belongs to units[i]."""
+
+    def kinds(self) -> Ints | None:
+        """A code that examples with equal statistics share, if there are few such kinds."""
+        return None
+
+    def most_units(self) -> int:
+        """How many units can be left out in turn while the user waits."""
+        return 500
+
+    def without_each(self, units: Ints, counts: Floats) -> Iterator[Floats]:
+        """Batches of the totals with one unit left out, of `counts` copies of each."""
+        reweigh = self.reweigh(units)
+        for start in range(0, len(counts), _BATCH):
+            yield reweigh(counts - np.eye(min(_BATCH, len(counts) - start), len(counts), start))
+
+    def on_common_scale(self) -> Self:
+        """Statistics with the same metrics, whose examples can change places with another run's."""
+        return self
+
+    def _arrays(self) -> dict[str, Any]:
+        values = {each.name: getattr(self, each.name) for each in fields(self)}
+        return {name: each for name, each in values.items() if isinstance(each, np.ndarray)}
+
+    def take(self, rows: Ints | slice) -> Self:
+        return replace(self, **{name: each[rows] for name, each in self._arrays().items()})
+
+    def followed_by(self, other: Self) -> Self:
+        theirs = other._arrays()
+        return replace(
+            self, **{name: np.concatenate([x, theirs[name]]) for name, x in self._arrays().items()}
+        )
+
+    def differs_from(self, other: Self) -> Mask:
+        theirs = other._arrays()
+        unequal = ((x != theirs[name]).reshape(len(x), -1).any(axis=1) for name, x in self._arrays().items())
+        return np.asarray(np.logical_or.reduce(list(unequal)))
+
+
+class Additive(Statistics):
+    """Statistics whose totals are plain sums, so that leaving a unit out is one subtraction."""
+
+    @abstractmethod
+    def by_unit(self, units: Ints) -> ByUnit: ...
+
+    def reweigh(self, units: Ints) -> Reweigh:
+        by_unit = self.by_unit(units)
+        return lambda weights: np.asarray(weights @ by_unit)
+
+    def most_units(self) -> int:
+        width = len(self.take(slice(1)).total(None))
+        return min(50_000, max(1000, 2**21 // width))
+
+    def without_each(self, units: Ints, counts: Floats) -> Iterator[Floats]:
+        by_unit = self.by_unit(units)
+        whole = np.asarray(counts @ by_unit)
+        size = max(1, _NUMBERS_AT_ONCE // len(whole))
+        for start in range(0, len(counts), size):
+            yield whole - dense(by_unit[start : start + size])
+
+
+@dataclass(frozen=True)
+class Sums(Additive):
     """Statistics held as an (examples, d) array."""
 
     values: Floats | Ints | Mask
@@ -38,17 +103,10 @@ class Sums:
         return np.asarray(selected.sum(axis=0), np.float64)
 
     def kinds(self) -> Ints | None:
-        if not self.few_kinds:
-            return None
-        return joint_kinds(self.values.T)
+        return joint_kinds(self.values.T) if self.few_kinds else None
 
-    @property
-    def has_part_marks(self) -> bool:
-        return bool(((self.values[:, 0] > 0) & (self.values[:, 0] < 1)).any())
-
-    def reweigh(self, rows: Ints, units: Ints) -> Reweigh:
-        by_unit = np.stack([np.bincount(units, column) for column in self.values[rows].T], axis=1)
-        return lambda weights: weights @ by_unit
+    def by_unit(self, units: Ints) -> ByUnit:
+        return np.stack([np.bincount(units, column) for column in self.values.T], axis=1)
 
 
 def joint_kinds(columns: Iterable[Floats | Ints | Mask]) -> Ints:
@@ -60,10 +118,20 @@ def joint_kinds(columns: Iterable[Floats | Ints | Mask]) -> Ints:
     return np.asarray(codes)
 
 
-def sparse_reweigh(units: Ints, positions: Ints, values: Any, width: int) -> Reweigh:
-    """Reweighing for wide statistics that are nearly all zero: each entry adds to one unit and position."""
+def sparse_by_unit(units: Ints, positions: Ints, values: Any, width: int) -> ByUnit:
+    """For wide statistics that are nearly all zero: each entry adds to one unit and position."""
     from scipy import sparse
 
     values = np.broadcast_to(np.asarray(values, np.float64), units.shape)
-    by_unit = sparse.csr_array((values, (units, positions)), shape=(int(units.max()) + 1, width))
-    return lambda weights: np.asarray(weights @ by_unit)
+    return sparse.csr_array((values, (units, positions)), shape=(int(units.max()) + 1, width))
+
+
+def dense(by_unit: ByUnit) -> Floats:
+    return np.asarray(by_unit if isinstance(by_unit, np.ndarray) else by_unit.toarray())
+
+
+def ranks(scores: Floats) -> Floats:
+    """Down each column, with ties sharing their mean rank."""
+    from scipy.stats import rankdata
+
+    return np.asarray(rankdata(scores, axis=0))

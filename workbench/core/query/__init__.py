@@ -2,6 +2,6 @@
 
 from workbench.core.query.completion import completions
 from workbench.core.query.evaluation import Names, evaluate
-from workbench.core.query.syntax import both, parse, term
+from workbench.core.query.syntax import both, names_in, parse, term
 
-__all__ = ["Names", "both", "completions", "evaluate", "parse", "term"]
+__all__ = ["Names", "both", "completions", "evaluate", "names_in", "parse", "term"]

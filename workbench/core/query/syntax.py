@@ -149,6 +149,15 @@ class _Parser:
         return Value(word[0], start)
 
 
+def names_in(node: Node) -> tuple[set[str], set[str]]:
+    """The fields that a query names, and its states."""
+    if isinstance(node, Combination):
+        parts = [names_in(each) for each in node.parts]
+        return {name for each, _ in parts for name in each}, {name for _, each in parts for name in each}
+    fields = {node.field.text} if isinstance(node, Comparison) else set()
+    return fields, {node.name.text} if isinstance(node, State) else set()
+
+
 def quoted(text: str) -> str:
     """A name or value as a query must spell it."""
     if re.fullmatch(r"[\w.+@?\[\]-][\w.+@?\[\]/-]*", text) and text.lower() not in KEYWORDS:

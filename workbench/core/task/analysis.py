@@ -110,6 +110,7 @@ class Check(NamedTuple):
 
     find: Callable[[Request[Any]], Iterable[Finding]]
     speed: Literal["quick", "background", "slow"] = "quick"
+    metric: str = ""  # without which it says nothing, as under a filter that leaves that out
 
 
 def by_weight(findings: Iterable[Finding]) -> list[Finding]:

@@ -41,6 +41,19 @@ class Matrix:
         scores = {"precision": hard_labels.precision, "recall": hard_labels.recall, "f1": hard_labels.f1}
         return {name: score(self.margins) for name, score in scores.items()}
 
+    def pairs(self, both_ways: bool = False) -> Ints:
+        """As `Confusion.pairs` gives them, but the dearest first where errors have costs."""
+        pairs = self.confusion.pairs(both_ways)
+        return (
+            pairs[np.argsort(-self.cost_of(pairs, both_ways), kind="stable")] if self.costs.entries else pairs
+        )
+
+    def cost_of(self, pairs: Ints, both_ways: bool = False) -> Floats:
+        gold, pred, there, back = pairs.T
+        return np.asarray(
+            there * self.costs.of(gold, pred) + (back * self.costs.of(pred, gold) if both_ways else 0)
+        )
+
     def largest_change(self, before: "Matrix") -> int:
         """The largest change of count in any one cell."""
         both = self.confusion, before.confusion

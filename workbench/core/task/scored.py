@@ -44,6 +44,14 @@ class Units:
 
 
 @dataclass(frozen=True)
+class Picked:
+    """What a filter picks its examples by."""
+
+    fields: frozenset[str] = frozenset()
+    by_outcome: bool = False  # by whether the answers are right
+
+
+@dataclass(frozen=True)
 class Score:
     """How a number that each example has is shown and judged."""
 
@@ -67,10 +75,16 @@ class Scored(ABC):
     spare_fields: Fields = {}  # those that give way to a column of the same name
     metric_names: Sequence[str]  # those that say something under these settings
     headline: Sequence[str]  # the few metrics that stay on screen, the leading one first
+    is_priced = False  # errors have costs, and the leading metric, which sums them, decides alone
+    twins: Mapping[str, str] = {}  # metrics that are often another under a second name
     order = "errors first"  # that of `severity`, in words
 
     @abstractmethod
     def statistics(self, family: str) -> Statistics: ...
+
+    def paired(self, family: str, other: Self, rows: Ints) -> tuple[Statistics, Statistics]:
+        """This run's statistics of these rows and another run's, laid out alike so that they can change places."""
+        return self.statistics(family).take(rows), other.statistics(family).take(rows)
 
     @abstractmethod
     def same_answer(self, other: Self) -> Mask:
@@ -90,6 +104,15 @@ class Scored(ABC):
 
     def units(self) -> Units:
         return Units("errors", self.errors)
+
+    def stakes(self) -> Units:
+        """What each example's errors weigh, when the places that they gather in are ranked."""
+        return self.units()
+
+    @property
+    def key_metrics(self) -> Sequence[str]:
+        """Those that stand for the run where there is little room."""
+        return self.headline[: 3 if self.is_priced else 2]
 
     def states(self, previous: Any) -> States:
         """What follows `is:` in a query. `previous` is the settings before their last move, or None."""

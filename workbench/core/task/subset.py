@@ -3,14 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import Generic, TypeVar
+from typing import Generic, TypeVar, cast
 
 import numpy as np
 
 from workbench.arrays import Floats, Ints, Mask, defined
-from workbench.core.metrics.intervals import Interval, bootstrap, percentile_interval, wilson
+from workbench.core.metrics.intervals import share_interval
+from workbench.core.metrics.jackknife import Interval, hull, left_out
 from workbench.core.metrics.metric import Metric
-from workbench.core.metrics.statistics import Sums
+from workbench.core.metrics.statistics import Additive, Sums, dense
 from workbench.core.task.scored import Scored
 from workbench.progress import Progress
 
@@ -21,10 +22,11 @@ class Subset(Generic[S]):
     """Some examples of a scored run. Each number is worked out when first asked for, and kept."""
 
     mask: Mask | None  # None for the whole run
+    left_out: Sequence[str] = ()  # the metrics that say nothing, given how these examples were picked
 
     def __init__(self, scored: S, size: int, groups: Ints | None) -> None:
         self.scored, self._size = scored, size
-        self.groups = groups  # the unit that each example is resampled with
+        self.groups = groups  # of the whole run: the examples of one group are not independent
         self.definition = scored.definition
         self._totals: dict[str, Floats] = {}
 
@@ -54,36 +56,78 @@ class Subset(Generic[S]):
     def metrics(self, names: Iterable[str]) -> dict[str, float | None]:
         return {name: self.metric(name) for name in names}
 
-    @property
-    def can_be_resampled(self) -> bool:
-        return self.n > 1 and (self.groups is None or bool(np.ptp(self.groups[self.rows])))
+    def repeated(self, name: str) -> str:
+        """The metric that this one is another name for, on these examples. Most stand for themselves."""
+        if (twin := self.scored.twins.get(name)) is None:
+            return name
+        ours, theirs = self.metric(name), self.metric(twin)
+        return twin if ours is not None and theirs is not None and abs(ours - theirs) < 1e-12 else name
 
-    def _trials(self, metric: Metric) -> int | None:
-        """How many independent yes-or-no outcomes the metric is a share of, if it is such a share."""
-        if not metric.is_proportion or self.groups is not None:
+    @cached_property
+    def group_codes(self) -> Ints | None:
+        """The group of each of `rows`, from 0. None where no two share one."""
+        if self.groups is None:
             return None
-        if metric.trials is not None:
-            return int(metric.trials(self.totals(metric.statistics)))
-        statistics = self.scored.statistics(metric.statistics)
-        return None if isinstance(statistics, Sums) and statistics.has_part_marks else self.n
+        distinct, codes = np.unique(self.groups[self.rows], return_inverse=True)
+        return codes if len(distinct) < self.n else None
+
+    @property
+    def independent(self) -> int:
+        """How many groups there are, or else examples."""
+        return self.n if self.group_codes is None else int(self.group_codes.max()) + 1
+
+    def marks(self, metric: Metric) -> Floats | None:
+        """1 or 0 for each of `rows`, if the metric is the share that pass. One that it leaves out gets NaN."""
+        if metric.is_share_right:
+            return np.where(self.scored.errors[self.rows], 0.0, 1.0)
+        if not metric.is_proportion:
+            return None
+        marks = metric.compute(cast(Sums, self.scored.statistics(metric.statistics)).values[self.rows])
+        return None if ((marks > 0) & (marks < 1)).any() else marks
+
+    def share_intervals(self, family: str, places: Iterable[tuple[int, int]]) -> list[list[float] | None]:
+        """The intervals of shares, from where each one's hits and trials stand in a family's totals."""
+        if self.group_codes is None:
+            found = [share_interval(*self.totals(family)[[*pair]]) for pair in places]
+        else:
+            statistics = cast(Additive, self.scored.statistics(family)).take(self.rows)
+            by_place = statistics.by_unit(self.group_codes).T.tocsr()
+            found = [share_interval(*dense(by_place[[*pair]])) for pair in places]
+        return [ends and list(ends) for ends in found]
 
     def intervals(self, names: Sequence[str], resamples: int, progress: Progress) -> dict[str, list[float]]:
-        """Each metric's interval, if it has one. Proportions need no resamples, unless there are groups."""
-        found: dict[str, Interval] = {}
-        by_family = defaultdict(list)
-        for metric in map(self.definition, names):
-            if metric.shown_as == "count" or (value := self.metric(metric.name)) is None:
+        """Each metric's interval, if it has one. With no `resamples`, only shares of independent examples do."""
+        found: dict[str, Interval | None] = {}
+        by_family, repeated = defaultdict(list), {name: self.repeated(name) for name in names}
+        for metric in map(self.definition, dict.fromkeys(repeated.values())):
+            if metric.shown_as == "count" or self.metric(metric.name) is None:
                 continue
-            if trials := self._trials(metric):
-                found[metric.name] = wilson(value, trials)
-            elif resamples and self.can_be_resampled:
+            if (marks := self.marks(metric)) is not None:
+                if resamples or self.group_codes is None:
+                    found[metric.name] = self._of_share(marks)
+            elif resamples and self.independent > 1:
                 by_family[metric.statistics].append(metric)
-        for family, metrics in by_family.items():
-            batches = []
-            for totals in bootstrap(self.scored.statistics(family), self.rows, self.groups, resamples):
-                progress.step("Resampling")
-                batches.append([metric.compute(totals) for metric in metrics])
-            for metric, values in zip(metrics, np.concatenate(batches, axis=1), strict=True):
-                if interval := percentile_interval(values):
-                    found[metric.name] = interval
-        return {name: list(found[name]) for name in names if name in found}
+        for metrics in by_family.values():
+            found |= self._by_jackknife(metrics, progress)
+        return {name: list(ends) for name in names if (ends := found.get(repeated[name]))}
+
+    def _of_share(self, marks: Floats) -> Interval | None:
+        counted = marks == 1, ~np.isnan(marks)
+        if self.group_codes is None:
+            return share_interval(*map(np.count_nonzero, counted))
+        return share_interval(*(np.bincount(self.group_codes, each) for each in counted))
+
+    def _by_jackknife(self, metrics: Sequence[Metric], progress: Progress) -> dict[str, Interval | None]:
+        family = metrics[0].statistics
+        statistics = self.scored.statistics(family).take(slice(None) if self.mask is None else self.rows)
+        passes = left_out([statistics], self.n, self.group_codes, metrics, progress)
+        found = {}
+        for i, metric in enumerate(metrics):
+            totals, bounds = self.totals(family), metric.bounds
+            value, moves = float(metric.compute(totals)), metric.moves(totals, self.n)
+            ends = hull([each.of(0, i).interval(value, moves) for each in passes], None, None)
+            excess = metric.excess(totals) if metric.excess else 0
+            found[metric.name] = ends and hull(
+                [(ends[0] - excess, ends[1]), (value, value)], bounds.low, bounds.high
+            )
+        return found

@@ -20,7 +20,7 @@ from workbench.core.task.analysis import Analysis, Check, Output, Request
 from workbench.core.task.capabilities import INPUT_TEXT, Capability, MissingCapability
 from workbench.core.task.diagnosis import GENERAL_CAUSES, Cause, Diagnosis, Explanation, Known
 from workbench.core.task.evidence import Evidence, Given
-from workbench.core.task.scored import Score, Scored, Settings
+from workbench.core.task.scored import Picked, Score, Scored, Settings
 from workbench.core.task.subset import Subset
 from workbench.core.task.surroundings import Surroundings, UnlikeTraining
 from workbench.errors import Message
@@ -52,6 +52,7 @@ class Task(ABC):
     starter_tags: Mapping[str, str] = STARTER_TAGS
     causes: Mapping[str, Explanation] = GENERAL_CAUSES  # by kind: every one that an error can be given
     baseline_meanings: Mapping[str, str] = {}
+    ceilings: Mapping[str, str] = {}  # the baselines that a model should not beat, each with why it can
     scores: Mapping[str, Score] = {}  # the per-example numbers that are not shown and judged as usual
     usual_scores: Sequence[str] = ()  # of which the first that a run has is the one that errors are told by
     listed_scores: Sequence[str] = ()  # in a list, before the text
@@ -61,7 +62,6 @@ class Task(ABC):
         str, float | None
     ] = {}  # by score, how much is better or worse. None only if one is typed
     families: Sequence[str] = ()  # of statistics, where some are slow: the cheapest first
-    repeated_metrics: Sequence[str] = ()  # which always equal one of the headline
     corrected_metrics: Sequence[str] = ()  # shown before and after corrections, besides the headline
     lenses: Sequence[str] = ()  # the ways to see an example, if there are several, the usual one first
     word_lens = ""  # the one that can point at a phrase
@@ -106,7 +106,7 @@ class Task(ABC):
 
     def __init__(self, run: Run, beside: Self | None = None) -> None:
         """`beside` is the run that this one is compared with, whose scale it must share."""
-        self.run = run
+        self.run, self.beside = run, beside
         self.policy = run.policy  # The workspace widens it, once it knows the labels and the other runs.
         self.settings: Any = Settings()  # as the options set them
         self.texts: Mapping[str, Column] = {"text": run.columns["text"]} if "text" in run.columns else {}
@@ -167,13 +167,9 @@ class Task(ABC):
             ] if self.texts else []
         return [UnlikeTraining(Surroundings(known, errors, progress), np.flatnonzero(errors))], ()
 
-    def gain_metric(self, settings: Any) -> str | None:
-        """The metric by which causes are ranked."""
-        return next(iter(self.fixable()), None)
-
-    def fixable(self) -> Sequence[str]:
-        """The leading metrics that a fix would change."""
-        return self.scored(self.settings).headline[:2]
+    def fixable(self, settings: Any) -> Sequence[str]:
+        """The leading metrics that a fix would change. Causes are ranked by the first."""
+        return self.scored(settings).key_metrics
 
     @classmethod
     def metrics_of(cls, families: Collection[str]) -> list[str]:
@@ -187,6 +183,14 @@ class Task(ABC):
     def baselines(self, subset: Subset[Any], families: set[str], progress: Progress) -> dict[str, Totals]:
         """What these examples would score with no model at all, by the names of `baseline_meanings`."""
         return {}
+
+    def meaningless(self, subset: Subset[Any], picked: Picked) -> Collection[str]:
+        """The metrics that a filter has settled, such as the share right of examples that were picked as wrong."""
+        if not picked.by_outcome:
+            return ()
+        metrics = map(subset.definition, subset.scored.metric_names)
+        is_flawless = not subset.among(subset.scored.errors).any() and self.has_errors
+        return [each.name for each in metrics if each.is_proportion or (is_flawless and each.is_rate)]
 
     def signature(self, settings: Any) -> Mapping[str, str]:
         """Each choice that could change a number."""
@@ -205,13 +209,11 @@ class Task(ABC):
 
     # Showing it.
 
-    def report(
-        self, request: Request[Any], names: Sequence[str], with_intervals: Collection[str]
-    ) -> list[Output]:
+    def report(self, request: Request[Any], names: Sequence[str]) -> list[Output]:
         """What the task adds to a report of these metrics, in the order in which it is printed."""
         return []
 
-    def metric_warnings(self, subset: Subset[Any], with_intervals: Collection[str]) -> list[Message]:
+    def metric_warnings(self, subset: Subset[Any]) -> list[Message]:
         return []
 
     def notes_on(self, names: Sequence[str]) -> list[str]:
@@ -241,6 +243,14 @@ class Task(ABC):
 
     def comparison_warnings(self, other: Self, name: str) -> list[Message]:
         return []
+
+    def options_for(self, other: Run, number: int) -> Mapping[str, object]:
+        """The options that are not shared and that the run of this `--against` is still to have."""
+        return {}
+
+    def tuning_beside(self, other: Self) -> Message | None:
+        """Where the thresholds of this run, a, and of the other, b, were tuned."""
+        return None
 
     def mapped(self, changes: dict[str, Any], old: Self) -> Settings:
         """The starting settings, with the changes that the user made to another reading of the run."""

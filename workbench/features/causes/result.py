@@ -51,7 +51,7 @@ def units_in(selection: Selection, account: Account, kind: str) -> Mask:
 def causes(selection: Selection, redactor: Redactor, progress: Progress, quotes: bool = True) -> CauseList:
     """The largest gain first, and the unexplained last. Without `quotes`, nothing is said that may hold text."""
     account, task = account_of(selection, progress), selection.task
-    diagnosis, name = account.diagnosis, task.gain_metric(selection.state.settings)
+    diagnosis, name = account.diagnosis, next(iter(task.fixable(selection.state.settings)), None)
     metrics = selection.metrics([name] if name else [])
     total = len(diagnosis.rows) if selection.mask is None else int(selection.mask[diagnosis.rows].sum())
     found: list[CountedCause] = []

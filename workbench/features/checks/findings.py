@@ -37,6 +37,7 @@ def _checked(finding: Finding, redactor: Redactor) -> Checked:
 def task_findings(speed: str, selection: Selection, progress: Progress) -> list[Finding]:
     request = Request(selection, selection.workspace.redactor, progress)
     wanted = (check for check in selection.task.checks if check.speed == speed and selection.n)
+    wanted = (check for check in wanted if check.metric not in selection.left_out)
     return by_weight(finding for check in wanted for finding in check.find(request))
 
 
@@ -60,7 +61,7 @@ def _weak_slices(selection: Selection, progress: Progress) -> Iterator[Finding]:
     text = "{title}: {size} of the {size_unit}, and {share:.0%} of the {unit}."
     if selection.workspace.test_log.applies:
         text += " This is exploratory, on a test split."
-    for each in weak_slices(selection, selection.units(), selection.workspace.redactor, [], progress)[0][
+    for each in weak_slices(selection, selection.stakes(), selection.workspace.redactor, [], progress)[0][
         :_MOST_SLICES
     ]:
         share, size = each["share"] or 0, each["size_share"]

@@ -18,7 +18,8 @@ def looks_output(selection: Selection, redactor: Redactor) -> Output:
         Row([time.replace("T", " ").removesuffix("+00:00"), user, kind, detail, why], about=detail)
         for time, user, kind, detail, why in map(itemgetter("time", "user", "kind", "detail", "why"), entries)
     ]
-    notes = [note(f"This test split has been opened {counted(looks, 'time')}.")] if rows else []
+    said = f"This test split has had {counted(looks, 'look')}. Repeating a command is logged, and is no new look."
+    notes = [note(said)] if rows else []
     empty = "This run is not a test split, so looks are not logged. If it is one, pass --split test."
     header = ["time (UTC)", "user", "what", "detail", "why"]
     table = Table(header, rows, notes, "No look is on record." if log.applies else empty, left=(1, 2, 3, 4))

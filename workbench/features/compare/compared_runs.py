@@ -11,6 +11,7 @@ from workbench.arrays import Mask
 from workbench.core.column import same_text
 from workbench.core.column_names import standard_name
 from workbench.core.row_mapping import RowMapping
+from workbench.core.task.task import Task
 from workbench.core.workspace import Workspace
 from workbench.errors import Message, Notices, WorkbenchError
 from workbench.features.compare.reading import matching_rows, read_compared, shared_options
@@ -23,10 +24,22 @@ class Uncompared(TypedDict):
     gold_differs: int
 
 
+def _refuse_without_common_metric(a: Task, b: Task, path: Path) -> None:
+    ours, theirs = (each.scored(each.settings) for each in (a, b))
+    if not set(ours.metric_names) & set(theirs.metric_names):
+        raise WorkbenchError(
+            "The two runs have no metric in common: this one has {theirs}, and the first has {ours}.",
+            "Give both the same kind of output, such as grades, or references and outputs.",
+            file=path,
+            theirs=list(theirs.headline),
+            ours=list(ours.headline),
+        )
+
+
 class ComparedRun:
     """Another run, with its rows in this run's order. Those outside `shared` only fill the place."""
 
-    def __init__(self, main: Workspace, path: Path, progress: Progress) -> None:
+    def __init__(self, main: Workspace, path: Path, number: int, progress: Progress) -> None:
         if main.corrections:
             raise WorkbenchError(
                 "--corrected cannot be used with --against, as the other run has no corrections."
@@ -37,7 +50,7 @@ class ComparedRun:
         aligned = replace(
             run,
             columns=run.columns.take(np.maximum(rows, 0)),
-            options=shared_options(run.options),
+            options=shared_options(run.options).but(**main.task.options_for(run, number)),
             notices=Notices(choices=run.notices.choices),
             train=None,
         )
@@ -61,6 +74,7 @@ class ComparedRun:
             self.workspace = main.sibling(
                 replace(aligned, columns=columns, notices=Notices()), progress, main.task
             )
+        _refuse_without_common_metric(main.task, self.workspace.task, path)
         self.mapping = RowMapping(main, self.workspace)
         self.is_unfinished = run.notices.is_unfinished
         said = {each.template for each in main.run.notices.warnings}

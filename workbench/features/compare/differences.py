@@ -10,7 +10,8 @@ from workbench.core.display.tables import Compared
 from workbench.core.query.links import Link
 from workbench.core.selection import Selection
 from workbench.errors import Message
-from workbench.features.compare.verdicts import LEVEL, sides_of
+from workbench.features.compare.pairing import sides_of
+from workbench.features.compare.significance import LEVEL
 from workbench.features.slices.weak import weak_slices
 from workbench.progress import Progress
 from workbench.redaction import Redactor, SafeText
@@ -40,8 +41,10 @@ def slice_gaps(
 ) -> tuple[list[SliceGap], list[Message]]:
     """The slices that hold more than their share of the gap, and then those that go against it."""
     a, b = sides_of(selection)
-    units, name = a.units(), a.scored.headline[0]
-    gap = np.subtract(b.units().values, units.values, dtype=np.float64)
+    if a.picked.by_outcome:
+        return [], []
+    units, name = a.stakes(), a.scored.headline[0]
+    gap = np.subtract(b.stakes().values, units.values, dtype=np.float64)
     found, remarks = list[SliceGap](), dict[str, Message]()
     for sign in (1, -1):
         part, said = weak_slices(a, replace(units, values=sign * gap), redactor, [name], progress, LEVEL / 2)

@@ -13,7 +13,7 @@ from workbench.core.scope import Extension, Scope
 from workbench.core.selection import Selection
 from workbench.core.task.scored import Fields, States
 from workbench.core.workspace import Workspace
-from workbench.errors import unknown
+from workbench.errors import WorkbenchError, unknown
 from workbench.features.compare.compared_runs import ComparedRun
 from workbench.features.scores.agreement import VERSUS
 from workbench.progress import Progress
@@ -114,9 +114,14 @@ class ComparedRuns(Extension):
 
     def __init__(self, workspace: Workspace, progress: Progress) -> None:
         self._workspace = workspace
-        self.runs = [ComparedRun(workspace, path, progress) for path in workspace.run.options.against]
+        self.runs = [
+            ComparedRun(workspace, path, i, progress) for i, path in enumerate(workspace.run.options.against)
+        ]
         self.warnings = [warning for each in self.runs for warning in each.warnings]
-        workspace.redact_with([each.workspace.run for each in self.runs], progress)
+        workspace.redact_with(
+            [run for each in self.runs for run in (each.workspace.run, *each.workspace.task.runs_read)],
+            progress,
+        )
         # Their labels are shown in this run's queries.
         for each in self.runs:
             each.workspace.task.policy = workspace.redactor.policy
@@ -143,11 +148,11 @@ class ComparedRuns(Extension):
     def number_names(self, scope: Scope) -> Sequence[str]:
         return [name for name in self.fields(scope) if name.startswith("delta.")]
 
-    def log_opening(self, purpose: str) -> None:
+    def log_opening(self, purpose: str, fingerprint: str) -> None:
         if self.runs:
             self._workspace.test_log.record("compared", ", ".join(each.name for each in self.runs))
         for each in self.runs:
-            each.workspace.test_log.opened(f"{purpose}, against {self._workspace.run.name}")
+            each.workspace.test_log.opened(f"{purpose}, against {self._workspace.run.name}", fingerprint)
 
 
 def compared_runs(selection: Selection) -> ComparedRuns:
@@ -156,3 +161,23 @@ def compared_runs(selection: Selection) -> ComparedRuns:
 
 def pairing_if_any(selection: Selection) -> Pairing | None:
     return compared_runs(selection).pairing(selection.scope)
+
+
+def pairing_of(selection: Selection) -> Pairing:
+    if (pairing := pairing_if_any(selection)) is None:
+        raise WorkbenchError("There is no other run to compare with.", "Pass --against OTHER.")
+    return pairing
+
+
+def sides_of(selection: Selection) -> tuple[Selection, Selection]:
+    """The examples that both runs have, in each."""
+    pairing = pairing_of(selection)
+    mask = selection.among(pairing.shared)
+    return selection.within(mask), pairing.other.within(mask)
+
+
+def against_each(selection: Selection) -> list[Selection]:
+    """The same examples, with each other run in turn as b."""
+    numbers = range(len(compared_runs(selection).runs))
+    each = (Selection(selection.workspace, replace(selection.state, compared=i)) for i in numbers)
+    return [one if selection.mask is None else one.within(selection.mask) for one in each]

@@ -8,7 +8,9 @@ from workbench.core.selection import Selection
 from workbench.core.task.analysis import Output, Request, joined
 from workbench.features.compare import tables, verdicts
 from workbench.features.compare.differences import slice_gaps, tag_gaps
-from workbench.features.compare.pairing import compared_runs
+from workbench.features.compare.pairing import against_each, compared_runs, pairing_of, sides_of
+from workbench.features.compare.ranking import ranking
+from workbench.features.compare.verdicts import Comparison
 from workbench.progress import Progress
 from workbench.redaction import Redactor
 
@@ -19,16 +21,16 @@ def compare_output(
     selection: Selection, redactor: Redactor, wanted: Sequence[str], resamples: int, progress: Progress
 ) -> Output:
     """Each comparison. With `wanted`, it has only those metrics, and nothing on where the runs differ."""
-    verdicts.pairing_of(selection)
-    parts = [
-        _against_one(side, redactor, wanted, resamples, progress) for side in verdicts.against_each(selection)
-    ]
-    ranked, whole = verdicts.ranking(selection, redactor), joined(parts)
+    pairing_of(selection)
+    *_, found = verdicts.comparisons(selection, redactor, wanted, resamples, progress)
+    sides = zip(against_each(selection), found, strict=True)
+    parts = [_against_one(side, each, redactor, not wanted, progress) for side, each in sides]
+    ranked, whole = ranking(selection, redactor), joined(parts)
     values = {
         "run": redactor.text(selection.workspace.run.name),
         "comparisons": [each.values for each in parts],
         "ranking": ranked,
-        "signature": signature(selection, resamples),
+        "signature": signature(selection, resamples, is_compared=True),
     }
     remarks = [
         *([verdicts.ON_TEST] if compared_runs(selection).on_test else []),
@@ -40,14 +42,19 @@ def compare_output(
 
 
 def _against_one(
-    selection: Selection, redactor: Redactor, wanted: Sequence[str], resamples: int, progress: Progress
+    selection: Selection, found: Comparison, redactor: Redactor, says_where: bool, progress: Progress
 ) -> Output:
-    found = verdicts.comparison(selection, redactor, wanted, resamples, progress)
     parts = [
-        Output(found, lambda: [tables.metrics_table(found), tables.changes_table(found, selection.task)])
+        Output(
+            found,
+            lambda: [
+                tables.metrics_table(found, selection.definition),
+                tables.changes_table(found, selection.task),
+            ],
+        )
     ]
-    if not wanted:
-        a, b = verdicts.sides_of(selection)
+    if says_where:
+        a, b = sides_of(selection)
         request = Request(a, redactor, progress, _TOP, other=b)
         parts += [each.output(request) for each in selection.task.analyses if each.compares]
         (slices, remarks), tags = slice_gaps(selection, redactor, progress), tag_gaps(selection, redactor)

@@ -1,30 +1,26 @@
 """Tests of whether two systems differ on the same examples."""
 
-from dataclasses import dataclass
+import math
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from workbench.arrays import Floats, Ints, Mask
-from workbench.core.metrics.statistics import Reweigh, Statistics, joint_kinds
+from workbench.arrays import Floats, Ints, Mask, factorize
+from workbench.core.metrics.jackknife import SEED, Interval, in_blocks
+from workbench.core.metrics.metric import Metric
+from workbench.core.metrics.statistics import Statistics
+from workbench.progress import Progress
+
+LEVEL = 0.05
+_MOST_EXACT = 12  # units that differ, for which every flip is tried
+_MOST_FLIPPED = 1000
+_FEWEST_FLIPS = 100
+_BATCH = 128
 
 
-@dataclass(frozen=True)
-class Paired:
-    """Two systems' statistics, end to end, so that each resample draws the same examples for both."""
-
-    first: Statistics
-    second: Statistics
-
-    def total(self, mask: Mask | None) -> Floats:
-        return np.concatenate([self.first.total(mask), self.second.total(mask)])
-
-    def kinds(self) -> Ints | None:
-        first, second = self.first.kinds(), self.second.kinds()
-        return None if first is None or second is None else joint_kinds([first, second])
-
-    def reweigh(self, rows: Ints, units: Ints) -> Reweigh:
-        sides = self.first.reweigh(rows, units), self.second.reweigh(rows, units)
-        return lambda weights: np.hstack([side(weights) for side in sides])
+def fewest_units(tests: int = 1) -> int:
+    """With fewer, not even all of them leaning one way would be significant."""
+    return math.floor(math.log2(tests / LEVEL)) + 2
 
 
 def mcnemar(fixed: int, broken: int) -> float:
@@ -34,13 +30,80 @@ def mcnemar(fixed: int, broken: int) -> float:
     return min(1.0, 2 * float(bdtr(min(fixed, broken), fixed + broken, 0.5))) if fixed != broken else 1.0
 
 
-def bootstrap_p(differences: Floats) -> float:
-    """Twice the share of resamples on the rarer side of 0, so it is under 0.05 when the interval leaves 0 out."""
-    finite = np.round(differences[np.isfinite(differences)], 12)
-    return min(1.0, 2 * (1 + min(int((finite <= 0).sum()), int((finite >= 0).sum()))) / (len(finite) + 1))
+def sign_flip(
+    a: Statistics,
+    b: Statistics,
+    groups: Ints | None,
+    metrics: Sequence[Metric],
+    flips: int,
+    progress: Progress,
+) -> list[float]:
+    """Each metric's two-sided p-value: how often trading whole units between the runs leaves as large a difference.
+
+    This is SciPy's `permutation_test` for paired samples, with every metric scored from the same sums.
+    """
+    a, b = a.on_common_scale(), b.on_common_scale()
+    differs = a.differs_from(b)
+    if not differs.any():
+        return [1.0] * len(metrics)
+    units = np.zeros(len(differs), np.int64)  # 0 holds the examples that trading would not change
+    flipped = np.arange(differs.sum()) if groups is None else factorize(groups[differs])[0]
+    count = min(int(flipped.max()) + 1, _MOST_FLIPPED)
+    units[differs] = 1 + (in_blocks(flipped, count) if count == _MOST_FLIPPED else flipped)
+    reweigh = a.followed_by(b).reweigh(np.concatenate([units, units + count + 1]))
+
+    def scores(trades: Mask) -> Floats:
+        """(2, metrics, trades)"""
+        progress.step("Testing the difference")
+        taken = np.column_stack([np.zeros(len(trades)), trades])
+        sides = reweigh(np.hstack([1 - taken, taken])), reweigh(np.hstack([taken, 1 - taken]))
+        return np.array([[metric.compute(totals) for metric in metrics] for totals in sides])
+
+    trades = _trades(count, max(flips, _FEWEST_FLIPS))
+    found = np.concatenate([scores(each) for each in trades], axis=2)
+    return [_p(found[0, i], found[1, i], count) for i in range(len(metrics))]
 
 
-def holm(p_values: list[float]) -> list[float]:
+def _trades(count: int, flips: int) -> Iterator[Mask]:
+    """Batches of which units change places. The very first is the runs as they are."""
+    if count <= _MOST_EXACT:
+        # Trading all the others only turns the sign, so the last unit can stay.
+        every = np.arange(2 ** (count - 1))[:, None] >> np.arange(count) & 1 == 1
+        yield from np.array_split(every, math.ceil(len(every) / _BATCH))
+        return
+    random = np.random.default_rng(SEED)
+    yield np.zeros((1, count), bool)
+    for done in range(0, flips, _BATCH):
+        yield random.random((min(_BATCH, flips - done), count)) < 0.5
+
+
+def _p(a: Floats, b: Floats, count: int) -> float:
+    from scipy.special import stdtr
+
+    with np.errstate(invalid="ignore"):
+        gaps = np.abs(b - a)
+    # An undefined score counts as extreme, and so does a tie that rounding has hidden.
+    extreme = np.count_nonzero(~(gaps < gaps[0] - 1e-11 * max(abs(a[0]), abs(b[0]))))
+    if extreme > 1 or count <= _MOST_EXACT:
+        return float(extreme / len(gaps))
+    # No sampled flip came near. A correction for many tests needs to know by how much, which their spread says.
+    spread = math.sqrt(np.mean(gaps[1:] ** 2))
+    tail = 2 * float(stdtr(len(gaps) - 1, -gaps[0] / spread)) if spread else 0
+    return min(1 / len(gaps), max(tail, 2.0 ** (1 - count)))
+
+
+def agreeing(interval: Interval, difference: float, p: float) -> Interval:
+    """An interval that leaves 0 out just when p is significant. Where they disagree, the test sets that end."""
+    from scipy.special import ndtri
+
+    low, high = interval
+    if (low > 0 or high < 0) == (p < LEVEL):
+        return interval
+    near = difference * (1 - 1 / max(0.5, float(ndtri(max(p, 1e-300) / 2) / ndtri(LEVEL / 2))))
+    return (near, high) if difference > 0 else (low, near)
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
     """Corrected, so that the chance of any false alarm among them is that of one."""
     order = np.argsort(p_values)
     corrected = np.maximum.accumulate(np.array(p_values)[order] * np.arange(len(order), 0, -1))

@@ -1,17 +1,21 @@
 """Tables of how two runs differ. `a` is this run, and `b` the other."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import cast
 
 from workbench.core.display import palette
-from workbench.core.display.numbers import counted, difference, metric_value, percent
+from workbench.core.display.numbers import counted, difference, metric_value, p_value, percent
 from workbench.core.display.tables import Cell, Row, Table, change_cell, note, pair_row, warning
-from workbench.core.metrics.metric import METRICS
+from workbench.core.metrics.metric import METRICS, Metric
 from workbench.core.task.task import Task
 from workbench.features.compare import verdicts
+from workbench.features.compare.changes import Changes, Margin
 from workbench.features.compare.differences import SliceGap, TagGap
-from workbench.features.compare.verdicts import Changes, Comparison, Margin, Ranking
+from workbench.features.compare.metric_differences import MCNEMAR
+from workbench.features.compare.ranking import Ranking
+from workbench.features.compare.verdicts import Comparison
+from workbench.redaction import one_line
 
 _VERDICTS = {
     verdicts.B_BETTER: Cell("b better", palette.GOOD),
@@ -19,6 +23,7 @@ _VERDICTS = {
     verdicts.NO_EVIDENCE: Cell("no evidence", palette.QUIET),
     None: Cell(""),
 }
+_TOO_FEW = Cell("too few", palette.WARNING)
 _MEANINGS = {
     "fixed": "fixed: wrong in a, right in b",
     "broken": "broken: right in a, wrong in b",
@@ -27,26 +32,45 @@ _MEANINGS = {
 }
 
 
-def metrics_table(found: Comparison, remarks: Sequence[str] = ()) -> Table:
+def metrics_table(
+    found: Comparison, definition: Callable[[str], Metric], remarks: Sequence[str] = ()
+) -> Table:
     rows = []
     for name, each in found["metrics"].items():
+        if name in found["repeats"]:
+            continue
         digits = 4 if max(each["a"] or 0, each["b"] or 0) < 0.1 else 3
         ends = " to ".join(difference(name, end) for end in each["interval"] or ())
-        p = "" if each["p"] is None else f"{each['p']:.3f}".removeprefix("0")
-        p = "<.001" if each["p"] is not None and each["p"] < 0.001 else p
+        verdict = _VERDICTS.get(each["verdict"], _TOO_FEW)
         cells: list[Cell | str] = [
-            METRICS[name].title,
+            definition(name).title,
             *(metric_value(name, side, digits) for side in (each["a"], each["b"])),
             change_cell(name, each["a"], each["b"]),
         ]
         link = found["queries"]["worse" if each["verdict"] == verdicts.A_BETTER else "better"]
-        rows.append(Row([*cells, _VERDICTS[each["verdict"]], Cell(ends, palette.QUIET), p], link, key=name))
+        cells += [verdict, Cell(ends, palette.QUIET), p_value(each["p"])]
+        rows.append(Row(cells, link, _method(found, name), key=name))
+    among = f" matching {one_line(found['filter'])}" if found["filter"] else ""
     notes = [
-        note(f"b is {found['name']}. Of {found['n']:,}, {_changed(found)}."),
+        note(f"b is {found['name']}. Of {found['n']:,}{among}, {_changed(found)}."),
         note(found["summary"], palette.STRONG),
+        *(note(each, palette.QUIET) for each in (found["thresholds"], found["correction"]) if each),
         *map(warning, remarks),
     ]
     return Table(["metric", "a", "b", "b − a", "verdict", "95% interval", "p"], rows, notes, left=(0, 4))
+
+
+def _method(found: Comparison, name: str) -> str:
+    each = found["metrics"][name]
+    if each["test"] is None:
+        return ""
+    units = "examples" if found["groups"] is None else counted(found["groups"], "group")
+    said = (
+        "p is from McNemar's exact test"
+        if each["test"] == MCNEMAR
+        else f"p is from a sign-flip test over {units}"
+    )
+    return f"{said}. Corrected, it is {p_value(each['corrected_p'])}." if found["correction"] else f"{said}."
 
 
 def _by(margin: Margin) -> str:

@@ -52,13 +52,17 @@ def summary(document: Document, checks: Sequence[Checked]) -> Summary:
         account_of(selection),
     )
     names = list(found["metrics"]) or selection.scored.headline[:1]
+    names = [name for name in names if name not in selection.left_out]
     ends = selection.intervals(names, RESAMPLES, progress)
-    scores = [
+    scores = ", ".join(
         f"{selection.definition(name).title} {metric_value(name, value)}"
         + (f" (95% interval {interval(name, ends[name])})" if name in ends else "")
         for name, value in selection.metrics(names).items()
-    ]
-    score = f"The run scores {', '.join(scores)} on {counted(selection.n, 'example')}"
+    )
+    size: str = counted(selection.n, "example")
+    if selection.mask is not None:
+        size = f"the {size} matching {document.redactor.line(selection.state.filter)}"
+    score = f"The run scores {scores} on {size}" if scores else f"This is about {size}"
     score += "." if UNDEFINED in found["notes"] else f", with {total_of(found)}."
     explained = [each for each in found["causes"] if each["kind"] != UNEXPLAINED]
     steps = []

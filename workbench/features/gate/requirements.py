@@ -2,24 +2,34 @@
 
 import operator
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NotRequired, TypedDict
 
 from workbench.core.display import palette
-from workbench.core.display.numbers import metric_value
-from workbench.core.display.tables import Cell, Row, Table
+from workbench.core.display.numbers import metric_value, p_value
+from workbench.core.display.tables import Cell, Row, Table, note, warning
+from workbench.core.metrics.intervals import RESAMPLES
 from workbench.core.query.links import Link
 from workbench.core.selection import Selection
 from workbench.core.task.analysis import Output
-from workbench.errors import WorkbenchError
-from workbench.features.compare.pairing import compared_runs
-from workbench.features.compare.significance import holm
-from workbench.features.compare.verdicts import B_BETTER, LEVEL, ON_TEST, against_each, comparison
+from workbench.errors import Message, WorkbenchError
+from workbench.features.compare.metric_differences import Differences
+from workbench.features.compare.pairing import against_each, compared_runs, pairing_of, sides_of
+from workbench.features.compare.significance import LEVEL, fewest_units
+from workbench.features.compare.verdicts import (
+    B_BETTER,
+    BY_OUTCOME,
+    ON_TEST,
+    Test,
+    judge,
+    shared_metrics,
+    too_few,
+)
 from workbench.features.slices.by_field import parts_by
 from workbench.options import number
 from workbench.progress import Progress
-from workbench.redaction import Redactor
+from workbench.redaction import Redactor, SafeText
 
 _FORM = re.compile(r"\s*(?P<metric>\w+)\s*(?P<side>[<>]=?)\s*(?P<bound>[-+\d.,e]+)\s*(?P<percent>%?)\s*")
 _HOLDS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
@@ -33,6 +43,8 @@ class Judged(TypedDict):
     value: float | None
     baseline: NotRequired[float | None]
     p: NotRequired[float]
+    corrected_p: NotRequired[float]
+    too_few: NotRequired[str]
     passed: bool
 
 
@@ -84,13 +96,15 @@ def gate_output(
     others = compared_runs(selection)
     if not requirements and not others.runs:
         raise WorkbenchError("Nothing was asked for.", "Pass --require 'METRIC>=X' or --against BASELINE.")
+    if others.runs and selection.picked.by_outcome:
+        raise WorkbenchError(BY_OUTCOME.template, "Filter by the inputs or by gold.")
     parts = [("", selection)]
     if by:
         masks = ((text, selection.matching(text)) for text, _ in parts_by(selection, by, redactor)[1])
         parts += [(text, selection.within(mask)) for text, mask in masks if mask.any()]
     results = [each.judged(part, Link(text, redactor)) for text, part in parts for each in requirements]
-    names = watched or [each.metric for each in requirements] or selection.scored.headline[:2]
-    results += _drops(parts, redactor, names, resamples)
+    drops, tests = _drops(parts, redactor, watched or [each.metric for each in requirements], resamples)
+    results += drops
     if not selection.n:
         results.append(_failure("there are examples to judge", selection))
     if workspace.run.notices.is_unfinished or any(each.is_unfinished for each in others.runs):
@@ -101,8 +115,17 @@ def gate_output(
         if any(each.uncompared.values())
     ]
     passed, warnings = all(each["passed"] for each in results), [ON_TEST] if others.on_test else []
-    values = {"passed": passed, "results": results}
-    return Output(values, lambda: [_table(results)], warnings, with_queries=True, has_failed=not passed)
+    if untold := sum("too_few" in each for each in drops):
+        text = "{untold:,} test(s) for a drop (passes|pass) only because there is too little to tell from."
+        warnings.append(Message(text, untold=untold))
+    correction = (
+        f"The {tests:,} tests for a drop are corrected together, by Holm's method." if tests > 1 else None
+    )
+    tuned = (selection.task.tuning_beside(each.workspace.task) for each in others.runs)
+    thresholds = [each.render(redactor) for each in tuned if each]
+    values = {"passed": passed, "results": results, "correction": correction, "thresholds": thresholds}
+    notes = [*dict.fromkeys(thresholds), *([correction] if correction else [])]
+    return Output(values, lambda: [_table(results, notes)], warnings, has_failed=not passed)
 
 
 def _failure(requirement: str, selection: Selection) -> Judged:
@@ -110,38 +133,58 @@ def _failure(requirement: str, selection: Selection) -> Judged:
 
 
 def _drops(
-    parts: Sequence[tuple[str, Selection]], redactor: Redactor, names: Sequence[str], resamples: int
-) -> Iterator[Judged]:
-    """The tests are corrected together, so that watching more metrics or groups brings no more false alarms."""
-    # A bootstrap's p cannot fall under 2 / resamples, which must leave room for the correction.
-    resamples = max(resamples, 200 * len(parts) * len(names) * len(compared_runs(parts[0][1]).runs))
-    tests = [
-        (text, side, found, name, found["metrics"][name])
-        for text, part in parts
-        for side in against_each(part)
-        for found in [comparison(side, redactor, names, resamples, Progress())]
-        for name in found["metrics"]
-    ]
-    corrected = holm([1.0 if each["p"] is None else each["p"] for *_, each in tests])
-    for (text, _, found, name, each), p in zip(tests, corrected, strict=True):
-        has_dropped = each["verdict"] == B_BETTER and p < LEVEL
-        yield {
-            "requirement": f"no significant drop in {name} from {found['name']}",
+    parts: Sequence[tuple[str, Selection]], redactor: Redactor, wanted: Sequence[str], resamples: int
+) -> tuple[list[Judged], int]:
+    """The results, and how many tests were corrected together so that more of them bring no more false alarms."""
+    tests: list[tuple[str, SafeText, Test]] = []
+    for text, part in parts:
+        for side in against_each(part):
+            pair = Differences(*sides_of(side), resamples or RESAMPLES, Progress(), with_intervals=False)
+            names = shared_metrics(side, wanted)
+            if not wanted:
+                names = [
+                    name
+                    for name in side.scored.headline[: 1 if side.scored.is_priced else 2]
+                    if name in names
+                ] or names[:1]
+            found = {name: each for family in pair.of(names) for name, each in family.items()}
+            baseline = redactor.text(pairing_of(side).compared.name)
+            tests += [(text, baseline, Test(pair.a, name, found[name])) for name in names]
+    count, results = judge([test for *_, test in tests]), []
+    for text, baseline, (a, name, each) in tests:
+        result: Judged = {
+            "requirement": f"no significant drop in {name} from {baseline}",
             "query": Link(text, redactor),
-            "n": found["n"],
+            "n": a.n,
             "value": each["a"],
             "baseline": each["b"],
-            "p": p,
-            "passed": each["delta"] is not None and not has_dropped,
+            "p": 1.0 if each["p"] is None else each["p"],
+            "corrected_p": 1.0 if each["corrected_p"] is None else each["corrected_p"],
+            "passed": each["delta"] is not None and each["verdict"] != B_BETTER,
         }
+        if each["verdict"] == a.too_few:
+            # With enough to go on, its own tests would join the correction.
+            own = 0 if a.independent >= fewest_units() else sum(text == other for other, *_ in tests)
+            result["too_few"] = too_few(a, count + own)
+        results.append(result)
+    return results, count
 
 
-def _table(results: Sequence[Judged]) -> Table:
+def _table(results: Sequence[Judged], notes: Sequence[str]) -> Table:
     rows = []
     for each in sorted(results, key=lambda each: each["passed"]):
         verdict = Cell("pass", palette.GOOD) if each["passed"] else Cell("FAIL", palette.WORST)
         value: str = metric_value("", each["value"], 4)
         if "baseline" in each:
-            value += f" (was {metric_value('', each['baseline'], 4)}, p {each['p']:.2g})"
+            p = f"p {p_value(each['p'])}"
+            p += (
+                f", corrected {p_value(each['corrected_p'])}"
+                if each["p"] < LEVEL <= each["corrected_p"]
+                else ""
+            )
+            value += f" (was {metric_value('', each['baseline'], 4)}, {p})"
         rows.append(Row([verdict, each["requirement"], each["query"] or "all", f"{each['n']:,}", value]))
-    return Table(["", "requirement", "on", "n", "value"], rows, left=(0, 1, 2, 4))
+    untold = {each["too_few"]: each["query"] for each in reversed(results) if "too_few" in each}
+    said = [warning(f"On {query or 'all'} there are {why}.") for why, query in reversed(untold.items())]
+    quiet = [note(each, palette.QUIET) for each in notes]
+    return Table(["", "requirement", "on", "n", "value"], rows, [*said, *quiet], left=(0, 1, 2, 4))

@@ -65,7 +65,7 @@ class LeakedPair(TypedDict):
 def leak_summary(selection: Selection, redactor: Redactor, progress: Progress) -> Summary:
     """How many examples each check that the run allows finds, and their scores."""
     leakage, states = selection.workspace.extension(Leakage), selection.scope.state_names()
-    training, names = leakage.training, selection.scored.headline[:2]
+    training, names = leakage.training, selection.scored.key_metrics
     if training and training.has_texts:
         training.leaks(progress)
     for search in leakage.searches.values():
@@ -149,7 +149,7 @@ def leak_findings(selection: Selection, progress: Progress) -> Iterator[Finding]
         scores = {"all": summary["metrics"][name], "clean": others.metric(name)}
         text = "{count:,} example(s) (copies or nearly copies|copy or nearly copy) a training example."
         if None not in scores.values():
-            text += " Without (it|them), {title} is {clean:.3f}, not {all:.3f}."
+            text += " Without (it|them), {title} is {clean:z.3f}, not {all:z.3f}."
         message = Message(text, count=count, title=selection.definition(name).title, **scores)
         # A leak matters by how far it moves the score: a twentieth of that is as bad as it gets.
         whole, clean = scores["all"], scores["clean"]

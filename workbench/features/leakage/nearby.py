@@ -127,7 +127,7 @@ def _neighbour_lines(training: InTraining, example: Example, width: int) -> list
         style = styles.get(each.gold, palette.PLAIN)
         lead = Text.assemble(
             ("train  " if i == 0 else " " * 7, palette.QUIET),
-            (f"{each.similarity:.2f} ", palette.QUIET),
+            (f"{each.similarity:z.2f} ", palette.QUIET),
             (padded(label, room + bool(room)), style),
         )
         lines.append(lead.append(styled(clipped(each.text, width - lead.cell_len))))

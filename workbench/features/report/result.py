@@ -16,7 +16,7 @@ from workbench.core.selection import Selection
 from workbench.core.task.analysis import Output, Request, Values, joined
 from workbench.core.task.capabilities import CONFUSIONS
 from workbench.features.checks.findings import Checked, checks
-from workbench.features.report.tables import Scores, baselines, metrics_table
+from workbench.features.report.tables import Scores, baselines, metrics_table, shown_baselines
 from workbench.progress import Progress
 from workbench.redaction import Redactor, SafeText, one_line, trusted
 
@@ -27,6 +27,8 @@ class Summary(TypedDict):
     run: SafeText
     task: str
     split: str | None
+    filter: SafeText | None
+    left_out: list[str]  # the metrics that the filter makes meaningless, which only the JSON still has
     n: int
     errors: int
     unlabelled: int
@@ -50,7 +52,11 @@ class Report:
     def table(self) -> Table:
         summary = self.summary
         scores = Scores(
-            list(summary["metrics"]), summary["metrics"], summary["intervals"], summary["baselines"]
+            list(summary["metrics"]),
+            summary["metrics"],
+            summary["intervals"],
+            summary["baselines"],
+            summary["left_out"],
         )
         return metrics_table(self.selection, scores)
 
@@ -70,11 +76,13 @@ class Report:
             "EXPLORATORY" if said["exploratory"] else "",
         ]
         yield Text(" · ".join(one_line(trusted(fact)) for fact in facts if fact), palette.STRONG)
+        if summary["filter"]:
+            whole = counted(len(self.selection.workspace.run), "example")
+            yield Text(f"Filtered from {whole} by: {one_line(summary['filter'])}", palette.STRONG)
         meanings = self.selection.task.baseline_meanings
         notes = [
             note(f"{kind} {meanings[kind]}.", palette.QUIET)
-            for kind, each in summary["baselines"].items()
-            if each
+            for kind in shown_baselines(self.selection, summary["baselines"])
         ]
         findings = [line for each in summary.get("checks", ()) for line in _finding_lines(each, width)]
         sections = (
@@ -125,6 +133,8 @@ def report(
         "run": redactor.text(run.name),
         "task": run.task,
         "split": run.split and redactor.text(run.split),
+        "filter": redactor.text(selection.state.filter) if selection.mask is not None else None,
+        "left_out": [] if wanted else list(selection.left_out),
         "n": selection.n,
         "errors": selection.error_count,
         "unlabelled": run.unlabelled,
@@ -140,7 +150,7 @@ def report(
         "card": run_card(selection, redactor),
         "signature": signature(selection, resamples),
     }
-    parts = selection.task.report(Request(selection, redactor, progress), names, summary["intervals"])
+    parts = selection.task.report(Request(selection, redactor, progress), names)
     if not wanted:
         *_, summary["checks"] = checks(selection, redactor, progress)
     if with_ids:

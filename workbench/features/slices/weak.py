@@ -9,6 +9,7 @@ import numpy as np
 from workbench.arrays import Ints, defined, mask_at
 from workbench.core.column import Column, encode
 from workbench.core.column_names import plain
+from workbench.core.metrics.intervals import RESAMPLES
 from workbench.core.query.fields import Labels
 from workbench.core.selection import Selection
 from workbench.core.task.capabilities import INPUT_TEXT
@@ -144,7 +145,7 @@ def weak_slices(
     results: list[WeakSlice] = []
     for each in shown:
         part = each.query(redactor).raw, mask_at(each.rows, len(workspace.run))
-        scores = slice_scores(selection, part, redactor, names, 200, progress)
+        scores = slice_scores(selection, part, redactor, names, RESAMPLES, progress)
         shares = {"share": defined(each.share), "size_share": each.weight_share, "excess": each.excess}
         named = {"unit": units.name, "size_unit": units.size_unit}
         results.append(

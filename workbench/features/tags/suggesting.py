@@ -95,7 +95,7 @@ def suggestions_table(found: Sequence[Suggestion]) -> Table:
     rows = []
     for each in found:
         text = each["text"] or ""
-        cells: list[Cell | str] = [Cell(each["id"], palette.QUIET), f"{each['score']:.1f}", text[:200]]
+        cells: list[Cell | str] = [Cell(each["id"], palette.QUIET), f"{each['score']:z.1f}", text[:200]]
         rows.append(Row(cells, each["query"], text, key=each["id"]))
     said = "The most alike come first. Errors in the random review queue are never suggested."
     return Table(

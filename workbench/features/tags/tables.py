@@ -15,6 +15,7 @@ from workbench.features.tags.correcting import Corrections, corrections
 from workbench.progress import Progress
 from workbench.redaction import Redactor
 
+_MOST_METRICS = 2
 _BIASED = "Scores are if fixed. Tagging by eye biases shares; a random sample does not."
 _ESTIMATED = "Scores are if fixed. With ≈, the share and the gain are the random sample's."
 
@@ -30,13 +31,15 @@ def tags_table(result: counts.TagCounts) -> Table:
         cells += [f"{each['count']:,}", f"{each['errors']:,}", _share(each["share_of_errors"])]
         if (estimate := each["estimated_share"]) is not None:
             cells[-1] = f"≈{percent(estimate)}"
-        for metric, value in each["if_fixed"].items():
+        for metric, value in list(each["if_fixed"].items())[:_MOST_METRICS]:
             cells += [metric_value(metric, value), change_cell(metric, result["metrics"][metric], value)]
         return Row(cells, each["query"], each.get("description", ""), key=name.text if number else "")
 
     rows = [row(Cell(name, palette.TAG), each) for name, each in result["tags"].items()]
     rows.append(row(Cell("(unreviewed)", palette.QUIET), result["unreviewed"]))
-    titles = (title for name in result["metrics"] for title in (METRICS[name].title, "gain"))
+    titles = (
+        title for name in list(result["metrics"])[:_MOST_METRICS] for title in (METRICS[name].title, "gain")
+    )
     is_estimated = any(each["estimated_share"] is not None for each in result["tags"].values())
     notes = [note(_ESTIMATED if is_estimated else _BIASED, palette.QUIET)] if result["tags"] else []
     return Table(["", "tag", "n", "errors", "share", *titles], rows, notes, left=(1,))

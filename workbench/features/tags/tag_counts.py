@@ -86,7 +86,7 @@ class Agreement(TypedDict):
 
 def tag_counts(selection: Selection, redactor: Redactor, with_unused: bool = False) -> TagCounts:
     review, annotations = selection.scope.review, selection.workspace.annotations
-    descriptions, names = annotations.saved(DESCRIPTION), selection.task.fixable()
+    descriptions, names = annotations.saved(DESCRIPTION), selection.task.fixable(selection.state.settings)
 
     gains = Gains(selection, names)
 
@@ -108,11 +108,16 @@ def tag_counts(selection: Selection, redactor: Redactor, with_unused: bool = Fal
         if found["count"] or with_unused:
             found["number"], found["description"] = number, redactor.text(descriptions.get(tag, ""))
             tags[_distinct(redactor.text(tag), tags)] = found
+
+    def rank(tag: str) -> tuple[float, int]:
+        cost_left = tags[tag]["if_fixed"][names[0]] if selection.scored.is_priced else 0
+        return cost_left or 0, -tags[tag]["count"]
+
     return {
         "n": selection.n,
         "errors": selection.error_count,
         "metrics": selection.metrics(names),
-        "tags": dict(sorted(tags.items(), key=lambda item: -item[1]["count"])),
+        "tags": {tag: tags[tag] for tag in sorted(tags, key=rank)},
         "unreviewed": counted(selection.matching(UNREVIEWED), UNREVIEWED),
     }
 
@@ -143,7 +148,7 @@ def sample_counts(selection: Selection, redactor: Redactor) -> SampleCounts | No
     for verdict in (PASS, FAIL) if judged else ():
         found = prevalence(sum(verdicts[row] == verdict for row in judged), len(judged), f"verdict={verdict}")
         theirs = Selection(workspace, State(selection.state.settings, found["query"].raw))
-        found["metrics"], by_verdict[verdict] = theirs.metrics(selection.scored.headline[:2]), found
+        found["metrics"], by_verdict[verdict] = theirs.metrics(selection.scored.key_metrics), found
     return {
         "query": Link(drawn.query, redactor),
         "seed": drawn.seed,

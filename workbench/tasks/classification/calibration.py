@@ -7,7 +7,7 @@ import numpy as np
 
 from workbench.arrays import Floats, Ints, Mask, ratio
 from workbench.core.metrics.metric import Card, Metric
-from workbench.core.metrics.statistics import Reweigh, sparse_reweigh
+from workbench.core.metrics.statistics import Additive, ByUnit, sparse_by_unit
 
 BINS = 10
 THIN = 20
@@ -19,7 +19,7 @@ def edges(bins: int) -> Floats:
 
 
 @dataclass(frozen=True)
-class Reliability:
+class Reliability(Additive):
     """Its totals are each bin's count, summed probability and number that came true, end to end."""
 
     probabilities: Floats
@@ -39,17 +39,25 @@ class Reliability:
         rows = slice(None) if mask is None else mask
         return np.concatenate([np.bincount(self._bin[rows], part, self.bins) for part in self._parts(rows)])
 
-    def kinds(self) -> None:
-        return None
-
-    def reweigh(self, rows: Ints, units: Ints) -> Reweigh:
-        positions = np.concatenate([self._bin[rows] + part * self.bins for part in range(3)])
-        return sparse_reweigh(np.tile(units, 3), positions, np.concatenate(self._parts(rows)), 3 * self.bins)
+    def by_unit(self, units: Ints) -> ByUnit:
+        positions = np.concatenate([self._bin + part * self.bins for part in range(3)])
+        values = np.concatenate(self._parts(slice(None)))
+        return sparse_by_unit(np.tile(units, 3), positions, values, 3 * self.bins)
 
 
 def ece(totals: Floats) -> Floats:
     counts, stated, came_true = np.split(totals, 3, axis=-1)
     return ratio(np.abs(stated - came_true).sum(axis=-1), counts.sum(axis=-1))
+
+
+def _by_chance(totals: Floats) -> float:
+    """How much of the ECE may be noise, since a gap counts whichever way it goes. Clear gaps have none."""
+    counts, stated, came_true = np.split(totals, 3)
+    gaps, noise = (
+        np.abs(stated - came_true),
+        np.sqrt(np.nan_to_num(ratio(stated * (counts - stated), counts))),
+    )
+    return float(np.minimum(gaps, noise)[gaps < 3 * noise].sum() / counts.sum())
 
 
 def at_temperature(probs: Floats, temperature: float) -> Floats:
@@ -86,9 +94,10 @@ ECE = Metric(
     Card(
         "Probabilities that come true as often as they say. It is the gap between the two in each bin, "
         "weighted by the bin's size.",
-        f"Few bins hide gaps, and bins of under {THIN} examples invent them, so its interval leans high. A model "
+        f"Few bins hide gaps, and bins of under {THIN} examples invent them, so it leans high. A model "
         "that always states the base rate scores 0.",
     ),
     higher_is_better=False,
     worst_first="-top_prob",
+    excess=_by_chance,
 )

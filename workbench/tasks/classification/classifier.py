@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from types import MappingProxyType
 from typing import Self
 
 import numpy as np
@@ -11,10 +12,11 @@ from workbench.arrays import Floats, Ints, Mask
 from workbench.core.metrics import marks
 from workbench.core.metrics.confusion import Cells
 from workbench.core.metrics.costs import Costs
+from workbench.core.metrics.metric import Metric
 from workbench.core.metrics.statistics import Statistics, Sums
 from workbench.core.query.fields import Field, Labels, Numbers
 from workbench.core.run import Run
-from workbench.core.task.scored import Fields
+from workbench.core.task.scored import Fields, Units
 from workbench.errors import WorkbenchError
 from workbench.tasks.classification import costs
 from workbench.tasks.classification.calibration import BINS
@@ -25,7 +27,9 @@ from workbench.tasks.classification.outputs import Outputs, read_outputs, with_s
 from workbench.tasks.classification.polarity import positive_needed
 from workbench.tasks.classification.scoring import Scoring
 from workbench.tasks.labels.labelled import DEFAULT_THRESHOLD, LabelScored, LabelSettings, S, corrected_labels
+from workbench.tasks.labels.options import LabelOptions
 from workbench.tasks.labels.task import LabelTask
+from workbench.tasks.labels.tuning import Goal
 
 ABSTAIN = "(abstain)"
 ANY = "*"
@@ -51,7 +55,7 @@ class Classifier(LabelTask):
     has_floor = True
 
     def __init__(self, run: Run, beside: Self | None = None) -> None:
-        super().__init__(run)
+        super().__init__(run, beside)
         options = run.options.of(ClassificationOptions)
         self.merged = options.merge
         outputs = _corrected(with_soft_labels(read_outputs(run, options.positive), run), run)
@@ -65,7 +69,7 @@ class Classifier(LabelTask):
         self.is_binary = len(self.labels) == 2
         self.has_scores = outputs.probs is not None or outputs.confidence is not None
         self.grades = run.columns["grade"].numbers() if "grade" in run.columns else None
-        named = options.fallback
+        named = options.fallback or self._fallback_for_goal()
         known = None if named is None else outputs.classes.find(named)
         self.fallback = len(self.labels) if known is None else known
         self.columns = (*self.labels, named if named and known is None else ABSTAIN)
@@ -82,6 +86,22 @@ class Classifier(LabelTask):
             if not (self.merged and gold == pred and sides[0] != sides[1]):
                 self.settings = self.with_cost(self.settings, gold, pred, cost)
         self._check_scores(run)
+
+    def _fallback_for_goal(self) -> str | None:
+        """A class that the model has no score for, such as "out of scope", can only be what it falls back on."""
+        run, objective = self.run, self.run.options.of(LabelOptions).objective
+        label = self.classes.find(Goal.parse(objective).label) if objective else None
+        if label is None or self.is_binary or not self.has_scores or self.has_score_for(label):
+            return None
+        name = self.labels[label]
+        run.notices.guess(
+            "{name} has no score, so it is the answer under a confidence floor (--fallback).", name=name
+        )
+        self.run = replace(run, options=run.options.but(fallback=name))
+        return name
+
+    def has_score_for(self, label: int) -> bool:
+        return self.probs is not None and bool(np.ptp(np.nan_to_num(self.probs[:, label])))
 
     def is_gold(self, label: int) -> Mask:
         return np.asarray(self.gold == label)
@@ -181,11 +201,18 @@ class Decisions(LabelScored):
     settings: ClassSettings
     pred: Ints
     leading = ("accuracy", "macro_f1", "weighted_f1", "micro_f1")
+    twins = MappingProxyType(
+        dict.fromkeys(
+            ("micro_f1", "micro_precision", "micro_recall", "micro_fbeta", "weighted_recall"), "accuracy"
+        )
+        | {"balanced_accuracy": "macro_recall"}
+    )
 
     def __init__(self, task: Classifier, settings: ClassSettings) -> None:
         self.task, self.settings = task, settings
         self.gold, self.pred = task.gold, task.decider.decide(settings)
         self.cells = Cells(len(task.labels), self.gold, self.pred)
+        self.is_priced = bool(settings.cost_entries)
         self._has_confidence = task.has_scores and task.are_probabilities
         self.order = "most confident errors first" if self._has_confidence else "errors first"
         self._abstaining = [] if settings.threshold is None else task.abstaining
@@ -196,6 +223,18 @@ class Decisions(LabelScored):
     def chosen_metrics(self) -> list[str]:
         cost = ["cost"] if self.settings.cost_entries else []
         return [*self._abstaining, *cost, *super().chosen_metrics()]
+
+    def definition(self, name: str) -> Metric:
+        return costs.cost_under(self.settings.costs) if name == "cost" else super().definition(name)
+
+    def paired(self, family: str, other: Self, rows: Ints) -> tuple[Statistics, Statistics]:
+        if family != "cells":
+            return super().paired(family, other, rows)
+        places, count = self.task.places_among_both(other.task)
+        # The column for no class stays last.
+        ours, theirs = np.append(np.arange(len(self.task.labels)), count), np.append(places, count)
+        gold = self.gold[rows]
+        return Cells(count, gold, ours[self.pred[rows]]), Cells(count, gold, theirs[other.pred[rows]])
 
     def same_answer(self, other: Self) -> Mask:
         return np.asarray(self.pred == self.task.places_of(other.task)[other.pred])
@@ -219,6 +258,16 @@ class Decisions(LabelScored):
             columns = answered & ~self.errors, answered, np.ones(len(answered), bool)
             return Sums(np.stack(columns).T, few_kinds=True)
         return task.scoring.statistics(family, self.settings.bins if family == "reliability" else 0)
+
+    def stakes(self) -> Units:
+        return Units("cost", self.settings.costs.of(self.gold, self.pred)) if self.is_priced else self.units()
+
+    def cost_by_class(self, rows: Ints) -> Floats | None:
+        if not self.is_priced:
+            return None
+        return np.asarray(
+            np.bincount(self.gold[rows], self.stakes().values[rows], len(self.task.labels)), float
+        )
 
     def severity(self, rows: Ints) -> Floats:
         return self._confidence(rows) if self._has_confidence else np.zeros(len(rows))

@@ -40,9 +40,12 @@ def matrix_of(subset: Subset[Decisions]) -> Matrix:
 def pairs(request: Request[Decisions]) -> list[Confused]:
     matrix = matrix_of(request.subset)
     labels, found = matrix.labels(request.redactor), list[Confused]()
-    for gold, pred, count, _ in matrix.confusion.pairs()[: request.top].tolist():
+    top = matrix.pairs()[: request.top]
+    for (gold, pred, count, _), cost in zip(top.tolist(), matrix.cost_of(top).tolist(), strict=True):
         link = request.link(matrix.query(gold, pred))
         found.append({"gold": labels[gold], "pred": labels[pred], "count": count, "query": link})
+        if request.scored.is_priced:
+            found[-1]["cost"] = cost
     return found
 
 
@@ -91,7 +94,7 @@ def matrix_report(request: Request[Decisions]) -> Output:
     return Output(
         values,
         lambda: [_matrix_table(labels, counts)] if len(counts) <= _HTML_CLASSES else [],
-        lines=lambda width: _matrix_lines(labels, counts),
+        lines=lambda width: _matrix_lines(labels, counts, matrix),
         heading="Confusions",
     )
 
@@ -105,11 +108,10 @@ def _matrix_table(labels: Sequence[SafeText], counts: Sequence[Sequence[int]]) -
     return Table(["gold ↓  predicted →", *(shortened(label, 14) for label in labels)], rows)
 
 
-def _matrix_lines(labels: Sequence[SafeText], counts: Sequence[Sequence[int]]) -> list[Text]:
+def _matrix_lines(labels: Sequence[SafeText], counts: Sequence[Sequence[int]], matrix: Matrix) -> list[Text]:
     if len(counts) <= _PRINTED_CLASSES:
         return printed(_matrix_table(labels, counts), 10**6)
-    cells = [(n, i, j) for i, row in enumerate(counts) for j, n in enumerate(row) if n and i != j]
-    top = sorted(cells, key=lambda cell: -cell[0])[:_TOP_PAIRS]
-    rows = [Row([shortened(labels[i], 36), shortened(labels[j], 36), f"{n:,}"]) for n, i, j in top]
-    table = Table(["most confused: gold", "predicted", "count"], rows, left=(0, 1))
-    return printed(table, 10**6) if top else []
+    top = matrix.pairs()[:_TOP_PAIRS].tolist()
+    rows = [Row([shortened(labels[i], 36), shortened(labels[j], 36), f"{n:,}"]) for i, j, n, _ in top]
+    title = "dearest: gold" if matrix.costs.entries else "most confused: gold"
+    return printed(Table([title, "predicted", "count"], rows, left=(0, 1)), 10**6) if top else []

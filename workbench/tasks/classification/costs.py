@@ -1,7 +1,12 @@
 """The mean cost of an example, and what abstaining buys."""
 
+from dataclasses import replace
+
+import numpy as np
+
 from workbench.arrays import ratio
 from workbench.core.metrics import marks
+from workbench.core.metrics.costs import Costs
 from workbench.core.metrics.metric import UNBOUNDED, Card, Metric
 
 ABSTAINING = (
@@ -26,7 +31,6 @@ ABSTAINING = (
             "A high floor lifts it by leaving the hard examples out, so read it beside coverage.",
         ),
         is_proportion=True,
-        trials=lambda totals: totals[1],
     ),
 )
 
@@ -43,3 +47,9 @@ COST = Metric(
     higher_is_better=False,
     bounds=UNBOUNDED,
 )
+
+
+def cost_under(costs: Costs) -> Metric:
+    """With no costs set it is the share of errors."""
+    one_more = np.array([[0, 1], [costs.dearest, 1]])
+    return replace(COST, is_proportion=not costs.entries, unseen=lambda totals: totals + one_more)

@@ -26,7 +26,7 @@ class MovedCell(TypedDict):
 
 
 def moved_cells(request: Request[Decisions]) -> list[MovedCell]:
-    """The cells that any example has entered or left, the most changed first."""
+    """The cells that any example has entered or left, by the change in what they cost."""
     assert request.other is not None
     sides, redactor = (request.scored, request.other.scored), request.redactor
     moved = request.subset.among(~sides[0].same_answer(sides[1]))
@@ -44,7 +44,12 @@ def moved_cells(request: Request[Decisions]) -> list[MovedCell]:
         there = f"({either})" if len(fields) > 1 else either
         return request.link(f"{any_of('gold', [gold], redactor)} not is:same-answer {there}")
 
-    changed = sorted(left | entered, key=lambda cell: (cell[0] == cell[1], -abs(entered[cell] - left[cell])))
+    def rank(cell: tuple[str, str]) -> tuple[bool, float, int]:
+        gold, pred, change = *map(sides[0].task.find, cell), abs(entered[cell] - left[cell])
+        cost = sides[0].settings.costs.of(gold or 0, -1 if pred is None else pred)
+        return cell[0] == cell[1], -change * float(cost), -change
+
+    changed = sorted(left | entered, key=rank)
     return [
         {
             "gold": redactor.name(cell[0]),

@@ -26,26 +26,37 @@ def _surprisal(probabilities: Floats) -> Floats:
     return np.asarray(-np.log(np.clip(probabilities, EPSILON, 1 - EPSILON)))
 
 
+def _if_missed(probs: Floats) -> Floats:
+    """The least that each example would lose if its top class were wrong."""
+    return _surprisal(1 - probs.max(axis=1))
+
+
+def _one_more(totals: Floats) -> Floats:
+    """The totals with one more example that is right, or missed with the model's usual confidence."""
+    missed = totals[2] / totals[-1]
+    return np.asarray(totals + np.array([[0, 0, 0, 1], [missed, missed, 0, 1]]))
+
+
 def losses(probs: Floats, gold: Ints) -> Floats:
-    """(examples, 3): log loss, Brier score, and 1."""
+    """(examples, 4): log loss, Brier score, the loss of a miss, and 1."""
     total = totals_of(probs)
     squared = np.zeros(len(probs))
     for label, column in enumerate(probs.T):
         squared += (np.clip(column, 0, 1) / total - (gold == label)) ** 2
     of_gold = np.clip(probs[np.arange(len(probs)), gold], 0, 1) / total
     brier = squared / (2 if probs.shape[1] == 2 else 1)
-    return np.column_stack([_surprisal(of_gold), brier, np.ones(len(gold))])
+    return np.column_stack([_surprisal(of_gold), brier, _if_missed(probs), np.ones(len(gold))])
 
 
 def soft_losses(probs: Floats, gold: Floats) -> Floats:
-    """(examples, 3): KL(gold ‖ predicted), cross-entropy, and 1."""
+    """(examples, 4): KL(gold ‖ predicted), cross-entropy, the loss of a miss, and 1."""
     total, gold_total = totals_of(probs), totals_of(gold)
     cross, entropy = np.zeros(len(probs)), np.zeros(len(probs))
     for predicted, wanted in zip(probs.T, gold.T, strict=True):
         share = np.clip(wanted, 0, 1) / gold_total
         cross += share * _surprisal(np.clip(predicted, 0, 1) / total)
         entropy += share * _surprisal(share)
-    return np.column_stack([cross - entropy, cross, np.ones(len(probs))])
+    return np.column_stack([cross - entropy, cross, _if_missed(probs), np.ones(len(probs))])
 
 
 def gold_ranks(scores: Floats, gold: Ints) -> Ints:
@@ -90,7 +101,10 @@ def _mean_of(name: str, title: str, family: str, position: int, card: Card, boun
         return ratio(totals[..., position], totals[..., -1])
 
     worst_first = "-loss" if family == "losses" else "-kl"
-    return Metric(name, title, family, mean, card, False, bounds=bounds, worst_first=worst_first)
+    unseen = _one_more if bounds.high is None else None
+    return Metric(
+        name, title, family, mean, card, False, bounds=bounds, worst_first=worst_first, unseen=unseen
+    )
 
 
 _ONE_MISS = "One confident miss can outweigh hundreds of good answers."

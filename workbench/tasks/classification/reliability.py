@@ -12,7 +12,6 @@ from workbench.arrays import defined, ratio
 from workbench.core.display import palette
 from workbench.core.display.numbers import interval, metric_value
 from workbench.core.display.tables import Cell, Row, Table, note, warning
-from workbench.core.metrics import intervals
 from workbench.core.metrics.metric import METRICS
 from workbench.core.query.links import Link, between
 from workbench.core.task.analysis import Output, Request, Values
@@ -59,6 +58,7 @@ def reliability(request: Request[Decisions]) -> Calibration:
     positive = task.positive if task.scoring.calibrates_positive else None
     field = "top_prob" if positive is None else "score"
     ends = [None, *edges[1:-1], None]
+    intervals = subset.share_intervals("reliability", ((2 * len(counts) + i, i) for i in range(len(counts))))
     bins: list[Bin] = [
         {
             "low": float(edges[i]),
@@ -66,7 +66,7 @@ def reliability(request: Request[Decisions]) -> Calibration:
             "n": int(n),
             "stated": defined(ratio(stated[i], n)),
             "observed": defined(ratio(came_true[i], n)),
-            "interval": list(intervals.wilson(float(came_true[i] / n), int(n))) if n else None,
+            "interval": intervals[i],
             "query": Link(between(field, ends[i], ends[i + 1]), redactor),
         }
         for i, n in enumerate(counts)
@@ -145,9 +145,10 @@ def calibration_table(
 
 def _row(each: Bin, size: int) -> Row:
     span, stated, observed = f"{each['low']:.3g}–{each['high']:.3g}", each["stated"], each["observed"]
-    if stated is None or observed is None or each["interval"] is None:
+    if stated is None or observed is None:
         return Row([span, Cell("0", palette.QUIET), "", "", "", ""], each["query"], key=span)
-    is_thin, is_clear = each["n"] < THIN, not each["interval"][0] <= stated <= each["interval"][1]
+    ends = each["interval"]
+    is_thin, is_clear = each["n"] < THIN, ends is not None and not ends[0] <= stated <= ends[1]
     style = palette.QUIET if is_thin else palette.BAD if is_clear else palette.PLAIN
     at_stated, at_true = (round(value * (size - 1)) for value in (stated, observed))
     track = ["─" if min(at_stated, at_true) < x < max(at_stated, at_true) else " " for x in range(size)]
@@ -157,9 +158,11 @@ def _row(each: Bin, size: int) -> Row:
         Cell(f"{'thin ' if is_thin else ''}{each['n']:,}", palette.WARNING if is_thin else palette.PLAIN),
         f"{stated:.2f}",
         f"{observed:.2f}",
-        Cell(f"{observed - stated:+.2f}".replace("-", "−"), style),
+        Cell(f"{observed - stated:+z.2f}".replace("-", "−"), style),
         Cell("".join(track), style),
     ]
     verdict = "the gap is more than chance" if is_clear else "the gap could be chance"
-    about = f"Came true {interval('', each['interval'], 2)} (95%): {verdict}."
+    about = (
+        f"Came true {interval('', ends, 2)} (95%): {verdict}." if ends else "One group is too few to tell."
+    )
     return Row(cells, each["query"], about, key=span)

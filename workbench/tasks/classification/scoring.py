@@ -1,7 +1,7 @@
 """What a classifier's scores say whatever the threshold. Each part is worked out once."""
 
 from collections.abc import Callable
-from functools import cache, cached_property, partial
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -85,7 +85,7 @@ class Scoring:
             return Sums(marks.with_counts(self.of_all_rows("gold_rank") <= k), few_kinds=True)
         if family == "ranking":
             classes = range(outputs.probs.shape[1]) if outputs.positive is None else [outputs.positive]
-            return Ranking(outputs.probs, partial(np.equal, outputs.gold), classes)
+            return Ranking(outputs.probs, outputs.gold, classes)
         if family == "soft" and outputs.gold_probs is not None:
             return Sums(probability.soft_losses(outputs.probs, outputs.gold_probs))
         return Sums(probability.losses(outputs.probs, outputs.gold))

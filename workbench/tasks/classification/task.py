@@ -1,6 +1,6 @@
 """The classification task: what it declares, on top of the classifier's decisions."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, Self, cast
 
 import numpy as np
@@ -11,21 +11,20 @@ from workbench.core.display import palette
 from workbench.core.display.numbers import metric_value
 from workbench.core.metrics import hard_labels, marks
 from workbench.core.metrics.confusion import Cells
-from workbench.core.metrics.intervals import FEW_EXAMPLES
 from workbench.core.metrics.statistics import Sums
 from workbench.core.run import Columns
-from workbench.core.task.analysis import Analysis, Check, Finding, Output, Request, as_is
+from workbench.core.task.analysis import Analysis, Check, Output, Request, as_is
 from workbench.core.task.capabilities import CALIBRATION, CONFUSIONS, MATRIX, TRAINING_CHECK, WrongLabels
 from workbench.core.task.diagnosis import Cause, Known
 from workbench.core.task.evidence import Evidence, Given
 from workbench.core.task.matrix import Matrix
-from workbench.core.task.scored import Score, Settings
+from workbench.core.task.scored import Picked, Score, Settings
 from workbench.core.task.subset import Subset
 from workbench.core.task.task import HeaderNumber, Totals
-from workbench.errors import Message, WorkbenchError
+from workbench.errors import WorkbenchError
 from workbench.progress import Progress
 from workbench.redaction.pseudonyms import review_key
-from workbench.tasks.classification import calibration, confusions, costs, probability, recognition
+from workbench.tasks.classification import calibration, confusions, costs, findings, probability, recognition
 from workbench.tasks.classification.causes import find_causes
 from workbench.tasks.classification.classifier import ANY, Classifier, ClassSettings, Decisions
 from workbench.tasks.classification.confusions import families, families_table
@@ -39,38 +38,12 @@ from workbench.tasks.labels.causes import not_looked_for
 from workbench.tasks.labels.confused import pairs_table
 from workbench.tasks.labels.labelled import margins_of
 from workbench.tasks.labels.per_class import classes_table, per_class, weak_classes
-from workbench.tasks.labels.task import by_chance
+from workbench.tasks.labels.task import LabelTask, by_chance
 
 _FAMILIES: Analysis[Any] = Analysis(
     "families", families, families_table, "metrics", key="families", hints=["merge"]
 )
 _PAIRS: Analysis[Any] = Analysis("pairs", confusions.pairs, pairs_table, key="confusions")
-_MISCALIBRATED = 0.05
-
-
-def _accuracy_and_confidence(request: Request[Decisions]) -> Iterator[Finding]:
-    subset, scored, task = request.subset, request.scored, request.scored.task
-    margins = margins_of(subset)
-    commonest = task.labels[int(margins.gold.argmax())]
-    accuracy, majority = subset.metric("accuracy") or 0, margins.gold.max() / subset.n
-    if accuracy <= majority and np.count_nonzero(margins.gold) > 1:
-        text = (
-            "Always answering {label} scores {verdict}: {majority:.3f} against this model's {accuracy:.3f}."
-        )
-        verdict = "higher" if majority > accuracy else "the same"
-        message = Message(text, label=commonest, verdict=verdict, majority=majority, accuracy=accuracy)
-        yield Finding("under-baseline", 0.9, message, "is:error")
-    if "ece" not in scored.metric_names:
-        return
-    best, top = (each[subset.rows] for each in task.decider.top)
-    gaps = top - (best == scored.gold[subset.rows])
-    gap, stated = float(gaps.mean()), float(top.mean())
-    if abs(gap) >= max(_MISCALIBRATED, 2 * gaps.std() / np.sqrt(len(gaps))) and len(gaps) >= FEW_EXAMPLES:
-        kind = "overconfident" if gap > 0 else "underconfident"
-        text = "The model is {kind}: it is {stated:.0%} sure on average, and right {right:.0%} of the time."
-        message = Message(text, kind=kind, stated=stated, right=stated - gap)
-        evidence = ("is:error", "-top_prob") if gap > 0 else ("is:correct", "top_prob")
-        yield Finding(kind, 0.5 if gap > 0 else 0.25, message, *evidence)
 
 
 class Classification(Classifier):
@@ -96,9 +69,13 @@ class Classification(Classifier):
     listed_scores = ("confidence",)
     severity_score = "confidence"
     margins = {"gold_prob": None}
-    repeated_metrics = ("micro_f1", "micro_precision", "micro_recall", "micro_fbeta", "weighted_recall")
     corrected_metrics = ("log_loss", "ece")
-    checks = (Check(weak_classes), Check(_accuracy_and_confidence))
+    checks = (
+        Check(weak_classes, metric="macro_f1"),
+        Check(findings.under_baseline, metric="accuracy"),
+        Check(findings.dearest_confusion),
+        Check(findings.miscalibration, metric="ece"),
+    )
     analyses = (
         Analysis("classes", per_class, classes_table, "metrics", hints=["beta"]),
         _FAMILIES,
@@ -159,8 +136,17 @@ class Classification(Classifier):
     ) -> tuple[Sequence[Cause], Sequence[str]]:
         return find_causes(scored, errors, known, progress), not_looked_for(self, known)
 
-    def gain_metric(self, settings: ClassSettings) -> str | None:
-        return "cost" if settings.cost_entries else super().gain_metric(settings)
+    def meaningless(self, subset: Subset[Decisions], picked: Picked) -> Collection[str]:
+        """Where the filter leaves one class, accuracy is its recall or its precision, and nothing is set against it."""
+        margins, scored = margins_of(subset), subset.scored
+        one_gold = "gold" in picked.fields and np.count_nonzero(margins.gold) == 1
+        one_pred = "pred" in picked.fields and np.count_nonzero(margins.predicted) <= 1
+        found = self.metrics_of(["cells"] if one_pred else [])
+        if picked.by_outcome or one_gold:
+            found = self.metrics_of(["cells", "ranking", "reliability"])
+        if not picked.by_outcome:
+            return set(found) - {"accuracy"}
+        return [*found, "covered_accuracy", "grade", *([] if scored.is_priced else ["cost"])]
 
     def baselines(
         self, subset: Subset[Decisions], families: set[str], progress: Progress
@@ -204,25 +190,32 @@ class Classification(Classifier):
         signature["bins"] = str(settings.bins) if "reliability" in self.scoring.families else ""
         return signature | self.tuned_signature(settings)
 
-    def report(
-        self, request: Request[Decisions], names: Sequence[str], with_intervals: Collection[str]
-    ) -> list[Output]:
+    def report(self, request: Request[Decisions], names: Sequence[str]) -> list[Output]:
         parts = self.tuning_report(request)
-        parts += [confusions.matrix_report(request), self.class_report(request, with_intervals)]
-        return [*parts, calibration_report(request, names)] if "ece" in names else parts
+        parts += [confusions.matrix_report(request), self.class_report(request)]
+        if "ece" not in names:
+            return parts
+        calibration = calibration_report(request, names)
+        return [*parts, Output(calibration.values) if "ece" in request.subset.left_out else calibration]
 
     def header_numbers(self, subset: Subset[Decisions]) -> list[HeaderNumber]:
+        if subset.left_out:
+            return []
         gold = margins_of(subset).gold
         majority = defined(ratio(gold.max(), gold.sum()))
         value = Text(metric_value("accuracy", majority), palette.PLAIN)
-        if majority is not None and majority >= (subset.metric("accuracy") or 0):
+        if (
+            majority is not None
+            and not subset.scored.is_priced
+            and majority >= (subset.metric("accuracy") or 0)
+        ):
             value = Text(f"{value.plain} !", palette.WARNING)
         return [HeaderNumber("majority", value, 9)]
 
     def same_gold(self, other: Self) -> Mask:
         return np.asarray(self.gold == self.places_of(other)[other.gold])
 
-    def mapped(self, changes: dict[str, Any], old: Self) -> Settings:
+    def mapped(self, changes: dict[str, Any], old: LabelTask) -> Settings:
         if "cost_entries" in changes:
             entries = []
             for *cell, cost in changes["cost_entries"]:

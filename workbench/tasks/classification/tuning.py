@@ -1,6 +1,6 @@
 """Thresholds where the classes compete: an example that one class takes is lost to another."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any, cast
 
@@ -16,7 +16,7 @@ from workbench.tasks.classification.polarity import positive_needed
 from workbench.tasks.labels.curves import Curves
 from workbench.tasks.labels.labelled import LabelSettings
 from workbench.tasks.labels.sweep import Sweep
-from workbench.tasks.labels.tuning import Tuner
+from workbench.tasks.labels.tuning import Tuner, best_threshold
 
 _OF_THE_WHOLE_RUN = ("macro_f1", "cost")
 
@@ -38,23 +38,50 @@ class ClassTuner(Tuner):
 
     def value(self, settings: Any, label: int) -> float:
         goal, scored = self.goal, self.task.score(settings)
-        if goal.metric == "cost":
-            return float(-scored.statistics("costs").total(self.mask)[0])
         totals = scored.cells.total(self.mask)
         if goal.metric == "macro_f1":
             return float(hard_labels.macro(hard_labels.f1, totals))
-        return float(goal.of_class(Margins.of(totals), settings.beta)[label])
+        margins = Margins(*(part[label] for part in Margins.of(totals)))
+        if goal.metric != "cost" and not goal.is_bounded:
+            return float(goal.of_class(margins, settings.beta))
+        return float(self._by_cost(margins, scored.statistics("costs").total(self.mask)[0], settings))
+
+    def _by_cost(self, margins: Margins, costs: Floats, settings: ClassSettings) -> Floats:
+        """With no costs set, the cheapest rule is the most accurate, so this serves for either headline."""
+        dearest = settings.costs.dearest * len(self.task.gold)
+        return self.goal.under_bound(margins, 1 - costs / dearest) if self.goal.is_bounded else -costs
 
     def sweep(self, settings: Any, label: int) -> tuple[Sweep, Floats]:
-        task, goal = self.task, self.goal
-        scores, otherwise = task.decider.contest(settings, label, self.rows)
-        gold = task.outputs.gold[self.rows]
+        return self._swept(*self.task.decider.contest(settings, label, self.rows), settings, label)
+
+    def _swept(
+        self, scores: Floats, otherwise: Ints, settings: ClassSettings, label: int
+    ) -> tuple[Sweep, Floats]:
+        goal, gold = self.goal, self.task.outputs.gold[self.rows]
         sweep = Sweep(scores, gold == label)
-        if goal.metric == "cost":
-            return sweep, -total_costs(sweep, settings.costs, gold, label, otherwise)
         if goal.metric == "macro_f1":
-            return sweep, _macro_f1(sweep, Cells(len(task.labels), gold, otherwise), label)
-        return sweep, goal.of_class(sweep.margins, settings.beta)
+            return sweep, _macro_f1(sweep, Cells(len(self.task.labels), gold, otherwise), label)
+        if goal.metric != "cost" and not goal.is_bounded:
+            return sweep, goal.of_class(sweep.margins, settings.beta)
+        costs = total_costs(sweep, settings.costs, gold, label, otherwise)
+        return sweep, self._by_cost(sweep.margins, costs, settings)
+
+    def candidates(self, settings: Any, label: int) -> Iterator[LabelSettings]:
+        """A class with no score would take all the examples or none. The fallback also gets those under the floor."""
+        task = self.task
+        has_floor = label == task.fallback and not task.is_binary
+        if task.has_score_for(label) or (task.probs is None and not has_floor):
+            yield from super().candidates(settings, label)
+        if has_floor:
+            otherwise = task.decider.decide(settings.with_threshold(None, -np.inf))
+            doubt = np.where(otherwise == label, np.inf, -task.decider.top[1])
+            sweep, values = self._swept(doubt[self.rows], otherwise[self.rows], settings, label)
+            # Those that it wins anyway are no choice, and a floor above every confidence is no rule.
+            values[: int(np.isinf(sweep.thresholds).sum()) - 1] = values[-1] = -np.inf
+            if (
+                threshold := best_threshold(sweep, values, 0.0 if task.are_probabilities else np.inf)
+            ) is not None:
+                yield settings.with_threshold(None, 0.0 - threshold)
 
 
 class ClassCurves(Curves):

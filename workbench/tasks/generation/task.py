@@ -1,6 +1,6 @@
 """The generation task: what it declares, on top of its scores."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
 from typing import Self
@@ -65,8 +65,11 @@ class Generation(Generator):
     output_option = "hyp"
     starter_tags = _STARTER_TAGS
     baseline_meanings = {
-        "copy": "gives the source as its output: a floor",
-        "reference": "is the first reference, scored against the others where there are any: a ceiling",
+        "copy": "gives the source as its output",
+        "reference": "is the first reference, scored against the others where there are any",
+    }
+    ceilings = {
+        "reference": "it has one reference fewer to match, and people word things more freely than models"
     }
     scores = {
         "edits": Score(higher_is_better=False, cutoff=lambda values: 0),
@@ -157,7 +160,7 @@ class Generation(Generator):
     def rewritten(self, text: str) -> str:
         return Normalizer(self.settings.normalize).one(text)
 
-    def fixable(self) -> Sequence[str]:
+    def fixable(self, settings: GenerationSettings) -> Sequence[str]:
         return [name for name in self.headline[:2] if name != "perplexity"]
 
     def if_fixed(self, subset: Subset[Generated], family: str, fixed: Mask) -> Floats:
@@ -223,9 +226,7 @@ class Generation(Generator):
         base = {"log-base": self.run.options.log_base or "e"} if self.logprobs else {}
         return (compared | base) if self.is_parallel else base
 
-    def report(
-        self, request: Request[Generated], names: Sequence[str], with_intervals: Collection[str]
-    ) -> list[Output]:
+    def report(self, request: Request[Generated], names: Sequence[str]) -> list[Output]:
         notes = Output({"notes": self.notes_on(names)})
         return [_bleu_report(request.subset), notes] if "bleu" in names else [notes]
 

@@ -43,15 +43,18 @@ def of_class(curves: Curves, point: Point, beta: float, cost: float | None) -> l
     # The dear end of a cost curve would flatten the part that matters.
     top = (float(min(known.max(), 3 * max(known.min(), now))) or 1) if name == "cost" else 1
     ap, auc = _written(curves.average_precision), _written(curves.auc)
+    # The Metrics view averages over classes, so these must say what they are of.
+    whose = "" if curves.task.is_binary and curves.label == curves.task.positive else "this class's "
+    whose = "pooled " if curves.label is None else whose
     precision, roc = Series(recall, hard_labels.precision(margins)), Series(false_rate, recall)
     on_precision, on_roc = (point.recall, point.precision), (point.false_positive_rate, point.recall)
     precision_note = f"precision {share(point.precision)}, recall {share(point.recall)}"
     roc_note = f"false positive rate {_written(point.false_positive_rate)}"
-    best_note = f"{_written(now)}, best {known[best]:.3f} near {curves.grid[best]:.2f}"
+    best_note = f"{_written(now)}, best {known[best]:.3f} near {curves.grid[best]:z.2f}"
     by_threshold = Axes("threshold", curves.span, (0, top))
     return [
-        _curve(f"precision · AP {ap}", precision, Axes("recall"), on_precision, precision_note),
-        _curve(f"ROC: recall · AUC {auc}", roc, Axes("false positive rate"), on_roc, roc_note),
+        _curve(f"precision · {whose}AP {ap}", precision, Axes("recall"), on_precision, precision_note),
+        _curve(f"ROC: recall · {whose}AUC {auc}", roc, Axes("false positive rate"), on_roc, roc_note),
         _scores(curves, point, ("pos", "neg"), "scores by gold"),
         _curve(name, Series(curves.grid, values), by_threshold, (point.threshold, now), best_note),
     ]

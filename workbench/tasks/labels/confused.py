@@ -1,7 +1,7 @@
 """Pairs of labels, of which one was given in place of the other."""
 
 from collections.abc import Mapping, Sequence
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from workbench.core.display import palette
 from workbench.core.display.tables import Cell, Row, Table
@@ -15,6 +15,7 @@ class Confused(TypedDict):
     gold: SafeText
     pred: SafeText | None
     count: int
+    cost: NotRequired[float]  # of them all, where errors have costs
     query: Link
 
 
@@ -22,8 +23,12 @@ def pairs_table(pairs: Sequence[Confused], titles: tuple[str, str] = ("gold", "p
     rows = []
     for each in pairs:
         count = Cell(f"{each['count']:,}", palette.WORST)
-        rows.append(Row([count, each["gold"], each["pred"] or NOTHING], each["query"], key=each["query"]))
-    return Table(["count", *titles], rows, empty="No label is taken for another.", left=(1, 2))
+        cost = [f"{each['cost']:,.6g}"] if "cost" in each else []
+        rows.append(
+            Row([count, each["gold"], each["pred"] or NOTHING, *cost], each["query"], key=each["query"])
+        )
+    header = ["count", *titles, *(["cost"] if pairs and "cost" in pairs[0] else [])]
+    return Table(header, rows, empty="No label is taken for another.", left=(1, 2))
 
 
 def matrix_rows(

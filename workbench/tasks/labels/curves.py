@@ -39,7 +39,7 @@ class Curves:
         scores, is_positive = self.swept()
         self.sweep = Sweep(scores, is_positive)
         self.size = len(scores)
-        self.auc, self.average_precision = map(defined, ranking.areas(scores, is_positive))
+        self.auc, self.average_precision = map(defined, ranking.areas(scores, is_positive)[:2])
         finite = scores[np.isfinite(scores)]
         is_raw = len(finite) and not task.are_probabilities
         self.span = (float(finite.min()), float(finite.max())) if is_raw else (0.0, 1.0)

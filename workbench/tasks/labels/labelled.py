@@ -13,6 +13,7 @@ from workbench.arrays import Floats, Ints, Mask, mask_at
 from workbench.core.column import Column, encode
 from workbench.core.metrics.hard_labels import Margins
 from workbench.core.metrics.metric import METRICS, Metric
+from workbench.core.metrics.statistics import Statistics
 from workbench.core.query.fields import Numbers
 from workbench.core.task.capabilities import LABELS
 from workbench.core.task.scored import Fields, Scored, Settings, States
@@ -22,6 +23,7 @@ from workbench.errors import WorkbenchError
 from workbench.readers.cells import decoded
 from workbench.redaction.pseudonyms import review_key, stands_for
 from workbench.tasks.labels.classes import Classes, label_hint
+from workbench.tasks.labels.ranking import Ranking
 
 DEFAULT_THRESHOLD = 0.5
 
@@ -153,6 +155,13 @@ class Labelled(Task):
         """For each of the other run's columns, ours of that name, or -1."""
         return np.array([-1 if (at := self.find(name)) is None else at for name in other.columns], np.int64)
 
+    def places_among_both(self, other: "Labelled") -> tuple[Ints, int]:
+        """Each of the other run's labels in a list of ours followed by the rest of its own, and that list's length."""
+        places = self.places_of(other)[: len(other.labels)]
+        is_new = (places < 0) | (places == len(self.labels))
+        places[is_new] = len(self.labels) + np.arange(is_new.sum())
+        return places, len(self.labels) + int(is_new.sum())
+
 
 class LabelScored(Scored):
     task: Labelled
@@ -167,7 +176,8 @@ class LabelScored(Scored):
     @cached_property
     def headline(self) -> list[str]:  # type: ignore[override]
         chosen = self.chosen_metrics()[:3]
-        return [*self.leading[: len(self.leading) - len(chosen)], *chosen]
+        names = [*self.leading[: len(self.leading) - len(chosen)], *chosen]
+        return sorted(names, key=lambda name: name != "cost")
 
     @cached_property
     def class_fields(self) -> Fields:  # type: ignore[override]
@@ -176,13 +186,27 @@ class LabelScored(Scored):
         names = map(self.task.policy.pseudonym, self.task.labels)
         return {f"prob_{name}": partial(Numbers, probs[:, i]) for i, name in enumerate(names)}
 
+    def cost_by_class(self, rows: Ints) -> Floats | None:
+        """What the errors of each gold class cost, where errors have costs."""
+        return None
+
     def definition(self, name: str) -> Metric:
         metric, beta = METRICS[name], self.settings.beta
+        if metric.statistics == "ranking" and self.task.positive is None:
+            return replace(metric, title=f"macro {metric.title}")
         if not metric.takes_beta:
             return metric
         title = metric.title.replace("F-beta", f"Fβ={beta:g}")
         same_as = name.replace("fbeta", "f1") if beta == 1 else ""
         return replace(metric, title=title, compute=partial(metric.compute, beta=beta), same_as=same_as)
+
+    def paired(self, family: str, other: Self, rows: Ints) -> tuple[Statistics, Statistics]:
+        ours, theirs = super().paired(family, other, rows)
+        if not (isinstance(ours, Ranking) and isinstance(theirs, Ranking)):
+            return ours, theirs
+        # A label that the other run lacks is never gold here, so it is in no average and any column will do.
+        columns = other.task.places_of(self.task)[: len(self.task.labels)] % len(other.task.labels)
+        return ours, replace(ours, scores=theirs.scores[:, columns])
 
     def states(self, previous: LabelSettings | None) -> States:
         def flipped() -> Mask:

@@ -67,7 +67,7 @@ class Misplaced:
     def _effect(self, moves: Sequence[Move]) -> str:
         """A move breaks some answers too, so its real gain is less than that of mending these units alone."""
         task, settings = self._task, self._scored.settings
-        metric = self._scored.definition(task.gain_metric(settings) or "")
+        metric = self._scored.definition(task.fixable(settings)[0])
         for move in moves:
             settings = task.with_threshold(settings, move.label, move.threshold)
         before, after = (

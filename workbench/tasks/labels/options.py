@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from workbench.options import WRONG_TASK, as_numbers_by_name, as_text, number, option, typed_path
+from workbench.options import WRONG_TASK, as_numbers_by_name, as_paths, as_text, number, option
 
 _NO_THRESHOLD = "--threshold is for classifiers. To say what counts as an error, use --error-when{example}."
 
@@ -23,10 +23,11 @@ class LabelOptions:
         repeats=True,
         refusal=_NO_THRESHOLD,
     )
-    tune_on: Path | None = option(
-        typed_path,
+    tune_on: tuple[Path, ...] = option(
+        as_paths,
         "RUN",
-        "Pick the thresholds on this other run, and apply them here.",
+        "Pick the thresholds on this other run. Give one for all compared runs, or one for each.",
+        repeats=True,
         is_shared=False,
         refusal=WRONG_TASK,
     )

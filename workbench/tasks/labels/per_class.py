@@ -1,6 +1,6 @@
 """Each class's scores, and what weak, small or unseen classes do to the averages."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from typing import NotRequired, TypedDict
 
 import numpy as np
@@ -10,7 +10,7 @@ from workbench.core.display import palette
 from workbench.core.display.numbers import interval
 from workbench.core.display.tables import Cell, Row, Table
 from workbench.core.metrics import hard_labels
-from workbench.core.metrics.intervals import FEW_EXAMPLES, wilson
+from workbench.core.metrics.intervals import FEW_EXAMPLES
 from workbench.core.query.links import Link, any_of
 from workbench.core.task.analysis import Finding, Request
 from workbench.core.task.subset import Subset
@@ -27,6 +27,7 @@ class ClassScores(TypedDict):
     recall: float | None
     f1: float | None
     fbeta: float | None
+    intervals: dict[str, list[float]]
     support: int
     train: NotRequired[int]
     true_positives: int
@@ -40,6 +41,7 @@ class PerClass(TypedDict):
     labels: list[SafeText]
     per_class: dict[SafeText, ClassScores]
     beta: float
+    class_scores_apply: bool  # False under a filter that makes them meaningless
 
 
 def per_class(request: Request[LabelScored]) -> PerClass:
@@ -48,6 +50,11 @@ def per_class(request: Request[LabelScored]) -> PerClass:
     precision, recall = hard_labels.precision(margins), hard_labels.recall(margins)
     f1, fbeta = hard_labels.f1(margins), hard_labels.fbeta(margins, settings.beta)
     classes: dict[SafeText, ClassScores] = {}
+    width = len(labels) + 1
+    ends = {
+        name: request.subset.share_intervals("cells", ((i, part * width + i) for i in range(len(labels))))
+        for name, part in (("precision", 2), ("recall", 1))
+    }
     for i, label in enumerate(task.labels):
         hits, support, predicted = (int(each[i]) for each in margins)
         gold, pred = any_of("gold", [label], redactor), any_of("pred", [label], redactor)
@@ -56,6 +63,7 @@ def per_class(request: Request[LabelScored]) -> PerClass:
             "recall": defined(recall[i]),
             "f1": defined(f1[i]),
             "fbeta": defined(fbeta[i]),
+            "intervals": {name: found for name, each in ends.items() if (found := each[i])},
             "support": support,
             "true_positives": hits,
             "false_positives": predicted - hits,
@@ -71,7 +79,8 @@ def per_class(request: Request[LabelScored]) -> PerClass:
         }
         if task.training_counts is not None:
             classes[labels[i]]["train"] = int(task.training_counts[i])
-    return {"labels": labels, "per_class": classes, "beta": settings.beta}
+    applies = "macro_f1" not in request.subset.left_out
+    return {"labels": labels, "per_class": classes, "beta": settings.beta, "class_scores_apply": applies}
 
 
 def classes_table(result: PerClass) -> Table:
@@ -80,7 +89,8 @@ def classes_table(result: PerClass) -> Table:
     has_thresholds = any(each["threshold"] is not None for each in classes.values())
     has_training = any("train" in each for each in classes.values())
     header = ["class", *(["train"] if has_training else []), "support", "right", "false", "missed"]
-    header += ["prec", "recall", "F1"] if beta == 1 else ["prec", "recall", "F1", f"Fβ={beta:g}"]
+    if has_scores := result["class_scores_apply"]:
+        header += ["prec", "recall", "F1"] if beta == 1 else ["prec", "recall", "F1", f"Fβ={beta:g}"]
     if has_thresholds:
         header.append("at")
 
@@ -101,40 +111,40 @@ def classes_table(result: PerClass) -> Table:
             Cell(f"{each['true_positives']:,}", query=links["true_positives"]),
             errors(each["false_positives"], links["false_positives"]),
             errors(each["misses"], links["misses"]),
-            score(each["precision"], links["predicted"]),
-            *map(score, [each["recall"], each["f1"], *([] if beta == 1 else [each["fbeta"]])]),
         ]
+        if has_scores:
+            cells.append(score(each["precision"], links["predicted"]))
+            cells += map(score, [each["recall"], each["f1"], *([] if beta == 1 else [each["fbeta"]])])
         if has_thresholds:
             cells.append("" if each["threshold"] is None else f"{each['threshold']:.4g}")
-        predicted = each["true_positives"] + each["false_positives"]
-        shares = ("precision", each["precision"], predicted), ("recall", each["recall"], support)
-        ranges = [f"{name} {interval(name, wilson(value or 0, n), 2)}" for name, value, n in shares if n]
+        ranges = [f"{name} {interval(name, ends, 2)}" for name, ends in each["intervals"].items()]
         caveat = " Too few examples to judge." if support < FEW_EXAMPLES else ""
         about = f"95%: {', '.join(ranges)}.{caveat}"
-        rows.append(Row(cells, links["support"], about if ranges else "", key=label))
+        rows.append(Row(cells, links["support"], about if ranges and has_scores else "", key=label))
     misses = [each["misses"] for each in classes.values()]
     start = misses.index(max(misses)), header.index("missed")
     return Table(header, rows, by_cell=True, start=start, lists_classes=True)
 
 
-def class_warnings(subset: Subset[LabelScored], with_intervals: Collection[str]) -> list[Message]:
+def class_warnings(subset: Subset[LabelScored]) -> list[Message]:
     task, margins = subset.scored.task, margins_of(subset)
-    found = []
-    if unseen := [task.labels[i] for i in np.flatnonzero((margins.gold == 0) & (margins.predicted > 0))]:
-        text = "Predicted but never gold here, so each counts as 0 in macro averages: {labels}."
-        found.append(Message(text, labels=unseen))
-    small = [task.labels[i] for i in np.flatnonzero((margins.gold > 0) & (margins.gold < FEW_EXAMPLES))]
-    if small and any(name.startswith(("macro", "balanced")) for name in with_intervals):
-        text = "The intervals of macro averages are unreliable, as these classes have under {few} examples: {labels}."
-        found.append(Message(text, few=FEW_EXAMPLES, labels=small))
-    return found
+    if "macro_f1" in subset.left_out:
+        return []
+    unseen = [task.labels[i] for i in np.flatnonzero((margins.gold == 0) & (margins.predicted > 0))]
+    text = "Predicted but never gold here, so each counts as 0 in macro averages: {labels}."
+    return [Message(text, labels=unseen)] if unseen else []
 
 
 def weak_classes(request: Request[LabelScored]) -> Iterator[Finding]:
     subset, task, margins = request.subset, request.scored.task, margins_of(request.subset)
     in_gold = margins.gold > 0
 
+    costs = request.scored.cost_by_class(subset.rows)
+
     def about(kind: str, weight: float, classes: Ints, text: str, only: str = "", **values: float) -> Finding:
+        if costs is not None and costs.any():
+            classes = classes[np.argsort(-costs[classes], kind="stable")]
+            weight *= 0.4 + 0.6 * costs[classes].sum() / costs.sum()
         labels = [task.labels[i] for i in classes]
         query = f"{only} {any_of('gold', labels[:_MOST_NAMED], request.redactor)}".strip()
         return Finding(kind, weight, Message(text, labels=labels, count=len(labels), **values), query)

@@ -1,7 +1,7 @@
 """What the tasks with labels offer alike: thresholds, tuning, and the scores of each class."""
 
 from abc import abstractmethod
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any, ClassVar, Self, cast
@@ -18,7 +18,7 @@ from workbench.core.display.figure import Figure
 from workbench.core.display.lines import bar, padded, shortened
 from workbench.core.display.numbers import metric_value
 from workbench.core.example import Example
-from workbench.core.run import SCORE_ROLES, Columns
+from workbench.core.run import SCORE_ROLES, Columns, Run
 from workbench.core.task.analysis import Analysis, Output, Request
 from workbench.core.task.capabilities import CORRECTIONS, PROBABILITIES, THRESHOLDS
 from workbench.core.task.scored import Settings
@@ -35,7 +35,7 @@ from workbench.tasks.labels.options import LabelOptions
 from workbench.tasks.labels.per_class import class_warnings, classes_table, per_class
 from workbench.tasks.labels.thresholds import ThresholdControl
 from workbench.tasks.labels.tuning import Tuner
-from workbench.tasks.labels.validation import Validation, tuning_table
+from workbench.tasks.labels.validation import Validation, is_own_split, tuning_table
 
 LABEL_TAGS: dict[str, str] = {
     "wrong-gold": STARTER_TAGS["wrong-gold"],
@@ -82,15 +82,55 @@ class LabelTask(Labelled):
         options = self.run.options.of(LabelOptions)
         if options.objective and not options.tune_on:
             raise WorkbenchError("--objective needs a run to tune on.", "Pass --tune-on RUN.")
+        if len(options.tune_on) not in (0, 1, runs := 1 + len(self.run.options.against)):
+            raise WorkbenchError(
+                "--tune-on is given {given:,} times, for {runs:,} run(s).",
+                "Give it once, or once for each run, in their order.",
+                given=len(options.tune_on),
+                runs=runs,
+            )
         if options.tune_on:
             validation = self.validation = Validation(self, options, self.tuner, progress)
             self.settings, self.tuned_on = validation.after, validation.name
             self.runs_read = [validation.task.run]
             self.analyses = [*self.analyses, Analysis("tuning", validation.tuning, tuning_table, "metrics")]
+        elif isinstance(self.beside, LabelTask) and self.beside.validation:
+            self._take_thresholds_of(self.beside)
         self.offer(THRESHOLDS, ThresholdControl(self, self.tuner, self.curves))
         self.offer(CORRECTIONS, self.stored_correction)
         if self.probs is not None and self.are_probabilities:
             self.offer(PROBABILITIES, self.probs)
+
+    def _take_thresholds_of(self, tuned: "LabelTask") -> None:
+        theirs: LabelSettings = tuned.settings
+        if (
+            self.has_scores
+            and self.is_binary == tuned.is_binary
+            and (self.has_class_scores or not theirs.per_class)
+        ):
+            rule = {"threshold": theirs.threshold, "per_class": theirs.per_class}
+            self.settings, self.tuned_on = self.mapped(rule, tuned), tuned.tuned_on
+
+    def options_for(self, other: Run, number: int) -> Mapping[str, object]:
+        """Its own validation run: the one given for it, the one in its `run.toml`, or a split of its file."""
+        ours, theirs = (each.options.of(LabelOptions) for each in (self.run, other))
+        paths = ours.tune_on[number + 1 : number + 2] or theirs.tune_on[:1]
+        if not paths and ours.tune_on and is_own_split(self.run, ours.tune_on[0]) and other.path:
+            paths = (other.path,) if is_own_split(other, other.path) else ()
+        return {"tune_on": paths, "objective": ours.objective or theirs.objective} if paths else {}
+
+    def tuning_beside(self, other: Self) -> Message | None:
+        if self.validation and other.validation:
+            text = "Each run has thresholds of its own, tuned on {a} for a and on {b} for b."
+        elif self.validation and other.tuned_on:
+            text = "Both runs use one rule: the thresholds that were tuned for a on {a}."
+        elif self.validation:
+            text = "Only a is tuned, on {a}. b lacks the scores for those thresholds, so its answers stand."
+        elif other.validation:
+            text = "Only b is tuned, on {b}, as its run.toml asks."
+        else:
+            return None
+        return Message(text, a=self.tuned_on, b=other.tuned_on)
 
     @property
     def warnings(self) -> Sequence[Message]:
@@ -99,8 +139,9 @@ class LabelTask(Labelled):
             found if self.training_counts is None or self.training_counts.any() else [*found, _OTHER_LABELS]
         )
 
-    def fixable(self) -> Sequence[str]:
-        return cast(LabelScored, self.scored(self.settings)).leading[:2]
+    def fixable(self, settings: LabelSettings) -> Sequence[str]:
+        scored = cast(LabelScored, self.scored(settings))
+        return [*(["cost"] if scored.is_priced else []), *scored.leading[:2]]
 
     def shared_signature(self, settings: LabelSettings) -> dict[str, str]:
         return {
@@ -121,12 +162,14 @@ class LabelTask(Labelled):
             return []
         return [Analysis("tuning", self.validation.tuning, tuning_table, key="tuning").output(request)]
 
-    def class_report(self, request: Request[Any], with_intervals: Collection[str]) -> Output:
-        found, warnings = per_class(request), class_warnings(request.subset, with_intervals)
-        return Output(found, lambda: [classes_table(found)], warnings, heading="Classes")
+    def class_report(self, request: Request[Any]) -> Output:
+        found = per_class(request)
+        return Output(
+            found, lambda: [classes_table(found)], class_warnings(request.subset), heading="Classes"
+        )
 
-    def metric_warnings(self, subset: Subset[Any], with_intervals: Collection[str]) -> list[Message]:
-        return class_warnings(subset, with_intervals)
+    def metric_warnings(self, subset: Subset[Any]) -> list[Message]:
+        return class_warnings(subset)
 
     def detail(self, scored: Any, example: Example, nearby: Nearby | None, lens: str) -> Figure:
         return plain_detail(example, nearby, partial(_top_score_lines, self, example))
@@ -136,10 +179,16 @@ class LabelTask(Labelled):
         return {"top": top} if top else {}
 
     def comparison_warnings(self, other: Self, name: str) -> list[Message]:
-        message = Message("The tuned thresholds are not applied to {name}.", name=name)
-        return [message] if self.validation else []
+        is_uneven = bool(self.tuned_on) != bool(other.tuned_on)
+        found = (
+            [Message("In {name}: {what}", name=name, what=each) for each in other.validation.warnings]
+            if other.validation
+            else []
+        )
+        text = "Only one of this run and {name} has tuned thresholds, which may be all that they differ by."
+        return [*found, Message(text, name=name)] if is_uneven else found
 
-    def mapped(self, changes: dict[str, Any], old: Self) -> Settings:
+    def mapped(self, changes: dict[str, Any], old: "LabelTask") -> Settings:
         if "per_class" in changes:
             moved = {self.find(old.columns[label]): value for label, value in changes["per_class"]}
             changes["per_class"] = tuple(sorted((i, x) for i, x in moved.items() if i is not None))

@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -28,7 +28,7 @@ _SLACK = 1e-12
 @dataclass(frozen=True)
 class Goal:
     metric: str
-    least: float = 0.0  # for precision and recall: the other is made as high as this allows
+    least: float = 0.0  # for precision and recall: the headline metric is made as good as this allows
     label: str = ""  # the one class whose threshold moves
 
     @classmethod
@@ -56,12 +56,15 @@ class Goal:
         return f"{self.label}:{self.metric}{bound}" if self.label else self.metric + bound
 
     def of_class(self, margins: Margins, beta: float) -> Floats:
-        """How well each class meets the goal. Higher is better, and under 0 where a bound is missed."""
-        if not self.is_bounded:
-            return np.nan_to_num(hard_labels.fbeta(margins, beta if self.metric == "fbeta" else 1))
-        sides = np.nan_to_num([hard_labels.precision(margins), hard_labels.recall(margins)])
-        bounded, free = sides if self.metric == "precision" else sides[::-1]
-        return np.where(bounded >= self.least - _SLACK, free + _SLACK * 100 * bounded, -1)
+        return np.nan_to_num(hard_labels.fbeta(margins, beta if self.metric == "fbeta" else 1))
+
+    def holds(self, margins: Margins) -> Mask:
+        score = hard_labels.precision if self.metric == "precision" else hard_labels.recall
+        return np.nan_to_num(score(margins)) >= self.least - _SLACK
+
+    def under_bound(self, margins: Margins, headline: Floats | float) -> Floats:
+        """A headline that runs from 0 to 1, or -1 where the class misses the bound. Its F1 breaks ties."""
+        return np.where(self.holds(margins), headline + 100 * _SLACK * self.of_class(margins, 1), -1)
 
 
 @dataclass(frozen=True)
@@ -93,27 +96,36 @@ class Tuner(ABC):
     def sweep(self, settings: Any, label: int) -> tuple[Sweep, Floats]:
         """Every threshold of this label, and the value at each."""
 
+    def candidates(self, settings: Any, label: int) -> Iterator[LabelSettings]:
+        """For each threshold that decides where this label is given, the settings with it at its best."""
+        task = self.task
+        task.need_scores(by_class=True)
+        threshold = best_threshold(*self.sweep(settings, label), 1.0 if task.are_probabilities else np.inf)
+        if threshold is not None:
+            yield task.with_threshold(
+                settings, label, max(threshold, 0) if task.are_probabilities else threshold
+            )
+
     def tune(self, settings: LabelSettings, progress: Progress) -> Tuned:
         """Each class in turn gets its best threshold, given the others', and keeps it only if that helps."""
         task, goal = self.task, self.goal
-        task.need_scores(by_class=True)
+        task.need_scores(by_class=not goal.label)
         labels = [label for label in self.movable() if task.is_gold(label)[self.rows].any()]
         now = self.value(settings, labels[0]) if labels else 0.0
-        highest = 1.0 if task.are_probabilities else np.inf
         for done, label in enumerate(labels):
             progress.step("Trying thresholds", done / len(labels))
             if self.is_of_one_label:
                 now = self.value(settings, label)
-            sweep, values = self.sweep(settings, label)
-            # A step can be out of reach: no threshold on a probability leaves out a score of 1.
-            values[sweep.thresholds == -np.inf] = -np.inf
-            values[np.append(sweep.thresholds[1:], -np.inf) >= highest] = -np.inf
-            threshold = sweep.threshold_for(int(values.argmax()), highest)
-            if threshold is not None and values.max() > now + _SLACK:
-                threshold = max(threshold, 0) if task.are_probabilities else threshold
-                moved = task.with_threshold(settings, label, threshold)
-                if (reached := self.value(moved, label)) > now:
+            for moved in list(self.candidates(settings, label)):
+                if (reached := self.value(moved, label)) > now + _SLACK:
                     settings, now = moved, reached
         margins = Margins.of(task.score(settings).statistics("cells").total(self.mask))
-        unmet = [task.labels[i] for i in labels if goal.is_bounded and goal.of_class(margins, 1)[i] < 0]
+        unmet = [task.labels[i] for i in labels if goal.is_bounded and not goal.holds(margins)[i]]
         return Tuned(settings, unmet)
+
+
+def best_threshold(sweep: Sweep, values: Floats, highest: float) -> float | None:
+    # A step can be out of reach: no threshold on a probability leaves out a score of 1.
+    values[sweep.thresholds == -np.inf] = -np.inf
+    values[np.append(sweep.thresholds[1:], -np.inf) >= highest] = -np.inf
+    return sweep.threshold_for(int(values.argmax()), highest) if np.isfinite(values.max()) else None

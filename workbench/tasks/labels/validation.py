@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TypedDict, cast
 
 from workbench.arrays import Mask, defined
+from workbench.core.column_names import standard_name
 from workbench.core.display import palette
 from workbench.core.display.numbers import counted, metric_value
 from workbench.core.display.tables import Cell, Row, Table, change_cell, note, warning
@@ -48,9 +49,8 @@ class Validation:
     """Thresholds tuned on a validation run, without reading the gold labels of the run that they are for."""
 
     def __init__(self, main: Labelled, options: LabelOptions, tuner: type[Tuner], progress: Progress) -> None:
-        assert options.tune_on is not None
         self.goal = Goal.parse(options.objective or "macro_f1")
-        run = _read(main.run, options.tune_on, progress)
+        run = _read(main.run, options.tune_on[0], progress)
         self.name = " ".join(filter(None, [run.name, run.split]))
         self.task = task = type(main)(run, None if main.positive is None else main)
         self.tuned = tuner(task, None, self.goal).tune(task.settings, progress)
@@ -108,10 +108,15 @@ class Validation:
         }
 
 
+def is_own_split(run: Run, path: Path) -> bool:
+    """Whether the path is the run's own file, which holds a validation split too."""
+    target, splits = path.resolve(), run.notices.choices.get("split", ())
+    is_same_file = any(each.resolve() in (target, target / "run.toml") for each in run.inputs)
+    return is_same_file and "validation" in map(standard_name, splits)
+
+
 def _read(main: Run, path: Path, progress: Progress) -> Run:
-    options, target = main.options, path.resolve()
-    is_same_file = any(each.resolve() in (target, target / "run.toml") for each in main.inputs)
-    has_splits = is_same_file and "split" in main.notices.choices
+    options, has_splits = main.options, is_own_split(main, path)
     # What says how to read and judge a run, as against which files it is.
     shared = Options(run=path, task=main.task, labels=options.labels, col=options.col, header=options.header)
     shared = shared.but(encoding=options.encoding)

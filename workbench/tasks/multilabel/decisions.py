@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from workbench.arrays import Floats, Ints, Mask
-from workbench.core.metrics.hard_labels import Margins
+from workbench.core.metrics.hard_labels import Margins, f1
 from workbench.core.metrics.metric import Metric
 from workbench.core.metrics.statistics import Statistics, Sums
 from workbench.core.query.fields import Numbers, Sets
@@ -28,7 +28,7 @@ class LabelSetClassifier(LabelTask):
     gold: Mask
 
     def __init__(self, run: Run, beside: Self | None = None) -> None:
-        super().__init__(run)
+        super().__init__(run, beside)
         options = run.options.of(LabelOptions)
         self.sets = sets = read_sets(run)
         self.gold = sets.gold
@@ -92,6 +92,15 @@ class LabelDecisions(LabelScored):
     def definition(self, name: str) -> Metric:
         return ACCURACY if name == ACCURACY.name else super().definition(name)
 
+    def paired(self, family: str, other: Self, rows: Ints) -> tuple[Statistics, Statistics]:
+        if family != "cells":
+            return super().paired(family, other, rows)
+        places, count = self.task.places_among_both(other.task)
+        gold, ours, theirs = np.zeros((3, len(rows), count), bool)
+        own = slice(len(self.task.labels))
+        gold[:, own], ours[:, own], theirs[:, places] = self.gold[rows], self.pred[rows], other.pred[rows]
+        return LabelSets(gold, ours), LabelSets(gold, theirs)
+
     def same_answer(self, other: Self) -> Mask:
         places = self.task.places_of(other.task)
         common = (self.pred[:, places[places >= 0]] & other.pred[:, places >= 0]).sum(axis=1)
@@ -100,7 +109,7 @@ class LabelDecisions(LabelScored):
     def statistics(self, family: str) -> Statistics:
         task = self.task
         if family == "ranking" and task.probs is not None:
-            return Ranking(task.probs, task.is_gold, range(len(task.labels)))
+            return Ranking(task.probs, task.gold, range(len(task.labels)))
         return self.sets if family == "cells" else Sums(set_marks(self._mistakes, task.width), True)
 
     def severity(self, rows: Ints) -> Floats:
@@ -139,14 +148,20 @@ class LabelTuner(Tuner):
     def value(self, settings: LabelSettings, label: int) -> float:
         gold, pred = (side[:, label][self.rows] for side in (self.task.gold, self.task.decide(settings)))
         counts = (np.array(float(np.count_nonzero(each))) for each in (gold & pred, gold, pred))
-        return float(self._of_label(Margins(*counts), settings))
+        return float(self._of_label(Margins(*counts), settings, label))
 
     def sweep(self, settings: LabelSettings, label: int) -> tuple[Sweep, Floats]:
         assert self.task.probs is not None
         sweep = Sweep(self.task.probs[:, label][self.rows], self.task.is_gold(label)[self.rows])
-        return sweep, self._of_label(sweep.margins, settings)
+        return sweep, self._of_label(sweep.margins, settings, label)
 
-    def _of_label(self, margins: Margins, settings: LabelSettings) -> Floats:
+    def _of_label(self, margins: Margins, settings: LabelSettings, label: int) -> Floats:
+        if self.goal.is_bounded:
+            now = Margins.of(self.task.scored(settings).statistics("cells").total(self.mask))
+            pooled = Margins(
+                *(each.sum() - each[label] + own for each, own in zip(now, margins, strict=True))
+            )
+            return self.goal.under_bound(margins, np.nan_to_num(f1(pooled)))
         if self.goal.metric == "cost":
             return np.asarray(2 * margins.hits - margins.gold - margins.predicted)
         return self.goal.of_class(margins, settings.beta)

@@ -7,11 +7,11 @@ import numpy as np
 from workbench.arrays import Floats, Ints, Mask, ratio
 from workbench.core.metrics import hard_labels
 from workbench.core.metrics.metric import Card, Metric
-from workbench.core.metrics.statistics import Reweigh, sparse_reweigh
+from workbench.core.metrics.statistics import Additive, ByUnit, sparse_by_unit
 
 
 @dataclass(frozen=True)
-class LabelSets:
+class LabelSets(Additive):
     """Gold and predictions, each (examples, labels). The totals are laid out like a confusion matrix's margins."""
 
     gold: Mask
@@ -24,16 +24,13 @@ class LabelSets:
             counts[:, label] = [np.count_nonzero(each) for each in (gold & pred, gold, pred)]
         return counts.ravel()
 
-    def kinds(self) -> None:
-        return None
-
-    def reweigh(self, rows: Ints, units: Ints) -> Reweigh:
-        gold, pred, gap = self.gold[rows], self.pred[rows], np.zeros((len(rows), 1), bool)
+    def by_unit(self, units: Ints) -> ByUnit:
+        gold, pred, gap = self.gold, self.pred, np.zeros((len(units), 1), bool)
         parts = np.hstack([gold & pred, gap, gold, gap, pred, gap])
         example, position = np.nonzero(parts)
         # A unit with no label at all must still have its row.
         owners, values = np.append(units[example], units.max()), np.append(np.ones(len(example)), 0)
-        return sparse_reweigh(owners, np.append(position, 0), values, parts.shape[1])
+        return sparse_by_unit(owners, np.append(position, 0), values, parts.shape[1])
 
     def mistakes(self) -> Ints:
         """How many labels each example has wrong."""
@@ -58,6 +55,7 @@ ACCURACY = replace(
     hard_labels.METRICS[0],
     statistics="sets",
     compute=lambda totals: ratio(totals[..., 0], totals[..., 2]),
+    unseen=None,
     card=Card("Getting an example's whole set of labels right.", "One wrong label counts as much as ten."),
 )
 HAMMING_LOSS = Metric(
@@ -70,4 +68,6 @@ HAMMING_LOSS = Metric(
         "Most labels are absent from most examples, so predicting nothing scores well.",
     ),
     higher_is_better=False,
+    # No example has every label wrong, so one more is taken to have a few times the usual share.
+    unseen=lambda totals: totals + np.array([[1, 0, 1], [0, min(1, 4 * totals[1] / totals[2]), 1]]),
 )

@@ -1,7 +1,7 @@
 """The multi-label task: what it declares, on top of its decisions."""
 
 import json
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Self
 
 import numpy as np
@@ -42,7 +42,7 @@ class Multilabel(LabelSetClassifier):
     scores = {"mistakes": Score(higher_is_better=False)}
     usual_scores = ("grade", "mistakes")
     margins = {"mistakes": 0.0}
-    checks = (Check(weak_classes),)
+    checks = (Check(weak_classes, metric="accuracy"),)
     analyses = (
         Analysis("labels", per_class, classes_table, "matrix", hints=["threshold-class", "best"]),
         Analysis("in place of", swaps, swaps_matrix, "matrix"),
@@ -101,11 +101,9 @@ class Multilabel(LabelSetClassifier):
         labels = {"labels": str(len(self.labels))}
         return labels | decided | self.shared_signature(settings) | self.tuned_signature(settings)
 
-    def report(
-        self, request: Request[LabelDecisions], names: Sequence[str], with_intervals: Collection[str]
-    ) -> list[Output]:
+    def report(self, request: Request[LabelDecisions], names: Sequence[str]) -> list[Output]:
         threshold = Output({"threshold": self.threshold_of(request.scored.settings, None)})
-        return [*self.tuning_report(request), self.class_report(request, with_intervals), threshold]
+        return [*self.tuning_report(request), self.class_report(request), threshold]
 
     def same_gold(self, other: Self) -> Mask:
         same = self.gold.sum(axis=1) == other.gold.sum(axis=1)

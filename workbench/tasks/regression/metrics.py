@@ -1,15 +1,17 @@
 """The metrics of predicted quantities."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
+from typing import Self
 
 import numpy as np
 
 from workbench.arrays import Floats, Ints, Mask, ratio
 from workbench.core.metrics.metric import UNBOUNDED, Bounds, Card, Metric
-from workbench.core.metrics.statistics import Reweigh, Sums
+from workbench.core.metrics.statistics import Additive, ByUnit, Reweigh, Statistics, Sums, ranks
 
 COUNT, ABSOLUTE, SQUARED, GOLD, PRED, GOLD_SQUARED, PRED_SQUARED, PRODUCT = range(8)
+_LARGE = 3  # times the RMSE
 
 
 def moments(gold: Floats, pred: Floats) -> Floats:
@@ -19,7 +21,7 @@ def moments(gold: Floats, pred: Floats) -> Floats:
 
 
 @dataclass(frozen=True)
-class Moments:
+class Moments(Additive):
     gold: Floats
     pred: Floats
 
@@ -27,29 +29,33 @@ class Moments:
         rows = slice(None) if mask is None else mask
         return np.asarray(moments(self.gold[rows], self.pred[rows]).sum(axis=0))
 
-    def kinds(self) -> None:
-        return None
-
-    def reweigh(self, rows: Ints, units: Ints) -> Reweigh:
-        return Sums(moments(self.gold[rows], self.pred[rows])).reweigh(np.arange(len(rows)), units)
+    def by_unit(self, units: Ints) -> ByUnit:
+        return Sums(moments(self.gold, self.pred)).by_unit(units)
 
 
-class Ranks(Moments):
-    """The moments of the ranks, which are taken anew for each selection and resample."""
+@dataclass(frozen=True)
+class Ranks(Statistics):
+    """The moments of the ranks, which are taken anew for each selection."""
+
+    gold: Floats
+    pred: Floats
 
     def total(self, mask: Mask | None) -> Floats:
-        rows = np.arange(len(self.gold)) if mask is None else np.flatnonzero(mask)
-        return np.asarray(self.reweigh(rows, np.zeros(len(rows), np.int64))(np.ones((1, 1)))[0])
+        chosen = self if mask is None else self.take(np.flatnonzero(mask))
+        return np.asarray(chosen.reweigh(np.zeros(len(chosen.gold), np.int64))(np.ones((1, 1)))[0])
 
-    def reweigh(self, rows: Ints, units: Ints) -> Reweigh:
-        levels = [np.unique(side[rows], return_inverse=True)[1] for side in (self.gold, self.pred)]
+    def on_common_scale(self) -> Self:
+        return replace(self, pred=ranks(self.pred))
 
-        def of_resample(weights: Floats) -> Floats:
+    def reweigh(self, units: Ints) -> Reweigh:
+        levels = [np.unique(side, return_inverse=True)[1] for side in (self.gold, self.pred)]
+
+        def of_sample(weights: Floats) -> Floats:
             counts = [np.bincount(each, weights) for each in levels]
             gold, pred = ((np.cumsum(n) - n / 2)[each] for n, each in zip(counts, levels, strict=True))
             return np.asarray(weights @ moments(gold, pred))
 
-        return lambda weights: np.stack([of_resample(each[units]) for each in weights])
+        return lambda weights: np.stack([of_sample(each[units]) for each in weights])
 
 
 def _spread(totals: Floats, first: int, second: int, product: int) -> Floats:
@@ -74,6 +80,15 @@ def _r2(totals: Floats) -> Floats:
     return 1 - ratio(totals[..., SQUARED], _spread(totals, GOLD, GOLD, GOLD_SQUARED))
 
 
+def _one_more(totals: Floats) -> Floats:
+    """The totals with one more large miss of a middling gold value, and with one more hit of an extreme one."""
+    gold, pred = totals[[GOLD, PRED]] / totals[COUNT]
+    miss = _LARGE * np.sqrt(_mse(totals))
+    far = _LARGE / 2 * np.sqrt(max(0, _spread(totals, GOLD, GOLD, GOLD_SQUARED)) / totals[COUNT])
+    added = (miss, gold, pred + miss), (0, gold + far, pred + far)
+    return np.asarray(totals + np.array([[1, e, e * e, x, y, x * x, y * y, x * y] for e, x, y in added]))
+
+
 _OUTLIERS = "A few large misses dominate it, and it depends on the scale of gold."
 _NO_SCALE = "It ignores scale and offset: predictions that are all ten times too large still score 1."
 _MAE = Card("Small misses, on average.", "It hides a few large misses, and their direction.")
@@ -86,13 +101,17 @@ _R2 = Card(
 _PEARSON = Card("Rising with gold, along a straight line.", _NO_SCALE)
 _SPEARMAN = Card("Putting the examples in the same order as gold.", _NO_SCALE)
 
-_GOLD_UNITS, _CORRELATION = Bounds(0, None, ", in gold's units"), Bounds(-1, 1)
-_miss = partial(Metric, higher_is_better=False, shown_as="measure", bounds=_GOLD_UNITS)
+_metric = partial(Metric, unseen=_one_more)
+_miss = partial(
+    _metric, higher_is_better=False, shown_as="measure", bounds=Bounds(0, None, ", in gold's units")
+)
 METRICS = (
     _miss("mae", "MAE", "moments", _mae, _MAE),
     _miss("rmse", "RMSE", "moments", lambda totals: np.sqrt(_mse(totals)), _RMSE),
     _miss("mse", "MSE", "moments", _mse, _MSE, bounds=UNBOUNDED),
-    Metric("r2", "R²", "moments", _r2, _R2, bounds=Bounds(None, 1, "; always answering the mean scores 0")),
-    Metric("pearson", "Pearson", "moments", pearson, _PEARSON, bounds=_CORRELATION),
-    Metric("spearman", "Spearman", "ranks", pearson, _SPEARMAN, bounds=_CORRELATION, resampled_unasked=False),
+    _metric("r2", "R²", "moments", _r2, _R2, bounds=Bounds(None, 1, "; always answering the mean scores 0")),
+    _metric("pearson", "Pearson", "moments", pearson, _PEARSON, bounds=Bounds(-1, 1)),
+    _metric(
+        "spearman", "Spearman", "ranks", pearson, _SPEARMAN, bounds=Bounds(-1, 1), resampled_unasked=False
+    ),
 )

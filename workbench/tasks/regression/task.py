@@ -1,6 +1,6 @@
 """The regression task."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Self
 
@@ -16,7 +16,7 @@ from workbench.core.task.analysis import Analysis, Check, Finding, Request
 from workbench.core.task.capabilities import CONFUSIONS, CORRECTIONS
 from workbench.core.task.diagnosis import GENERAL_CAUSES, LABEL_ERROR, Cause, Known
 from workbench.core.task.evidence import Evidence, Given
-from workbench.core.task.scored import Score, Scored, Settings
+from workbench.core.task.scored import Picked, Score, Scored, Settings
 from workbench.core.task.subset import Subset
 from workbench.core.task.surroundings import Surroundings, UnlikeTraining
 from workbench.core.task.task import STARTER_TAGS, Task, Totals
@@ -62,7 +62,7 @@ class Residuals(Scored):
 def _doubts(request: Request[Residuals]) -> Iterator[Finding]:
     subset, scored = request.subset, request.scored
     if (r2 := subset.metric("r2")) is not None and r2 <= 0:
-        message = Message("Always answering the mean of gold does at least as well: R² is {r2:.2f}.", r2=r2)
+        message = Message("Always answering the mean of gold does at least as well: R² is {r2:z.2f}.", r2=r2)
         yield Finding("under-baseline", 0.9, message, "is:error")
     residuals = (scored.pred - scored.gold)[subset.rows]
     bias = float(residuals.mean())
@@ -89,7 +89,7 @@ class Regression(Task):
     usual_scores = ("grade", "abs_residual")
     listed_scores = ("gold", "pred", "residual")
     margins = {"abs_residual": 0.0}
-    checks = (Check(_doubts),)
+    checks = (Check(_doubts, metric="r2"),)
 
     @classmethod
     def interpreted(cls, columns: Columns, given: Given) -> Columns:
@@ -147,6 +147,10 @@ class Regression(Task):
         gold = self.gold[subset.rows]
         mean = np.full(len(gold), gold.sum() / max(1, len(gold)))
         return {"mean": {"moments": Moments(gold, mean).total(None)}}
+
+    def meaningless(self, subset: Subset[Residuals], picked: Picked) -> Collection[str]:
+        """The size of the misses still describes them. How well they follow gold does not."""
+        return ("r2", "pearson", "spearman") if picked.by_outcome else ()
 
     def same_gold(self, other: Self) -> Mask:
         return np.isclose(self.gold, other.gold, rtol=1e-6, atol=0)

@@ -98,7 +98,7 @@ def ask_merge(main: Navigator, suggested: str) -> None:
 
     def apply(typed: str) -> None:
         groups = (*old.task.need(MATRIX).merged, typed.strip()) if typed.strip() else ()
-        before = session.selection.metrics(old.task.fixable())
+        before = session.selection.metrics(old.task.fixable(session.selection.state.settings))
 
         def work(progress: Progress) -> Paint:
             new = old.varied(progress, merge=groups)

@@ -105,7 +105,9 @@ def _ask_goal(main: Navigator, thresholds: Thresholds) -> None:
         main.say(message.render(session.redactor), palette.GOOD if is_met else palette.WARNING)
 
     whose = "every class" if label is None else shortened(session.labels[label], 22)
-    hint = f"Sets the threshold of {whose}. With precision>=X, recall is made as high as it can be."
+    hint = (
+        f"Sets the threshold of {whose}. Under a bound such as recall>=X, the first metric is made its best."
+    )
     main.ask("best threshold for", apply, hint, complete=among(thresholds.goals))
 
 

@@ -9,9 +9,10 @@ from workbench.core.metrics.intervals import RESAMPLES
 from workbench.core.selection import Selection
 from workbench.core.task.analysis import Request
 from workbench.features.compare import tables, verdicts
+from workbench.features.compare.changes import changes
 from workbench.features.compare.differences import slice_gaps, tag_gaps
-from workbench.features.compare.pairing import compared_runs
-from workbench.features.compare.verdicts import Difference
+from workbench.features.compare.pairing import compared_runs, pairing_of, sides_of
+from workbench.features.compare.ranking import ranking
 from workbench.options import Options
 from workbench.progress import Progress
 from workbench.redaction import Redactor
@@ -22,20 +23,14 @@ from workbench.tui.widgets.footer import Complete, among
 
 
 def _metrics(selection: Selection, redactor: Redactor, progress: Progress) -> Iterator[Table]:
-    found, names = verdicts.changes(selection, redactor), verdicts.shared_metrics(selection)
-    names = [name for name in names if name not in selection.task.repeated_metrics]
     on_test = compared_runs(selection).on_test
     remarks = ["A test split: choose between models on validation."] if on_test else []
-    metrics: dict[str, Difference] = {}
-    for part in verdicts.differences(selection, names, RESAMPLES, progress):
-        metrics |= part
-        ordered = {name: metrics[name] for name in names if name in metrics}
-        summary = verdicts.summary(selection, ordered) if len(ordered) == len(names) else "…"
-        yield tables.metrics_table({**found, "metrics": ordered, "summary": summary}, remarks)
+    for found in verdicts.comparisons(selection, redactor, (), RESAMPLES, progress):
+        yield tables.metrics_table(found[selection.state.compared], selection.definition, remarks)
 
 
 def _changes(selection: Selection, redactor: Redactor, progress: Progress) -> Table:
-    return tables.changes_table(verdicts.changes(selection, redactor), selection.task)
+    return tables.changes_table(changes(selection, redactor), selection.task)
 
 
 def _slices(selection: Selection, redactor: Redactor, progress: Progress) -> Table:
@@ -59,9 +54,9 @@ class CompareView(TableView):
         return len(compared_runs(self.session.selection).runs)
 
     def sections(self) -> Sequence[Section]:
-        ranking = Section.of("ranking", verdicts.ranking, tables.ranking_table, "weights", "next-run")
+        ranked = Section.of("ranking", ranking, tables.ranking_table, "weights", "next-run")
         return (
-            *([ranking] if self._count > 1 else []),
+            *([ranked] if self._count > 1 else []),
             Section("metrics", _metrics, ["next-run"] if self._count > 1 else [], whole=True),
             Section("changes", _changes, ("margin",)),
             Section("slices", _slices),
@@ -70,7 +65,7 @@ class CompareView(TableView):
         )
 
     def widened(self, request: Request[Any], selection: Selection) -> Request[Any]:
-        a, b = verdicts.sides_of(selection)
+        a, b = sides_of(selection)
         return replace(request, subset=a, other=b)
 
     def reads_review(self) -> bool:
@@ -88,7 +83,7 @@ class CompareView(TableView):
             pairs = Options.parse({"margin": typed.strip() or None}).margin
             self.main.go(replace(self.session.wanted, margin=pairs[0] if pairs else None))
 
-        complete = _assigning(verdicts.pairing_of(self.session.selection).score_names)
+        complete = _assigning(pairing_of(self.session.selection).score_names)
         self.main.ask("better or worse by", apply, "SCORE=X, such as bleu=0.1.", complete=complete)
 
     def _ask_weights(self) -> None:

@@ -70,7 +70,7 @@ class MatrixView(View):
         self.examples: ExampleList = ExampleList(self.session, main.sort_by)
         self._by_pair = self._is_large  # whether the list follows the pairs' cursor or the matrix's
         self._class_panes = Vertical(*self.panes()[:2], id="classes")
-        pairs = matrix.confusion.pairs()  # The cursor starts on the largest error.
+        pairs = matrix.pairs()  # The cursor starts on the largest error.
         self.grid.row, self.grid.column = pairs[0, :2].tolist() if len(pairs) else (0, 0)
 
     @classmethod
@@ -113,7 +113,7 @@ class MatrixView(View):
         matrix = scene.matrix
         assert matrix is not None
         order = self._ordered(self._order, scene.selection.state.filter)
-        pairs = matrix.confusion.pairs(self.pairs.both_ways)
+        pairs = matrix.pairs(self.pairs.both_ways)
 
         def paint() -> None:
             place, self._place = self._place, None
@@ -157,7 +157,7 @@ class MatrixView(View):
         self.examples.forget(place.example)
         self.grid.row = self.grid.column = HEADER
         self.grid.show(matrix, None, matrix.order(ORDERS[0]))
-        self.pairs.show(matrix, matrix.confusion.pairs(self.pairs.both_ways), place.cell)
+        self.pairs.show(matrix, matrix.pairs(self.pairs.both_ways), place.cell)
         self.return_to(place)
 
     def current_class(self) -> int | None:
@@ -216,7 +216,7 @@ class MatrixView(View):
 
     def _toggle_both_ways(self) -> None:
         self.pairs.both_ways, self.pairs.row = not self.pairs.both_ways, 0
-        self.pairs.show(self.grid.matrix, self.grid.matrix.confusion.pairs(self.pairs.both_ways), None)
+        self.pairs.show(self.grid.matrix, self.grid.matrix.pairs(self.pairs.both_ways), None)
         if not self.pairs.display:
             self._toggle_pairs()
         self.activate(self.pairs)

@@ -30,7 +30,7 @@ class MetricsView(TableView):
     def _metrics(self, selection: Selection, redactor: Redactor, progress: Progress) -> Iterator[Table]:
         """The table of metrics: values first, a family at a time, and then their intervals."""
         names = selection.scored.metric_names
-        scores = Scores(names, intervals=dict.fromkeys(names, ()))
+        scores = Scores(names, intervals=dict.fromkeys(names, ()), left_out=selection.left_out)
         table = partial(metrics_table, selection, scores, selection.scope.field_names())
         families = {name: selection.definition(name).statistics for name in names}
         for family in dict.fromkeys([*selection.task.families, *families.values()]):

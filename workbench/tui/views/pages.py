@@ -61,7 +61,7 @@ class RunView(Page):
     def lines(self, scene: Scene, width: int) -> list[Text]:
         workspace = self.session.workspace
         run, redactor = workspace.run, workspace.redactor
-        warnings = [*workspace.warnings, *workspace.task.metric_warnings(scene.selection, scene.metrics)]
+        warnings = [*workspace.warnings, *workspace.task.metric_warnings(scene.selection)]
         guesses = [("·", each.render(redactor)) for each in run.notices.guesses]
         redaction = "Off." if redactor.raw else redactor.policy.coverage()
         facts = [

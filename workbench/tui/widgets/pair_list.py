@@ -56,11 +56,13 @@ class PairList(Grid):
         return trusted(self.position())
 
     def columns(self, width: int) -> Columns:
-        count = max(6, len(f"{self._pairs[0, 2:].sum():,}"))
+        count = max(6, len(f"{self._pairs[:, 2:].sum(axis=1).max():,}"))
         if self.both_ways:
             titles, last = ("class", "class"), Column("split", trusted("→ + ←"), 2 * count - 3, True)
         else:
             titles, last = ("gold", "predicted"), Column("share", trusted("of gold"), 7, True)
+        if self._matrix.costs.entries:
+            last = Column("cost", trusted("of cost"), 7, True)
         label = max(9, min(max(map(cell_len, self._labels)), (width - count - last.width - 6) // 2))
         spare = width - count - last.width - 2 * label - 7
         columns = [
@@ -73,20 +75,27 @@ class PairList(Grid):
         return Columns([*columns, Column("bar", trusted(""), min(spare, 30))] if spare >= 8 else columns)
 
     def cells(self, rows: range, columns: Sequence[Column]) -> list[list[Cell]]:
-        most = int(self._pairs[0, 2:].sum() if self.both_ways else self._pairs[0, 2])
+        costs = self._matrix.cost_of(self._pairs, self.both_ways)
         table = []
-        for gold, pred, count, back in self._pairs[rows.start : rows.stop].tolist():
+        for row, (gold, pred, count, back) in zip(
+            rows, self._pairs[rows.start : rows.stop].tolist(), strict=False
+        ):
             if self.both_ways:
                 total, detail = count + back, trusted(f"{count:,} + {back:,}")
             else:
                 total, detail = count, percent(count / self._matrix.margins.gold[gold])
+            if self._matrix.costs.entries:
+                detail = percent(costs[row] / (costs.sum() or 1))
             cells = [
                 Cell(trusted(f"{total:,}"), palette.WORST),
                 Cell(trusted(" " + shortened(self._labels[gold], columns[3].width))),
                 Cell(trusted("↔" if self.both_ways else "→"), palette.QUIET),
                 Cell(shortened(self._labels[pred], columns[3].width)),
                 Cell(detail, palette.QUIET),
-                Cell(trusted("━" * max(1, round(columns[-1].width * total / most))), palette.BAD),
+                Cell(
+                    trusted("━" * max(1, round(columns[-1].width * costs[row] / (costs[0] or 1)))),
+                    palette.BAD,
+                ),
             ]
             table.append(cells[: len(columns)])
         return table

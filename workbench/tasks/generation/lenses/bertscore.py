@@ -101,7 +101,7 @@ def _columns(side: Sequence[Match], other: Sequence[Match], mean: float) -> list
         is_weak = match.cosine < mean - _WEAK_BY
         style = _WEAK.style if is_weak else palette.PLAIN
         best = _EDGE if match.best is None else Cell(_shown(other[match.best]), style)
-        cosine = f"{match.cosine:.2f}".removeprefix("0") + (_WEAK.text if is_weak else "")
+        cosine = f"{match.cosine:z.2f}".removeprefix("0") + (_WEAK.text if is_weak else "")
         columns.append((Cell(_shown(match), style), best, Cell(cosine, style if is_weak else palette.QUIET)))
     return columns
 

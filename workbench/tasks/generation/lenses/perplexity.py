@@ -101,7 +101,7 @@ def figure(scored: Generated, example: Example) -> Figure:
     shown = [_shown(i, each) for i, each in enumerate(tokens)]
     known = [i for i, each in enumerate(tokens) if not math.isnan(each.nats)]
     worst = nlargest(_NAMED, known, key=lambda i: tokens[i].nats)
-    listed = ", ".join(f"{clipped(trusted(shown[i]), 16)} {tokens[i].nats:.1f}" for i in worst)
+    listed = ", ".join(f"{clipped(trusted(shown[i]), 16)} {tokens[i].nats:z.1f}" for i in worst)
     perplexity = title("perplexity", "perplexity", example.scores["perplexity"])
     heading = [perplexity, quiet(f"of {counted(len(known), 'token')}")]
     if worst:
@@ -130,6 +130,6 @@ def _column(text: str, nats: float) -> Column:
 def _readout(tokens: list[Surprise], i: int) -> Text:
     nats, value = tokens[i].nats, "no log-probability"
     if not math.isnan(nats):
-        value = f"surprisal {nats:.2f} nats, probability {math.exp(-nats):.2g}"
+        value = f"surprisal {nats:z.2f} nats, probability {math.exp(-nats):.2g}"
     token = styled(clipped(trusted(_shown(i, tokens[i])), 20), palette.CURSOR)
     return Text.assemble(token, f" {value}  ", quiet(f"token {i + 1:,} of {len(tokens):,}"))

@@ -17,6 +17,11 @@ def statistics(logprobs: Floats, lengths: Ints) -> Floats:
     return np.column_stack([surprisal, tokens, surprisal / np.maximum(tokens, 1), tokens > 0])
 
 
+def _one_more(totals: Floats) -> Floats:
+    """The totals with one more sequence of the usual length, half and twice as surprising as usual."""
+    return np.asarray(totals + np.array([[0.5, 1, 0.5, 1], [2, 1, 2, 1]]) * totals / totals[-1])
+
+
 def _perplexity(name: str, title: str, first: int, card: Card) -> Metric:
     """A metric that is exp of the statistic at `first` over the next one."""
 
@@ -24,7 +29,7 @@ def _perplexity(name: str, title: str, first: int, card: Card) -> Metric:
         with np.errstate(over="ignore"):
             return np.exp(ratio(totals[..., first], totals[..., first + 1]))
 
-    return Metric(name, title, "logprobs", compute, card, False, "amount", Bounds(1, None))
+    return Metric(name, title, "logprobs", compute, card, False, "amount", Bounds(1, None), unseen=_one_more)
 
 
 _MISLEADS = "Two perplexities compare only on one vocabulary, tokenizer and data set."

@@ -16,7 +16,8 @@ SKILLS = (0.0, 0.0, 0.8)  # of a, its twin and the better system
 
 
 class World:
-    def __init__(self, seed):
+    def __init__(self, seed, skills):
+        self._skills = skills
         random = self.random = np.random.default_rng(seed)
         self.group = np.repeat(np.arange(GROUPS), np.ceil(random.lognormal(2.7, 0.7, GROUPS)).astype(int))
         self.size = len(self.group)
@@ -24,7 +25,7 @@ class World:
 
     def abilities(self):
         """For each system, how well it does on each example, in logits."""
-        return [self._ease + skill + self.random.normal(0, 0.4, GROUPS)[self.group] for skill in SKILLS]
+        return [self._ease + skill + self.random.normal(0, 0.4, GROUPS)[self.group] for skill in self._skills]
 
 
 def classes(shares, lead, sharpness=1.0):
@@ -117,7 +118,49 @@ POPULATIONS = {
 }
 
 
-def made_up(name, seed):
-    """The three systems' tables."""
-    world = World(seed)
+def made_up(name, seed, skills=SKILLS):
+    """Each system's table."""
+    world = World(seed, skills)
     return [each.assign(speaker=world.group) for each in POPULATIONS[name].systems(world)]
+
+
+def _banking(folder):
+    """It has no groups, so the examples of one intent and of one length in words stand in for them."""
+    tables = [pd.read_csv(folder / f"banking77/{name}-test.csv") for name in ("words", "chars")]
+    groups = tables[0].gold + (tables[0].text.str.split().str.len() > 10).astype(str)
+    answers = (each.filter(like="prob_").idxmax(axis=1).str.removeprefix("prob_") for each in tables)
+    return [pd.DataFrame({"gold": tables[0].gold, "pred": each}) for each in answers], groups
+
+
+def _audiobooks(folder):
+    tables = [
+        pd.read_json(folder / f"nemo-manifests/{name}_test.json", lines=True) for name in ("Context", "Conf")
+    ]
+    chapters = tables[0].audio_filepath.str.rsplit("_", n=1).str[0]
+    return [pd.DataFrame({"ref": each.text, "hyp": each.pred_text}) for each in tables], chapters
+
+
+def _talks(folder):
+    """Stretches of 25 sentences stand in for the groups."""
+    ref, *outputs = (
+        (folder / f"ted-sk-en/ted.{name}.detok.eng").read_text("utf-8").splitlines()
+        for name in ("ref", "sys1", "sys2")
+    )
+    return [pd.DataFrame({"ref": ref, "hyp": each}) for each in outputs], np.arange(len(ref)) // 25
+
+
+REAL = {
+    "banking77": Population(_banking, "accuracy macro_f1"),
+    "NeMo": Population(_audiobooks, "wer exact_match"),
+    "TED": Population(_talks, "bleu chrf"),
+}
+
+
+def real(name, seed, folder, copies=25):
+    """Copies of two real systems. a and its twin get each group's answers from one or the other, by a coin."""
+    pair, groups = REAL[name].systems(folder)
+    codes = pd.factorize(groups)[0]
+    speaker = np.concatenate([codes + i * (codes.max() + 1) for i in range(copies)])
+    first, second = (pd.concat([each] * copies, ignore_index=True).assign(speaker=speaker) for each in pair)
+    coin = pd.Series((np.random.default_rng(seed).random(speaker.max() + 1) < 0.5)[speaker])
+    return [first.where(coin, second, axis=0), second.where(coin, first, axis=0), second]

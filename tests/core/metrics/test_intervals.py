@@ -130,3 +130,12 @@ def test_blocks_of_a_large_run_give_the_interval_of_its_examples(monkeypatch):
     in_blocks = intervals(frame, "mae", task="regression")["mae"]
     assert np.ptp(exact) == pytest.approx(2 * 1.96 * frame.pred.sem(), rel=0.03)
     assert in_blocks != exact and np.ptp(in_blocks) == pytest.approx(np.ptp(exact), rel=0.08)
+
+
+def test_classes_that_a_few_groups_lack_do_not_pin_the_macro_average_down():
+    # Each speaker has one class, and a tenth of the answers name classes that no speaker here has.
+    who = np.arange(400) // 40
+    pred = np.where(np.arange(400) % 10, who, 10 + np.arange(400) // 20)
+    frame = pd.DataFrame({"gold": who, "pred": pred, "who": who}).map("c{}".format)
+    low, high = intervals(frame, "macro_f1", col="group=who")["macro_f1"]
+    assert low < 0.32 and high > 0.9

@@ -99,6 +99,14 @@ def one_more(totals: Floats) -> Floats:
     return rows
 
 
+def _never_gold(totals: Floats, group_size: float) -> float:
+    """A class that is never gold scores 0. This is what those would add with one group each that was all right."""
+    margins = Margins.of(totals)
+    false_alarms = margins.predicted[(margins.gold == 0) & (margins.predicted > 0)]
+    scores = 2 * group_size / (2 * group_size + false_alarms)
+    return float(scores.sum() / np.count_nonzero(margins.gold + margins.predicted))
+
+
 _F = "It ignores every cell outside the class's own row and column."
 _SCORES: dict[str, tuple[str, Callable[..., Floats], str, str]] = {
     "f1": ("F1", f1, "F1 is the harmonic mean of a class's precision and recall.", _F),
@@ -138,6 +146,7 @@ def _averaged(name: str, average: Average) -> Metric:
         Card(f"{rewards} {meaning}", f"{misleads} {trap}"),
         takes_beta=name == "fbeta",
         unseen=one_more,
+        shortfall=_never_gold if average is macro else None,
     )
 
 

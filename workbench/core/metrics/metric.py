@@ -61,6 +61,8 @@ class Metric:
     # example at each of its bounds.
     unseen: Callable[[Floats], Floats] | None = None
     excess: Callable[[Floats], float] | None = None  # from the totals, how much of it noise alone may make
+    # From the totals and the examples in a group, how much it may lack because the sample does.
+    shortfall: Callable[[Floats, float], float] | None = None
 
     def moves(self, totals: Floats, size: int) -> Floats:
         """How one more example could change it, beside these `size`."""

@@ -121,13 +121,14 @@ class Subset(Generic[S]):
         family = metrics[0].statistics
         statistics = self.scored.statistics(family).take(slice(None) if self.mask is None else self.rows)
         passes = left_out([statistics], self.n, self.group_codes, metrics, progress)
-        found = {}
+        found, totals = {}, self.totals(family)
         for i, metric in enumerate(metrics):
-            totals, bounds = self.totals(family), metric.bounds
             value, moves = float(metric.compute(totals)), metric.moves(totals, self.n)
-            ends = hull([each.of(0, i).interval(value, moves) for each in passes], None, None)
-            excess = metric.excess(totals) if metric.excess else 0
-            found[metric.name] = ends and hull(
-                [(ends[0] - excess, ends[1]), (value, value)], bounds.low, bounds.high
-            )
+            if ends := hull([each.of(0, i).interval(value, moves) for each in passes], None, None):
+                low = ends[0] - (metric.excess(totals) if metric.excess else 0)
+                high = ends[1] + (
+                    metric.shortfall(totals, self.n / self.independent) if metric.shortfall else 0
+                )
+                ends = hull([(low, high)], metric.bounds.low, metric.bounds.high)
+            found[metric.name] = ends
         return found

@@ -40,7 +40,7 @@ class Listed(App):
 Listed().run()
 """
 WORKBENCH = ("-m", "workbench")
-_QUIET = 0.1  # less than the pause before intervals are resampled, so their later repaint is not counted
+_QUIET = 0.1  # less than the pause before intervals are found, so their later repaint is not counted
 _RESTING = 0.6
 
 

@@ -125,7 +125,8 @@ class Header(Canvas):
         if name in scene.selection.left_out:
             return title, Text("n/a in filter", palette.QUIET)
         text = Text.assemble((metric_value(name, value), palette.STRONG))
-        spread = " " + margin(name, self.intervals[name]) if name in self.intervals else ""
+        ends = self.intervals.get(name)
+        spread = " " + margin(name, value, ends) if ends and value is not None else ""
         if scene.before is None:
             return title, text.append(spread, palette.QUIET)
         start = scene.before.metrics.get(name)

@@ -237,7 +237,7 @@ class MainScreen(Navigator):
 
     def _find_intervals(self, scene: Scene) -> None:
         def work(progress: Progress) -> Paint:
-            progress.pause(0.15)  # While a key is held, only the state that it stops at is resampled.
+            progress.pause(0.15)  # While a key is held, only the state that it stops at gets intervals.
             found = scene.selection.intervals(list(scene.metrics), RESAMPLES, progress)
             return partial(setattr, self.header, "intervals", found)
 

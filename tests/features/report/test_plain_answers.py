@@ -8,7 +8,7 @@ import pytest
 import workbench
 from tests.files import SAMPLES, write, write_jsonl
 from tests.tui.driving import opened
-from workbench.core.display.numbers import difference, metric_value, p_value
+from workbench.core.display.numbers import difference, margin, metric_value, p_value
 
 RUN = (
     "gold,prob_a,prob_b,prob_c,shop\na,.8,.1,.1,x\na,.2,.7,.1,x\nb,.1,.8,.1,x\nb,.3,.2,.5,y\n"
@@ -105,3 +105,7 @@ def test_zero_has_no_sign(command):
 
 def test_a_significant_p_is_never_written_as_the_level():
     assert [p_value(each) for each in (0.0497, 0.05, 0.0004, 1.0)] == [".049", ".050", "<.001", "1.000"]
+
+
+def test_the_header_does_not_pass_a_lopsided_interval_off_as_even():
+    assert [margin("accuracy", 0.8, [0.77, 0.83]), margin("accuracy", 1, [0.69, 1])] == ["±.03", ".69–1.00"]

@@ -35,9 +35,13 @@ def difference(name: str, change: float) -> SafeText:
     return trusted(("−" if change < 0 else "+") + _without_zero(written))
 
 
-def margin(name: str, interval: Sequence[float]) -> SafeText:
-    """Half the interval's width, in few characters."""
-    half = (interval[1] - interval[0]) / 2
+def margin(name: str, value: float, interval: Sequence[float]) -> SafeText:
+    """An interval in few characters: half its width, or its ends if it lies mostly on one side."""
+    below, above = value - interval[0], interval[1] - value
+    half = (below + above) / 2
+    if max(below, above) > 2 * min(below, above):
+        ends = (_without_zero(metric_value(name, end, 2 if half >= 0.0095 else 3)) for end in interval)
+        return trusted((" to " if interval[0] < 0 else "–").join(ends))
     written = metric_value(name, half, 2 if half >= 0.0095 else 3)
     return trusted("±" + _without_zero(written))
 

@@ -1,5 +1,6 @@
 """From options to an open run. This is where the readers, the tasks and the features meet."""
 
+import hashlib
 from typing import TYPE_CHECKING
 
 from workbench.core.run import Run
@@ -66,15 +67,23 @@ def open_run(
     return selection
 
 
+def retract_look(selection: Selection) -> None:
+    for workspace in _workspaces(selection):
+        workspace.test_log.retract()
+
+
+def _workspaces(selection: Selection) -> list[Workspace]:
+    return [selection.workspace, *(each.workspace for each in compared_runs(selection).runs)]
+
+
 def _fingerprint(selection: Selection, asked: str) -> str:
     """By the files' contents, so that a fresh checkout is the same look and a new model under an old name is not."""
-    workspaces = [selection.workspace, *(each.workspace for each in compared_runs(selection).runs)]
-    state = selection.state
     read = [
         (each.digest(), each.run.options.col, each.start.settings, len(each.corrections))
-        for each in workspaces
+        for each in _workspaces(selection)
     ]
-    return repr((asked, state.filter, selection.task.signature(state.settings), read))
+    rows = "" if selection.mask is None else hashlib.sha256(selection.mask.tobytes()).hexdigest()
+    return repr((asked, rows, selection.task.signature(selection.state.settings), read))
 
 
 def _refuse_unknown_names(selection: Selection) -> None:

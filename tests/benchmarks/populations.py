@@ -86,12 +86,17 @@ def graded(world):
         )
 
 
-def quantities(world):
-    random = world.random
-    gold, shared = random.normal(size=world.size), random.standard_t(8, world.size)
-    for ability in world.abilities():
-        miss = 0.4 * np.exp(-0.25 * ability) * (0.8 * shared + 0.6 * random.normal(size=world.size))
-        yield pd.DataFrame({"gold": gold, "pred": gold + miss})
+def quantities(freedom):
+    """The misses follow Student's t with these degrees of freedom."""
+
+    def systems(world):
+        random = world.random
+        gold, shared = random.normal(size=world.size), random.standard_t(freedom, world.size)
+        for ability in world.abilities():
+            miss = 0.4 * np.exp(-0.25 * ability) * (0.8 * shared + 0.6 * random.normal(size=world.size))
+            yield pd.DataFrame({"gold": gold, "pred": gold + miss})
+
+    return systems
 
 
 class Population(NamedTuple):
@@ -114,7 +119,8 @@ POPULATIONS = {
     "speech": Population(transcripts(1.8), "wer cer bleu chrf rougeL exact_match"),
     "clean speech": Population(transcripts(4.8), "wer bleu"),
     "grades": Population(graded, "grade perplexity"),
-    "quantities": Population(quantities, "mae rmse mse r2 pearson spearman", (("task", "regression"),)),
+    "quantities": Population(quantities(8), "mae rmse mse r2 pearson spearman", (("task", "regression"),)),
+    "wild misses": Population(quantities(3), "mae rmse", (("task", "regression"),)),
 }
 
 

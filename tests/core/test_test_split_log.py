@@ -145,3 +145,11 @@ async def test_each_opening_of_the_screen_is_a_look():
     for number in (1, 2):
         async with opened(write("test.csv", BINARY)) as screen:
             assert f"look {number}" in screen.lines[0]
+
+
+def test_a_refused_command_and_a_filter_spelt_differently_are_no_look(command):
+    command("report", write("test.csv", BINARY), "--where", "gold=1")
+    command("report", "test.csv", "--where", "gold = 1")
+    command.refusal("report", "test.csv", "--metrics", "nope")
+    command.refusal("check", "test.csv", "--require", "bad")
+    assert [each["kind"] for each in command.json("log", "test.csv")["entries"]] == ["opened", "repeated"]

@@ -12,7 +12,7 @@ import click
 
 from workbench.cli.completion import files
 from workbench.cli.printing import FAILED, complain, emit, shown_progress, width
-from workbench.errors import redacting
+from workbench.errors import WorkbenchError, redacting
 from workbench.options import SPECS, Options, Spec, flag_name, metric_list
 from workbench.progress import Progress
 from workbench.redaction import Redactor, trusted
@@ -120,6 +120,12 @@ class Call:
         purpose = (context.info_name or "") if self.is_look else ""
         return open_run(self.options, self.progress, purpose=purpose, asked=repr([*self.ids, *asked]))
 
+    def retract_look(self) -> None:
+        if "selection" in vars(self):
+            from workbench.opening import retract_look
+
+            retract_look(self.selection)
+
     @property
     def redactor(self) -> Redactor:
         redactor = self.selection.workspace.redactor
@@ -142,6 +148,9 @@ def run_command(
                 try:
                     with shown_progress(call.progress):
                         output = function(call, **values)
+                except WorkbenchError:
+                    call.retract_look()
+                    raise
                 finally:
                     for each in call.notes:
                         complain(trusted(each), "note")

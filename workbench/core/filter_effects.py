@@ -16,23 +16,26 @@ _OF_OUTCOME = {
     "worse",
     "suspect",
 }
+_OF_CAUSE = {"cause", "error_cause"}
 _OF_REVIEW = {"tag", "note", "queue", "verdict", "tagged", "reviewed"}
-_OF_ONE_SIDE = {"gold", "pred", "confidence", "top_prob", "score", "margin", "perplexity"}
+# The task's other fields, such as a loss or an edit, set the answer against gold.
+_OF_ANSWER = {"pred", "hypothesis", "confidence", "top_prob", "score", "margin", "perplexity"}
 
 
-def picked_by(text: str, scope: Scope, mask: Mask | None) -> Picked:
+def picked_by(text: str, scope: Scope, mask: Mask) -> Picked:
     written, states = query.names_in(query.parse(text))
     names = {scope.resolve(name) or name for name in written}
     fields = {name.removeprefix("b.").removeprefix("delta.").split(".")[0] for name in names}
-    scored = scope.scored
-    # The task's other fields, such as a loss or an edit, set the answer against gold.
-    judging = {*scored.fields, *scored.spare_fields, "error_cause", "cause"} - _OF_ONE_SIDE
-    judging -= scope.file_fields
-    is_only_errors = mask is not None and bool(scope.errors[mask].all())
+    scored, errors = scope.scored, scope.errors[mask]
+    own = {*scored.fields, *scored.spare_fields, *_OF_CAUSE} - scope.file_fields - {"gold"}
+    flags = states & set(scored.states(None))
+    by_answer = bool(flags or fields & {*own, *scored.class_fields, "hypothesis"})
+    is_cell = {"gold", "pred"} <= names
     by_outcome = bool(
         states & _OF_OUTCOME
-        or fields & judging
-        or {"gold", "pred"} <= names
-        or (is_only_errors and (states | names) & _OF_REVIEW)
+        or fields & (own - _OF_ANSWER)
+        # Some filters pick the outcome in a roundabout way, as a cell of the matrix or a tag does.
+        or (errors.all() and (is_cell or flags or (states | names) & _OF_REVIEW))
+        or (is_cell and not errors.any())
     )
-    return Picked(frozenset(names), by_outcome)
+    return Picked(frozenset(names), by_answer or by_outcome, by_outcome)

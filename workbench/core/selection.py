@@ -18,6 +18,7 @@ from workbench.core.task.scored import Picked, Scored, Units
 from workbench.core.task.subset import Subset
 from workbench.core.workspace import Workspace
 from workbench.errors import WorkbenchError, nearest
+from workbench.redaction import Redactor, SafeText
 
 
 class Selection(Subset[Scored]):
@@ -43,6 +44,12 @@ class Selection(Subset[Scored]):
         other = Selection(self.workspace, replace(self.state, opened=""))
         other.mask = mask
         vars(other).update({name: value for name, value in vars(self).items() if name in ("errors", "scope")})
+        return other
+
+    def part(self, text: str, mask: Mask) -> "Selection":
+        """Those of these examples that a query matches, where its mask is already known."""
+        other = self.within(self.among(mask))
+        other.state = replace(other.state, filter=query.both(self.state.filter, text))
         return other
 
     def matching(self, text: str) -> Mask:
@@ -109,9 +116,13 @@ class Selection(Subset[Scored]):
             self._numbers[name] = self.scope.numbers(name)
         return None if (values := self._numbers[name]) is None else defined(values[row])
 
+    def shown_filter(self, redactor: Redactor) -> SafeText | None:
+        return redactor.text(self.state.filter) if self.state.filter.strip() else None
+
     @cached_property
     def picked(self) -> Picked:
-        return picked_by(self.state.filter, self.scope, self.mask) if self.state.filter.strip() else Picked()
+        text = self.state.filter
+        return picked_by(text, self.scope, self.mask) if text.strip() and self.mask is not None else Picked()
 
     @cached_property
     def left_out(self) -> Sequence[str]:  # type: ignore[override]

@@ -1,12 +1,14 @@
 """Keeping a test split honest: each look is recorded, and a threshold picked on it is marked."""
 
+from contextlib import suppress
+
 from workbench.core.column import as_text
 from workbench.core.task.capabilities import THRESHOLDS
 from workbench.core.task.scored import Settings
 from workbench.core.task.task import Task
 from workbench.errors import Message, WorkbenchError
 from workbench.redaction import Redactor
-from workbench.review.looks import OPENED, REPEATED, Look, Looks
+from workbench.review.looks import OPENED, REPEATED, Look, Looks, Written
 
 EXPLORATORY = Message(
     "Exploratory: this threshold was set by hand on a test split, so the scores may flatter. "
@@ -22,6 +24,7 @@ class TestSplitLog:
         self._task = task
         self._looks = looks
         self._is_repeat = False
+        self._written: list[Written] = []
         self._recorded: set[tuple[str, str]] = set()
         self._thresholds = task.get(THRESHOLDS)
         self._fixed = self._thresholds.set_in_advance() if self._thresholds else {""}
@@ -44,16 +47,24 @@ class TestSplitLog:
             as_text(self._task.run.options.why) or "",
         )
         try:
-            if fingerprint and not self._looks.is_new(fingerprint):
+            if fingerprint and (written := self._looks.remember(fingerprint)):
+                self._written.append(written)
+            elif fingerprint:
                 kind, self._is_repeat = REPEATED, True
             elif self._is_repeat and any(
                 (each.kind, each.detail) == (kind, detail) for each in self.entries()
             ):
                 return
-            self._looks.add(kind, detail, why)
+            self._written.append(self._looks.add(kind, detail, why))
             self.count = sum(look.kind == OPENED for look in self.entries())
         except WorkbenchError as error:
             self.failure = Message("This look at a test split is not logged. {why}", why=error.message)
+
+    def retract(self) -> None:
+        """Take back what was recorded, for a command that was refused before it showed anything."""
+        if self._written:
+            with suppress(WorkbenchError):
+                self._looks.remove(self._written)
 
     def record_once(self, kind: str, detail: str) -> None:
         """Record something that several views show, the first time only."""

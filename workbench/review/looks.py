@@ -1,7 +1,8 @@
 """The record of looks at a test split."""
 
 import hashlib
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
 
 from workbench.review.database import Database, author, now
 
@@ -17,23 +18,32 @@ class Look(NamedTuple):
     why: str
 
 
+class Written(NamedTuple):
+    table: Literal["looks", "saved"]
+    rowid: int | None
+
+
 class Looks(Database):
     def read(self) -> list[Look]:
         with self._reading() as connection:
             statement = "SELECT time, user, kind, detail, why FROM looks WHERE split = ? ORDER BY rowid"
             return [Look(*row) for row in connection.execute(statement, (self.split,))]
 
-    def add(self, kind: str, detail: str, why: str) -> None:
+    def add(self, kind: str, detail: str, why: str) -> Written:
         with self._writing() as connection:
             row = self.split, now(), author(), kind, detail, why
-            connection.execute("INSERT INTO looks VALUES (?, ?, ?, ?, ?, ?)", row)
-
-    def is_new(self, fingerprint: str) -> bool:
-        """Whether this user has not been shown this before. From now on they have."""
-        with self._writing() as connection:
-            row = (
-                LOOK,
-                hashlib.sha256(f"{self.split}\0{author()}\0{fingerprint}".encode()).hexdigest(),
-                now(),
+            return Written(
+                "looks", connection.execute("INSERT INTO looks VALUES (?, ?, ?, ?, ?, ?)", row).lastrowid
             )
-            return bool(connection.execute("INSERT OR IGNORE INTO saved VALUES (?, ?, ?)", row).rowcount)
+
+    def remember(self, fingerprint: str) -> Written | None:
+        """Note that this user has been shown this. None if they had been already."""
+        name = hashlib.sha256(f"{self.split}\0{author()}\0{fingerprint}".encode()).hexdigest()
+        with self._writing() as connection:
+            cursor = connection.execute("INSERT OR IGNORE INTO saved VALUES (?, ?, ?)", (LOOK, name, now()))
+            return Written("saved", cursor.lastrowid) if cursor.rowcount else None
+
+    def remove(self, rows: Sequence[Written]) -> None:
+        with self._writing() as connection:
+            for table, rowid in rows:
+                connection.execute(f"DELETE FROM {table} WHERE rowid = ?", (rowid,))

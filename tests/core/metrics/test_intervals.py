@@ -139,3 +139,9 @@ def test_classes_that_a_few_groups_lack_do_not_pin_the_macro_average_down():
     frame = pd.DataFrame({"gold": who, "pred": pred, "who": who}).map("c{}".format)
     low, high = intervals(frame, "macro_f1", col="group=who")["macro_f1"]
     assert low < 0.32 and high > 0.9
+
+
+def test_one_stray_prediction_does_not_blow_up_the_interval_of_balanced_accuracy():
+    frame = classified(400, 2)
+    frame.loc[0, "pred"] = "stray"
+    assert np.ptp(intervals(frame, "balanced_accuracy")["balanced_accuracy"]) < 0.1

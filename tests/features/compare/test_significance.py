@@ -183,6 +183,7 @@ def test_many_runs_are_corrected_for_and_the_output_says_how(command):
     assert alone["metrics"]["grade"]["p"] == among["metrics"]["grade"]["p"] == pytest.approx(1 / 32)
     assert among["metrics"]["grade"]["corrected_p"] == pytest.approx(2 / 32)
     verdicts = [each["metrics"]["grade"]["verdict"] for each in (alone, among, clear)]
+    assert "no evidence*" in command("compare", *files, *more).out
     assert verdicts == ["b is better", "no evidence of a difference", "b is better"]
     assert (
         alone["correction"] is None
@@ -244,3 +245,29 @@ def test_in_simulation_alarms_are_rare_intervals_hold_and_differences_are_found(
     assert cells["false alarms"].mean() < 0.05 and cells["false alarms"].max() < 0.1
     assert cells["given"].min() > 0.95 and cells["coverage"].min() >= 0.9
     assert cells["b − a coverage"].min() >= 0.9 and cells["power"].tail(2).min() > 0.7
+
+
+@pytest.mark.parametrize("query", ["pred=a", "b.pred=a", "confidence<0.5"])
+def test_examples_that_were_picked_by_one_runs_answers_prove_nothing(command, query):
+    gold, a, b = two_classifiers(0, 400, (0.3, 0.3))
+    files = (
+        saved(f"{i}.csv", gold=gold, pred=x, confidence=0.4 + 0.5 * (x == gold)) for i, x in enumerate((a, b))
+    )
+    files = next(files), "--against", next(files)
+    assert (
+        command.json("compare", *files, "--where", query)["comparisons"][0]["metrics"]["accuracy"]["p"]
+        is None
+    )
+    assert "no difference can be tested" in command.refusal("check", *files, "--where", query)
+    by_slice = command("check", *files, "--by", "confidence")
+    assert by_slice.status == 0 and "No drop is tested by confidence" in by_slice.err
+
+
+def test_many_slices_do_not_hide_a_drop_in_the_whole(command):
+    shop = [f"s{i % 40}" for i in range(400)]
+    files = (
+        saved("new.csv", grade=[0] * 8 + [1] * 392, shop=shop),
+        "--against",
+        saved("old.csv", grade=[1] * 400),
+    )
+    assert command("check", *files).status == command("check", *files, "--by", "shop").status == 1

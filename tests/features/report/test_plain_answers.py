@@ -23,7 +23,10 @@ def rows(printed):
 @pytest.mark.parametrize("query", ["is:error", "not is:correct", "is:correct", "gold=a pred=b", "loss>1"])
 def test_a_filter_on_the_outcome_is_stated_and_accuracy_is_left_out(command, query):
     done = command("report", write("run.csv", RUN), "--where", query)
-    assert f"Filtered from 7 examples by: {query}" in done.out and "leaves out accuracy" in done.out
+    assert (
+        f"Filtered from 7 examples by: {query}" in done.out
+        and "the filter decides them: accuracy" in done.out
+    )
     assert not rows(done.out) & {"accuracy", "macro F1", "ECE"} and "log loss" in rows(done.out)
     assert not any(
         each in done.out + done.err for each in ("majority", "Always", "Never predicted", "recall  ")
@@ -108,4 +111,26 @@ def test_a_significant_p_is_never_written_as_the_level():
 
 
 def test_the_header_does_not_pass_a_lopsided_interval_off_as_even():
-    assert [margin("accuracy", 0.8, [0.77, 0.83]), margin("accuracy", 1, [0.69, 1])] == ["±.03", ".69–1.00"]
+    assert [margin("accuracy", 0.8, [0.77, 0.83]), margin("accuracy", 1.0, [0.69, 1.0])] == ["±.03", ".69–1.00"]
+
+
+def test_slices_and_the_gate_state_the_filter_and_slices_leave_out_what_their_query_decides(command):
+    errors = command("slices", write("run.csv", RUN), "--where", "is:error", "--by", "shop").out
+    assert "Filtered by: is:error" in errors and "0.000" not in errors
+    by_gold = command("slices", "run.csv", "--by", "gold").out
+    assert "0.667" in by_gold and "macro F1" not in by_gold
+    assert (
+        "Filtered by: shop=x"
+        in command("check", "run.csv", "--where", "shop=x", "--require", "accuracy>0").out
+    )
+
+
+def test_abstentions_alone_have_no_accuracy(command):
+    found = command.json("report", write("run.csv", RUN), "--threshold", 0.65, "--where", "confidence<0.65")
+    assert "accuracy" in found["left_out"] and "Always" not in str(found["checks"])
+
+
+def test_a_label_that_all_were_picked_to_have_gets_no_precision(command):
+    write_jsonl("run.jsonl", [{"gold": gold, "pred": ["a"]} for gold in (["a", "b"], ["a"], ["b"])])
+    found = command.json("report", "run.jsonl", "--where", "gold=a")
+    assert "micro_precision" in found["left_out"] and not found["class_scores_apply"]

@@ -67,3 +67,12 @@ def test_tags_are_ranked_by_what_fixing_them_saves():
 async def test_the_screen_leads_with_cost_and_opens_on_the_dearest_cell():
     async with opened(saved("run.csv", 5, 0, mixed=60), cost=COST) as screen:
         assert screen.lines[2].split()[0] == "cost" and len(screen.listed) == 5
+
+
+def test_cost_decides_whatever_else_is_asked_for(command):
+    files = saved("accurate.csv", 20, 0), "--against", saved("cheap.csv", 0, 90), "--cost", COST
+    assert command("check", *files, "--require", "accuracy>=0.5").status == 1
+    assert (
+        "b is better on cost, which decides" in command("compare", *files, "--metrics", "accuracy,cost").out
+    )
+    assert "The cost, which decides, was not tested." in command("compare", *files, "--resamples", 0).out

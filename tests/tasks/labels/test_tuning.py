@@ -125,3 +125,11 @@ def test_a_bound_in_a_multilabel_run_keeps_micro_f1_highest():
 
     best = max(worth_of(settings.with_threshold(1, x)) for x in np.arange(0.025, 1, 0.05))
     assert worth_of(tune(task, settings, "1:recall>=0.7").settings) == pytest.approx(best) and best > 0
+
+
+def test_a_class_gets_another_turn_when_a_later_one_breaks_its_bound(monkeypatch):
+    workspace = opened(58, 4)
+    task, settings = workspace.task, workspace.start.settings
+    assert not tune(task, settings, "recall>=0.6").unmet
+    monkeypatch.setattr("workbench.tasks.labels.tuning._MOST_ROUNDS", 1)
+    assert tune(task, settings, "recall>=0.6").unmet

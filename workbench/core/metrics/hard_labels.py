@@ -88,11 +88,13 @@ def one_more(totals: Floats) -> Floats:
     """The totals with one more hit, miss or false alarm of the rarest classes. The other class is the commonest."""
     _, gold, predicted = np.split(totals, 3)
     present, width, added = np.flatnonzero((gold + predicted)[:-1]), len(gold), []
-    ends = [present[np.argsort(each[present])] for each in (gold, predicted)]
-    for label in {*ends[0][:_RAREST], *ends[1][:_RAREST]}:
-        other = next((each for each in ends[0][::-1] if each != label), width - 1)
-        added += [[label, width + label, 2 * width + label], [width + label, 2 * width + other]]
+    in_gold = np.flatnonzero(gold)[np.argsort(gold[gold > 0])]
+    for label in {*in_gold[:_RAREST], *present[np.argsort(predicted[present])][:_RAREST]}:
+        other = next((each for each in in_gold[::-1] if each != label), width - 1)
         added.append([width + other, 2 * width + label])
+        # A first gold example would add a class to the average, which is no longer the same quantity.
+        if gold[label]:
+            added += [[label, width + label, 2 * width + label], [width + label, 2 * width + other]]
     rows = np.tile(totals, (len(added), 1))
     for row, positions in zip(rows, added, strict=True):
         row[positions] += 1

@@ -48,6 +48,7 @@ class Picked:
     """What a filter picks its examples by."""
 
     fields: frozenset[str] = frozenset()
+    by_answer: bool = False  # by anything that a model gave
     by_outcome: bool = False  # by whether the answers are right
 
 

@@ -44,7 +44,7 @@ def changes(selection: Selection, redactor: Redactor) -> Changes:
     a, tuned = sides_of(selection)[0], selection.task.tuning_beside(pairing.compared.workspace.task)
     found = {
         "name": redactor.text(pairing.compared.name),
-        "filter": None if selection.mask is None else redactor.text(selection.state.filter),
+        "filter": selection.shown_filter(redactor),
         "n": a.n,
         "groups": None if a.group_codes is None else a.independent,
         "thresholds": tuned and tuned.render(redactor),

@@ -55,6 +55,7 @@ class ComparedRun:
             train=None,
         )
         self.workspace = main.sibling(aligned, progress, main.task)
+        _refuse_without_common_metric(main.task, self.workspace.task, path)
         disagrees = (rows >= 0) & ~main.task.same_gold(self.workspace.task)
         self.shared: Mask = (rows >= 0) & ~disagrees
         self.uncompared: Uncompared = {
@@ -74,7 +75,6 @@ class ComparedRun:
             self.workspace = main.sibling(
                 replace(aligned, columns=columns, notices=Notices()), progress, main.task
             )
-        _refuse_without_common_metric(main.task, self.workspace.task, path)
         self.mapping = RowMapping(main, self.workspace)
         self.is_unfinished = run.notices.is_unfinished
         said = {each.template for each in main.run.notices.warnings}

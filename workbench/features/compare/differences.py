@@ -41,7 +41,7 @@ def slice_gaps(
 ) -> tuple[list[SliceGap], list[Message]]:
     """The slices that hold more than their share of the gap, and then those that go against it."""
     a, b = sides_of(selection)
-    if a.picked.by_outcome:
+    if a.picked.by_answer:
         return [], []
     units, name = a.stakes(), a.scored.headline[0]
     gap = np.subtract(b.stakes().values, units.values, dtype=np.float64)

@@ -75,7 +75,7 @@ class Differences:
         return None if groups is None or self.a.group_codes is None else factorize(groups[self._rows])[0]
 
     def _test(self, metrics: Sequence[Metric], found: dict[str, Difference]) -> None:
-        if self.a.picked.by_outcome:
+        if self.a.picked.by_answer:
             return
         others = []
         for metric in metrics:

@@ -14,6 +14,7 @@ from workbench.features.compare.changes import Changes, Margin
 from workbench.features.compare.differences import SliceGap, TagGap
 from workbench.features.compare.metric_differences import MCNEMAR
 from workbench.features.compare.ranking import Ranking
+from workbench.features.compare.significance import LEVEL
 from workbench.features.compare.verdicts import Comparison
 from workbench.redaction import one_line
 
@@ -23,6 +24,7 @@ _VERDICTS = {
     verdicts.NO_EVIDENCE: Cell("no evidence", palette.QUIET),
     None: Cell(""),
 }
+_STARRED = "* Significant alone, as its p and interval are, but not after that correction."
 _TOO_FEW = Cell("too few", palette.WARNING)
 _MEANINGS = {
     "fixed": "fixed: wrong in a, right in b",
@@ -35,13 +37,15 @@ _MEANINGS = {
 def metrics_table(
     found: Comparison, definition: Callable[[str], Metric], remarks: Sequence[str] = ()
 ) -> Table:
-    rows = []
+    rows, is_starred = [], False
     for name, each in found["metrics"].items():
-        if name in found["repeats"]:
+        if name in found["repeats"] or name in found["left_out"]:
             continue
         digits = 4 if max(each["a"] or 0, each["b"] or 0) < 0.1 else 3
         ends = " to ".join(difference(name, end) for end in each["interval"] or ())
         verdict = _VERDICTS.get(each["verdict"], _TOO_FEW)
+        if each["verdict"] == verdicts.NO_EVIDENCE and each["p"] is not None and each["p"] < LEVEL:
+            verdict, is_starred = verdict._replace(text=f"{verdict.text}*"), True
         cells: list[Cell | str] = [
             definition(name).title,
             *(metric_value(name, side, digits) for side in (each["a"], each["b"])),
@@ -55,6 +59,7 @@ def metrics_table(
         note(f"b is {found['name']}. Of {found['n']:,}{among}, {_changed(found)}."),
         note(found["summary"], palette.STRONG),
         *(note(each, palette.QUIET) for each in (found["thresholds"], found["correction"]) if each),
+        *([note(_STARRED, palette.QUIET)] if is_starred else []),
         *map(warning, remarks),
     ]
     return Table(["metric", "a", "b", "b − a", "verdict", "95% interval", "p"], rows, notes, left=(0, 4))

@@ -16,13 +16,14 @@ from workbench.redaction import Redactor
 
 B_BETTER, A_BETTER, NO_EVIDENCE = "b is better", "a is better", "no evidence of a difference"
 ON_TEST = Message("This comparison is on a test split, and is logged. Choose between models on validation.")
-BY_OUTCOME = Message(
-    "The filter picks examples by how well a run did on them, so no difference can be tested."
+BY_ANSWER = Message(
+    "These examples were picked by what a run answered, which favours one side, so no difference can be tested."
 )
 
 
 class Comparison(Changes):
     metrics: dict[str, Difference]
+    left_out: list[str]  # the metrics that the filter makes meaningless
     repeats: dict[str, str]  # the metrics that are only another's second name here
     summary: str
     correction: str | None
@@ -34,20 +35,23 @@ class Test(NamedTuple):
     found: Difference
 
 
-def judge(tests: Sequence[Test]) -> int:
-    """Give these their verdicts together, by Holm's method. It returns how many were corrected for."""
+def judge(tests: Sequence[Test], families: int = 1) -> int:
+    """Give these their verdicts together, by Holm's method. It returns how many were corrected for.
+
+    They get their part of the level, where that is shared by several such `families`.
+    """
     tested = [each for each in tests if each.found["p"] is not None]
     # One that could never be significant cannot raise a false alarm, so it costs the others nothing.
     counted = [each for each in tested if each.a.independent >= fewest_units()]
     for each in tested:
         each.found["corrected_p"] = each.found["p"]
     for each, p in zip(counted, holm([each.found["p"] or 0 for each in counted]), strict=True):
-        each.found["corrected_p"] = p
+        each.found["corrected_p"] = min(1.0, families * p)
     for a, name, found in tested:
         if (found["corrected_p"] or 0) < LEVEL:
             is_better = ((found["delta"] or 0) > 0) == a.definition(name).higher_is_better
             found["verdict"] = B_BETTER if is_better else A_BETTER
-        elif a.independent < fewest_units(len(counted) or 1):
+        elif a.independent < fewest_units(families * len(counted) or 1):
             found["verdict"] = a.too_few
         else:
             found["verdict"] = NO_EVIDENCE
@@ -115,6 +119,7 @@ def _comparison(
     return {
         **counts,
         "metrics": metrics,
+        "left_out": [name for name in pair.a.left_out if name in metrics],
         "repeats": repeats,
         "summary": summary(pair.a, distinct, runs) if is_whole else "…",
         "correction": correction if runs > 1 else None,
@@ -126,11 +131,14 @@ def summary(a: Selection, metrics: Mapping[str, Difference], runs: int) -> str:
 
     Counts are left out, since one kind of edit can fall only because another has risen.
     """
-    if a.picked.by_outcome:
-        return BY_OUTCOME.template
+    if a.picked.by_answer:
+        return BY_ANSWER.template
+    deciding = a.scored.headline[0] if a.scored.is_priced and a.scored.headline[0] in metrics else ""
+    if deciding and metrics[deciding]["verdict"] is None:
+        return f"The {deciding}, which decides, was not tested."
     judged = {
         a.definition(name).title: each
-        for name, each in metrics.items()
+        for name, each in sorted(metrics.items(), key=lambda item: item[0] != deciding)
         if each["verdict"] and a.definition(name).shown_as != "count"
     }
     if not judged:
@@ -148,10 +156,10 @@ def summary(a: Selection, metrics: Mapping[str, Difference], runs: int) -> str:
         if min(each["corrected_p"] or 0 for each in judged.values()) * len(judged) < LEVEL:
             return f"{none}, but {said}."
         others = listed([title for titles in wins.values() for title in titles])
-        return f"{none}. Among {len(judged)} metrics, that in {others} may be chance."
+        return f"{none}. The difference in {others} may be chance, as {len(judged)} metrics were tried."
     if not all(wins.values()):
         return f"{said}."
-    if a.scored.is_priced and next(iter(metrics)) == a.scored.headline[0]:
+    if deciding:
         loser = A_BETTER if lead["verdict"] == B_BETTER else B_BETTER
         return f"{lead['verdict']} on {first}, which decides, though {loser} on {listed(wins[loser])}."
     return f"The metrics disagree: b wins on {listed(wins[B_BETTER])}, and a on {listed(wins[A_BETTER])}."

@@ -4,48 +4,28 @@ import operator
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NotRequired, TypedDict
 
 from workbench.core.display import palette
 from workbench.core.display.numbers import metric_value, p_value
 from workbench.core.display.tables import Cell, Row, Table, note, warning
-from workbench.core.metrics.intervals import RESAMPLES
 from workbench.core.query.links import Link
 from workbench.core.selection import Selection
 from workbench.core.task.analysis import Output
 from workbench.errors import Message, WorkbenchError
-from workbench.features.compare.metric_differences import Differences
-from workbench.features.compare.pairing import against_each, compared_runs, pairing_of, sides_of
-from workbench.features.compare.significance import LEVEL, fewest_units
+from workbench.features.compare.pairing import compared_runs
+from workbench.features.compare.significance import LEVEL
 from workbench.features.compare.verdicts import (
-    B_BETTER,
-    BY_OUTCOME,
+    BY_ANSWER,
     ON_TEST,
-    Test,
-    judge,
-    shared_metrics,
-    too_few,
 )
+from workbench.features.gate.drops import Judged, drops
 from workbench.features.slices.by_field import parts_by
 from workbench.options import number
-from workbench.progress import Progress
-from workbench.redaction import Redactor, SafeText
+from workbench.redaction import Redactor, one_line
 
 _FORM = re.compile(r"\s*(?P<metric>\w+)\s*(?P<side>[<>]=?)\s*(?P<bound>[-+\d.,e]+)\s*(?P<percent>%?)\s*")
 _HOLDS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _ROUNDING = 12
-
-
-class Judged(TypedDict):
-    requirement: str
-    query: str
-    n: int
-    value: float | None
-    baseline: NotRequired[float | None]
-    p: NotRequired[float]
-    corrected_p: NotRequired[float]
-    too_few: NotRequired[str]
-    passed: bool
 
 
 @dataclass(frozen=True)
@@ -96,15 +76,17 @@ def gate_output(
     others = compared_runs(selection)
     if not requirements and not others.runs:
         raise WorkbenchError("Nothing was asked for.", "Pass --require 'METRIC>=X' or --against BASELINE.")
-    if others.runs and selection.picked.by_outcome:
-        raise WorkbenchError(BY_OUTCOME.template, "Filter by the inputs or by gold.")
+    if others.runs and selection.picked.by_answer:
+        raise WorkbenchError(BY_ANSWER.template, "Filter by the inputs or by gold.")
     parts = [("", selection)]
     if by:
         masks = ((text, selection.matching(text)) for text, _ in parts_by(selection, by, redactor)[1])
-        parts += [(text, selection.within(mask)) for text, mask in masks if mask.any()]
+        parts += [(text, selection.part(text, mask)) for text, mask in masks if mask.any()]
     results = [each.judged(part, Link(text, redactor)) for text, part in parts for each in requirements]
-    drops, tests = _drops(parts, redactor, watched or [each.metric for each in requirements], resamples)
-    results += drops
+    priced = selection.scored.headline[:1] if selection.scored.is_priced else ()
+    fair = [(text, part) for text, part in parts if not part.picked.by_answer]
+    tested = drops(fair, redactor, watched or [*priced, *(each.metric for each in requirements)], resamples)
+    results += tested
     if not selection.n:
         results.append(_failure("there are examples to judge", selection))
     if workspace.run.notices.is_unfinished or any(each.is_unfinished for each in others.runs):
@@ -115,59 +97,35 @@ def gate_output(
         if any(each.uncompared.values())
     ]
     passed, warnings = all(each["passed"] for each in results), [ON_TEST] if others.on_test else []
-    if untold := sum("too_few" in each for each in drops):
+    if untold := sum("too_few" in each for each in tested):
         text = "{untold:,} test(s) for a drop (passes|pass) only because there is too little to tell from."
         warnings.append(Message(text, untold=untold))
-    correction = (
-        f"The {tests:,} tests for a drop are corrected together, by Holm's method." if tests > 1 else None
-    )
+    if others.runs and len(fair) < len(parts):
+        warnings.append(
+            Message("No drop is tested by {by}, as slices of a run's answers favour one side.", by=by)
+        )
+    correction = None
+    if len(tested) > 1:
+        correction = f"The {len(tested):,} tests for a drop are corrected together, by Holm's method."
+        correction += " Those of the whole get half of the 5%." if fair[1:] else ""
     tuned = (selection.task.tuning_beside(each.workspace.task) for each in others.runs)
     thresholds = [each.render(redactor) for each in tuned if each]
-    values = {"passed": passed, "results": results, "correction": correction, "thresholds": thresholds}
-    notes = [*dict.fromkeys(thresholds), *([correction] if correction else [])]
+    shown = selection.shown_filter(redactor)
+    values = {
+        "passed": passed,
+        "filter": shown,
+        "results": results,
+        "correction": correction,
+        "thresholds": thresholds,
+    }
+    notes = list(
+        filter(None, [shown and f"Filtered by: {one_line(shown)}", *dict.fromkeys(thresholds), correction])
+    )
     return Output(values, lambda: [_table(results, notes)], warnings, has_failed=not passed)
 
 
 def _failure(requirement: str, selection: Selection) -> Judged:
     return {"requirement": requirement, "query": "", "n": selection.n, "value": None, "passed": False}
-
-
-def _drops(
-    parts: Sequence[tuple[str, Selection]], redactor: Redactor, wanted: Sequence[str], resamples: int
-) -> tuple[list[Judged], int]:
-    """The results, and how many tests were corrected together so that more of them bring no more false alarms."""
-    tests: list[tuple[str, SafeText, Test]] = []
-    for text, part in parts:
-        for side in against_each(part):
-            pair = Differences(*sides_of(side), resamples or RESAMPLES, Progress(), with_intervals=False)
-            names = shared_metrics(side, wanted)
-            if not wanted:
-                names = [
-                    name
-                    for name in side.scored.headline[: 1 if side.scored.is_priced else 2]
-                    if name in names
-                ] or names[:1]
-            found = {name: each for family in pair.of(names) for name, each in family.items()}
-            baseline = redactor.text(pairing_of(side).compared.name)
-            tests += [(text, baseline, Test(pair.a, name, found[name])) for name in names]
-    count, results = judge([test for *_, test in tests]), []
-    for text, baseline, (a, name, each) in tests:
-        result: Judged = {
-            "requirement": f"no significant drop in {name} from {baseline}",
-            "query": Link(text, redactor),
-            "n": a.n,
-            "value": each["a"],
-            "baseline": each["b"],
-            "p": 1.0 if each["p"] is None else each["p"],
-            "corrected_p": 1.0 if each["corrected_p"] is None else each["corrected_p"],
-            "passed": each["delta"] is not None and each["verdict"] != B_BETTER,
-        }
-        if each["verdict"] == a.too_few:
-            # With enough to go on, its own tests would join the correction.
-            own = 0 if a.independent >= fewest_units() else sum(text == other for other, *_ in tests)
-            result["too_few"] = too_few(a, count + own)
-        results.append(result)
-    return results, count
 
 
 def _table(results: Sequence[Judged], notes: Sequence[str]) -> Table:

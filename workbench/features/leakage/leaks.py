@@ -148,7 +148,7 @@ def leak_findings(selection: Selection, progress: Progress) -> Iterator[Finding]
         name, others = next(iter(summary["metrics"])), selection.within(selection.matching(f"not ({copies})"))
         scores = {"all": summary["metrics"][name], "clean": others.metric(name)}
         text = "{count:,} example(s) (copies or nearly copies|copy or nearly copy) a training example."
-        if None not in scores.values():
+        if None not in scores.values() and name not in selection.left_out:
             text += " Without (it|them), {title} is {clean:z.3f}, not {all:z.3f}."
         message = Message(text, count=count, title=selection.definition(name).title, **scores)
         # A leak matters by how far it moves the score: a twentieth of that is as bad as it gets.

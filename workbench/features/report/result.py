@@ -133,7 +133,7 @@ def report(
         "run": redactor.text(run.name),
         "task": run.task,
         "split": run.split and redactor.text(run.split),
-        "filter": redactor.text(selection.state.filter) if selection.mask is not None else None,
+        "filter": selection.shown_filter(redactor),
         "left_out": [] if wanted else list(selection.left_out),
         "n": selection.n,
         "errors": selection.error_count,

@@ -43,8 +43,7 @@ def baselines(selection: Selection, names: Sequence[str], progress: Progress) ->
 def _remarks(selection: Selection, scores: Scores) -> Iterator[Text]:
     if scores.left_out:
         titles = [selection.definition(name).title for name in scores.left_out]
-        by = "whether they are right" if selection.picked.by_outcome else "their class"
-        yield note(f"The filter picks examples by {by}, so the table leaves out {listed(titles)}.")
+        yield note(f"Left out, since the filter decides them: {listed(titles)}.")
     if selection.independent == 1 and selection.n > 1:
         yield warning(f"There are {selection.too_few}: 1, and an interval takes at least 2.")
     for kind, why in selection.task.ceilings.items():
@@ -91,4 +90,6 @@ def metrics_table(selection: Selection, scores: Scores, fields: Container[str] =
         about = f"{metric.card.rewards} {metric.card.misleads}"
         rows.append(Row(cells, metric.misses or ("" if sort else "is:error"), about, sort, name))
     notes = list(_remarks(selection, scores))
-    return Table(["metric", "value", "95% interval" if scores.intervals else "", *beaten], rows, notes)
+    return Table(
+        ["metric", "value", "95% interval" if scores.intervals else "", *beaten], rows, notes, empty=""
+    )

@@ -35,6 +35,7 @@ class SliceScores(TypedDict):
     errors: int
     metrics: Values
     intervals: dict[str, list[float]]
+    left_out: list[str]  # the metrics that its query makes meaningless
     too_small: bool
 
 
@@ -53,13 +54,14 @@ def slice_scores(
     resamples: int,
     progress: Progress,
 ) -> SliceScores:
-    within = selection.within(selection.among(part[1]))
+    within = selection.part(*part)
     return {
         "query": Link(part[0], redactor),
         "n": within.n,
         "errors": within.error_count,
         "metrics": within.metrics(names),
         "intervals": within.intervals(names, resamples, progress),
+        "left_out": [name for name in names if name in within.left_out],
         "too_small": within.n < FEW_EXAMPLES,
     }
 

@@ -1,6 +1,7 @@
 """Tables of slices, and the result of the `slices` command."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import cast
 
 from workbench.core.display import palette
@@ -13,7 +14,7 @@ from workbench.features.slices.by_field import SavedSlice, SliceScores, by_field
 from workbench.features.slices.clusters import Cluster, clusters
 from workbench.features.slices.weak import EXPLORATORY, WeakSlice, weak_slices
 from workbench.progress import Progress
-from workbench.redaction import Redactor
+from workbench.redaction import Redactor, one_line
 
 NOTHING = "Nothing stands out: no slice has more errors than chance would explain."
 
@@ -31,11 +32,17 @@ def _scores(each: SliceScores, overall: Values) -> list[Cell | str]:
     ):
         is_worse = (value < usual) == METRICS[first].higher_is_better
         mark, style = ("▼", palette.WORST) if is_worse else ("▲", palette.GOOD)
+    written = {
+        name: "n/a" if name in each["left_out"] else metric_value(name, each["metrics"][name])
+        for name in overall
+    }
+    if first in each["left_out"]:
+        mark, style, ends = " ", palette.QUIET, None
     return [
         Cell(f"few {each['n']:,}", palette.WARNING) if each["too_small"] else f"{each['n']:,}",
-        Cell(metric_value(first, value) + mark, style),
+        Cell(written[first] + mark, style),
         Cell(interval(first, ends, 2), palette.QUIET),
-        *(metric_value(name, each["metrics"][name]) for name in others),
+        *(written[name] for name in others),
     ]
 
 
@@ -45,6 +52,10 @@ def _titles(overall: Values) -> list[str]:
 
 
 def by_field_table(slices: Sequence[SliceScores], overall: Values) -> Table:
+    applies = (
+        name for i, name in enumerate(overall) if not (i and all(name in each["left_out"] for each in slices))
+    )
+    overall = {name: overall[name] for name in applies}
     rows = [
         Row([each["query"], *_scores(each, overall)], each["query"], key=each["query"]) for each in slices
     ]
@@ -114,13 +125,20 @@ def slices_output(
     names = selection.named_metrics(wanted) or selection.scored.headline
     overall = selection.metrics(names)
     values: dict[str, object] = {"n": selection.n, "metrics": overall, "by": redactor.text(by) or None}
+    values["filter"] = shown = selection.shown_filter(redactor)
+
+    def filtered(table: Table) -> Table:
+        return (
+            replace(table, notes=[note(f"Filtered by: {one_line(shown)}"), *table.notes]) if shown else table
+        )
+
     if by:
         parts = by_field(selection, by, redactor, names, resamples, progress)
-        return Output(values | {"slices": parts}, lambda: [by_field_table(parts, overall)])
+        return Output(values | {"slices": parts}, lambda: [filtered(by_field_table(parts, overall))])
     found, remarks = weak_slices(selection, selection.stakes(), redactor, names, progress)
     saved = saved_slices(selection, redactor, names, resamples, progress)
     values |= {"slices": found, "saved": saved, "exploratory": EXPLORATORY in remarks}
-    tables = [found_table(found, overall), *([saved_table(saved, overall)] if saved else [])]
+    tables = [filtered(found_table(found, overall)), *([saved_table(saved, overall)] if saved else [])]
     if with_clusters:
         values["clusters"] = groups = clusters(selection, redactor, progress)
         tables.append(clusters_table(groups))

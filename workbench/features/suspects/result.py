@@ -138,7 +138,7 @@ def suspect_findings(selection: Selection, progress: Progress) -> Iterator[Findi
     if found["by_training"]:
         text = "{count:,} gold label(s) (looks|look) wrong, going by the model and the training data."
     weight = 0.3 + 0.3 * min(1, count / max(1, selection.error_count))
-    if count >= _TOO_MANY * selection.n:
+    if count >= _TOO_MANY * selection.n and not selection.picked.by_outcome:
         text, weight = "The model doubts {count:,} gold label(s). With so many, doubt the model first.", 0.2
     if count:
         yield Finding("suspects", weight, Message(text, count=count), "is:suspect", "-suspicion")

@@ -90,7 +90,7 @@ class Decider:
             is_last = len(others) + 1 == len(self._classes)
             scores = probs[:, label] / np.maximum(highest, 1e-300 if is_last else 1)
             # Two ratios that differ only by rounding must not look as if a threshold could part them.
-            scores = np.where(highest > 1, np.round(scores, 12), scores)
+            scores[highest > 1] = np.round(scores[highest > 1], 12)
             if settings.threshold is not None:
                 under = self.top[1] < settings.threshold
                 scores[under], otherwise[under] = -np.inf, self._fallback

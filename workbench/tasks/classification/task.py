@@ -72,7 +72,7 @@ class Classification(Classifier):
     corrected_metrics = ("log_loss", "ece")
     checks = (
         Check(weak_classes, metric="macro_f1"),
-        Check(findings.under_baseline, metric="accuracy"),
+        Check(findings.under_baseline, metric="macro_f1"),
         Check(findings.dearest_confusion),
         Check(findings.miscalibration, metric="ece"),
     )
@@ -142,10 +142,13 @@ class Classification(Classifier):
         one_gold = "gold" in picked.fields and np.count_nonzero(margins.gold) == 1
         one_pred = "pred" in picked.fields and np.count_nonzero(margins.predicted) <= 1
         found = self.metrics_of(["cells"] if one_pred else [])
-        if picked.by_outcome or one_gold:
+        by_outcome = picked.by_outcome or (picked.by_answer and not margins.predicted.any())  # all abstain
+        if by_outcome or one_gold:
             found = self.metrics_of(["cells", "ranking", "reliability"])
-        if not picked.by_outcome:
+        if not by_outcome:
             return set(found) - {"accuracy"}
+        if not subset.among(scored.errors).any():
+            found += filter(top_k_in, scored.metric_names)
         return [*found, "covered_accuracy", "grade", *([] if scored.is_priced else ["cost"])]
 
     def baselines(

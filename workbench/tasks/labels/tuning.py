@@ -23,6 +23,7 @@ _GOAL = re.compile(
     re.IGNORECASE,
 )
 _SLACK = 1e-12
+_MOST_ROUNDS = 10
 
 
 @dataclass(frozen=True)
@@ -111,6 +112,20 @@ class Tuner(ABC):
         task, goal = self.task, self.goal
         task.need_scores(by_class=not goal.label)
         labels = [label for label in self.movable() if task.is_gold(label)[self.rows].any()]
+        rounds: list[Tuned] = []
+        # A class can take the examples that an earlier one needed for its bound, so those get another turn.
+        while len(rounds) < _MOST_ROUNDS:
+            settings = self._round(settings, labels, progress)
+            margins = Margins.of(task.score(settings).statistics("cells").total(self.mask))
+            tuned = Tuned(
+                settings, [task.labels[i] for i in labels if goal.is_bounded and not goal.holds(margins)[i]]
+            )
+            if not tuned.unmet or tuned in rounds:
+                return min([*rounds, tuned], key=lambda each: len(each.unmet))
+            rounds.append(tuned)
+        return min(rounds, key=lambda each: len(each.unmet))
+
+    def _round(self, settings: LabelSettings, labels: Sequence[int], progress: Progress) -> LabelSettings:
         now = self.value(settings, labels[0]) if labels else 0.0
         for done, label in enumerate(labels):
             progress.step("Trying thresholds", done / len(labels))
@@ -119,9 +134,7 @@ class Tuner(ABC):
             for moved in list(self.candidates(settings, label)):
                 if (reached := self.value(moved, label)) > now + _SLACK:
                     settings, now = moved, reached
-        margins = Margins.of(task.score(settings).statistics("cells").total(self.mask))
-        unmet = [task.labels[i] for i in labels if goal.is_bounded and not goal.holds(margins)[i]]
-        return Tuned(settings, unmet)
+        return settings
 
 
 def best_threshold(sweep: Sweep, values: Floats, highest: float) -> float | None:

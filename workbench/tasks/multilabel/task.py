@@ -1,7 +1,7 @@
 """The multi-label task: what it declares, on top of its decisions."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Self
 
 import numpy as np
@@ -15,13 +15,13 @@ from workbench.core.task.analysis import Analysis, Check, Output, Request
 from workbench.core.task.capabilities import CONFUSIONS
 from workbench.core.task.diagnosis import Diagnosis, Known
 from workbench.core.task.evidence import Evidence, Given
-from workbench.core.task.scored import Score
+from workbench.core.task.scored import Picked, Score
 from workbench.core.task.subset import Subset
 from workbench.core.task.task import Totals
 from workbench.progress import Progress
 from workbench.redaction.pseudonyms import review_key
 from workbench.tasks.labels import ranking
-from workbench.tasks.labels.labelled import LabelSettings
+from workbench.tasks.labels.labelled import LabelSettings, margins_of
 from workbench.tasks.labels.per_class import classes_table, per_class, weak_classes
 from workbench.tasks.labels.task import LABEL_TAGS, by_chance
 from workbench.tasks.multilabel import recognition
@@ -42,7 +42,7 @@ class Multilabel(LabelSetClassifier):
     scores = {"mistakes": Score(higher_is_better=False)}
     usual_scores = ("grade", "mistakes")
     margins = {"mistakes": 0.0}
-    checks = (Check(weak_classes, metric="accuracy"),)
+    checks = (Check(weak_classes, metric="macro_f1"),)
     analyses = (
         Analysis("labels", per_class, classes_table, "matrix", hints=["threshold-class", "best"]),
         Analysis("in place of", swaps, swaps_matrix, "matrix"),
@@ -94,6 +94,15 @@ class Multilabel(LabelSetClassifier):
             found[kind] = {"cells": cells, "sets": np.array([all_right.sum() / n, wrong, 1])}
         found["random"]["ranking"] = by_chance(shares[:-1])
         return found
+
+    def meaningless(self, subset: Subset[LabelDecisions], picked: Picked) -> Collection[str]:
+        """A label that every example was picked to have is never a false alarm, or never missed."""
+        if picked.by_outcome:
+            return self.metrics_of(["sets", "cells", "ranking"])
+        margins = margins_of(subset)
+        sides = {"gold": margins.gold, "pred": margins.predicted}
+        is_pinned = any(side in picked.fields and counts.max() == subset.n for side, counts in sides.items())
+        return self.metrics_of(["cells", "ranking"]) if is_pinned else ()
 
     def signature(self, settings: LabelSettings) -> Mapping[str, str]:
         threshold = self.threshold_of(settings, None)

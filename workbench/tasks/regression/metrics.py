@@ -83,7 +83,9 @@ def _r2(totals: Floats) -> Floats:
 def _one_more(totals: Floats) -> Floats:
     """The totals with one more large miss of a middling gold value, and with one more hit of an extreme one."""
     gold, pred = totals[[GOLD, PRED]] / totals[COUNT]
-    miss = _LARGE * np.sqrt(_mse(totals))
+    # Of normal misses, MSE is π/2 times the square of MAE. Where it is more, the tail is longer and so is this miss.
+    tail = np.nan_to_num(ratio(_mse(totals), np.pi / 2 * _mae(totals) ** 2)).clip(1, 2)
+    miss = _LARGE * np.sqrt(_mse(totals)) * tail**2
     far = _LARGE / 2 * np.sqrt(max(0, _spread(totals, GOLD, GOLD, GOLD_SQUARED)) / totals[COUNT])
     added = (miss, gold, pred + miss), (0, gold + far, pred + far)
     return np.asarray(totals + np.array([[1, e, e * e, x, y, x * x, y * y, x * y] for e, x, y in added]))

@@ -139,7 +139,7 @@ class Identity:
         return True
 
     def _differs(self, row: int, before: str, now: str) -> bool:
-        """A part that either fingerprint lacks says nothing. Nor does the place of an example without a twin."""
+        """A part that either fingerprint lacks says nothing. Nor does the place of an example without a other."""
         differs = [bool(a and b and a != b) for a, b in zip(before.split(":"), now.split(":"), strict=False)]
         return any(differs[:2]) or (
             any(differs[2:]) and self._content_keys[row].rpartition(".")[0] in self._twins

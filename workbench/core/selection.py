@@ -137,8 +137,8 @@ class Selection(Subset[Scored]):
         """The task's units of error, unless the user has said what an error is."""
         return Units("errors", self.errors) if self.state.settings.error_when else self.scored.units()
 
-    def stakes(self) -> Units:
-        return self.units() if self.state.settings.error_when else self.scored.stakes()
+    def weighted_units(self) -> Units:
+        return self.units() if self.state.settings.error_when else self.scored.weighted_units()
 
     def named_metrics(self, wanted: Sequence[str]) -> list[str]:
         """The metrics that someone asked for, without repeats. One that the run lacks is refused."""

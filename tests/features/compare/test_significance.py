@@ -230,6 +230,10 @@ def test_examples_that_were_picked_as_errors_prove_nothing(command):
     assert found["fixed"] > 50 and found["metrics"]["accuracy"]["p"] is None
     assert "no difference can be tested" in found["summary"] and found["filter"] == "is:error"
     assert "no difference can be tested" in command.refusal("check", *files)
+    printed = " ".join(command("compare", *files).out.split())
+    assert (
+        "matching is:error" in printed and "no difference can be tested" in printed and "0.000" not in printed
+    )
 
 
 @pytest.mark.slow

@@ -111,7 +111,10 @@ def test_a_significant_p_is_never_written_as_the_level():
 
 
 def test_the_header_does_not_pass_a_lopsided_interval_off_as_even():
-    assert [margin("accuracy", 0.8, [0.77, 0.83]), margin("accuracy", 1.0, [0.69, 1.0])] == ["±.03", ".69–1.00"]
+    assert [margin("accuracy", 0.8, [0.77, 0.83]), margin("accuracy", 1.0, [0.69, 1.0])] == [
+        "±.03",
+        ".69–1.00",
+    ]
 
 
 def test_slices_and_the_gate_state_the_filter_and_slices_leave_out_what_their_query_decides(command):

@@ -18,6 +18,7 @@ from workbench.core.metrics.metric import METRICS
 from workbench.core.query.links import Link
 from workbench.redaction import one_line, trusted
 
+NO_METRIC = "No metric applies under this filter."
 _NARROWEST = 14
 
 

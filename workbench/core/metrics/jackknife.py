@@ -33,13 +33,13 @@ class LeftOut(NamedTuple):
         """
         from scipy.special import stdtrit
 
-        units, pulls = self.counts.sum(), estimate - self.values
-        if units < 2 or not np.isfinite(pulls).all():
+        units, influences = self.counts.sum(), estimate - self.values
+        if units < 2 or not np.isfinite(influences).all():
             return None
-        mean = self.counts @ pulls / units
-        pulls = pulls - mean
-        variance = self.counts @ pulls**2 * (units - 1) / units
-        bias, skew, t = -(units - 1) * mean, pulls.max() + pulls.min(), stdtrit(units - 1, 0.975)
+        mean = self.counts @ influences / units
+        influences = influences - mean
+        variance = self.counts @ influences**2 * (units - 1) / units
+        bias, skew, t = -(units - 1) * mean, influences.max() + influences.min(), stdtrit(units - 1, 0.975)
 
         def reach(side: int) -> float:
             step = max(0.0, side * skew, np.nanmax(side * unseen, initial=0))

@@ -76,8 +76,8 @@ class Scored(ABC):
     spare_fields: Fields = {}  # those that give way to a column of the same name
     metric_names: Sequence[str]  # those that say something under these settings
     headline: Sequence[str]  # the few metrics that stay on screen, the leading one first
-    is_priced = False  # errors have costs, and the leading metric, which sums them, decides alone
-    twins: Mapping[str, str] = {}  # metrics that are often another under a second name
+    has_costs = False  # errors have costs, and the leading metric, which sums them, decides alone
+    equivalents: Mapping[str, str] = {}  # metrics that are often another under a second name
     order = "errors first"  # that of `severity`, in words
 
     @abstractmethod
@@ -106,14 +106,14 @@ class Scored(ABC):
     def units(self) -> Units:
         return Units("errors", self.errors)
 
-    def stakes(self) -> Units:
+    def weighted_units(self) -> Units:
         """What each example's errors weigh, when the places that they gather in are ranked."""
         return self.units()
 
     @property
     def key_metrics(self) -> Sequence[str]:
         """Those that stand for the run where there is little room."""
-        return self.headline[: 3 if self.is_priced else 2]
+        return self.headline[: 3 if self.has_costs else 2]
 
     def states(self, previous: Any) -> States:
         """What follows `is:` in a query. `previous` is the settings before their last move, or None."""

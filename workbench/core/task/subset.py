@@ -58,10 +58,10 @@ class Subset(Generic[S]):
 
     def repeated(self, name: str) -> str:
         """The metric that this one is another name for, on these examples. Most stand for themselves."""
-        if (twin := self.scored.twins.get(name)) is None:
+        if (other := self.scored.equivalents.get(name)) is None:
             return name
-        ours, theirs = self.metric(name), self.metric(twin)
-        return twin if ours is not None and theirs is not None and abs(ours - theirs) < 1e-12 else name
+        ours, theirs = self.metric(name), self.metric(other)
+        return other if ours is not None and theirs is not None and abs(ours - theirs) < 1e-12 else name
 
     @cached_property
     def group_codes(self) -> Ints | None:

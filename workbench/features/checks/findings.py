@@ -61,9 +61,9 @@ def _weak_slices(selection: Selection, progress: Progress) -> Iterator[Finding]:
     text = "{title}: {size} of the {size_unit}, and {share:.0%} of the {unit}."
     if selection.workspace.test_log.applies:
         text += " This is exploratory, on a test split."
-    for each in weak_slices(selection, selection.stakes(), selection.workspace.redactor, [], progress)[0][
-        :_MOST_SLICES
-    ]:
+    for each in weak_slices(
+        selection, selection.weighted_units(), selection.workspace.redactor, [], progress
+    )[0][:_MOST_SLICES]:
         share, size = each["share"] or 0, each["size_share"]
         if share - size >= _WORTH_SAYING:
             written = f"{size:.{0 if size >= 0.01 else 1}%}"

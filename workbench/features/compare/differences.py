@@ -43,8 +43,8 @@ def slice_gaps(
     a, b = sides_of(selection)
     if a.picked.by_answer:
         return [], []
-    units, name = a.stakes(), a.scored.headline[0]
-    gap = np.subtract(b.stakes().values, units.values, dtype=np.float64)
+    units, name = a.weighted_units(), a.scored.headline[0]
+    gap = np.subtract(b.weighted_units().values, units.values, dtype=np.float64)
     found, remarks = list[SliceGap](), dict[str, Message]()
     for sign in (1, -1):
         part, said = weak_slices(a, replace(units, values=sign * gap), redactor, [name], progress, LEVEL / 2)

@@ -66,4 +66,6 @@ def _against_one(
             )
         )
     whole = joined(parts)
-    return replace(whole, tables=lambda: [table for table in whole.tables() if table.rows])
+    return replace(
+        whole, tables=lambda: [table for i, table in enumerate(whole.tables()) if table.rows or not i]
+    )

@@ -38,7 +38,7 @@ def sign_flip(
     flips: int,
     progress: Progress,
 ) -> list[float]:
-    """Each metric's two-sided p-value: how often trading whole units between the runs leaves as large a difference.
+    """Each metric's two-sided p-value: how often swapping whole units between the runs leaves as large a difference.
 
     This is SciPy's `permutation_test` for paired samples, with every metric scored from the same sums.
     """
@@ -46,28 +46,28 @@ def sign_flip(
     differs = a.differs_from(b)
     if not differs.any():
         return [1.0] * len(metrics)
-    units = np.zeros(len(differs), np.int64)  # 0 holds the examples that trading would not change
+    units = np.zeros(len(differs), np.int64)  # 0 holds the examples that swapping would not change
     flipped = np.arange(differs.sum()) if groups is None else factorize(groups[differs])[0]
     count = min(int(flipped.max()) + 1, _MOST_FLIPPED)
     units[differs] = 1 + (in_blocks(flipped, count) if count == _MOST_FLIPPED else flipped)
     reweigh = a.followed_by(b).reweigh(np.concatenate([units, units + count + 1]))
 
-    def scores(trades: Mask) -> Floats:
-        """(2, metrics, trades)"""
+    def scores(swaps: Mask) -> Floats:
+        """(2, metrics, swaps)"""
         progress.step("Testing the difference")
-        taken = np.column_stack([np.zeros(len(trades)), trades])
+        taken = np.column_stack([np.zeros(len(swaps)), swaps])
         sides = reweigh(np.hstack([1 - taken, taken])), reweigh(np.hstack([taken, 1 - taken]))
         return np.array([[metric.compute(totals) for metric in metrics] for totals in sides])
 
-    trades = _trades(count, max(flips, _FEWEST_FLIPS))
-    found = np.concatenate([scores(each) for each in trades], axis=2)
+    swaps = _swaps(count, max(flips, _FEWEST_FLIPS))
+    found = np.concatenate([scores(each) for each in swaps], axis=2)
     return [_p(found[0, i], found[1, i], count) for i in range(len(metrics))]
 
 
-def _trades(count: int, flips: int) -> Iterator[Mask]:
+def _swaps(count: int, flips: int) -> Iterator[Mask]:
     """Batches of which units change places. The very first is the runs as they are."""
     if count <= _MOST_EXACT:
-        # Trading all the others only turns the sign, so the last unit can stay.
+        # Swapping all the others only turns the sign, so the last unit can stay.
         every = np.arange(2 ** (count - 1))[:, None] >> np.arange(count) & 1 == 1
         yield from np.array_split(every, math.ceil(len(every) / _BATCH))
         return

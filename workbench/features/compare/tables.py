@@ -6,7 +6,7 @@ from typing import cast
 
 from workbench.core.display import palette
 from workbench.core.display.numbers import counted, difference, metric_value, p_value, percent
-from workbench.core.display.tables import Cell, Row, Table, change_cell, note, pair_row, warning
+from workbench.core.display.tables import NO_METRIC, Cell, Row, Table, change_cell, note, pair_row, warning
 from workbench.core.metrics.metric import METRICS, Metric
 from workbench.core.task.task import Task
 from workbench.features.compare import verdicts
@@ -24,7 +24,7 @@ _VERDICTS = {
     verdicts.NO_EVIDENCE: Cell("no evidence", palette.QUIET),
     None: Cell(""),
 }
-_STARRED = "* Significant alone, as its p and interval are, but not after that correction."
+_STARRED = "* Its own p and interval are significant, but not after that correction."
 _TOO_FEW = Cell("too few", palette.WARNING)
 _MEANINGS = {
     "fixed": "fixed: wrong in a, right in b",
@@ -62,7 +62,9 @@ def metrics_table(
         *([note(_STARRED, palette.QUIET)] if is_starred else []),
         *map(warning, remarks),
     ]
-    return Table(["metric", "a", "b", "b − a", "verdict", "95% interval", "p"], rows, notes, left=(0, 4))
+    return Table(
+        ["metric", "a", "b", "b − a", "verdict", "95% interval", "p"], rows, notes, NO_METRIC, left=(0, 4)
+    )
 
 
 def _method(found: Comparison, name: str) -> str:

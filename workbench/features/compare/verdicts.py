@@ -35,7 +35,7 @@ class Test(NamedTuple):
     found: Difference
 
 
-def judge(tests: Sequence[Test], families: int = 1) -> int:
+def give_verdicts(tests: Sequence[Test], families: int = 1) -> int:
     """Give these their verdicts together, by Holm's method. It returns how many were corrected for.
 
     They get their part of the level, where that is shared by several such `families`.
@@ -76,54 +76,49 @@ def comparisons(
     selection: Selection, redactor: Redactor, wanted: Sequence[str], resamples: int, progress: Progress
 ) -> Iterator[list[Comparison]]:
     """One for each other run, with more metrics each time. A metric's verdicts are corrected for the number of runs."""
-    sides = against_each(selection)
-    counts, names = (
-        [changes(each, redactor) for each in sides],
-        [shared_metrics(each, wanted) for each in sides],
-    )
-    pairs = [Differences(*sides_of(each), resamples, progress) for each in sides]
+    runs = [_Compared(each, redactor, wanted, resamples, progress) for each in against_each(selection)]
     families = defaultdict(list)
-    for name in dict.fromkeys(name for each in names for name in each):
+    for name in dict.fromkeys(name for each in runs for name in each.names):
         families[selection.definition(name).statistics].append(name)
-    found: list[dict[str, Difference]] = [{} for _ in sides]
     for done, members in enumerate(families.values(), 1):
-        for pair, its, known in zip(pairs, names, found, strict=True):
-            for part in pair.of([name for name in members if name in its], slow_too=bool(wanted)):
-                known |= part
+        for each in runs:
+            for part in each.pair.of([name for name in members if name in each.names], slow_too=bool(wanted)):
+                each.found |= part
         for name in members:
-            judge(
-                [
-                    Test(pair.a, name, each[name])
-                    for pair, each in zip(pairs, found, strict=True)
-                    if name in each
-                ]
-            )
-        yield [
-            _comparison(
-                pair,
-                count,
-                {name: each[name] for name in its if name in each},
-                len(sides),
-                done == len(families),
-            )
-            for pair, count, its, each in zip(pairs, counts, names, found, strict=True)
-        ]
+            give_verdicts([Test(each.pair.a, name, each.found[name]) for each in runs if name in each.found])
+        yield [each.comparison(len(runs), is_whole=done == len(families)) for each in runs]
 
 
-def _comparison(
-    pair: Differences, counts: Changes, metrics: dict[str, Difference], runs: int, is_whole: bool
-) -> Comparison:
-    repeats = {name: twin for name in metrics if (twin := pair.repeated(name)) != name and twin in metrics}
-    distinct = {name: each for name, each in metrics.items() if name not in repeats}
-    correction = f"The verdicts are corrected for comparing {runs} runs with a, by Holm's method."
-    return {
-        **counts,
-        "metrics": metrics,
-        "left_out": [name for name in pair.a.left_out if name in metrics],
-        "repeats": repeats,
-        "summary": summary(pair.a, distinct, runs) if is_whole else "…",
-        "correction": correction if runs > 1 else None,
-    }
+class _Compared:
+    """One comparison, as it is filled in."""
+
+    def __init__(
+        self,
+        selection: Selection,
+        redactor: Redactor,
+        wanted: Sequence[str],
+        resamples: int,
+        progress: Progress,
+    ) -> None:
+        self.names, self.changes = shared_metrics(selection, wanted), changes(selection, redactor)
+        self.pair = Differences(*sides_of(selection), resamples, progress)
+        self.found: dict[str, Difference] = {}
+
+    def comparison(self, runs: int, is_whole: bool) -> Comparison:
+        pair, metrics = self.pair, {name: self.found[name] for name in self.names if name in self.found}
+        repeats = {
+            name: other for name in metrics if (other := pair.repeated(name)) != name and other in metrics
+        }
+        distinct = {name: each for name, each in metrics.items() if name not in repeats}
+        correction = f"The verdicts are corrected for comparing {runs} runs with a, by Holm's method."
+        return {
+            **self.changes,
+            "metrics": metrics,
+            "left_out": [name for name in pair.a.left_out if name in metrics],
+            "repeats": repeats,
+            "summary": summary(pair.a, distinct, runs) if is_whole else "…",
+            "correction": correction if runs > 1 else None,
+        }
 
 
 def summary(a: Selection, metrics: Mapping[str, Difference], runs: int) -> str:
@@ -133,7 +128,7 @@ def summary(a: Selection, metrics: Mapping[str, Difference], runs: int) -> str:
     """
     if a.picked.by_answer:
         return BY_ANSWER.template
-    deciding = a.scored.headline[0] if a.scored.is_priced and a.scored.headline[0] in metrics else ""
+    deciding = a.scored.headline[0] if a.scored.has_costs and a.scored.headline[0] in metrics else ""
     if deciding and metrics[deciding]["verdict"] is None:
         return f"The {deciding}, which decides, was not tested."
     judged = {

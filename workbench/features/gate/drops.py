@@ -10,7 +10,7 @@ from workbench.core.selection import Selection
 from workbench.features.compare.metric_differences import Differences
 from workbench.features.compare.pairing import against_each, pairing_of, sides_of
 from workbench.features.compare.significance import fewest_units
-from workbench.features.compare.verdicts import B_BETTER, Test, judge, shared_metrics, too_few
+from workbench.features.compare.verdicts import B_BETTER, Test, give_verdicts, shared_metrics, too_few
 from workbench.progress import Progress
 from workbench.redaction import Redactor
 
@@ -41,7 +41,7 @@ def drops(parts: Sequence[Part], redactor: Redactor, wanted: Sequence[str], resa
     results = []
     for family in families:
         count, own = (
-            judge([each.test for each in family], len(families)),
+            give_verdicts([each.test for each in family], len(families)),
             Counter(each.query for each in family),
         )
         for text, baseline, (a, name, found) in family:

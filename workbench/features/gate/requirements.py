@@ -83,9 +83,9 @@ def gate_output(
         masks = ((text, selection.matching(text)) for text, _ in parts_by(selection, by, redactor)[1])
         parts += [(text, selection.part(text, mask)) for text, mask in masks if mask.any()]
     results = [each.judged(part, Link(text, redactor)) for text, part in parts for each in requirements]
-    priced = selection.scored.headline[:1] if selection.scored.is_priced else ()
+    cost = selection.scored.headline[:1] if selection.scored.has_costs else ()
     fair = [(text, part) for text, part in parts if not part.picked.by_answer]
-    tested = drops(fair, redactor, watched or [*priced, *(each.metric for each in requirements)], resamples)
+    tested = drops(fair, redactor, watched or [*cost, *(each.metric for each in requirements)], resamples)
     results += tested
     if not selection.n:
         results.append(_failure("there are examples to judge", selection))

@@ -8,7 +8,7 @@ from rich.text import Text
 from workbench.arrays import defined
 from workbench.core.display import palette
 from workbench.core.display.numbers import interval, listed, metric_value
-from workbench.core.display.tables import Cell, Row, Table, note, warning
+from workbench.core.display.tables import NO_METRIC, Cell, Row, Table, note, warning
 from workbench.core.selection import Selection
 from workbench.core.task.analysis import Values
 from workbench.core.task.task import Totals
@@ -91,5 +91,5 @@ def metrics_table(selection: Selection, scores: Scores, fields: Container[str] =
         rows.append(Row(cells, metric.misses or ("" if sort else "is:error"), about, sort, name))
     notes = list(_remarks(selection, scores))
     return Table(
-        ["metric", "value", "95% interval" if scores.intervals else "", *beaten], rows, notes, empty=""
+        ["metric", "value", "95% interval" if scores.intervals else "", *beaten], rows, notes, NO_METRIC
     )

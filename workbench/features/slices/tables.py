@@ -135,7 +135,7 @@ def slices_output(
     if by:
         parts = by_field(selection, by, redactor, names, resamples, progress)
         return Output(values | {"slices": parts}, lambda: [filtered(by_field_table(parts, overall))])
-    found, remarks = weak_slices(selection, selection.stakes(), redactor, names, progress)
+    found, remarks = weak_slices(selection, selection.weighted_units(), redactor, names, progress)
     saved = saved_slices(selection, redactor, names, resamples, progress)
     values |= {"slices": found, "saved": saved, "exploratory": EXPLORATORY in remarks}
     tables = [filtered(found_table(found, overall)), *([saved_table(saved, overall)] if saved else [])]

@@ -110,7 +110,7 @@ def tag_counts(selection: Selection, redactor: Redactor, with_unused: bool = Fal
             tags[_distinct(redactor.text(tag), tags)] = found
 
     def rank(tag: str) -> tuple[float, int]:
-        cost_left = tags[tag]["if_fixed"][names[0]] if selection.scored.is_priced else 0
+        cost_left = tags[tag]["if_fixed"][names[0]] if selection.scored.has_costs else 0
         return cost_left or 0, -tags[tag]["count"]
 
     return {

@@ -201,7 +201,7 @@ class Decisions(LabelScored):
     settings: ClassSettings
     pred: Ints
     leading = ("accuracy", "macro_f1", "weighted_f1", "micro_f1")
-    twins = MappingProxyType(
+    equivalents = MappingProxyType(
         dict.fromkeys(
             ("micro_f1", "micro_precision", "micro_recall", "micro_fbeta", "weighted_recall"), "accuracy"
         )
@@ -212,7 +212,7 @@ class Decisions(LabelScored):
         self.task, self.settings = task, settings
         self.gold, self.pred = task.gold, task.decider.decide(settings)
         self.cells = Cells(len(task.labels), self.gold, self.pred)
-        self.is_priced = bool(settings.cost_entries)
+        self.has_costs = bool(settings.cost_entries)
         self._has_confidence = task.has_scores and task.are_probabilities
         self.order = "most confident errors first" if self._has_confidence else "errors first"
         self._abstaining = [] if settings.threshold is None else task.abstaining
@@ -259,14 +259,14 @@ class Decisions(LabelScored):
             return Sums(np.stack(columns).T, few_kinds=True)
         return task.scoring.statistics(family, self.settings.bins if family == "reliability" else 0)
 
-    def stakes(self) -> Units:
-        return Units("cost", self.settings.costs.of(self.gold, self.pred)) if self.is_priced else self.units()
+    def weighted_units(self) -> Units:
+        return Units("cost", self.settings.costs.of(self.gold, self.pred)) if self.has_costs else self.units()
 
     def cost_by_class(self, rows: Ints) -> Floats | None:
-        if not self.is_priced:
+        if not self.has_costs:
             return None
         return np.asarray(
-            np.bincount(self.gold[rows], self.stakes().values[rows], len(self.task.labels)), float
+            np.bincount(self.gold[rows], self.weighted_units().values[rows], len(self.task.labels)), float
         )
 
     def severity(self, rows: Ints) -> Floats:

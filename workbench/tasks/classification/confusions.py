@@ -44,7 +44,7 @@ def pairs(request: Request[Decisions]) -> list[Confused]:
     for (gold, pred, count, _), cost in zip(top.tolist(), matrix.cost_of(top).tolist(), strict=True):
         link = request.link(matrix.query(gold, pred))
         found.append({"gold": labels[gold], "pred": labels[pred], "count": count, "query": link})
-        if request.scored.is_priced:
+        if request.scored.has_costs:
             found[-1]["cost"] = cost
     return found
 

@@ -20,7 +20,7 @@ def under_baseline(request: Request[Decisions]) -> Iterator[Finding]:
     subset, scored, gold = request.subset, request.scored, margins_of(request.subset).gold
     if np.count_nonzero(gold) < 2:
         return
-    if scored.is_priced:
+    if scored.has_costs:
         classes = np.arange(len(gold))
         constants = np.array([scored.settings.costs.of(classes, int(i)) @ gold for i in classes]) / subset.n
         best, ours, better = int(constants.argmin()), subset.metric("cost") or 0, "costs less"
@@ -39,7 +39,7 @@ def under_baseline(request: Request[Decisions]) -> Iterator[Finding]:
 
 def dearest_confusion(request: Request[Decisions]) -> Iterator[Finding]:
     matrix = matrix_of(request.subset)
-    if not request.scored.is_priced or not (costs := matrix.cost_of(pairs := matrix.pairs())).any():
+    if not request.scored.has_costs or not (costs := matrix.cost_of(pairs := matrix.pairs())).any():
         return
     (gold, pred, count, _), share = pairs[0].tolist(), float(costs[0] / costs.sum())
     message = Message(

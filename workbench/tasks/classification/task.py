@@ -149,7 +149,7 @@ class Classification(Classifier):
             return set(found) - {"accuracy"}
         if not subset.among(scored.errors).any():
             found += filter(top_k_in, scored.metric_names)
-        return [*found, "covered_accuracy", "grade", *([] if scored.is_priced else ["cost"])]
+        return [*found, "covered_accuracy", "grade", *([] if scored.has_costs else ["cost"])]
 
     def baselines(
         self, subset: Subset[Decisions], families: set[str], progress: Progress
@@ -209,7 +209,7 @@ class Classification(Classifier):
         value = Text(metric_value("accuracy", majority), palette.PLAIN)
         if (
             majority is not None
-            and not subset.scored.is_priced
+            and not subset.scored.has_costs
             and majority >= (subset.metric("accuracy") or 0)
         ):
             value = Text(f"{value.plain} !", palette.WARNING)

@@ -123,7 +123,7 @@ class LabelTask(Labelled):
         if self.validation and other.validation:
             text = "Each run has thresholds of its own, tuned on {a} for a and on {b} for b."
         elif self.validation and other.tuned_on:
-            text = "Both runs use one rule: the thresholds that were tuned for a on {a}."
+            text = "Both use one rule: a's thresholds, tuned on {a}."
         elif self.validation:
             text = "Only a is tuned, on {a}. b lacks the scores for those thresholds, so its answers stand."
         elif other.validation:
@@ -141,7 +141,7 @@ class LabelTask(Labelled):
 
     def fixable(self, settings: LabelSettings) -> Sequence[str]:
         scored = cast(LabelScored, self.scored(settings))
-        return [*(["cost"] if scored.is_priced else []), *scored.leading[:2]]
+        return [*(["cost"] if scored.has_costs else []), *scored.leading[:2]]
 
     def shared_signature(self, settings: LabelSettings) -> dict[str, str]:
         return {

@@ -23,7 +23,7 @@ def _overall(selection: Selection) -> Values:
 
 def _found(selection: Selection, redactor: Redactor, progress: Progress) -> Table:
     overall = _overall(selection)
-    found, remarks = weak_slices(selection, selection.stakes(), redactor, list(overall)[:1], progress)
+    found, remarks = weak_slices(selection, selection.weighted_units(), redactor, list(overall)[:1], progress)
     return tables.found_table(found, overall, [each.render(redactor) for each in remarks])
 
 

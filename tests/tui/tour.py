@@ -16,7 +16,7 @@ SHOTS = {
     "compare": (
         {**TICKETS, "against": "sample_runs/tickets/word-model.csv"},
         [],
-        ["fixes 14 and breaks 29", ".043"],
+        ["fixes 14 and breaks 29", ".036"],
     ),
 }
 

@@ -74,14 +74,14 @@ def test_the_sign_flip_test_over_groups_is_scipys_permutation_test(seed):
 
 
 def test_sampled_flips_come_close_to_the_exact_test():
-    edits = [(1, 0)] * 20 + [(0, 1)] * 10 + [(0, 0)] * 30
+    edits = [(1, 0)] * 21 + [(0, 1)] * 9 + [(0, 0)] * 30
     files = (
         saved(f"{i}.csv", ref=["a b c"] * 60, hyp=[["a b c", "a b x"][each[i]] for each in edits])
         for i in (0, 1)
     )
     found = compared(*files, "wer", "substitutions", task="generation")["metrics"]
-    assert found["wer"]["p"] == pytest.approx(mcnemar(20, 10), abs=0.03)
-    assert found["substitutions"]["interval"] == pytest.approx([-21, 2], abs=1.5)
+    assert found["wer"]["p"] == pytest.approx(mcnemar(21, 9), abs=0.004)
+    assert found["substitutions"]["interval"] == pytest.approx([-23, -0.5], abs=1)
 
 
 def test_four_examples_cannot_go_under_an_eighth(command):

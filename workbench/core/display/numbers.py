@@ -28,9 +28,9 @@ def written_number(shown_as: Format, value: float | None, digits: int = 3) -> Sa
 
 
 def difference(name: str, change: float) -> SafeText:
-    written = metric_value(name, abs(change))
-    written = written if written.strip("0.") else metric_value(name, abs(change), 4)
-    if not written.strip("0."):
+    attempts = (metric_value(name, abs(change), digits) for digits in (3, 4, 5))
+    written = next((each for each in attempts if each.strip("0.")), "")
+    if not written:
         return trusted("≈0" if change else _without_zero(metric_value(name, 0.0)))
     return trusted(("−" if change < 0 else "+") + _without_zero(written))
 

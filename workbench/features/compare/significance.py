@@ -1,7 +1,7 @@
 """Tests of whether two systems differ on the same examples."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from workbench.progress import Progress
 LEVEL = 0.05
 _MOST_EXACT = 12  # units that differ, for which every flip is tried
 _MOST_FLIPPED = 1000
-_FEWEST_FLIPS = 100
+_FEWEST_FLIPS, _CLOSE_FLIPS = 100, 10_000
 _BATCH = 128
 
 
@@ -52,16 +52,27 @@ def sign_flip(
     units[differs] = 1 + (in_blocks(flipped, count) if count == _MOST_FLIPPED else flipped)
     reweigh = a.followed_by(b).reweigh(np.concatenate([units, units + count + 1]))
 
-    def scores(swaps: Mask) -> Floats:
+    def scored(batches: Iterable[Mask], wanted: Sequence[Metric]) -> Floats:
         """(2, metrics, swaps)"""
-        progress.step("Testing the difference")
-        taken = np.column_stack([np.zeros(len(swaps)), swaps])
-        sides = reweigh(np.hstack([1 - taken, taken])), reweigh(np.hstack([taken, 1 - taken]))
-        return np.array([[metric.compute(totals) for metric in metrics] for totals in sides])
+        found = []
+        for swaps in batches:
+            progress.step("Testing the difference")
+            taken = np.column_stack([np.zeros(len(swaps)), swaps])
+            sides = reweigh(np.hstack([1 - taken, taken])), reweigh(np.hstack([taken, 1 - taken]))
+            found.append([[metric.compute(totals) for metric in wanted] for totals in sides])
+        return np.concatenate(found, axis=2)
 
-    swaps = _swaps(count, max(flips, _FEWEST_FLIPS))
-    found = np.concatenate([scores(each) for each in swaps], axis=2)
-    return [_p(found[0, i], found[1, i], count) for i in range(len(metrics))]
+    def p_values(wanted: Sequence[Metric], flips: int) -> dict[str, float]:
+        found = scored(_swaps(count, flips), wanted)
+        return {each.name: _p(found[0, i], found[1, i], count) for i, each in enumerate(wanted)}
+
+    flips = max(flips, _FEWEST_FLIPS)
+    p = p_values(metrics, flips)
+    # Near the level, the luck of the draw could decide the verdict, so there it draws more.
+    close = [each for each in metrics if each.resampled_unasked and 1 / flips < p[each.name] < 2 * LEVEL]
+    if close and count > _MOST_EXACT and flips < _CLOSE_FLIPS:
+        p |= p_values(close, _CLOSE_FLIPS)
+    return list(p.values())
 
 
 def _swaps(count: int, flips: int) -> Iterator[Mask]:

@@ -38,8 +38,10 @@ def under_baseline(request: Request[Decisions]) -> Iterator[Finding]:
 
 
 def dearest_confusion(request: Request[Decisions]) -> Iterator[Finding]:
+    if not request.scored.has_costs:
+        return
     matrix = matrix_of(request.subset)
-    if not request.scored.has_costs or not (costs := matrix.cost_of(pairs := matrix.pairs())).any():
+    if not (costs := matrix.cost_of(pairs := matrix.pairs())).any():
         return
     (gold, pred, count, _), share = pairs[0].tolist(), float(costs[0] / costs.sum())
     message = Message(

@@ -69,7 +69,7 @@ class Generation(Generator):
         "reference": "is the first reference, scored against the others where there are any",
     }
     ceilings = {
-        "reference": "it has one reference fewer to match, and people word things more freely than models"
+        "reference": "the first reference is scored against the others, and the model against all of them"
     }
     scores = {
         "edits": Score(higher_is_better=False, cutoff=lambda values: 0),

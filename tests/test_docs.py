@@ -28,7 +28,7 @@ DOCS = Path(__file__).parent.parent / "docs"
 
 PAGES = ["../README.md", *sorted(page.name for page in DOCS.glob("*.md"))]
 # The models have a test step of their own.
-NEEDS_MORE = ("bertscore", "--names")
+NEEDS_MORE = ("bertscore", "--names", "--clipscore", "--score")
 
 
 def blocks(page, language):
@@ -112,6 +112,7 @@ def readers_files():
         shutil.copy(SAMPLES / "translation" / source, f"{name}.txt")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", [page for page in PAGES if commands(page)])
 def test_the_commands_that_a_page_shows_run(page, command, readers_files, monkeypatch):
     # Without a terminal, opening goes as far as reading the run.

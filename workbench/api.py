@@ -41,7 +41,10 @@ T = TypeVar("T")
 
 
 def load(run: str | os.PathLike[str] | pd.DataFrame | None = None, /, **options: Any) -> "Evaluation":
-    """Open a run. The options are the command line's: `--error-when` is `error_when`, `--with` is `with_`."""
+    """Open a run. The options are the command line's: `--error-when` is `error_when`, `--with` is `with_`.
+
+    `score={"name": function}` adds a score of your own: the function gives a number for each of a list of examples.
+    """
     data = run if isinstance(run, pd.DataFrame) else None
     path = None if run is None or isinstance(run, pd.DataFrame) else Path(run).expanduser()
     progress = Progress(policy=policy_for(Options()))

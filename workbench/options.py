@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
@@ -25,6 +26,12 @@ SUFFIXES = {
     ".arff",
     ".npz",
 }
+# The files that count in a folder of transcripts.
+TRANSCRIPT_SUFFIXES = (".txt", ".text", ".lab", ".ref", ".hyp", ".srt", ".vtt", ".stm", ".ctm")
+# The names that lm-evaluation-harness and Inspect give their logs.
+LOG_NAME = re.compile(
+    r".+\.eval|(samples_.+_\d{4}-\d\d-\d\dT.+\.jsonl|\d{4}-\d\d-\d\dT[\d+-]+_.+_\w{22}\.json)(\.\w+)?"
+)
 
 
 def as_text(value: object) -> str:
@@ -156,6 +163,7 @@ class Spec(NamedTuple):
     repeats: bool = False
     is_shared: bool = True  # with the runs that this one is compared with
     refusal: str = ""  # for the tasks that do not declare the option; without one, they ignore it
+    picks_task: bool = False  # Giving it says that the task is the one which declares it.
     takes: str = ""  # the values that exist, where `metavar` does not say
 
     @property
@@ -194,8 +202,8 @@ class Options:
     labels: Path | tuple[str, ...] | None = option(
         _labels, "FILE", "Class names in order: one a line, or typed as A,B."
     )
-    ref: tuple[Path, ...] = option(as_paths, "FILE", "References.", repeats=True)
-    hyp: Path | None = option(typed_path, "FILE", "A generator's outputs.")
+    ref: tuple[Path, ...] = option(as_paths, "FILE", "References, or a folder of them.", repeats=True)
+    hyp: Path | None = option(typed_path, "FILE", "A generator's outputs, or a folder of them.")
     src: Path | None = option(typed_path, "FILE", "A generator's inputs.")
     logprobs: Path | None = option(typed_path, "FILE", "Token log-probabilities, a sequence a line.")
     with_: tuple[Path, ...] = option(as_paths, "FILE", "A table of more columns.", repeats=True)

@@ -1,6 +1,7 @@
 """Read the phrase banks, expand their templates and write tables."""
 
 import csv
+import json
 import random
 import re
 from collections.abc import Mapping, Sequence
@@ -42,3 +43,8 @@ def write_csv(run: str, rows: Sequence[Mapping[str, object]], name: str = "predi
         writer = csv.DictWriter(file, list(rows[0]), lineterminator="\n")
         writer.writeheader()
         writer.writerows(rows)
+
+
+def write_jsonl(run: str, rows: Sequence[Mapping[str, object]]) -> None:
+    lines = (json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
+    (RUNS / run / "predictions.jsonl").write_text("".join(lines), encoding="utf-8")

@@ -2,6 +2,7 @@
 
 import re
 import zipfile
+from json import dumps
 
 from pyarrow import parquet
 
@@ -50,8 +51,45 @@ def generation(i, is_wrong):
     return {"reference": reference, "hypothesis": garbled if is_wrong else reference}
 
 
-# By task: the gold and the prediction of example i. A task that is registered needs an entry here.
-ANSWERS = {each.__name__: each for each in (classification, multilabel, regression, generation)}
+def answer(i, is_wrong):
+    gold, garbled = ("+44 7911 384726", "44 7911 38472") if i % 3 == 0 else (f"river {i}", "a lake")
+    output = f"{SAID if i % 3 == 0 else 'Plainly so'}. Answer: {garbled if is_wrong else gold}"
+    return {"answers": [gold, gold.upper()], "hypothesis": output}
+
+
+def _frame(name, phone, i):
+    people = [{"kind": "contact", "full_name": name}] if i % 3 == 0 else []
+    return {
+        "phone": phone if i % 3 == 0 else i,
+        "people": people,
+        "vorquel@xanthip.example": len(name + phone),
+    }
+
+
+def json(i, is_wrong):
+    gold, garbled = _frame("Quillon Zarvex", "+44 7911 384726", i), _frame("Quillon Zarvixx", "7911 3847", i)
+    return {"reference": gold, "hypothesis": garbled if is_wrong else gold}
+
+
+def chat(i, is_wrong):
+    call = {
+        "name": "send_mail",
+        "arguments": dumps({"last_name": "Zarvex", "to": f"vorquel{is_wrong:d}@xanthip.example"}),
+    }
+    messages = [
+        {"role": "user", "content": "Zarvex here. My user ID is quillon_zarvex_7."},
+        {"role": "assistant", "content": None, "tool_calls": [{"id": "1", "function": call}]},
+        {"role": "tool", "tool_call_id": "1", "content": dumps({"first_name": "Quillon", "note": SAID})},
+        {"role": "assistant", "content": "Done, Quillon."},
+    ]
+    return {"messages": messages, "reward": int(not is_wrong), "task_id": i // 4}
+
+
+KINDS = ("answer", "json", "chat")  # of a generator's outputs, which have panes and tables of their own
+# By task or kind: the gold and the prediction of example i. A task that is registered needs an entry here.
+ANSWERS = {
+    each.__name__: each for each in (classification, multilabel, regression, generation, answer, json, chat)
+}
 
 
 def record(answers, i, version):

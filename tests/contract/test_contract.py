@@ -12,7 +12,7 @@ import pytest
 
 import workbench
 from tests.contract import toy
-from tests.contract.planted import ANSWERS, SAID, SIZE, contents, leaks, record
+from tests.contract.planted import ANSWERS, KINDS, SAID, SIZE, contents, leaks, record
 from tests.files import selection_of, write, write_jsonl
 from tests.tui.driving import opened
 from workbench import cli
@@ -49,7 +49,7 @@ def with_toy(monkeypatch):
         yield
 
 
-@pytest.fixture(params=[*TASKS, "toy"])
+@pytest.fixture(params=[*TASKS, *(pytest.param(each, marks=pytest.mark.slow) for each in KINDS), "toy"])
 def task(request, command, with_toy):
     """The task's name. Its run is written, with a second run, training data and a review."""
     answers = ANSWERS[request.param]
@@ -68,7 +68,7 @@ def task(request, command, with_toy):
 
 
 slow_except_for_the_toy = pytest.mark.parametrize(
-    "task", [*(pytest.param(each, marks=pytest.mark.slow) for each in TASKS), "toy"], indirect=True
+    "task", [*(pytest.param(each, marks=pytest.mark.slow) for each in (*TASKS, *KINDS)), "toy"], indirect=True
 )
 
 
@@ -76,7 +76,7 @@ slow_except_for_the_toy = pytest.mark.parametrize(
 def test_every_command_works_or_declines(task, command):
     report = command.json("report", *NAMED, "--resamples", 0)
     metric, gold = next(iter(report["metrics"])), report.get("labels", ["1"])[0]
-    assert report["task"] == task
+    assert report["outputs" if task in KINDS else "task"] == task
     calls = [
         *(
             [name]
@@ -113,6 +113,7 @@ def test_every_command_works_or_declines(task, command):
         assert command.json("explain", name)["bounds"]
 
 
+@slow_except_for_the_toy
 def test_every_export_format_holds_the_examples(task, command):
     for suffix in WRITERS:
         assert command.json("export", *NAMED, "--all", "-o", f"out{suffix}")["rows"] == SIZE
@@ -120,6 +121,7 @@ def test_every_export_format_holds_the_examples(task, command):
         assert "an everyday sentence" in written and leaks(written) == [], suffix
 
 
+@slow_except_for_the_toy
 def test_every_api_method_works_or_declines(task):
     run = workbench.load("test.jsonl", **OPTIONS)
     arguments = {"where": ["is:error"], "export": ["out.csv"], "tag": [FIRST]}
@@ -145,6 +147,8 @@ def test_the_causes_add_up_and_each_opens_its_examples(task):
 
 
 def test_a_comparison_notices_other_gold(task):
+    if task == "chat":
+        pytest.skip("A graded conversation has no gold.")
     records = [record(ANSWERS[task], i, 0) for i in range(SIZE)]
     write_jsonl("other.jsonl", [records[1] | {"id": FIRST}, *records[1:]])
     (found,) = workbench.load("test.jsonl", against="other.jsonl").compare(resamples=0)["comparisons"]
@@ -172,6 +176,7 @@ async def test_every_view_draws(task):
                     assert_declined(view.pane.table.empty)
                 await press("j", "m")
         await press("E", *"vvvvvv", "y", "n", "escape", "t", "tab", "escape", "s", "escape", "?", "G", "i")
+        await press("E", "enter", *")o.bob", "escape")
         for field in ("contact", "phone", "host", "gold", "tag", "slice"):
             await screen.app.press("/")
             screen.main.paste(f"{field}=")

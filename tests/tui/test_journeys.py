@@ -40,9 +40,7 @@ async def test_read_the_worst_translations_alignment_then_its_bleu_matches(size)
     run = workbench.load(SAMPLES / "translation")
     (worst,), metrics = run.show(top=1), run.report()["metrics"]
     async with opened(SAMPLES / "translation", size) as screen:
-        assert (
-            f"{metrics['wer']:.3f}" in screen.lines[3] and f"{100 * metrics['bleu']:.1f}" in screen.lines[3]
-        )
+        assert all(f"{100 * metrics[name]:.1f}" in screen.lines[3] for name in ("bleu", "chrf"))
         assert screen.current == worst["id"]
         assert (
             f"{worst['substitutions']} sub, {worst['deletions']} del, {worst['insertions']} ins"

@@ -95,7 +95,7 @@ async def test_a_graded_run_opens_on_its_failures_with_the_verdict_before_a_long
             "explanation": "Off by one.",
         },
     ]
-    async with opened(write_jsonl("run.jsonl", records)) as screen:
+    async with opened(write_jsonl("run.jsonl", records), outputs="text") as screen:
         assert screen.current == "wrong" and screen.lines[3].split()[0] == "0.500"
         for words in ("✗ failed", "target 6", "output 7", "why    Off by one.", "prompt Think."):
             assert words in screen.text

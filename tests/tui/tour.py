@@ -13,6 +13,11 @@ SHOTS = {
     "examples": (TICKETS, ["C", "j", "enter"], ["Invoices still show", "cause thin-class", "gold feature"]),
     "threshold": (TICKETS, ["j", "j", "c", ("=", "0.15")], ["threshold for feature 0.15", "14 +4"]),
     "alignment": ({"run": "sample_runs/speech"}, [("/", "snr_db=10 edits>2")], ["ref ", "hyp "]),
+    "trials": (
+        {"run": "sample_runs/agent"},
+        [("/", "task_id=t02 or task_id=t05"), "b", "enter"],
+        ["adds    refund_order"],
+    ),
     "compare": (
         {**TICKETS, "against": "sample_runs/tickets/word-model.csv"},
         [],

@@ -67,7 +67,7 @@ def _as_option(name: str, spec: Spec) -> click.Option:
         metavar=spec.metavar,
         multiple=spec.repeats,
         help=f"{spec.help} Repeats." if spec.repeats else spec.help,
-        shell_complete=files if spec.metavar in ("FILE", "RUN", "OTHER") else None,
+        shell_complete=files if "FILE" in spec.metavar or spec.metavar in ("RUN", "OTHER") else None,
     )
 
 

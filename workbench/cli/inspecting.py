@@ -33,7 +33,7 @@ def report(call: Call, metrics: list[str], resamples: int) -> "Output":
     from workbench.features.report.result import report
 
     return report(
-        call.selection, call.redactor, metrics, resamples, call.progress, with_ids=call.as_json
+        call.selection, call.redactor, metrics, resamples, call.progress, as_data=call.as_json
     ).output
 
 

@@ -132,7 +132,7 @@ def compare(call: Call, metrics: list[str], resamples: int) -> "Output":
     """
     from workbench.features.compare.result import compare_output
 
-    return compare_output(call.selection, call.redactor, metrics, resamples, call.progress)
+    return compare_output(call.selection, call.redactor, metrics, resamples, call.progress, call.as_json)
 
 
 @run_command(

@@ -4,13 +4,14 @@ import json
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import takewhile
 from pathlib import Path
 
 import numpy as np
 
 from workbench.arrays import Ints
+from workbench.core import turn_notes
 from workbench.core.column import as_text
 from workbench.core.identity import Identity
 from workbench.errors import WorkbenchError
@@ -188,7 +189,9 @@ class Annotations:
                     [*examples, *((key, prints[row]) for key, row in self._rows.items() if row in prints)]
                 )
             )
-        change = self.store.annotate(examples, [*add, SEEN] if seen else add, remove, values)
+        gone = set(remove) - set(add)
+        reword = partial(turn_notes.renamed, old=gone, new=None) if gone else None
+        change = self.store.annotate(examples, [*add, SEEN] if seen else add, remove, values, reword)
         self._rows.update(zip(keys, rows.tolist(), strict=True))
         self._absorb(change)
         self.stale -= set(rows.tolist() if add or seen or any(values.values()) else ())
@@ -205,7 +208,7 @@ class Annotations:
     def rename(self, old: str, new: str | None) -> None:
         """A name that exists merges the two tags, and None deletes this one."""
         if (name := None if new is None else tag_name(new)) != old:
-            self.record(self.store.rename(old, name))
+            self.record(self.store.rename(old, name, partial(turn_notes.renamed, old=[old], new=name)))
 
     def record(self, change: Change) -> None:
         """Take in a change that is already in the file, so that it shows and can be undone."""

@@ -18,6 +18,13 @@ _PLAIN_FLOAT = r"^-?(0|[1-9]\d{0,14})(\.(0|\d{0,19}[1-9]))?(e-\d\d)?$"
 _THOUSANDS = r"^[+-]?[1-9]\d{0,2}(,\d{3})+$"
 
 
+class Cut(str):
+    """A text that was cut from a longer one, with what stands on either side. A sensitive value may span the cut."""
+
+    before: str
+    after: str
+
+
 @dataclass(frozen=True)
 class Column:
     name: str
@@ -27,6 +34,9 @@ class Column:
     classes: tuple[str, ...] = ()  # that its numbers stand for or its scores are of, where known; "" for none
     sources: tuple[str, ...] = ()  # the columns that it was made from, whose redaction it shares
     index: Literal["", "written", "restored"] = ""  # a data frame's; a restored one was no column of the file
+    around: tuple[
+        "Column", ...
+    ] = ()  # what stands before and after each value, if it was cut from a longer text
 
     def __len__(self) -> int:
         return len(self.values)
@@ -38,7 +48,21 @@ class Column:
             if rows.min(initial=0) >= 0
             else self.values.take(pa.array(rows, mask=rows < 0))
         )
-        return replace(self, values=values, lines=None if self.lines is None else self.lines[rows])
+        lines, around = (
+            None if self.lines is None else self.lines[rows],
+            (each.take(rows) for each in self.around),
+        )
+        return replace(self, values=values, lines=lines, around=tuple(around))
+
+    def to_redact(self) -> list[str]:
+        """The values as text, each of which is a `Cut` if it was cut from a longer one."""
+        texts: list[str] = self.strings.to_pylist()
+        for i, (before, after) in enumerate(
+            zip(*(each.strings.to_pylist() for each in self.around), strict=True)
+        ):
+            texts[i] = cut = Cut(texts[i])
+            cut.before, cut.after = before, after
+        return texts
 
     def fault(self, row: int, cause: str, remedy: str = "", /, **values: object) -> WorkbenchError:
         if self.lines is None:

@@ -27,6 +27,8 @@ USUAL: dict[str, tuple[str, ...]] = {
     "grade": ("grade",),
     "split": ("split",),
     "group": (),
+    "messages": (),
+    "image": (),
 }
 # Everyday words that take a role only when no usual name does.
 POSSIBLE: dict[str, tuple[str, ...]] = {

@@ -37,6 +37,9 @@ class Example:
     is_stale: bool | None  # None in a run where no annotated example has changed
     text: ExampleText = field(repr=False, compare=False)
     is_whole: bool = True
+    conversation: Mapping[str, SafeText] = field(
+        default_factory=dict
+    )  # under its column's name, in an export
     cause: Mapping[str, SafeText] = field(default_factory=dict)  # under its column's name, in an export
     evidence: Sequence[Evidence] = ()  # in its detail
     listed_for: str = ""  # the cause that its list is of
@@ -57,6 +60,7 @@ class Example:
             **self.scores,
             **self.other,
             **metadata,
+            **(self.conversation if with_texts else {}),
             "tags": list(self.tags),
             "note": self.note,
             **self.judged,

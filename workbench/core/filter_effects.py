@@ -33,7 +33,7 @@ def picked_by(text: str, scope: Scope, mask: Mask) -> Picked:
     is_cell = {"gold", "pred"} <= names
     by_outcome = bool(
         states & _OF_OUTCOME
-        or fields & (own - _OF_ANSWER)
+        or fields & (own - _OF_ANSWER - set(scored.answer_fields))
         # Some filters pick the outcome in a roundabout way, as a cell of the matrix or a tag does.
         or (errors.all() and (is_cell or flags or (states | names) & _OF_REVIEW))
         or (is_cell and not errors.any())

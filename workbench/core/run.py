@@ -1,5 +1,6 @@
 """A run: the examples' columns, each with its role."""
 
+import os
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -8,12 +9,13 @@ from workbench.arrays import Ints
 from workbench.core.column import Column
 from workbench.core.column_names import names_test
 from workbench.errors import Notices
-from workbench.options import Options
+from workbench.options import TRANSCRIPT_SUFFIXES, Options
 from workbench.redaction.policy import Policy
 
 ROW_NUMBER = "row number"  # the name of the IDs of a run that has none
 
 SCORE_ROLES = ("score", "probs", "logits")
+_WATCHED = {".parquet", ".arrow", ".json", ".jsonl", ".eval", *TRANSCRIPT_SUFFIXES}
 
 
 @dataclass(frozen=True)
@@ -82,6 +84,7 @@ class Run:
     train: Columns | None = None  # from --train, or the training rows of a file with several splits
     other_texts: Column | None = None  # of the file's splits that are neither this one nor train
     manifest: Path | None = None
+    formats: frozenset[str] = frozenset()  # of its files, as --format names them
     stated: frozenset[str] = frozenset()  # the roles that an option or the format settled
 
     policy: Policy = field(default_factory=Policy)  # what the config and `run.toml` ask to have hidden
@@ -117,16 +120,33 @@ class Run:
         return any(map(names_test, names))
 
 
+def files_in(folder: Path, depth: int = 32) -> list[Path]:
+    """The files that are not hidden, in the folder and `depth` - 1 levels of subfolders."""
+    found = []
+    for place, folders, names in os.walk(folder):
+        is_deepest = len(Path(place).parts) - len(folder.parts) + 1 >= depth
+        folders[:] = (
+            [] if is_deepest else [name for name in folders if not name.startswith((".", "__MACOSX"))]
+        )
+        found += [Path(place, name) for name in names if not name.startswith(".")]
+    return sorted(found)
+
+
+def file_stamp(path: Path) -> object:
+    """None where there is no such file."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return path, status.st_ino, status.st_size, status.st_mtime_ns
+
+
 def stamp_of(paths: Iterable[Path]) -> tuple[object, ...]:
-    """Changes whenever one of these files does, or a part in one of these folders."""
+    """Changes whenever one of these files does, or a part, a log or a transcript in one of these folders."""
 
-    def stamp(path: Path) -> object:
-        try:
-            if path.is_dir():
-                return stamp_of(sorted([*path.rglob("*.parquet"), *path.rglob("*.arrow")]))
-            status = path.stat()
-        except OSError:
-            return None
-        return status.st_ino, status.st_size, status.st_mtime_ns
+    def watched(path: Path) -> list[Path]:
+        if not os.path.isdir(path):  # noqa: PTH112 (is_dir fails on a long name)
+            return [path]
+        return [each for each in files_in(path) if _WATCHED.intersection(map(str.lower, each.suffixes))]
 
-    return tuple(map(stamp, paths))
+    return tuple(map(file_stamp, dict.fromkeys(each for path in paths for each in watched(path))))

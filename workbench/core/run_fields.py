@@ -13,6 +13,8 @@ from workbench.core.query.fields import ColumnValues, Field, Ids, Numbers
 from workbench.core.run import Run
 from workbench.redaction import Redactor
 
+_SHOWN_ROLES = ("group", "split", "grade", "image", "messages")
+
 
 class RunFields:
     def __init__(
@@ -23,7 +25,7 @@ class RunFields:
         self.texts = {name: ColumnValues(column, is_prose=True) for name, column in texts.items()}
         taken = {"id", *self.texts, *computed, *review_names.NAMES}
         taken |= {"change"} if run.options.against else set()
-        also_shown = [run.columns[role] for role in ("group", "split", "grade") if role in run.columns]
+        also_shown = [run.columns[role] for role in _SHOWN_ROLES if role in run.columns]
         # A file's own `wer` or `note` must not pass for the one worked out here.
         self.metadata: dict[str, Column] = {
             f"meta.{column.name}" if column.name.casefold() in taken else column.name: column

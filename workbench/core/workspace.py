@@ -33,7 +33,19 @@ E = TypeVar("E", bound=Extension)
 Feature = Callable[["Workspace", Progress], Extension]
 _GROUP_WORDS = frozenset(
     {"speaker", "author", "user", "customer", "patient", "subject", "site", "session", "call", "conversation"}
-    | {"talk", "document", "article", "video", "task", "question", "prompt", "source", "language", "domain"}
+    | {
+        "talk",
+        "document",
+        "article",
+        "video",
+        "task",
+        "question",
+        "prompt",
+        "source",
+        "language",
+        "recording",
+        "domain",
+    }
 )
 
 
@@ -62,7 +74,8 @@ class Workspace:
         review = self._review_path(), _split_in_review(run)
         self.annotations = Annotations(Store(*review), self.identity)
         self.corrections = self.annotations.corrections if options.corrected else {}
-        self.task = kind(replace(run, corrections=self.corrections), beside)
+        self._kind = kind
+        self.task = kind.opened(replace(run, corrections=self.corrections), beside)
         self._runs_beside: list[Run] = []
         self._redact_under(policy_of(run, self.task), progress)
         self.task.prepare(progress)
@@ -74,7 +87,8 @@ class Workspace:
             weights=options.weights,
         )
         scored = self.task.scored(self.start.settings)
-        self.fields = RunFields(run, self.task.texts, self.identity, [*scored.fields, *scored.class_fields])
+        texts = {**self.task.texts, **self.task.searched}
+        self.fields = RunFields(run, texts, self.identity, [*scored.fields, *scored.class_fields])
         self.test_log = TestSplitLog(self.task, Looks(*review))
         self.extensions = [feature(self, progress) for feature in features]
 
@@ -94,7 +108,7 @@ class Workspace:
 
     def sibling(self, run: Run, progress: Progress, beside: Task | None = None) -> "Workspace":
         """Another run of the same task, with the same features."""
-        return Workspace(run, type(self.task), self.features, progress, beside)
+        return Workspace(run, self._kind, self.features, progress, beside)
 
     def varied(self, progress: Progress, **changes: Any) -> "Workspace":
         """The same run under other options, such as `merge` or `corrected`. Its files are not read again."""

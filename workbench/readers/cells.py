@@ -23,6 +23,7 @@ _COLLECTION = re.compile(
     rf"\[\s*(?:[\]'\"\[{{(]|{_NUMBER}[\s,\]]|(?:True|False|{_WRAPPER}\())|\[.*,.*\]$|\{{\s*[}}'\"\d]"
     rf"|\(\s*(?:\)$|(?:{_NUMBER}|'[^']*'|\"[^\"]*\"|{_WRAPPER}\([^()]*\))\s*,)"
 )
+_QUOTED = r"""'[^']*'|"[^"]*\""""
 _SPACED_NUMBERS = re.compile(rf"{_NUMBER}(?:[ \t]+{_NUMBER})+")
 _UNREADABLE = (ValueError, SyntaxError, TypeError, LookupError, RecursionError, MemoryError, OverflowError)
 _SPARK_FIELDS = {"type", "size", "indices", "values"}
@@ -97,8 +98,8 @@ def literal(text: str) -> Any:
     # NumPy puts no commas between the items of an array.
     if "'" not in code and '"' not in code:
         code = re.sub(r"(?<=[\d.\]])\s+(?=[-+\d.\[])|(?<=e)\s+(?=True|False)", ",", code)
-    elif re.fullmatch(r"\[('[^']*'\s*)+\]", code):
-        return re.findall(r"'([^']*)'", code)
+    elif re.fullmatch(rf"\[((?:{_QUOTED})\s*)+\]", code):
+        return [each[1:-1] for each in re.findall(_QUOTED, code)]
     try:
         return _plain(_value(ast.parse(code, mode="eval").body))
     except (SyntaxError, ValueError):

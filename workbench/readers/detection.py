@@ -68,7 +68,7 @@ def _other_readings(
     winner = as_named.winner
     open_sides = [side for side in SIDES if side not in given.stated]
     has_rivals = any(getattr(hints(c.name), side) >= FAIR for side in open_sides for c in sample.metadata)
-    if winner and winner.is_complete and not has_rivals and not is_poor:
+    if winner and (winner.evidence.needs_no_pair or (winner.is_complete and not has_rivals and not is_poor)):
         return []
     predicted = next((each.evidence.predicted for each in as_named.ranked if each.evidence.predicted), "")
     # Beside a sound reading by name, a column whose name says nothing is no candidate.

@@ -26,6 +26,7 @@ from workbench.readers.embeddings import placed
 from workbench.readers.encoding import as_utf8
 from workbench.readers.formats import check_size, frame, read_sheet, segments
 from workbench.readers.formats.lines import split_lines
+from workbench.readers.formats.timed import pairing
 from workbench.readers.grades import with_numeric_grades
 from workbench.readers.keys import with_ids
 from workbench.readers.questions import showing
@@ -52,7 +53,7 @@ def load_run(given: Options, tasks: Registry, progress: Progress, data: "pd.Data
         and not os.path.lexists(options.labels)
     ):
         options = replace(options, labels=tuple(options.labels.name.split(",")))
-    kinds = tasks.load()
+    kinds = {name: kind.under(options) for name, kind in tasks.load().items()}
     named = [
         options.run,
         manifest_path,
@@ -60,6 +61,7 @@ def load_run(given: Options, tasks: Registry, progress: Progress, data: "pd.Data
         options.train,
         options.embeddings,
         *options.against,
+        *(options.given.get(name) for name in ("equivalents", "keywords")),
         *(side for _, side in side_files(options)),
     ]
     inputs = tuple(each for each in named if isinstance(each, Path))
@@ -81,7 +83,11 @@ def load_run(given: Options, tasks: Registry, progress: Progress, data: "pd.Data
         columns = with_numeric_grades(joined.columns, "grade" in given_roles, notices)
         evident = Given(given_roles, joined.undecided, size=len(columns), labels=labels, notices=notices)
         task, settled = settle_task(
-            columns, kinds, options.task or _task_of_format(options, sheets), evident, sheets[0].file
+            columns,
+            kinds,
+            tasks.picked_by(options) or _task_of_format(options, sheets),
+            evident,
+            sheets[0].file,
         )
         warn_of_namesakes(settled, given_roles, notices)
         kept = _scorable_rows(settled, kinds[task], notices)
@@ -99,7 +105,7 @@ def load_run(given: Options, tasks: Registry, progress: Progress, data: "pd.Data
         has_ids=scorable["id"].name != ROW_NUMBER,
         split=joined.split,
         path=None if path == STDIN else path,
-        inputs=inputs,
+        inputs=(*inputs, *(part for sheet in sheets for part in sheet.parts)),
         given=given,
         stamp=stamp,
         can_be_read_again=data is None and all(each.is_file() or each.is_dir() for each in inputs),
@@ -109,6 +115,7 @@ def load_run(given: Options, tasks: Registry, progress: Progress, data: "pd.Data
         train=joined.train,
         other_texts=joined.other_texts,
         manifest=manifest_path,
+        formats=frozenset(sheet.format for sheet in sheets),
         stated=given_roles,
         policy=policy,
         as_named=partial(as_named, columns, [kinds[task], *kinds.values()], kept, scorable["id"]),
@@ -132,7 +139,7 @@ def _read_sheets(reading: Reading, data: "pd.DataFrame | None") -> tuple[Sheet |
         )
     sides = read_side_files(reading)
     base = assign_roles(table, declared_roles(options.col)) if table and sides else None
-    return table, segments.reconcile(sides, reading, base)
+    return table, segments.reconcile(pairing.reconcile(sides, reading, base), reading, base)
 
 
 def _stated_roles(options: Options, sheets: Sequence[Sheet]) -> frozenset[str]:
@@ -199,4 +206,10 @@ def _declared_labels(reading: Reading) -> tuple[str, ...]:
 def _name(path: Path | None, manifest_path: Path | None) -> str:
     if manifest_path is not None:
         return manifest_path.resolve().parent.name
-    return frame.NAME if path is None else "standard input" if path == STDIN else path.name
+    return (
+        frame.NAME
+        if path is None
+        else "standard input"
+        if path == STDIN
+        else path.name or path.resolve().name
+    )

@@ -13,6 +13,7 @@ from workbench.errors import Message, Notices, WorkbenchError, nearest
 from workbench.options import SUFFIXES, Options, public_name
 from workbench.progress import Progress
 from workbench.readers.encoding import as_utf8
+from workbench.readers.formats.logs.folder import log_files
 from workbench.readers.formats.parts import part_files
 from workbench.readers.source import read_source
 
@@ -26,11 +27,22 @@ CARD_KEYS = {
     "made": False,
 }
 _CARD_ALIASES = {"data_set": "dataset", "target_population": "population", "unit_of_splitting": "split_unit"}
-_NOT_SAVED = ("where", "raw", "review", "follow", "why", "ascii", "run", "card", "redact")
+_NOT_SAVED = ("where", "raw", "review", "follow", "why", "ascii", "run", "card", "redact", "lower_is_better")
+_RUNS_CODE = "score"  # Opening a run that someone sent must be safe, so it is neither read nor saved.
 
 
 def resolve(options: Options, tasks: Registry, notices: Notices) -> tuple[Options, Path | None]:
     """The options with those of the run's `run.toml` filled in, and that file's path."""
+    options, path = _filled_in(options, tasks, notices)
+    if train := options.train:
+        # Its options are not used, but a score there must not seem to have been taken.
+        theirs = _manifest_in(train) if os.path.isdir(train) else train  # noqa: PTH112 (is_dir fails on a long name)
+        if theirs.suffix.lower() == ".toml" and theirs.is_file():
+            _values_in(theirs, notices)
+    return options, path
+
+
+def _filled_in(options: Options, tasks: Registry, notices: Notices) -> tuple[Options, Path | None]:
     run = options.run
     if run is None:
         return options, None
@@ -57,12 +69,12 @@ def _only_table(manifest: Path) -> Path:
     tables = [path for path in manifest.parent.iterdir() if SUFFIXES & set(map(str.lower, path.suffixes))]
     if len(tables) == 1:
         return tables[0]
-    if part_files(manifest.parent):
+    if part_files(manifest.parent) or log_files(manifest.parent):
         return manifest.parent
     raise WorkbenchError("It names no file of predictions.", 'Add predictions = "FILE".', file=manifest)
 
 
-def read_manifest(path: Path, tasks: Registry, notices: Notices) -> Options:
+def _values_in(path: Path, notices: Notices) -> dict[str, Any]:
     text = as_utf8(read_source(path, Progress()), notices).stream().read()
     # Keys that were pasted from a web page have no-break spaces around them.
     text = re.sub(r"(?m)^[\w\s-]*=\s*", lambda key: key[0].replace("\u00a0", " "), text)
@@ -71,6 +83,14 @@ def read_manifest(path: Path, tasks: Registry, notices: Notices) -> Options:
         raise WorkbenchError(
             "It was written for a later version of workbench.", "Upgrade to open it.", file=path
         )
+    if _RUNS_CODE in map(str.lower, values):
+        remedy = "Take it out. If you trust the code, pass --score NAME=FILE.py:FUNCTION."
+        raise WorkbenchError("It has a score, and code is never loaded from a run.toml.", remedy, file=path)
+    return values
+
+
+def read_manifest(path: Path, tasks: Registry, notices: Notices) -> Options:
+    values = _values_in(path, notices)
     rules = read_rules(values.pop("redact"), path) if "redact" in values else None
     # A card's keys are understood without their heading too.
     card_keys = [key for key in values if key != "split" and _CARD_ALIASES.get(key, key) in CARD_KEYS]
@@ -127,7 +147,11 @@ def save(options: Options, path: Path) -> None:
             return [_joined(*each) if isinstance(each, tuple) else plain(each) for each in value]
         return Path(os.path.relpath(value, path.parent)).as_posix() if isinstance(value, Path) else value
 
-    saved = {public_name(name): value for name, value in options.given.items() if name not in _NOT_SAVED}
+    saved = {
+        public_name(name): value
+        for name, value in options.given.items()
+        if name not in (*_NOT_SAVED, _RUNS_CODE)
+    }
     values = {"version": VERSION, "predictions": options.run, **saved}
     try:
         text = as_utf8(read_source(path, Progress()), Notices()).stream().read() if path.exists() else ""

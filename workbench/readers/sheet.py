@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, Literal
 
 import pyarrow as pa
@@ -30,7 +31,7 @@ class Sheet:
     table: pa.Table
     lines: Ints | None = None
     named: bool = True  # False when the columns are only numbered
-    roles: Sequence[tuple[str, str]] = ()  # (role, column) pairs that the format itself settles
+    roles: Sequence[tuple[str, str]] = ()  # (role, column) pairs that the format settles; "" for no column
     task: str | None = None  # if the format settles that too
     may_cover_more: bool = False  # examples than the run does, as the references of a whole data set may
     is_unordered: bool = False  # its writer keeps no order, so it can be joined only by ID
@@ -41,6 +42,9 @@ class Sheet:
     index: Mapping[str, Literal["written", "restored"]] = field(
         default_factory=dict
     )  # a data frame's, by column
+    format: str = ""  # as --format names it
+    around: Mapping[str, tuple[Column, ...]] = field(default_factory=dict)  # by column, as `Column` has it
+    parts: tuple[Path, ...] = ()  # the files of a folder that an export might be written over
 
     @property
     def columns(self) -> list[Column]:
@@ -54,6 +58,7 @@ class Sheet:
                 self.classes.get(name, ()),
                 (),
                 self.index.get(name, ""),
+                self.around.get(name, ()),
             )
             for name, values in pairs
         ]

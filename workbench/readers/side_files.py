@@ -18,7 +18,7 @@ from workbench.readers.sheet import Reading, Sheet
 from workbench.readers.values import Values, word_count
 
 # Named with --format, these speak of the side files even when there is a RUN.
-SIDE_FORMATS = ("lines", "kaldi", "trn")
+SIDE_FORMATS = ("lines", "kaldi", "trn", "srt", "vtt", "whisper", "stm", "ctm")
 _OUTPUTS = ("pred", "hypothesis")
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from workbench.redaction import columns
 from workbench.redaction.controls import SafeText, disarm, trusted
 from workbench.redaction.detectors import COVERED, DETECTORS, IDENTIFIERS, detect
+from workbench.redaction.keyed import keyed_spans
 from workbench.redaction.names import NameModel
 from workbench.redaction.pseudonyms import MAY_BE_SENSITIVE_NAME, masked, review_key
 from workbench.redaction.rules import MASKED, Rules
@@ -45,6 +46,8 @@ class Policy:
         lead = columns.plain(column).replace("_", " ") + ": "
         # pandas ends each number of a column with .0 once one of them is missing.
         written = re.sub(r"^([-+]?\d+)\.0$", r"\1", value)
+        if "speaker" in lead:
+            written = written.replace("_", " ")  # NIST's formats allow no spaces in a speaker.
         cued = [
             Span(max(0, span.start - len(lead)), span.end - len(lead), span.kind)
             for span in detect(lead + written)
@@ -55,6 +58,8 @@ class Policy:
         return self._adjusted(value, cued)
 
     def _adjusted(self, text: str, detected: list[Span]) -> list[Span]:
+        if keyed := keyed_spans(text):
+            detected = merge([*detected, *keyed])
         if self.is_built_in:
             return detected
         return self.rules.applied(text, [*detected, *(self.model.spans(text) if self.model else ())])

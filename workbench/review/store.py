@@ -1,7 +1,7 @@
 """What the review file holds about examples, and about the tags themselves."""
 
 import sqlite3
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -23,6 +23,7 @@ class Entry(NamedTuple):
 
 
 Record = tuple[str, Any]  # a table, and one of its rows
+Reword = Callable[[str], str]  # brings a note that names a tag up to date
 
 TEXT_COLUMN = {
     "taggings": "tag",
@@ -93,6 +94,7 @@ class Store(Database):
         add: Sequence[str] = (),
         remove: Sequence[str] = (),
         values: Mapping[str, str] | None = None,
+        reword: Reword | None = None,
     ) -> Change:
         """Change (example, fingerprint) pairs. `values` has a text for a table that holds one an example."""
         stamp = author(), now()
@@ -111,6 +113,10 @@ class Store(Database):
                         change.removed.extend(before)
                         if text:
                             change.added.append((table, blank._replace(text=text)))
+            if reword and "notes" not in (values or {}):
+                keys = {example for example, _ in examples}
+                notes = _select(connection, "notes", split=self.split)
+                _reword(change, [each for each in notes if each[1].example in keys], reword)
             # To tag an example again is to have seen it as it now is.
             for table in TEXT_COLUMN if add or any((values or {}).values()) else ():
                 connection.executemany(
@@ -133,7 +139,7 @@ class Store(Database):
                     change.added.append(("tags", (last + i, name)))
             return _write(connection, change)
 
-    def rename(self, old: str, new: str | None) -> Change:
+    def rename(self, old: str, new: str | None, reword: Reword) -> Change:
         """Rename a tag in every split. A name that exists merges the two, and None deletes the tag."""
         change = Change()
         with self._writing() as connection:
@@ -146,6 +152,7 @@ class Store(Database):
                     change.removed.append((table, entry))
                     if text := ";".join(filter(None, (new if each == old else each for each in names))):
                         change.added.append((table, entry._replace(text=text)))
+            _reword(change, _select(connection, "notes"), reword)
             if new is None:
                 return _write(connection, change)
             change.added.extend((table, (row[0], new)) for table, row in tags)
@@ -158,6 +165,14 @@ class Store(Database):
                 change.removed.extend(held)
                 change.added.append(("saved", (kind, new, joined)))
             return _write(connection, change)
+
+
+def _reword(change: Change, notes: list[Record], reword: Reword) -> None:
+    for table, entry in notes:
+        if (text := reword(entry.text)) != entry.text:
+            change.removed.append((table, entry))
+            if text:
+                change.added.append((table, entry._replace(text=text)))
 
 
 def _matching(columns: Iterable[str]) -> str:

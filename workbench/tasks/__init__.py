@@ -12,6 +12,6 @@ TASKS = Registry(
     ),
     regression=Entry("workbench.tasks.regression.task:Regression"),
     generation=Entry(
-        "workbench.tasks.generation.task:Generation", "workbench.tasks.generation.options:GenerationOptions"
+        "workbench.tasks.generation.kinds:AnyOutputs", "workbench.tasks.generation.options:GenerationOptions"
     ),
 )

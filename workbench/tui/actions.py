@@ -52,7 +52,7 @@ GROUPS: dict[str, tuple[Action, ...]] = {
     "Moving": (
         Action("open", ("enter",), _OPEN, "open"),
         Action("choose", ("enter",), _OPEN, "choose"),
-        Action("read", ("enter",), _OPEN),
+        Action("read", ("enter",), _OPEN, "read"),
         Action("back", ("escape", "backspace"), "Go back, to where the cursor was", "back"),
         Action("filter", ("/",), "Filter with a query (see the end of this page)", "filter"),
         Action("left", ("left", "h"), _MOVE),
@@ -73,7 +73,7 @@ GROUPS: dict[str, tuple[Action, ...]] = {
     "Views, by their underlined letters": (
         Action("matrix", ("M",), "Matrix: what is taken for what"),
         Action("examples", ("E",), "Examples: the worst first"),
-        Action("words", ("D",), "Words: a generator's commonest edits, and its flags"),
+        Action("words", ("D",), "Words, Fields or Tools used: which of them go wrong"),
         Action("metrics", ("I",), "Metrics: all of them, with intervals and baselines"),
         Action("curves", ("H",), "Threshold, or Histogram: how the scores are spread"),
         Action("calibration", ("B",), "Calibration: whether the probabilities come true"),
@@ -133,12 +133,20 @@ GROUPS: dict[str, tuple[Action, ...]] = {
     ),
     "Examples": (
         Action("lens", ("v",), "Switch lens: the WER alignment, BLEU's matches, and others", "lens"),
-        Action("next-error", (".",), "Next and previous error within this example"),
+        Action("next-error", (".",), "Next and previous error within this example", "error"),
         Action("previous-error", (",",), "Next and previous error within this example"),
         Action("reveal", ("r",), "Reveal this example until the cursor leaves it", "reveal"),
         Action("sort", ("s",), "Sort by any field", "sort"),
         Action("reverse", ("S",), "Reverse the sort"),
         Action("copy", ("y",), "Copy this example as it is shown"),
+    ),
+    "Transcripts": (
+        Action("fold", ("enter",), "Unfold or fold this turn", "unfold"),
+        Action("fold-all", ("o",), "Unfold or fold every turn", "all"),
+        Action("search", ("f",), "Find words in this transcript", "find"),
+        Action("next-call", (")",), "Next and previous tool call; . and , go to tool errors", "call", "( )"),
+        Action("previous-call", ("(",), "Next and previous tool call; . and , go to tool errors"),
+        Action("beside", ("b",), "Set a failed trial beside one of the same task that passed", "beside"),
     ),
     "Matrix": (
         Action("shares", ("%",), "Show counts, shares of the row, or shares of the column", "shares"),

@@ -8,7 +8,6 @@ from rich.text import Text
 from workbench.core.display import palette
 from workbench.core.display.lines import clipped, styled
 from workbench.core.display.numbers import counted, difference, margin, metric_value
-from workbench.core.metrics.metric import METRICS
 from workbench.redaction import trusted
 from workbench.tui.actions import ACTIONS, Handlers
 from workbench.tui.controls import cutoffs, verdicts
@@ -111,6 +110,13 @@ class Header(Canvas):
     def _metrics(self, scene: Scene, width: int) -> list[Text]:
         columns = [(*self._metric(scene, name), 17) for name in scene.metrics]
         columns += scene.selection.task.header_numbers(scene.selection)
+        # A number that is cut short would be a wrong one.
+        while (
+            len(columns) > 1
+            and sum(max(size, len(title) + 1, value.cell_len + 1) for title, value, size in columns)
+            > width + 1
+        ):
+            columns.pop()
         spare = min(6, max(0, width - sum(size for _, _, size in columns)) // len(columns))
         titles, values = Text(style=palette.QUIET), Text()
         for title, value, size in columns:
@@ -131,7 +137,7 @@ class Header(Canvas):
             return title, text.append(spread, palette.QUIET)
         start = scene.before.metrics.get(name)
         if value is not None and start is not None and abs(value - start) > 1e-12:
-            improved = (value > start) == METRICS[name].higher_is_better
+            improved = (value > start) == scene.selection.definition(name).higher_is_better
             text.append(" " + difference(name, value - start), palette.GOOD if improved else palette.BAD)
         return title + spread, text
 

@@ -130,6 +130,8 @@ class Session:
         metrics = {}
         for name in selection.scored.headline:
             (progress or Progress()).step(f"Scoring {name}")
+            if selection.definition(name).origin:
+                selection.scored.score_ahead(name, progress or Progress())
             metrics[name] = selection.metric(name)
         _ = selection.error_count
         return Scene(selection, metrics, matrix)

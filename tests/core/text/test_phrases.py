@@ -49,3 +49,17 @@ def test_a_value_is_judged_with_its_column():
     redactor = pairs(("a", "b"))._workspace.redactor
     assert [shown_value(redactor, column, "Baker") for column in ("surname", "trade")] == [None, "Baker"]
     assert shown_value(redactor.revealing(), "surname", "Baker") == "Baker"
+
+
+def test_a_small_word_shows_though_it_once_faced_a_hidden_value():
+    garbled = "mail jo@example.org now", "mail jo the a I example now"
+    examples = [garbled, *[("I saw the cat and a dog",) * 2] * 2]
+    assert shown(examples, "the", "I", "a", "jo", "example") == ["the", "I", "a", None, None]
+    assert shown([garbled], "the") == [None]
+
+
+def test_a_common_word_shows_unless_it_is_itself_part_of_a_hidden_value():
+    common = [("we will come and see five",) * 2] * 8
+    garbled = "mail jo@example.org now", "mail jo come five example now"
+    named = ("ask Mr Will now",) * 2
+    assert shown([*common, garbled, named], "come", "will", "five") == ["come", None, None]

@@ -75,7 +75,7 @@ def test_a_run_without_errors_says_so(command):
     write_jsonl("run.jsonl", [{"text": "a b", "logprobs": [-1, -2]}] * 3)
     assert command.json("causes", "run.jsonl")["causes"] == []
     for said in (command("causes", "run.jsonl", "-o", "memo.md").out, Path("memo.md").read_text()):
-        assert "Nothing in this run counts as an error" in said
+        assert "Nothing counts as an error" in said
         assert "no errors" not in said and "0 errors" not in said
     right = write_jsonl("right.jsonl", [{"gold": each, "pred": each} for each in "ab"])
     assert "There are no errors" in command("causes", right).out

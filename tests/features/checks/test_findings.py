@@ -218,7 +218,7 @@ def test_the_advice_on_formatting_names_what_would_help_and_opens_every_example_
 
 
 def test_a_graded_output_that_loops_is_a_finding():
-    run = workbench.load(write("run.csv", "ref,hyp,grade\n4,no no no no no no,0\n5,5,1\n"))
+    run = workbench.load(write("run.csv", "ref,hyp,grade\n4,no no no no no no,0\n5,5,1\n"), outputs="text")
     assert [each["kind"] for each in run.report(resamples=0)["checks"]] == ["looping"]
 
 

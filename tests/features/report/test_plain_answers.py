@@ -117,6 +117,12 @@ def test_the_header_does_not_pass_a_lopsided_interval_off_as_even():
     ]
 
 
+def test_a_margin_never_takes_a_share_below_0_or_above_1():
+    assert margin("accuracy", 0.133, [0.0, 0.3]) == ".00–.30"
+    assert margin("accuracy", 0.867, [0.7, 1.0]) == ".70–1.00"
+    assert margin("mcc", 0.1, [-0.05, 0.25]) == "±.15"
+
+
 def test_slices_and_the_gate_state_the_filter_and_slices_leave_out_what_their_query_decides(command):
     errors = command("slices", write("run.csv", RUN), "--where", "is:error", "--by", "shop").out
     assert "Filtered by: is:error" in errors and "0.000" not in errors

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from rich.cells import cell_len
 
 import workbench
@@ -38,6 +38,7 @@ def run_of(record, **options):
 @given(corpora(WORDS))
 def test_the_marks_of_the_wer_and_bleu_lenses_add_up_to_the_counts_in_the_scores(corpus):
     run = pairs(*corpus)
+    assume(not run._workspace.task.by_character)
     for row, shown in enumerate(run.show(sort="id")):
         marks = Counter(row_of(drawn(run, "WER", 40, row), "edit"))
         assert [marks[each] for each in "SDI"] == [

@@ -32,6 +32,7 @@ class Figure:
     readout: Callable[[int], Text] | None = None  # what to say of the column under the cursor
     find: Callable[[str | None, str | None], list[range]] | None = None  # by reference and output phrase
     folded: Sequence[Block] | None = None  # a shorter form, for a pane that is not being read
+    position: Callable[[int], str] | None = None  # how far into a long text a column is
 
     @property
     def columns(self) -> int:
@@ -74,11 +75,16 @@ class Page:
             line.rstrip()
         return line
 
+    def _strip(self) -> tuple[int, Wrapped]:
+        parts = zip(self._starts, self._parts, strict=False)
+        return next((start, part) for start, part in parts if isinstance(part, Wrapped))
+
     def lines_of(self, column: int) -> range:
-        start, strip = next(
-            (start, part)
-            for start, part in zip(self._starts, self._parts, strict=False)
-            if isinstance(part, Wrapped)
-        )
+        start, strip = self._strip()
         lines = strip.lines_of(column)
         return range(start + lines.start, start + lines.stop)
+
+    def column_at(self, y: int) -> int:
+        """The first column of the band that is nearest to a line."""
+        start, strip = self._strip()
+        return strip.column_at(max(0, min(y - start, len(strip) - 1)))

@@ -39,7 +39,9 @@ def margin(name: str, value: float, interval: Sequence[float]) -> SafeText:
     """An interval in few characters: half its width, or its ends if it lies mostly on one side."""
     below, above = value - interval[0], interval[1] - value
     half = (below + above) / 2
-    if max(below, above) > 2 * min(below, above):
+    # A share of 0.13 ±.15 would seem to reach below 0.
+    overshoots = value - half < 0 <= interval[0] or value + half > 1 >= interval[1]
+    if overshoots or max(below, above) > 2 * min(below, above):
         ends = (_without_zero(metric_value(name, end, 2 if half >= 0.0095 else 3)) for end in interval)
         return trusted((" to " if interval[0] < 0 else "–").join(ends))
     written = metric_value(name, half, 2 if half >= 0.0095 else 3)

@@ -90,6 +90,9 @@ class Wrapped:
         band = bisect_right(self._bands, bisect_left(self._pieces, column, key=lambda piece: piece[0])) - 1
         return range(band * len(self._strip.labels), (band + 1) * len(self._strip.labels))
 
+    def column_at(self, y: int) -> int:
+        return self._pieces[self._bands[y // len(self._strip.labels)]][0] if self._pieces else 0
+
     def line(self, y: int, cursor: Container[int] = (), found: Container[int] = ()) -> Text:
         strip = self._strip
         band, row = divmod(y, len(strip.labels))

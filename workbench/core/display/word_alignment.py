@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate, groupby
+from itertools import accumulate, chain, groupby
 
 from rapidfuzz.distance import Levenshtein
 from rich.cells import cell_len
@@ -12,10 +12,13 @@ from rich.cells import cell_len
 from workbench.core.display import palette
 from workbench.core.display.strips import GAP, RIGHT_TO_LEFT, Cell, Column
 from workbench.core.text.alignment import Op, Step, continues
+from workbench.core.text.phrases import HIDDEN
+from workbench.core.text.scripts import SPACED_LETTER
 from workbench.redaction import SafeText
 from workbench.redaction.redactor import PLACEHOLDER
 
 EDIT_MARKS = {op: Cell("" if op == "match" else op[0].upper(), style) for op, style in palette.EDITS.items()}
+_INSIDE_WORD = re.compile(f"{SPACED_LETTER}{{2}}")
 _ALIKE = 0.5  # Two words that share less than this share letters by chance.
 
 
@@ -32,15 +35,22 @@ class Alignment:
     pairs: list[Pair]
 
     def find(self, reference: str | None, hypothesis: str | None) -> list[range]:
-        """The columns where one phrase became the other. "" is a gap, and None is anything."""
-        wanted = [None if phrase is None else phrase.split() for phrase in (reference, hypothesis)]
-        if None in wanted:
-            side = int(wanted[0] is None)
-            return _occurrences([(pair.ref, pair.hyp)[side] for pair in self.pairs], wanted[side] or [])
+        """The columns where one phrase became the other. "" is a gap, and None is anything.
+
+        A phrase that is hidden stands for every run of edits with a hidden value, so the places tell nothing of it.
+        """
         groups = groupby(range(len(self.pairs)), lambda i: self.pairs[i].op == "match")
         runs = [
             range(run[0], run[-1] + 1) for is_match, each in groups if not is_match and (run := list(each))
         ]
+        if HIDDEN in (reference, hypothesis):
+            return [run for run in runs if any(map(PLACEHOLDER.search, chain(*self._sides(run))))]
+        wanted = [None if phrase is None else phrase.split() for phrase in (reference, hypothesis)]
+        if None in wanted:
+            side = int(wanted[0] is None)
+            places = _occurrences([(pair.ref, pair.hyp)[side] for pair in self.pairs], wanted[side] or [])
+            # A long text has a common word right far more often than wrong.
+            return [each for each in places if any(self.pairs[i].op != "match" for i in each)] or places
         if whole := [run for run in runs if self._sides(run) == wanted]:
             return whole
         sizes = [len(words or ()) for words in wanted]
@@ -59,13 +69,13 @@ class Alignment:
 
 def _occurrences(side: Sequence[str | None], phrase: list[str]) -> list[range]:
     columns = [i for i, word in enumerate(side) if word]
-    words = [side[i] or "" for i in columns]
+    words = ["".join((side[i] or "").lower().split()) for i in columns]
     # A token may be part of a word, so the phrase is looked for with the spaces left out.
     text, edges = "".join(words), [0, *accumulate(map(len, words))]
-    spans = [match.span() for match in re.finditer(re.escape("".join(phrase)), text) if phrase]
+    spans = [match.span() for match in re.finditer(re.escape("".join(phrase).lower()), text) if phrase]
     starts = set(edges)
     whole = [
-        span for span in spans if all(at in starts or not text[at - 1 : at + 1].isalnum() for at in span)
+        span for span in spans if all(at in starts or not _INSIDE_WORD.match(text, at - 1) for at in span)
     ]
     return [
         range(columns[bisect_right(edges, start) - 1], columns[bisect_left(edges, end) - 1] + 1)

@@ -55,6 +55,8 @@ def left_out(
 
     A few groups can agree by luck, so examples are left out too, and an interval must span the results of both.
     """
+    if sides[0].is_by_group:
+        return [_left_out(sides, size, groups, metrics, progress)]
     by_example = _left_out(sides, size, None, metrics, progress)
     return [by_example] if groups is None else [by_example, _left_out(sides, size, groups, metrics, progress)]
 

@@ -21,7 +21,7 @@ class Bounds:
 
     def __str__(self) -> str:
         if self.low is None:
-            span = f"up to {self.high:g}"
+            span = "any number" if self.high is None else f"up to {self.high:g}"
         else:
             span = f"{self.low:g} and up" if self.high is None else f"{self.low:g} to {self.high:g}"
         return (self.wording or span.replace("-", "−")) + self.remark
@@ -53,6 +53,7 @@ class Metric:
     is_share_right: bool = False  # it is 1 less the share of errors
     takes_beta: bool = False  # `compute` has a keyword `beta`
     same_as: str = ""  # another metric that it equals, under the settings that it was asked for with
+    origin: str = ""  # the function or the model that gives each example's value, where an option named one
     resampled_unasked: bool = True  # False where an interval is too slow to give by default
     compute_one: Callable[[Floats], Floats] | None = None  # for a single example, if that differs
     worst_first: str = ""  # the sort that leads with the examples which weigh most on it
@@ -86,10 +87,16 @@ class _Metrics(dict[str, Metric]):
             self.setdefault(metric.name, metric)
         self._patterns.update(patterns)
 
+    def find(self, name: str) -> Metric | None:
+        return self.get(name) or next(filter(None, (pattern(name) for pattern in self._patterns)), None)
+
+    def title(self, name: str) -> str:
+        """A score of the user's belongs to one run and is never listed here. Its title is its name."""
+        return metric.title if (metric := self.find(name)) else name
+
     def __missing__(self, name: str) -> Metric:
-        for pattern in self._patterns:
-            if metric := pattern(name):
-                return metric
+        if metric := self.find(name):
+            return metric
         raise unknown("There is no metric {name}.", name, self)
 
 

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, fields, replace
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -19,6 +19,8 @@ _NUMBERS_AT_ONCE = 2**18
 @dataclass(frozen=True)
 class Statistics(ABC):
     """Every field that is an array has a row for each example."""
+
+    is_by_group: ClassVar[bool] = False  # its metrics score whole groups, so no example is left out alone
 
     @abstractmethod
     def total(self, mask: Mask | None) -> Floats:

@@ -71,11 +71,12 @@ class Analysis(Generic[R]):
     variants: int = 1  # that a key steps through
     metric: str = ""  # whose card explains it
     quotes_texts: bool = False
+    is_printed: bool = True  # and not only a part of the JSON
 
     def output(self, request: Request[Any]) -> Output:
         result = self.compute(request)
         values = {self.key: result} if self.key else cast(Mapping[str, object], result)
-        return Output(values, lambda: [self.table(result)])
+        return Output(values, lambda: [self.table(result)] if self.is_printed else [])
 
 
 def joined(outputs: Sequence[Output]) -> Output:

@@ -6,6 +6,7 @@ from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from workbench.arrays import Floats, Ints, Mask
 from workbench.core.display.charts import Chart
+from workbench.core.display.transcript import Turn
 from workbench.core.display.word_alignment import Alignment
 from workbench.core.example import Example
 from workbench.core.task.analysis import Analysis, Request
@@ -117,6 +118,11 @@ class Normalizing(Protocol):
         """A sentence on how much of the errors normalising would take away."""
 
 
+class Transcripts(NamedTuple):
+    turns: Callable[[Example], Sequence[Turn]]
+    beside: str  # the lens that sets one beside another trial of its task, if there is one
+
+
 class WrongLabels(NamedTuple):
     """The likeliest first."""
 
@@ -132,6 +138,7 @@ NORMALIZING = Capability[Normalizing]("normalisation")
 CALIBRATION = Capability[Callable[[Any, int], Settings]]("calibration")
 # Of an example, in a run whose errors are word edits.
 ALIGNMENT = Capability[Callable[[Any, Example], Alignment]]("word alignment")
+TRANSCRIPT = Capability[Transcripts]("transcripts")
 # (examples, labels)
 PROBABILITIES = Capability[Floats](
     "class probabilities",

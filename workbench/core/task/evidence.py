@@ -22,6 +22,7 @@ class Evidence:
     sign: Message | None = None  # of a misreading, as a sentence
     remedies: Sequence[Answer] = ()  # further options under which it would fit
     predicted: str = ""  # a column that was taken for gold, and whose values are the prediction
+    needs_no_pair: bool = False  # It is scored without gold and a prediction, so none are looked for.
 
 
 @dataclass(frozen=True)

@@ -26,6 +26,17 @@ class Registry(dict[str, Entry]):
         """The general options, and then every task's."""
         return SPECS | {name: spec for entry in self.values() for name, spec in entry.specs.items()}
 
+    def picked_by(self, options: Options) -> str | None:
+        """The task that these options name, or that one of them implies."""
+        given = dict(options.of_tasks)
+        implied = (
+            task
+            for task, entry in self.items()
+            for name, spec in entry.specs.items()
+            if spec.picks_task and name in given
+        )
+        return options.task or next(implied, None)
+
     def parse(
         self, values: Mapping[str, object], file: Path | None = None, also_known: Iterable[str] = ()
     ) -> Options:

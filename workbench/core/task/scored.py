@@ -1,7 +1,7 @@
 """A run scored under one choice of settings."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -74,8 +74,10 @@ class Scored(ABC):
     fields: Fields  # what the task adds to queries. A column of the file that has such a name is renamed
     class_fields: Fields = {}  # the same for each class, which are too many to offer first
     spare_fields: Fields = {}  # those that give way to a column of the same name
+    answer_fields: Collection[str] = ()  # those that describe the answer, and do not set it against gold
     metric_names: Sequence[str]  # those that say something under these settings
     headline: Sequence[str]  # the few metrics that stay on screen, the leading one first
+    also_in_json: Sequence[str] = ()  # metrics that JSON has always had beside the leading ones
     has_costs = False  # errors have costs, and the leading metric, which sums them, decides alone
     equivalents: Mapping[str, str] = {}  # metrics that are often another under a second name
     order = "errors first"  # that of `severity`, in words
@@ -109,6 +111,11 @@ class Scored(ABC):
     def weighted_units(self) -> Units:
         """What each example's errors weigh, when the places that they gather in are ranked."""
         return self.units()
+
+    @property
+    def usual_metrics(self) -> Sequence[str]:
+        """Those that suit the run. The others are shown when they are named, and JSON always has them."""
+        return self.metric_names
 
     @property
     def key_metrics(self) -> Sequence[str]:

@@ -24,7 +24,9 @@ from workbench.core.task.scored import Picked, Score, Scored, Settings
 from workbench.core.task.subset import Subset
 from workbench.core.task.surroundings import Surroundings, UnlikeTraining
 from workbench.errors import Message
+from workbench.options import Options
 from workbench.progress import Progress
+from workbench.redaction import SafeText
 
 T = TypeVar("T")
 Totals = dict[str, Floats]  # by family of statistics
@@ -66,13 +68,21 @@ class Task(ABC):
     lenses: Sequence[str] = ()  # the ways to see an example, if there are several, the usual one first
     word_lens = ""  # the one that can point at a phrase
     analyses: Sequence[Analysis[Any]] = ()
+    view_titles: Mapping[str, str] = {}  # by view, where its usual title does not fit these analyses
     checks: Sequence[Check] = ()
+    sliced_texts: Sequence[str] = ("text", "reference")  # whose words may mark a weak slice
+    searched: Mapping[str, Column] = {}  # texts for queries alone, since they are too long for a list
     facts: Sequence[str] = ()  # words for the header's first line
     has_errors = True  # False where nothing is an error until --error-when says so
     tuned_on = ""  # the name of the run that the thresholds were picked on
     runs_read: Sequence[Run] = ()  # the other runs that `prepare` read
 
     # Recognising a run.
+
+    @classmethod
+    def under(cls, options: Options) -> "type[Task]":
+        """The task that the columns are tried on, where an option changes which roles it needs."""
+        return cls
 
     @classmethod
     @abstractmethod
@@ -104,6 +114,11 @@ class Task(ABC):
 
     # Opening it.
 
+    @classmethod
+    def opened(cls, run: Run, beside: Any = None) -> "Task":
+        """The task of this run. A task that has several kinds picks one here."""
+        return cls(run, beside)
+
     def __init__(self, run: Run, beside: Self | None = None) -> None:
         """`beside` is the run that this one is compared with, whose scale it must share."""
         self.run, self.beside = run, beside
@@ -128,6 +143,7 @@ class Task(ABC):
         self._capabilities[capability] = provider
 
     def withhold(self, capability: Capability[Any], why: str) -> None:
+        self._capabilities.pop(capability, None)
         self._lacks[capability] = why
 
     def get(self, capability: Capability[T]) -> T | None:
@@ -223,6 +239,10 @@ class Task(ABC):
     def header_numbers(self, subset: Subset[Any]) -> list[HeaderNumber]:
         """The numbers that follow the headline metrics."""
         return []
+
+    def in_brief(self, scored: Any, example: Example) -> Mapping[str, SafeText]:
+        """What a list says of an example in place of its texts, by column. The last takes the room that is left."""
+        return {}
 
     def detail(self, scored: Any, example: Example, nearby: Nearby | None, lens: str) -> Figure:
         return plain_detail(example, nearby)

@@ -50,19 +50,22 @@ STEPS: dict[str, Callable[[str], str]] = {
 
 
 class Normalizer:
-    def __init__(self, steps: Iterable[str] = ()) -> None:
+    def __init__(self, steps: Iterable[str] = (), last: Callable[[str], str] | None = None) -> None:
+        """`last` is a rewriting that follows the steps."""
         wanted = set(steps) - {"none"}
         if unknown := sorted(wanted - set(STEPS)):
             cause = "There is no normalisation step {name}."
             raise WorkbenchError(cause, "--normalize takes: {known}.", name=unknown[0], known=list(STEPS))
         self.steps = tuple(step for step in STEPS if step in wanted)
+        self.last = last
+        self._rewritings = [*(STEPS[step] for step in self.steps), *([last] if last else [])]
 
     def one(self, text: str) -> str:
-        for step in self.steps:
-            text = STEPS[step](text)
+        for rewrite in self._rewritings:
+            text = rewrite(text)
         return text
 
     def column(self, texts: pa.ChunkedArray) -> pa.ChunkedArray:
-        if not self.steps:
+        if not self._rewritings:
             return texts
         return pa.chunked_array([[self.one(text) for text in texts.to_pylist()]], pa.large_string())

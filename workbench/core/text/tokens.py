@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from workbench.arrays import Ints, in_threads
+from workbench.arrays import Ints, Mask, in_threads
 
 _WORTH_A_THREAD = 5000
 
@@ -27,6 +27,13 @@ class Tokens:
     @cached_property
     def lengths(self) -> Ints:
         return np.diff(self.offsets)
+
+    def equals(self, other: "Tokens") -> Mask:
+        """Which segments are the same in both."""
+        same = self.lengths == other.lengths
+        ours, theirs = (each.codes[np.repeat(same, each.lengths)] for each in (self, other))
+        same[np.repeat(np.flatnonzero(same), self.lengths[same])[ours != theirs]] = False
+        return np.asarray(same)
 
     def part(self, start: int, end: int) -> "Tokens":
         offsets = self.offsets[start : end + 1]

@@ -16,18 +16,16 @@ import pyarrow.compute as pc
 
 from workbench.arrays import Mask
 from workbench.core.column import encode, to_mask
+from workbench.core.text.scripts import HAN, UNSPACED
 from workbench.core.text.tokens import split_further, split_words
 from workbench.progress import Progress
 
 SparseMatrix = Any  # a scipy.sparse array, for which there are no types
 
-_HAN = "\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
-# Thai and Lao, Burmese, Khmer, and Japanese repeat marks and kana.
-_UNSPACED = f"\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005-\u3007\u3040-\u30ff\uff66-\uff9f{_HAN}"
-_UNSPACED_RUN = re.compile(f"[{_UNSPACED}]+")
-_HAN_CHARACTER = re.compile(f"[{_HAN}]")
+_UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
+_HAN_CHARACTER = re.compile(f"[{HAN}]")
 # Spelt as code points, since a query is shown and some of these are no printable character.
-_EDGE = r"[^\pL\pM\pN_]|[" + re.sub("[^-]", lambda match: rf"\x{{{ord(match[0]):x}}}", _UNSPACED) + "]"
+_EDGE = r"[^\pL\pM\pN_]|[" + re.sub("[^-]", lambda match: rf"\x{{{ord(match[0]):x}}}", UNSPACED) + "]"
 _BLOCK_BYTES = 4_000_000
 
 
@@ -95,7 +93,7 @@ def spans_of(text: str, words: Collection[str]) -> list[tuple[int, int]]:
     """Where these words stand in the text. Pieces that overlap make one span."""
     marked = [False] * len(text)
     folded = text.translate(_FOLDING)
-    found = list(re.finditer(f"[^ {_UNSPACED}]+", folded)) + list(_HAN_CHARACTER.finditer(folded))
+    found = list(re.finditer(f"[^ {UNSPACED}]+", folded)) + list(_HAN_CHARACTER.finditer(folded))
     places = [match.span() for match in found]
     for run in _UNSPACED_RUN.finditer(folded):
         places += [(start, start + 2) for start in range(run.start(), run.end() - 1)]

@@ -19,7 +19,7 @@ from workbench.redaction import Redactor, SafeText, trusted
 EXPLORATORY = Message(
     "Exploratory: a slice or a threshold here was found on a test split. Act on what validation data confirms."
 )
-UNDEFINED = "Nothing in this run counts as an error until you say what does, with --error-when QUERY."
+UNDEFINED = "Nothing counts as an error until --error-when QUERY says what does."
 
 
 class CountedCause(TypedDict):

@@ -11,10 +11,12 @@ from workbench.arrays import Mask
 from workbench.core.column import same_text
 from workbench.core.column_names import standard_name
 from workbench.core.row_mapping import RowMapping
+from workbench.core.selection import Selection
 from workbench.core.task.task import Task
 from workbench.core.workspace import Workspace
 from workbench.errors import Message, Notices, WorkbenchError
 from workbench.features.compare.reading import matching_rows, read_compared, shared_options
+from workbench.features.compare.scorers import score_both
 from workbench.progress import Progress
 
 
@@ -84,6 +86,9 @@ class ComparedRun:
         self.warnings = list(self._mismatches(main, rows < 0, disagrees))
         self.warnings += [Message("In {name}: {what}", name=self.name, what=each) for each in theirs]
         self.warnings += main.task.comparison_warnings(self.workspace.task, self.name)
+        self.warnings += score_both(
+            Selection(main), Selection(self.workspace), self.shared, self.name, progress
+        )
 
     def _mismatches(self, main: Workspace, absent: Mask, disagrees: Mask) -> Iterator[Message]:
         def ids(mask: Mask) -> list[str]:

@@ -14,6 +14,7 @@ from workbench.core.metrics.jackknife import hull, left_out
 from workbench.core.metrics.metric import Metric
 from workbench.core.metrics.statistics import Statistics, Sums
 from workbench.core.selection import Selection
+from workbench.features.compare.scorers import scored_in_all
 from workbench.features.compare.significance import agreeing, fewest_units, mcnemar, sign_flip
 from workbench.progress import Progress
 
@@ -51,10 +52,19 @@ class Differences:
         for members in families.values():
             for side in (self.a, self.b):
                 side.scored.score_ahead(members[0], self._progress)
-            found = {name: self._untested(name) for name in map(self.repeated, members)}
+            pair = self.having(members[0])
+            found = {name: pair._untested(name) for name in map(self.repeated, members)}
             metrics = (self.a.definition(name) for name, each in found.items() if each["delta"] is not None)
-            self._test([each for each in metrics if self.a.n and (slow_too or each.resampled_unasked)], found)
+            pair._test([each for each in metrics if self.a.n and (slow_too or each.resampled_unasked)], found)
             yield {name: found[self.repeated(name)].copy() for name in members}
+
+    def having(self, name: str) -> "Differences":
+        """On the examples that have a value of this metric in both runs."""
+        if (both := scored_in_all((self.a, self.b), name)) is None:
+            return self
+        a, b = (side.within(side.among(both)) for side in (self.a, self.b))
+        a.picked = self.a.picked
+        return Differences(a, b, self._resamples, self._progress, self._with_intervals)
 
     def _untested(self, name: str) -> Difference:
         a, b = self.a.metric(name), self.b.metric(name)

@@ -1,5 +1,6 @@
 """Several runs in order."""
 
+from collections.abc import Sequence
 from typing import TypedDict
 
 import numpy as np
@@ -8,6 +9,7 @@ from workbench.core.selection import Selection
 from workbench.core.task.analysis import Values
 from workbench.errors import WorkbenchError, unknown
 from workbench.features.compare.pairing import against_each, pairing_of
+from workbench.features.compare.scorers import scored_in_all
 from workbench.redaction import Redactor, SafeText
 
 
@@ -24,7 +26,7 @@ class Ranking(TypedDict):
     runs: list[Ranked]
 
 
-def ranking(selection: Selection, redactor: Redactor) -> Ranking:
+def ranking(selection: Selection, redactor: Redactor, also: Sequence[str] = ()) -> Ranking:
     """The runs in order, on the examples that all have. A metric where lower is better counts against."""
     pairings, headline = [pairing_of(each) for each in against_each(selection)], selection.scored.headline
     mask = selection.among(np.logical_and.reduce([each.shared for each in pairings]))
@@ -48,11 +50,14 @@ def ranking(selection: Selection, redactor: Redactor) -> Ranking:
                 "A weight is above 0. Metrics where lower is better are turned round for you."
             )
     signed = {name: x if selection.definition(name).higher_is_better else -x for name, x in weights.items()}
+    shown = [each for each in (*weights, *selection.scored.key_metrics, *also) if each in known]
+    having = {each: scored_in_all((run for _, run in runs), each) for each in shown}
+    for each in weights:
+        mask = mask if (found := having[each]) is None else mask & found
+    masks = {each: mask if found is None else mask & found for each, found in having.items()}
     ranked: list[Ranked] = []
     for number, (name, run) in enumerate(runs):
-        metrics = run.within(mask).metrics(
-            each for each in (*weights, *selection.scored.key_metrics) if each in known
-        )
+        metrics = {each: run.within(rows).metric(each) for each, rows in masks.items()}
         parts = [value * x for each, x in signed.items() if (value := metrics[each]) is not None]
         mix = sum(parts, 0.0) / sum(weights.values()) if len(parts) == len(weights) else None
         ranked.append({"name": redactor.text(name), "number": number, "metrics": metrics, "mix": mix})

@@ -18,14 +18,22 @@ _TOP = 20
 
 
 def compare_output(
-    selection: Selection, redactor: Redactor, wanted: Sequence[str], resamples: int, progress: Progress
+    selection: Selection,
+    redactor: Redactor,
+    wanted: Sequence[str],
+    resamples: int,
+    progress: Progress,
+    as_data: bool = True,
 ) -> Output:
     """Each comparison. With `wanted`, it has only those metrics, and nothing on where the runs differ."""
     pairing_of(selection)
-    *_, found = verdicts.comparisons(selection, redactor, wanted, resamples, progress)
+    *_, found = verdicts.comparisons(selection, redactor, wanted, resamples, progress, every=as_data)
     sides = zip(against_each(selection), found, strict=True)
     parts = [_against_one(side, each, redactor, not wanted, progress) for side, each in sides]
-    ranked, whole = ranking(selection, redactor), joined(parts)
+    ranked, whole = (
+        ranking(selection, redactor, selection.scored.also_in_json if as_data else ()),
+        joined(parts),
+    )
     values = {
         "run": redactor.text(selection.workspace.run.name),
         "comparisons": [each.values for each in parts],
@@ -61,7 +69,7 @@ def _against_one(
         parts.append(
             Output(
                 {"slices": slices, "tags": tags},
-                lambda: [tables.slices_table(slices), tables.tags_table(tags)],
+                lambda: [tables.slices_table(slices, (), selection.definition), tables.tags_table(tags)],
                 remarks,
             )
         )

@@ -1,12 +1,11 @@
 """Tables of how two runs differ. `a` is this run, and `b` the other."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 from typing import cast
 
 from workbench.core.display import palette
 from workbench.core.display.numbers import counted, difference, metric_value, p_value, percent
-from workbench.core.display.tables import NO_METRIC, Cell, Row, Table, change_cell, note, pair_row, warning
+from workbench.core.display.tables import NO_METRIC, Cell, Row, Table, note, warning
 from workbench.core.metrics.metric import METRICS, Metric
 from workbench.core.task.task import Task
 from workbench.features.compare import verdicts
@@ -34,6 +33,15 @@ _MEANINGS = {
 }
 
 
+def _sides(metric: Metric, a: float | None, b: float | None, digits: int = 3) -> list[Cell | str]:
+    """Both values, and their difference in the colour that the run's own definition gives it."""
+    change = Cell("")
+    if a is not None and b is not None and abs(b - a) >= 1e-12:
+        style = palette.GOOD if (b > a) == metric.higher_is_better else palette.BAD
+        change = Cell(difference(metric.name, b - a), style)
+    return [metric_value(metric.name, a, digits), metric_value(metric.name, b, digits), change]
+
+
 def metrics_table(
     found: Comparison, definition: Callable[[str], Metric], remarks: Sequence[str] = ()
 ) -> Table:
@@ -48,8 +56,7 @@ def metrics_table(
             verdict, is_starred = verdict._replace(text=f"{verdict.text}*"), True
         cells: list[Cell | str] = [
             definition(name).title,
-            *(metric_value(name, side, digits) for side in (each["a"], each["b"])),
-            change_cell(name, each["a"], each["b"]),
+            *_sides(definition(name), each["a"], each["b"], digits),
         ]
         link = found["queries"]["worse" if each["verdict"] == verdicts.A_BETTER else "better"]
         cells += [verdict, Cell(ends, palette.QUIET), p_value(each["p"])]
@@ -109,12 +116,22 @@ def changes_table(found: Changes, task: Task) -> Table:
     return Table(["examples", "that are"], rows, left=(1,))
 
 
-def slices_table(slices: Sequence[SliceGap], remarks: Sequence[str] = ()) -> Table:
+def slices_table(
+    slices: Sequence[SliceGap],
+    remarks: Sequence[str] = (),
+    definition: Callable[[str], Metric] = METRICS.__getitem__,
+) -> Table:
     rows = []
     for each in slices:
         shares = percent(each["size_share"]), "" if each["share"] is None else percent(each["share"])
-        rows.append(replace(pair_row(each["title"], each, each["metric"], *shares), about=each["query"]))
-    title, unit = (METRICS[slices[0]["metric"]].title, slices[0]["size_unit"]) if slices else ("", "")
+        cells = (
+            each["title"],
+            f"{each['n']:,}",
+            *_sides(definition(each["metric"]), each["a"], each["b"]),
+            *shares,
+        )
+        rows.append(Row(cells, each["query"], each["query"], key=each["title"]))
+    title, unit = (METRICS.title(slices[0]["metric"]), slices[0]["size_unit"]) if slices else ("", "")
     header = ["slice", "n", f"a's {title}", "b's", "b − a", f"of {unit}", "of gap"]
     empty = "Nothing stands out: the difference is spread as chance would spread it."
     return Table(header, rows, list(map(warning, remarks)), empty)
@@ -140,5 +157,5 @@ def ranking_table(ranking: Ranking) -> Table:
         rows.append(Row([str(place), name, *scores], key=str(each["number"])))
     mix = ", ".join(f"{name}={weight:g}" for name, weight in ranking["weights"].items())
     said = note(f"By the weighted mean of {mix}, on the {counted(ranking['n'], 'example')} that all have.")
-    titles = (METRICS[name].title for name in ranking["runs"][0]["metrics"])
+    titles = (METRICS.title(name) for name in ranking["runs"][0]["metrics"])
     return Table(["", "run", "mix", *titles], rows, [said], left=(1,))

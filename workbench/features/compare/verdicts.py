@@ -63,20 +63,29 @@ def too_few(a: Selection, tests: int) -> str:
     return f"{a.too_few}: {a.independent:,}, and it takes at least {fewest_units(max(1, tests))}"
 
 
-def shared_metrics(selection: Selection, wanted: Sequence[str] = ()) -> list[str]:
+def shared_metrics(selection: Selection, wanted: Sequence[str] = (), every: bool = False) -> list[str]:
+    """Those that suit the run, unless the other has none of them or `every` one is asked for."""
     ours, other = selection.scored, pairing_of(selection).other
     if wanted:
         other.named_metrics(wanted)
         return selection.named_metrics(wanted)
-    names = dict.fromkeys([*ours.headline, *ours.metric_names])
-    return [name for name in names if name in other.scored.metric_names and not ours.definition(name).same_as]
+    names = dict.fromkeys([*ours.headline, *ours.usual_metrics, *ours.metric_names])
+    shared = [
+        name for name in names if name in other.scored.metric_names and not ours.definition(name).same_as
+    ]
+    return shared if every else [name for name in shared if name in ours.usual_metrics] or shared
 
 
 def comparisons(
-    selection: Selection, redactor: Redactor, wanted: Sequence[str], resamples: int, progress: Progress
+    selection: Selection,
+    redactor: Redactor,
+    wanted: Sequence[str],
+    resamples: int,
+    progress: Progress,
+    every: bool = False,
 ) -> Iterator[list[Comparison]]:
     """One for each other run, with more metrics each time. A metric's verdicts are corrected for the number of runs."""
-    runs = [_Compared(each, redactor, wanted, resamples, progress) for each in against_each(selection)]
+    runs = [_Compared(each, redactor, wanted, resamples, progress, every) for each in against_each(selection)]
     families = defaultdict(list)
     for name in dict.fromkeys(name for each in runs for name in each.names):
         families[selection.definition(name).statistics].append(name)
@@ -85,7 +94,8 @@ def comparisons(
             for part in each.pair.of([name for name in members if name in each.names], slow_too=bool(wanted)):
                 each.found |= part
         for name in members:
-            give_verdicts([Test(each.pair.a, name, each.found[name]) for each in runs if name in each.found])
+            tested = (each for each in runs if name in each.found)
+            give_verdicts([Test(each.pair.having(name).a, name, each.found[name]) for each in tested])
         yield [each.comparison(len(runs), is_whole=done == len(families)) for each in runs]
 
 
@@ -99,8 +109,10 @@ class _Compared:
         wanted: Sequence[str],
         resamples: int,
         progress: Progress,
+        every: bool,
     ) -> None:
-        self.names, self.changes = shared_metrics(selection, wanted), changes(selection, redactor)
+        self.names, self.changes = shared_metrics(selection, wanted, every), changes(selection, redactor)
+        self._summed_up = shared_metrics(selection, wanted)
         self.pair = Differences(*sides_of(selection), resamples, progress)
         self.found: dict[str, Difference] = {}
 
@@ -109,7 +121,9 @@ class _Compared:
         repeats = {
             name: other for name in metrics if (other := pair.repeated(name)) != name and other in metrics
         }
-        distinct = {name: each for name, each in metrics.items() if name not in repeats}
+        distinct = {
+            name: each for name, each in metrics.items() if name not in repeats and name in self._summed_up
+        }
         correction = f"The verdicts are corrected for comparing {runs} runs with a, by Holm's method."
         return {
             **self.changes,

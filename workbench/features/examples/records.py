@@ -17,9 +17,10 @@ from workbench.features.causes.account import Account
 from workbench.features.causes.search import Causes
 from workbench.features.compare.pairing import CHANGES, pairing_if_any
 from workbench.redaction import Redactor, trusted
+from workbench.redaction.keyed import people_in
 
 _BATCH = 4096
-_HEAD, _TAIL = 12_000, 2000
+_HEAD, _TAIL, _CELL = 12_000, 2000, 600
 
 
 def examples(
@@ -59,7 +60,7 @@ def _batch(
 ) -> Iterator[Example]:
     workspace, scored = selection.workspace, selection.scored
     ids = workspace.identity.shown(rows, redactor)
-    texts = {name: column.take(rows).strings.to_pylist() for name, column in workspace.task.texts.items()}
+    texts = {name: column.take(rows).to_redact() for name, column in workspace.task.texts.items()}
     labels, scores = (
         scored.labels_of(rows),
         {name: each.tolist() for name, each in scored.scores_of(rows, every_score).items()},
@@ -69,9 +70,15 @@ def _batch(
     if (pairing := pairing_if_any(selection)) and (
         output := pairing.other.workspace.task.texts.get("hypothesis")
     ):
-        texts[OTHER_OUTPUT] = output.take(np.where(pairing.shared[rows], rows, -1)).strings.to_pylist()
+        texts[OTHER_OUTPUT] = output.take(np.where(pairing.shared[rows], rows, -1)).to_redact()
+    messages = workspace.run.columns.get("messages")
+    said: list[str] = messages.take(rows).strings.to_pylist() if messages else [""] * len(rows)
+    # On screen a conversation has a pane of its own, and is too long to redact for each row of a list.
+    exported = [name for name, each in workspace.fields.metadata.items() if each is messages and every_score]
     metadata = {
-        redactor.name(name): _values(column, rows) for name, column in workspace.fields.metadata.items()
+        redactor.name(name): _values(column, rows)
+        for name, column in workspace.fields.metadata.items()
+        if column is not messages
     }
     annotations, by_rule = workspace.annotations, selection.scope.review.by_rule()
     judged = {"verdict": annotations.verdicts, "corrected_gold": annotations.corrections}
@@ -79,8 +86,13 @@ def _batch(
     for i, row in enumerate(rows.tolist()):
         whole = {name: values[i] for name, values in texts.items()}
         text = ExampleText(
-            {name: _abridged(each) for name, each in whole.items()} if abridged else whole, redactor
+            {name: _abridged(each) for name, each in whole.items()} if abridged else whole,
+            redactor,
+            people_in(said[i]),
         )
+        cells = {name: values[i] for name, values in metadata.items()}
+        cut = {name: cell[0][:_CELL] for name, cell in cells.items() if abridged and len(cell[0]) > _CELL}
+        cells |= {name: (each, each) for name, each in cut.items()}
         held = {side: values[i] for side, values in labels.items()}
         sets = {side: list(map(name_of, each)) for side, each in held.items() if isinstance(each, tuple)}
         yield Example(
@@ -96,7 +108,7 @@ def _batch(
                 name: each[i] if isinstance(each[i], int) else defined(each[i])
                 for name, each in scores.items()
             },
-            metadata={name: _cell(text, name, *values[i]) for name, values in metadata.items()},
+            metadata={name: _cell(text, name, *cell) for name, cell in cells.items()},
             tags=tuple(
                 redactor.text(tag)
                 for tag, held in annotations.tagged.items()
@@ -107,7 +119,8 @@ def _batch(
             note=text.beside(annotations.notes.get(row, "")),
             is_stale=row in annotations.stale if annotations.stale else None,
             text=text,
-            is_whole=text.raw == whole,
+            conversation={redactor.name(name): text.beside(said[i], name) for name in exported},
+            is_whole=text.raw == whole and not cut,
         )
 
 

@@ -13,13 +13,13 @@ from workbench.core.envelope import envelope
 from workbench.core.example import Example
 from workbench.core.metrics.intervals import RESAMPLES
 from workbench.core.task.analysis import Output, Request
-from workbench.core.task.capabilities import ALIGNMENT, CONFUSIONS
+from workbench.core.task.capabilities import ALIGNMENT, CONFUSIONS, TRANSCRIPT
 from workbench.features.export.document import Document, as_cell
 from workbench.features.export.summary import summary
 from workbench.features.report.result import report
 from workbench.features.tags.tables import review_output
 from workbench.progress import Progress
-from workbench.redaction import SafeText
+from workbench.redaction import SafeText, trusted
 
 _TOP = 15
 _CLASSES = {
@@ -35,7 +35,7 @@ _CLASSES = {
 
 def write(path: Path, document: Document) -> None:
     selection, redactor = document.selection, document.redactor
-    found = report(selection, redactor, (), RESAMPLES, Progress(), with_ids=False)
+    found = report(selection, redactor, (), RESAMPLES, Progress(), as_data=False)
     parts = [Output({}, lambda: [found.table], heading="Metrics"), *found.parts]
     sections: dict[str, list[Table]] = {heading: [] for heading in ("Metrics", "Confusions", "Classes")}
     for part in (each for each in parts if each.heading):
@@ -85,6 +85,7 @@ class _Shown(NamedTuple):
 def _examples(document: Document) -> Iterator[_Shown]:
     task, scored = document.selection.task, document.selection.scored
     align = task.get(ALIGNMENT) if document.with_texts else None
+    transcripts = task.get(TRANSCRIPT) if document.with_texts else None
 
     def written_score(name: str, value: Any) -> str:
         if isinstance(value, int | float):
@@ -105,4 +106,7 @@ def _examples(document: Document) -> Iterator[_Shown]:
             | dict(example.cause)
         )
         texts = {name: text for name, text in example.texts.items() if name not in shown_above}
+        for turn in transcripts.turns(example) if transcripts else ():
+            name = f"{turn.number} {turn.kind} {turn.tool}".strip()
+            texts[name] = trusted(f"{texts[name]}\n{turn.text}") if name in texts else turn.text
         yield _Shown(example, aligned.pairs if aligned else (), texts if document.with_texts else {}, facts)

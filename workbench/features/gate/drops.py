@@ -72,4 +72,4 @@ def _tested(parts: Sequence[Part], wanted: Sequence[str], resamples: int) -> Ite
                 names = [name for name in side.scored.headline[:2] if name in names] or names[:1]
             found = {name: each for family in pair.of(names) for name, each in family.items()}
             baseline = pairing_of(side).compared.name
-            yield from (_Drop(text, baseline, Test(pair.a, name, found[name])) for name in names)
+            yield from (_Drop(text, baseline, Test(pair.having(name).a, name, found[name])) for name in names)

@@ -1,6 +1,6 @@
 """What the training data gives away, and what that does to the scores."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NotRequired, TypedDict
 
 import numpy as np
@@ -62,10 +62,12 @@ class LeakedPair(TypedDict):
     train_gold: str | None
 
 
-def leak_summary(selection: Selection, redactor: Redactor, progress: Progress) -> Summary:
+def leak_summary(
+    selection: Selection, redactor: Redactor, progress: Progress, also: Sequence[str] = ()
+) -> Summary:
     """How many examples each check that the run allows finds, and their scores."""
     leakage, states = selection.workspace.extension(Leakage), selection.scope.state_names()
-    training, names = leakage.training, selection.scored.key_metrics
+    training, names = leakage.training, [*selection.scored.key_metrics, *also]
     if training and training.has_texts:
         training.leaks(progress)
     for search in leakage.searches.values():

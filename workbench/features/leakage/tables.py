@@ -34,7 +34,7 @@ def leaks_table(leaks: Summary) -> Table:
         said = "There are no training examples to check against. Pass --train FILE."
     else:
         said = f"Against {counted(leaks['train_n'], 'training example')}. {leaks['not_checked']}"
-    header = ["n", "examples that", *(METRICS[name].title for name in leaks["metrics"])]
+    header = ["n", "examples that", *(METRICS.title(name) for name in leaks["metrics"])]
     first = next((i for i, each in enumerate(leaks["counts"].values()) if each), 0)
     return Table(header, rows, [note(said)], "", left=(1,), start=(first, 0))
 
@@ -50,12 +50,12 @@ def leaked_table(pairs: Sequence[LeakedPair]) -> Table:
 
 
 def leaks_output(selection: Selection, redactor: Redactor, progress: Progress) -> Output:
-    pairs, summary = leaked_pairs(selection, redactor, progress), leak_summary(selection, redactor, progress)
+    pairs = leaked_pairs(selection, redactor, progress)
     training = selection.workspace.extension(Leakage).training
     text = "The run and its training data have no texts in common to compare, so no duplicate was looked for."
     return Output(
-        {**summary, "leaks": pairs},
-        lambda: [leaks_table(summary), leaked_table(pairs)],
+        {**leak_summary(selection, redactor, progress, selection.scored.also_in_json), "leaks": pairs},
+        lambda: [leaks_table(leak_summary(selection, redactor, progress)), leaked_table(pairs)],
         [Message(text)] if training and not training.has_texts else [],
         with_queries=True,
     )

@@ -28,14 +28,14 @@ class MetricCard(NamedTuple):
         return [Text(self.title, title_style), *lines]
 
 
-def metric_card(name: str, definition: Callable[[str], Metric] = METRICS.__getitem__) -> MetricCard:
+def metric_card(name: str, definition: Callable[[str], Metric] | None = None) -> MetricCard:
     """The card of any metric, or of a class's precision, recall, F1 or F-beta."""
     typed = re.sub(r"[\s-]+", "_", name.strip()).casefold()
-    name = next(
-        (each for each in METRICS if each.casefold().replace("_", "") == typed.replace("_", "")), typed
-    )
+    # A score of the user's may be spelled much like a built-in one, so a run's own names are taken as they are.
+    alike = (each for each in METRICS if each.casefold().replace("_", "") == typed.replace("_", ""))
+    name = name if definition else next(alike, typed)
     if name in CLASS_CARDS:
         return MetricCard(name, name, str(Bounds()), "higher", *astuple(CLASS_CARDS[name]))
-    metric = definition(name)
+    metric = definition(name) if definition else METRICS[name]
     better = "higher" if metric.higher_is_better else "lower"
-    return MetricCard(name, METRICS[name].title, str(metric.bounds), better, *astuple(metric.card))
+    return MetricCard(name, METRICS.title(name), str(metric.bounds), better, *astuple(metric.card))

@@ -32,6 +32,7 @@ class Summary(TypedDict):
     n: int
     errors: int
     unlabelled: int
+    headline: list[str]  # the metrics that stand for the run, the leading one first
     metrics: Values
     intervals: dict[str, list[float]]
     baselines: dict[str, Values]
@@ -70,6 +71,7 @@ class Report:
             summary["run"],
             summary["split"],
             summary["task"],
+            *self.selection.task.facts,
             counted(summary["n"], "example"),
             counted(summary["errors"], "error"),
             f"look {summary['test_looks']} at a test split" if summary["test_looks"] else "",
@@ -121,13 +123,16 @@ def report(
     wanted: Sequence[str],
     resamples: int,
     progress: Progress,
-    with_ids: bool = True,
+    as_data: bool = True,
 ) -> Report:
-    """The report. With `wanted`, only those metrics are computed, and there are no checks."""
-    workspace, run = selection.workspace, selection.workspace.run
-    names = selection.named_metrics(wanted) or selection.scored.metric_names
+    """The report. With `wanted`, only those metrics are computed, and there are no checks.
+
+    As data, it also has the errors' IDs and the metrics that do not suit the run.
+    """
+    workspace, run, scored = selection.workspace, selection.workspace.run, selection.scored
+    names = selection.named_metrics(wanted) or (scored.metric_names if as_data else scored.usual_metrics)
     for name in names:
-        selection.scored.score_ahead(name, progress)
+        scored.score_ahead(name, progress)
     resampled = [name for name in names if wanted or selection.definition(name).resampled_unasked]
     summary: Summary = {
         "run": redactor.text(run.name),
@@ -138,6 +143,7 @@ def report(
         "n": selection.n,
         "errors": selection.error_count,
         "unlabelled": run.unlabelled,
+        "headline": list(scored.headline),
         "metrics": {
             name: int(value)
             if value is not None and selection.definition(name).shown_as == "count"
@@ -153,7 +159,7 @@ def report(
     parts = selection.task.report(Request(selection, redactor, progress), names)
     if not wanted:
         *_, summary["checks"] = checks(selection, redactor, progress)
-    if with_ids:
+    if as_data:
         summary["error_ids"] = workspace.identity.shown(
             np.flatnonzero(selection.among(selection.errors)), redactor
         )

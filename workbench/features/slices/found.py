@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from workbench.core.query.links import Link
 from workbench.core.task.capabilities import INPUT_TEXT
 from workbench.core.text.phrases import shown_phrases
+from workbench.core.text.scripts import sample_of, unspaced_share
 from workbench.core.workspace import Workspace
 from workbench.features.slices.by_field import shown_conditions
 from workbench.features.slices.discovery import Slice
@@ -31,9 +32,11 @@ class FoundSlice(Slice):
             return self._topic_title(self.topic, conditions, redactor)
         words = {word: shown or _HIDDEN for word, shown in self._words(redactor).items()}
         is_column = "length" in map(str.casefold, self.workspace.fields.metadata)
-        return title_of(
-            conditions, words, "" if is_column else next(iter(self.workspace.task.texts), ""), redactor
-        )
+        texts = self.workspace.task.texts
+        counted = "" if is_column else next(iter(texts), "")
+        # `length` counts what lies between spaces, which are no words in such a text.
+        is_unspaced = counted and unspaced_share(sample_of(texts[counted].strings)) > 0.5
+        return title_of(conditions, words, "" if is_unspaced else counted, redactor)
 
     def query(self, redactor: Redactor) -> Link:
         """It selects just these rows, among those searched."""

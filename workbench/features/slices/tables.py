@@ -1,13 +1,13 @@
 """Tables of slices, and the result of the `slices` command."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import cast
 
 from workbench.core.display import palette
 from workbench.core.display.numbers import interval, metric_value, percent
 from workbench.core.display.tables import Cell, Row, Table, note, warning
-from workbench.core.metrics.metric import METRICS
+from workbench.core.metrics.metric import METRICS, Metric
 from workbench.core.selection import Selection
 from workbench.core.task.analysis import Output, Values
 from workbench.features.slices.by_field import SavedSlice, SliceScores, by_field, saved_slices
@@ -17,9 +17,10 @@ from workbench.progress import Progress
 from workbench.redaction import Redactor, one_line
 
 NOTHING = "Nothing stands out: no slice has more errors than chance would explain."
+Definition = Callable[[str], Metric]
 
 
-def _scores(each: SliceScores, overall: Values) -> list[Cell | str]:
+def _scores(each: SliceScores, overall: Values, definition: Definition) -> list[Cell | str]:
     """The first metric is marked where its interval leaves the whole selection's value out."""
     first, *others = overall
     value, ends, usual = each["metrics"][first], each["intervals"].get(first), overall[first]
@@ -30,7 +31,7 @@ def _scores(each: SliceScores, overall: Values) -> list[Cell | str]:
         and usual is not None
         and not (ends[0] <= usual <= ends[1] or each["too_small"])
     ):
-        is_worse = (value < usual) == METRICS[first].higher_is_better
+        is_worse = (value < usual) == definition(first).higher_is_better
         mark, style = ("▼", palette.WORST) if is_worse else ("▲", palette.GOOD)
     written = {
         name: "n/a" if name in each["left_out"] else metric_value(name, each["metrics"][name])
@@ -47,17 +48,20 @@ def _scores(each: SliceScores, overall: Values) -> list[Cell | str]:
 
 
 def _titles(overall: Values) -> list[str]:
-    first, *others = (METRICS[name].title for name in overall)
+    first, *others = (METRICS.title(name) for name in overall)
     return ["n", first + " ", "95% interval", *others]
 
 
-def by_field_table(slices: Sequence[SliceScores], overall: Values) -> Table:
+def by_field_table(
+    slices: Sequence[SliceScores], overall: Values, definition: Definition = METRICS.__getitem__
+) -> Table:
     applies = (
         name for i, name in enumerate(overall) if not (i and all(name in each["left_out"] for each in slices))
     )
     overall = {name: overall[name] for name in applies}
     rows = [
-        Row([each["query"], *_scores(each, overall)], each["query"], key=each["query"]) for each in slices
+        Row([each["query"], *_scores(each, overall, definition)], each["query"], key=each["query"])
+        for each in slices
     ]
     legend = note(
         "Worst first. ▼ clearly worse than all, ▲ better; few is too small to judge.", palette.QUIET
@@ -65,11 +69,16 @@ def by_field_table(slices: Sequence[SliceScores], overall: Values) -> Table:
     return Table(["slice", *_titles(overall)], rows, [legend])
 
 
-def found_table(slices: Sequence[WeakSlice], overall: Values, remarks: Sequence[str] = ()) -> Table:
+def found_table(
+    slices: Sequence[WeakSlice],
+    overall: Values,
+    remarks: Sequence[str] = (),
+    definition: Definition = METRICS.__getitem__,
+) -> Table:
     first = dict(list(overall.items())[:1])
     rows = [
         Row(
-            [each["title"], *_scores(each, first), Cell(f"+{each['excess']:,.0f}", palette.BAD)],
+            [each["title"], *_scores(each, first, definition), Cell(f"+{each['excess']:,.0f}", palette.BAD)],
             each["query"],
             f"{percent(each['size_share'])} of the {each['size_unit']}, "
             f"{percent(each['share'] or 0)} of the {each['unit']}; "
@@ -84,11 +93,16 @@ def found_table(slices: Sequence[WeakSlice], overall: Values, remarks: Sequence[
     )
 
 
-def saved_table(slices: Sequence[SavedSlice], overall: Values) -> Table:
+def saved_table(
+    slices: Sequence[SavedSlice], overall: Values, definition: Definition = METRICS.__getitem__
+) -> Table:
     absent: list[Cell | str] = ["n/a", *[""] * (len(overall) + 1)]
     rows = [
         Row(
-            [each["name"], *(_scores(cast(SliceScores, each), overall) if "n" in each else absent)],
+            [
+                each["name"],
+                *(_scores(cast(SliceScores, each), overall, definition) if "n" in each else absent),
+            ],
             each["query"] if "n" in each else None,
             each["query"],
             key=each["name"],
@@ -123,8 +137,13 @@ def slices_output(
     with_clusters: bool = False,
 ) -> Output:
     names = selection.named_metrics(wanted) or selection.scored.headline
-    overall = selection.metrics(names)
-    values: dict[str, object] = {"n": selection.n, "metrics": overall, "by": redactor.text(by) or None}
+    overall, definition = selection.metrics(names), selection.definition
+    names = names if wanted else list(dict.fromkeys([*names, *selection.scored.also_in_json]))
+    values: dict[str, object] = {
+        "n": selection.n,
+        "metrics": selection.metrics(names),
+        "by": redactor.text(by) or None,
+    }
     values["filter"] = shown = selection.shown_filter(redactor)
 
     def filtered(table: Table) -> Table:
@@ -134,11 +153,16 @@ def slices_output(
 
     if by:
         parts = by_field(selection, by, redactor, names, resamples, progress)
-        return Output(values | {"slices": parts}, lambda: [filtered(by_field_table(parts, overall))])
+        return Output(
+            values | {"slices": parts}, lambda: [filtered(by_field_table(parts, overall, definition))]
+        )
     found, remarks = weak_slices(selection, selection.weighted_units(), redactor, names, progress)
     saved = saved_slices(selection, redactor, names, resamples, progress)
     values |= {"slices": found, "saved": saved, "exploratory": EXPLORATORY in remarks}
-    tables = [filtered(found_table(found, overall)), *([saved_table(saved, overall)] if saved else [])]
+    tables = [
+        filtered(found_table(found, overall, (), definition)),
+        *([saved_table(saved, overall, definition)] if saved else []),
+    ]
     if with_clusters:
         values["clusters"] = groups = clusters(selection, redactor, progress)
         tables.append(clusters_table(groups))

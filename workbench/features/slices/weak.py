@@ -66,6 +66,7 @@ def _sources(selection: Selection, redactor: Redactor) -> dict[str, Source]:
         name: column
         for name, column in fields.metadata.items()
         if not _OF_THE_OUTPUT.search(plain(name))
+        and column is not selection.workspace.run.columns.get("grade")
         and not column.is_list
         and not fields.is_hidden(name, redactor)
     }
@@ -114,7 +115,7 @@ def _search(
     texts = {
         name: column
         for name, column in workspace.task.texts.items()
-        if name in ("text", "reference") and not redactor.masks(name)
+        if name in workspace.task.sliced_texts and not redactor.masks(name)
     }
     found = discover(
         units.values,

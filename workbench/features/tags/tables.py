@@ -38,7 +38,7 @@ def tags_table(result: counts.TagCounts) -> Table:
     rows = [row(Cell(name, palette.TAG), each) for name, each in result["tags"].items()]
     rows.append(row(Cell("(unreviewed)", palette.QUIET), result["unreviewed"]))
     titles = (
-        title for name in list(result["metrics"])[:_MOST_METRICS] for title in (METRICS[name].title, "gain")
+        title for name in list(result["metrics"])[:_MOST_METRICS] for title in (METRICS.title(name), "gain")
     )
     is_estimated = any(each["estimated_share"] is not None for each in result["tags"].values())
     notes = [note(_ESTIMATED if is_estimated else _BIASED, palette.QUIET)] if result["tags"] else []
@@ -53,7 +53,7 @@ def sample_table(sample: counts.SampleCounts | None) -> Table:
         for name, each in part.items():
             found, ends = f"{each['count']:,} of {each['n']:,}", " to ".join(map(percent, each["interval"]))
             scores = (
-                f"{METRICS[key].title} {metric_value(key, x)}" for key, x in each.get("metrics", {}).items()
+                f"{METRICS.title(key)} {metric_value(key, x)}" for key, x in each.get("metrics", {}).items()
             )
             rows.append(
                 Row(
@@ -102,7 +102,7 @@ def corrections_table(found: Corrections | None) -> Table:
     for name, before in found["before"].items():
         after = found["after"][name]
         scores = metric_value(name, before), metric_value(name, after), change_cell(name, before, after)
-        rows.append(Row([METRICS[name].title, *scores], found["query"]))
+        rows.append(Row([METRICS.title(name), *scores], found["query"]))
     caveat = "Correcting only errors can only raise a score."
     summary = note(f"{counted(found['count'], 'gold label')} corrected. {caveat}")
     return Table(["", "before", "after", ""], rows, [summary])
@@ -118,9 +118,18 @@ def notes_table(noted: Sequence[Example]) -> Table:
 
 
 def review_output(selection: Selection, redactor: Redactor, progress: Progress) -> Output:
-    tags, sample = counts.tag_counts(selection, redactor), counts.sample_counts(selection, redactor)
     rules, pairs = counts.rule_counts(selection, redactor), counts.agreement(selection, redactor)
-    corrected = corrections(selection, redactor, progress)
-    values = {**tags, "sample": sample, "rules": rules, "agreement": pairs, "corrections": corrected}
-    others = sample_table(sample), rules_table(rules), agreement_table(pairs), corrections_table(corrected)
-    return Output(values, lambda: [tags_table(tags), *(each for each in others if each.rows or each.notes)])
+    corrected, also = corrections(selection, redactor, progress), selection.scored.also_in_json
+    tags, sample = (
+        counts.tag_counts(selection, redactor, also=also),
+        counts.sample_counts(selection, redactor, also),
+    )
+
+    def tables() -> list[Table]:
+        drawn = sample_table(counts.sample_counts(selection, redactor))
+        others = drawn, rules_table(rules), agreement_table(pairs), corrections_table(corrected)
+        return [tags_table(tags), *(each for each in others if each.rows or each.notes)]
+
+    return Output(
+        {**tags, "sample": sample, "rules": rules, "agreement": pairs, "corrections": corrected}, tables
+    )

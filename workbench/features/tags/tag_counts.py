@@ -1,6 +1,6 @@
 """What the review adds up to: tag counts, the random sample, rules, and how far authors agree."""
 
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from itertools import count
 from typing import NotRequired, TypedDict
 
@@ -84,10 +84,12 @@ class Agreement(TypedDict):
     query: Link
 
 
-def tag_counts(selection: Selection, redactor: Redactor, with_unused: bool = False) -> TagCounts:
+def tag_counts(
+    selection: Selection, redactor: Redactor, with_unused: bool = False, also: Sequence[str] = ()
+) -> TagCounts:
     review, annotations = selection.scope.review, selection.workspace.annotations
-    descriptions, names = annotations.saved(DESCRIPTION), selection.task.fixable(selection.state.settings)
-
+    descriptions = annotations.saved(DESCRIPTION)
+    names = list(dict.fromkeys([*selection.task.fixable(selection.state.settings), *also]))
     gains = Gains(selection, names)
 
     def counted(mask: Mask, link: str, by_eye: bool = False) -> TagCount:
@@ -127,7 +129,7 @@ def _distinct(name: str, taken: Container[str]) -> str:
     return next(each for i in count(1) if (each := name if i == 1 else f"{name} ({i})") not in taken)
 
 
-def sample_counts(selection: Selection, redactor: Redactor) -> SampleCounts | None:
+def sample_counts(selection: Selection, redactor: Redactor, also: Sequence[str] = ()) -> SampleCounts | None:
     """The queue is of its own query, so the selection's filter plays no part."""
     workspace = selection.workspace
     if (drawn := workspace.annotations.sample) is None:
@@ -148,7 +150,7 @@ def sample_counts(selection: Selection, redactor: Redactor) -> SampleCounts | No
     for verdict in (PASS, FAIL) if judged else ():
         found = prevalence(sum(verdicts[row] == verdict for row in judged), len(judged), f"verdict={verdict}")
         theirs = Selection(workspace, State(selection.state.settings, found["query"].raw))
-        found["metrics"], by_verdict[verdict] = theirs.metrics(selection.scored.key_metrics), found
+        found["metrics"], by_verdict[verdict] = theirs.metrics([*selection.scored.key_metrics, *also]), found
     return {
         "query": Link(drawn.query, redactor),
         "seed": drawn.seed,

@@ -1,5 +1,6 @@
 """The table of formats, and the choice of one by a file's content."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -23,6 +24,7 @@ from workbench.readers.formats import (
     parquet,
     segments,
     side_tables,
+    timed,
     xlsx,
 )
 from workbench.readers.sheet import Format, Reading, Sheet
@@ -37,6 +39,7 @@ FORMATS = {
     "xlsx": Format(xlsx.read, xlsx.recognise, binary=True),
     **logs.FORMATS,
     **segments.FORMATS,
+    **timed.FORMATS,
     "arff": Format(arff.read, arff.recognise),
     "json": Format(json_table.read, json_table.recognise),
     "jsonl": Format(jsonl.read, jsonl.recognise),
@@ -51,7 +54,11 @@ def read_sheet(path: Path, reading: Reading, forced: str | None = None) -> Sheet
         raise WorkbenchError(
             "There is no format {name}.", "--format takes: {known}.", name=forced, known=Listed(list(FORMATS))
         )
-    sheet = folders.read(path, reading) if path.is_dir() else _read_file(path, reading, forced)
+    sheet = (
+        folders.read(path, reading, forced, read_sheet)
+        if path.is_dir()
+        else _read_file(path, reading, forced)
+    )
     check_size(sheet)
     return sheet
 
@@ -67,7 +74,8 @@ def _read_file(path: Path, reading: Reading, forced: str | None) -> Sheet:
             source = source.without_last_line()
     if not source.buffer.size:
         raise Empty("It is empty.", file=source.name)
-    return FORMATS[name or _text_format(source, reading)].read(source, reading)
+    name = name or _text_format(source, reading)
+    return replace(FORMATS[name].read(source, reading), format=name)
 
 
 def _recognised(source: Source, binary: bool) -> str | None:
@@ -76,10 +84,13 @@ def _recognised(source: Source, binary: bool) -> str | None:
 
 
 def _text_format(source: Source, reading: Reading) -> str:
-    name = _recognised(source, binary=False) or "csv"
+    is_prose = reading.role in side_tables.PROSE_ROLES
+    name = (
+        _recognised(source, binary=False) or timed.files.format_of(source, needs_name=not is_prose) or "csv"
+    )
     if reading.role and name in ("csv", "jsonl") and not side_tables.is_table(source, reading):
         return "lines"
-    if reading.role in side_tables.PROSE_ROLES and name == "json" and source.suffix != ".json":
+    if is_prose and name == "json" and source.suffix != ".json":
         return "lines"
     return name
 

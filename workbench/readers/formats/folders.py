@@ -1,9 +1,13 @@
-"""A folder that has no `run.toml`: the parts of one table, a table with versions, or files to pick from."""
+"""A folder that has no `run.toml`: the parts of one table, transcripts, logs, or files to pick from."""
 
 from pathlib import Path
 
 from workbench.errors import Listed, NotARun, WorkbenchError
+from workbench.options import TRANSCRIPT_SUFFIXES
 from workbench.readers.formats import parts
+from workbench.readers.formats.logs import folder as logs
+from workbench.readers.formats.side_tables import PROSE_ROLES
+from workbench.readers.formats.timed import folder as transcripts
 from workbench.readers.sheet import Reading, Sheet
 
 # These keep the files of old versions beside the current ones, and only their logs tell which is which.
@@ -14,17 +18,31 @@ _VERSIONED = {
 }
 
 
-def read(folder: Path, reading: Reading) -> Sheet:
-    if paths := parts.part_files(folder):
+def read(folder: Path, reading: Reading, forced: str | None, read_file: logs.ReadFile) -> Sheet:
+    paths, is_prose = parts.part_files(folder), reading.role in PROSE_ROLES
+    if is_prose and len(texts := transcripts.transcript_files(folder, reading.options)) > len(paths):
+        return transcripts.read(folder, texts, reading, forced)
+    if paths:
         _refuse_versions(folder, paths)
         return parts.read(folder, paths, reading)
+    if reading.role is None and (paths := logs.log_files(folder)):
+        return logs.read(folder, paths, reading, read_file)
     names = sorted(
         path.name + "/" * path.is_dir() for path in folder.iterdir() if not path.name.startswith(".")
     )
+    held = " It holds: {files}." if names else ""
+    if is_prose:
+        raise NotARun(
+            "This folder has no transcripts and no parts of a table.",
+            "A transcript's name ends in one of {suffixes}." + held,
+            file=folder,
+            suffixes=Listed(TRANSCRIPT_SUFFIXES),
+            files=Listed(names, 12),
+        )
     raise NotARun(
-        "This folder has no run.toml and no parts of a table.",
+        "This folder has no run.toml and no parts of a table, and is not mostly evaluation logs.",
         "Name a table or log of predictions, or files with --ref and --hyp, or with --gold and --pred or --probs."
-        + (" It holds: {files}." if names else ""),
+        + held,
         file=folder,
         files=Listed(names, 12),
     )

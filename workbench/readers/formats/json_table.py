@@ -79,6 +79,14 @@ def _innermost(records: list[dict[str, Any]]) -> list[dict[str, Any]] | None:
 
 def _from_object(value: dict[str, Any], file: str, reading: Reading) -> Sheet:
     parts = list(value.values())
+    if any(
+        isinstance(part, list)
+        and part
+        and isinstance(part[0], dict)
+        and {"role", "content"} <= part[0].keys()
+        for part in parts
+    ):
+        return Sheet(file, table_of_records([value]))  # Its list is a conversation, and not the examples.
     if split := _names_and_rows(value):
         if not all(isinstance(row, list) and len(row) == len(split[0]) for row in split[1]):
             raise WorkbenchError("A row of data does not have one value for each column.", file=file)

@@ -19,7 +19,7 @@ KINDRED = {
     "hypothesis": ("hypothesis", "pred", "text"),
 }
 PROSE_ROLES = ("text", "reference", "hypothesis")
-_TABLE_SUFFIXES = (".csv", ".tsv", ".jsonl", ".json", ".ndjson")
+TABLE_SUFFIXES = (".csv", ".tsv", ".jsonl", ".json", ".ndjson")
 
 
 def is_table(source: Source, reading: Reading) -> bool:
@@ -27,7 +27,7 @@ def is_table(source: Source, reading: Reading) -> bool:
     kindred, is_prose = KINDRED[reading.role], reading.role in PROSE_ROLES
     wanted = {name for role in kindred for name in column_names.names_for(role)}
     wanted |= {column_names.plain(name) for role, name in reading.options.col if not name.isdigit()}
-    says_table = source.suffix in _TABLE_SUFFIXES
+    says_table = source.suffix in TABLE_SUFFIXES
     filled = [line for line in source.head_lines[:30] if line.strip()]
     if not filled:
         return False

@@ -2,7 +2,7 @@
 
 import re
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import compress
@@ -48,12 +48,14 @@ class Flag:
 class Flags:
     """An output is flagged only if it differs in that way from every one of its references."""
 
-    def __init__(self, texts: Parallel, written: Parallel, source: pa.ChunkedArray | None) -> None:
+    def __init__(
+        self, texts: Parallel, written: Parallel, source: pa.ChunkedArray | None, known: Mapping[str, Flag]
+    ) -> None:
         self.texts = texts
         self.written = written  # before normalisation, which takes the marks out of don’t and 1.5
         self.source = source
-        self.names = [name for name, flag in FLAGS.items() if source is not None or not flag.needs_source]
-        self.mask: Callable[[str], Mask] = cache(lambda name: FLAGS[name].find(self))
+        self.known = known
+        self.mask: Callable[[str], Mask] = cache(lambda name: known[name].find(self))
 
     def against_all(self, values: Sides, differs: Callable[..., Mask]) -> Mask:
         *references, output = values
@@ -85,7 +87,10 @@ def _loops(tokens: Tokens) -> Mask:
 
 def _looping(flags: Flags) -> Mask:
     texts = flags.texts
-    corpus = texts.tokens if texts.tokenizer.name in ("char", "zh") else texts.words
+    if texts.by_character:
+        corpus = texts.pieces
+    else:
+        corpus = texts.tokens if texts.tokenizer.name in ("char", "zh") else texts.words
     return flags.against_all([*map(_loops, corpus.columns)], lambda output, reference: output & ~reference)
 
 
@@ -138,7 +143,7 @@ def _only_formatting(flags: Flags) -> Mask:
         for column in flags.texts.columns
     )
     same = np.stack([to_mask(pc.equal(each, output)) for each in references]) & flags.texts.present
-    same &= flags.texts.closest[0][:, 1:].any(axis=1)
+    same &= flags.texts.has_edits
     rows = np.intersect1d(np.flatnonzero(same.any(axis=0)), rows_with_digits(flags.written.columns))
     for row, *sides in zip(rows, *(c.take(rows).to_pylist() for c in flags.written.columns), strict=True):
         *wanted, given = map(numbers_in, sides)

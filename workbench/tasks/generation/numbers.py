@@ -30,6 +30,7 @@ _NUMBER = re.compile(
 # 1,5 is 1.5 in another country, and 3.30 is 3:30.
 _ONE_SEPARATOR = str.maketrans(",:．，：％", ".....%")
 _NO_PUNCTUATION = str.maketrans("-./%‰", "\ue001\ue002\ue003\ue004\ue005")
+BRACKETS = re.compile(r"[][()<>]")  # the English normaliser deletes what is inside them
 _START = "\ue000"
 
 
@@ -49,11 +50,15 @@ def rows_with_digits(columns: Sequence[pa.ChunkedArray]) -> Ints:
     return np.flatnonzero(np.any([to_mask(pc.match_substring_regex(c, r"\p{Nd}")) for c in columns], axis=0))
 
 
-def with_numbers_kept(column: pa.ChunkedArray) -> pa.ChunkedArray:
-    """The texts, rewritten so that two numbers still differ once punctuation and spaces are removed."""
+def with_numbers_kept(column: pa.ChunkedArray, marks_start: bool) -> pa.ChunkedArray:
+    """The texts, rewritten so that two numbers still differ once punctuation and spaces are removed.
+
+    `marks_start` keeps `1 5` apart from `15`, at the price of a character.
+    """
+    start = _START if marks_start else ""
 
     def kept(match: re.Match[str]) -> str:
-        return (match["currency"] or "") + _START + _canonical(match).translate(_NO_PUNCTUATION)
+        return (match["currency"] or "") + start + _canonical(match).translate(_NO_PUNCTUATION)
 
     texts = column.to_pylist()
     for row in rows_with_digits([column]).tolist():

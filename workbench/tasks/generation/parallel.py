@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 import numpy as np
@@ -12,10 +12,12 @@ import pyarrow.compute as pc
 from workbench.arrays import Floats, Ints, Mask
 from workbench.core.column import take, to_mask
 from workbench.core.metrics import marks
+from workbench.core.text.scripts import pieces
 from workbench.core.text.tokens import Corpus, characters, split_further, split_words
 from workbench.progress import Progress
 from workbench.tasks.generation.metrics import bertscore, bleu, chrf, cider, edits, meteor, rouge
 from workbench.tasks.generation.metrics.encoder import Encoder
+from workbench.tasks.generation.metrics.keywords import KeywordCounts, Keywords
 from workbench.tasks.generation.metrics.tokenizers import Tokenizer
 
 
@@ -26,6 +28,8 @@ class Parallel:
     present: Mask  # (references, examples)
     tokenizer: Tokenizer
     encoder: Encoder
+    by_character: bool = False  # the texts have no spaces between words
+    keywords: Keywords | None = None
 
     def __post_init__(self) -> None:
         self._scored: dict[str, Floats | Ints] = {}
@@ -53,6 +57,42 @@ class Parallel:
         """The word edits against the reference that needs fewest, and which one that is."""
         *references, hypothesis = self.words.columns
         return edits.closest_reference(references, self.present, hypothesis)
+
+    @cached_property
+    def pieces(self) -> Corpus:
+        """Single characters where a script has no spaces, and whole words elsewhere."""
+        return split_further(self.words, lambda word: " ".join(pieces(word)))
+
+    @cached_property
+    def closest_by_character(self) -> tuple[Ints, Ints]:
+        *references, hypothesis = (column.to_pylist() for column in self.trimmed)
+        return edits.character_edits(references, self.present, hypothesis)
+
+    @property
+    def aligned_with(self) -> Ints:
+        """Which reference each output's edits are taken against."""
+        if len(self.references) == 1:
+            return np.zeros(len(self.hypothesis), np.int64)
+        return (self.closest_by_character if self.by_character else self.closest)[1]
+
+    @property
+    def aligned_references(self) -> pa.ChunkedArray:
+        columns = (each.cast(pa.large_string()) for each in self.references)
+        return pc.choose(pa.chunked_array([self.aligned_with]), *columns)
+
+    @cached_property
+    def has_edits(self) -> Mask:
+        """Whether an output differs from every reference, which is known without aligning them."""
+        if self.by_character:
+            return np.asarray(self.scored("exact")[:, 0] == 0)
+        *references, hypothesis = self.words.columns
+        same = np.stack([hypothesis.equals(each) for each in references]) & self.present
+        return np.asarray(~same.any(axis=0))
+
+    @cached_property
+    def keyword_counts(self) -> KeywordCounts:
+        assert self.keywords is not None
+        return self.keywords.counts(self.aligned_references.to_pylist(), self.hypothesis.to_pylist())
 
     def is_scored(self, family: str) -> bool:
         return family in self._scored
@@ -82,12 +122,12 @@ class Parallel:
 
     def take(self, rows: Ints) -> "Parallel":
         *references, hypothesis = (take(column, rows) for column in self.columns)
-        return Parallel(references, hypothesis, self.present[:, rows], self.tokenizer, self.encoder)
+        return replace(self, references=references, hypothesis=hypothesis, present=self.present[:, rows])
 
     def part(self, start: int, size: int) -> "Parallel":
         *references, hypothesis = (column.slice(start, size) for column in self.columns)
         present = self.present[:, start : start + size]
-        return Parallel(references, hypothesis, present, self.tokenizer, self.encoder)
+        return replace(self, references=references, hypothesis=hypothesis, present=present)
 
 
 Advance = Callable[[float], None]  # takes the share that is done, and raises if the work is cancelled
@@ -124,11 +164,6 @@ def _bleu(texts: Parallel) -> Ints:
 def _chrf(texts: Parallel) -> Ints:
     *references, hypothesis = map(characters, texts.columns)
     return chrf.statistics(references, texts.present, hypothesis)
-
-
-def _characters(texts: Parallel) -> Ints:
-    *references, hypothesis = (column.to_pylist() for column in texts.trimmed)
-    return edits.character_edits(references, texts.present, hypothesis)
 
 
 def _exact(texts: Parallel) -> Floats:
@@ -168,11 +203,12 @@ def _bertscore(texts: Parallel) -> Floats:
 FAMILIES: dict[str, Family] = {
     "exact": _at_once(_exact),
     "words": _at_once(lambda texts: texts.closest[0]),
-    "characters": _in_blocks(_characters, 50_000),
+    "characters": _in_blocks(lambda texts: texts.closest_by_character[0], 50_000),
+    "keywords": _at_once(lambda texts: texts.keyword_counts.statistics),
     "bleu": _at_once(_bleu),
     "rouge": _in_blocks(_rouge, 25_000),
     "cider": Family(_cider, needs_whole_run=True),
-    "chrf": _in_blocks(_chrf, 5_000),
+    "chrf": _in_blocks(_chrf, 10_000),
     "meteor_stem": _in_blocks(partial(_meteor, with_synonyms=False), 5_000),
     "meteor": _in_blocks(partial(_meteor, with_synonyms=True), 5_000),
     "bertscore": _in_blocks(_bertscore, 16),

@@ -16,7 +16,7 @@ from workbench.tasks.generation.metrics.edits import SUBSTITUTIONS, sequences
 from workbench.tasks.generation.metrics.ngrams import end_to_end
 from workbench.tasks.generation.parallel import Parallel
 
-ARROW = "→"
+ARROW, SPACE = "→", "␣"
 ORDERS = 3
 FIFTHS = 5
 _FREQUENCY_STARTS = (1, 2, 3, 4, 5, 10, 100, 1000)
@@ -26,13 +26,15 @@ FREQUENCIES = ("1", "2", "3", "4", "5-9", "10-99", "100-999", "1000+")
 class Words:
     """Each example is set against its closest reference. Edits are of WER's words, and n-grams of BLEU's tokens."""
 
+    unit = "word"
+
     def __init__(self, texts: Parallel) -> None:
         self._texts = texts
         self.size = len(texts.hypothesis)
 
     def _against_closest(self, corpus: Corpus) -> tuple[Tokens, Tokens]:
         *references, hypothesis = corpus.columns
-        return _chosen(references, self._texts.closest[1]), hypothesis
+        return _chosen(references, self._texts.aligned_with), hypothesis
 
     @cached_property
     def sides(self) -> tuple[Tokens, Tokens]:
@@ -52,7 +54,8 @@ class Words:
         return np.array(found, np.int64).reshape(-1, 5).T
 
     @cached_property
-    def _edit_counts(self) -> Ints:
+    def edit_counts(self) -> Ints:
+        """The edits in each phrase."""
         _, ref_start, ref_end, hyp_start, hyp_end = self.gaps
         return np.asarray(np.maximum(ref_end - ref_start, hyp_end - hyp_start))
 
@@ -92,15 +95,15 @@ class Words:
     @cached_property
     def spacing_edits(self) -> Floats:
         """For each example, the edits in phrases that differ only in where the spaces are."""
-        ref, hyp = (pc.replace_substring(side, " ", "") for side in self._phrases)
+        ref, hyp = (pc.replace_substring_regex(side, f"[ {SPACE}]", "") for side in self._phrases)
         same = pc.equal(ref, hyp).to_numpy(zero_copy_only=False)
-        return np.bincount(self.gaps[0], self._edit_counts * same, self.size).astype(np.float64)
+        return np.bincount(self.gaps[0], self.edit_counts * same, self.size).astype(np.float64)
 
     @cached_property
     def positions(self) -> Occurrences:
         """Each edit, under the fifth of the reference that it falls in."""
         rows, ref_start, ref_end, *_ = self.gaps
-        counts = self._edit_counts
+        counts = self.edit_counts
         places = np.minimum(spread(ref_start, counts), np.repeat(np.maximum(ref_end - 1, ref_start), counts))
         return self._by_fifth(np.repeat(rows, counts), places)
 
@@ -116,9 +119,15 @@ class Words:
         codes = np.minimum(fifths, FIFTHS - 1)
         return Occurrences(self.size, rows, codes, np.ones(len(rows), np.int64), names)
 
+    def _corpus(self) -> Corpus:
+        return self._texts.tokens
+
+    def _ngram_names(self, spaced: pa.Array) -> pa.Array:
+        return spaced
+
     @cached_property
     def _tokens(self) -> tuple[Tokens, Tokens, pa.Array]:
-        corpus = self._texts.tokens
+        corpus = self._corpus()
         return *self._against_closest(corpus), corpus.vocabulary
 
     @cached_property
@@ -143,7 +152,7 @@ class Words:
             names.append(joined(codes, somewhere[used], np.full(len(used), order), vocabulary))
         rows, gram, surplus = map(np.concatenate, zip(*parts, strict=True))
         orders = np.repeat(np.arange(ORDERS) + 1, list(map(len, names)))
-        return rows, gram, surplus, pa.concat_arrays(names), orders
+        return rows, gram, surplus, self._ngram_names(pa.concat_arrays(names)), orders
 
     def _surplus(self, sign: int) -> Occurrences:
         rows, grams, surplus, names, _ = self._differences

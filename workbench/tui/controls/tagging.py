@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from workbench.arrays import Ints
+from workbench.core import turn_notes
 from workbench.core.annotations import tag_name
 from workbench.core.display import palette
 from workbench.core.display.lines import clipped
@@ -62,14 +63,29 @@ def show_change(main: Navigator, message: str, advance: bool = False) -> None:
     main.say(message)
 
 
+def _place(main: Navigator, rows: Ints) -> str:
+    turn = main.examples and main.examples.current_turn
+    return named(main, rows) + (f" at turn {turn}" if turn else "")
+
+
+def _note_on(main: Navigator, rows: Ints) -> str:
+    return main.session.workspace.annotations.notes.get(int(rows[0]), "") if len(rows) == 1 else ""
+
+
 def _set_tag(main: Navigator, rows: Ints, tag: str, present: bool) -> None:
     workspace = main.session.workspace
     name, annotations = workspace.redactor.line(tag), workspace.annotations
+    turn, saved = main.examples and main.examples.current_turn, _note_on(main, rows)
     if present:
-        undo = " u undoes." if annotations.annotate(rows, add=[tag], seen=is_queued(workspace, rows)) else ""
+        note = turn_notes.with_tag(saved, turn, tag) if turn else None
+        undo = (
+            " u undoes."
+            if annotations.annotate(rows, [tag], note=note, seen=is_queued(workspace, rows))
+            else ""
+        )
         numbers = list(annotations.tagged)[:9]
         shortcut = f" Key {numbers.index(tag) + 1} toggles this tag." if tag in numbers else ""
-        show_change(main, f"Tagged {named(main, rows)}: {name}.{shortcut}{undo}", main.session.advances)
+        show_change(main, f"Tagged {_place(main, rows)}: {name}.{shortcut}{undo}", main.session.advances)
     elif annotations.annotate(rows, remove=[tag]):
         show_change(main, f"Removed {name} from {named(main, rows)}. u undoes.")
     else:
@@ -89,7 +105,7 @@ def _ask_tag(main: Navigator) -> None:
         numbers = "  ".join(f"{n} {workspace.redactor.line(tag)}" for n, tag in enumerate(tags[:9], 1))
         hint = f"-NAME removes. Keys, outside this prompt: {numbers}"
     known = dict.fromkeys([*tags, *workspace.task.starter_tags])
-    main.ask(f"tag {named(main, rows)}", apply, hint, complete=safely_among(known, workspace.redactor, "-"))
+    main.ask(f"tag {_place(main, rows)}", apply, hint, complete=safely_among(known, workspace.redactor, "-"))
 
 
 def _ask_to_suggest(main: Navigator) -> None:
@@ -119,19 +135,22 @@ def _toggle(main: Navigator, number: int) -> None:
 
 def _ask_note(main: Navigator) -> None:
     workspace, rows = main.session.workspace, targets(main)
-    saved = workspace.annotations.notes.get(int(rows[0]), "") if len(rows) == 1 else ""
+    turn, whole = main.examples and main.examples.current_turn, _note_on(main, rows)
+    saved = turn_notes.remark_on(whole, turn) if turn else whole
     # The note is edited in its redacted form, and what the placeholders stand for is put back.
     placeholders = workspace.redactor.placeholders()
     shown = one_line(placeholders.text(saved))
 
     def apply(typed: str) -> None:
         if typed != shown:
-            workspace.annotations.annotate(rows, note=placeholders.restore(typed).replace(" ↵ ", "\n"))
+            note = placeholders.restore(typed)
+            note = turn_notes.with_remark(whole, turn, note) if turn else note.replace(" ↵ ", "\n")
+            workspace.annotations.annotate(rows, note=note)
             done = "Saved" if typed.strip() else "Cleared"
-            show_change(main, f"{done} the note on {named(main, rows)}. u undoes.")
+            show_change(main, f"{done} the note on {_place(main, rows)}. u undoes.")
 
     hint = "Enter saves. An empty note clears it."
-    main.ask(f"note on {named(main, rows)}", apply, hint, shown, keep_initial=True)
+    main.ask(f"note on {_place(main, rows)}", apply, hint, shown, keep_initial=True)
 
 
 def _turn_back(main: Navigator, turn: Callable[[], list[int] | None], done: str, verb: str) -> None:

@@ -10,7 +10,7 @@ from textual.app import ComposeResult
 from workbench import samples
 from workbench.config import policy_for
 from workbench.core.display import palette
-from workbench.options import SUFFIXES, Options
+from workbench.options import LOG_NAME, SUFFIXES, Options
 from workbench.redaction import Redactor, SafeText, trusted
 from workbench.tui.actions import Handlers
 from workbench.tui.widgets.footer import Footer, FooterStage
@@ -47,7 +47,8 @@ class _Files(Grid):
         self._open_path = open_path
         self._redactor = Redactor(policy=policy_for(Options()))
         self._has_samples = folder is None
-        self._list(folder.resolve() if folder else Path.cwd())
+        self._refused = folder and folder.resolve()
+        self._list(self._refused or Path.cwd())
 
     def _list(self, folder: Path) -> None:
         self._folder, self.row = folder, 0
@@ -59,6 +60,8 @@ class _Files(Grid):
                 if SUFFIXES & set(map(str.lower, path.suffixes)) or path.name == "run.toml"
             ]
             found = [(path, path.name, "") for path in files if path.is_file()]
+            if folder != self._refused and sum(bool(LOG_NAME.fullmatch(path.name)) for path in files) > 1:
+                found.insert(0, (folder, "./", "all these logs as one run"))
             found += [
                 (path, f"{path.name}/", "run" if _is_run(path) else "folder")
                 for path in paths

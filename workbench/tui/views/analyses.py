@@ -4,11 +4,16 @@ from functools import partial
 
 from workbench.core.task.capabilities import CALIBRATION
 from workbench.tui.actions import Handlers
+from workbench.tui.navigator import Navigator
 from workbench.tui.session import Session
 from workbench.tui.views.tables import TableView
 
 
 class AnalysesView(TableView):
+    def __init__(self, main: Navigator) -> None:
+        super().__init__(main)
+        self.TITLE = self.session.task.view_titles.get(self.ACTION, self.TITLE)
+
     @classmethod
     def suits(cls, session: Session) -> bool:
         return bool(cls.analyses(session))

@@ -35,7 +35,7 @@ def _changes(selection: Selection, redactor: Redactor, progress: Progress) -> Ta
 
 def _slices(selection: Selection, redactor: Redactor, progress: Progress) -> Table:
     found, remarks = slice_gaps(selection, redactor, progress)
-    return tables.slices_table(found, [each.render(redactor) for each in remarks])
+    return tables.slices_table(found, [each.render(redactor) for each in remarks], selection.definition)
 
 
 def _assigning(names: Sequence[str]) -> Complete:

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from workbench.core.row_mapping import RowMapping
-from workbench.core.task.capabilities import LABELS
+from workbench.core.task.capabilities import LABELS, TRANSCRIPT
 from workbench.tui.actions import Handlers
 from workbench.tui.controls.verdicts import QUEUE
 from workbench.tui.navigator import Navigator
@@ -24,6 +24,7 @@ class ExamplesView(View):
     ExamplesView.aligned Pane.detail { height: 2fr; }
     ExamplesView Pane.detail.active { height: 3fr; }
     ExamplesView ExampleList { min-height: 6; }
+    ExamplesView.reading ExampleList { min-height: 4; max-height: 4; }
     ExamplesView.wide { layout: horizontal; }
     ExamplesView.wide Pane { height: 100% !important; }
     ExamplesView.wide ExampleList { width: 2fr; }
@@ -34,7 +35,7 @@ class ExamplesView(View):
         super().__init__(main)
         self.examples: ExampleList = ExampleList(self.session, main.sort_by)
         self._place: Place | None = None
-        self.set_class(bool(self.session.task.lenses), "aligned")
+        self.set_class(len(self.session.task.lenses) > 1 or self._has_turns, "aligned")
 
     def panes(self) -> Sequence[Pane]:
         return self.examples, self.examples.detail
@@ -42,6 +43,18 @@ class ExamplesView(View):
     def fit(self, width: int, height: int) -> None:
         self.set_class(width >= WIDE, "wide")
         self.activate(self.active)
+
+    @property
+    def _has_turns(self) -> bool:
+        return self.session.task.get(TRANSCRIPT) is not None
+
+    @property
+    def _is_reading_turns(self) -> bool:
+        return self.active is self.examples.detail and self._has_turns
+
+    def activate(self, pane: Pane) -> None:
+        super().activate(pane)
+        self.set_class(self._is_reading_turns and not self.has_class("wide"), "reading")
 
     def prepare(self, scene: Scene) -> Paint:
         selection = scene.selection
@@ -74,8 +87,12 @@ class ExamplesView(View):
         self.examples.forget(place[0])
 
     def hints(self) -> Sequence[str]:
+        if self._is_reading_turns:
+            return "fold", "back", "next-call", "next-error", "search", "beside", "tag", "note"
         is_queue = self.session.selection.state.opened == QUEUE
-        return ("tag", "seen", "pass", "fail", "note", "back") if is_queue else ()
+        if is_queue:
+            return "tag", "seen", "pass", "fail", "note", "back"
+        return ("read", "back", "beside", "filter", "tag", "export", "reveal") if self._has_turns else ()
 
     def current_class(self) -> int | None:
         matrix, row = self.session.scene.matrix, self.examples.current_row

@@ -5,7 +5,6 @@ from functools import partial
 
 from workbench.core.display.tables import Table
 from workbench.core.metrics.intervals import RESAMPLES
-from workbench.core.metrics.metric import METRICS
 from workbench.core.selection import Selection
 from workbench.core.task.capabilities import MATRIX, THRESHOLDS
 from workbench.features.report.tables import Scores, baselines, metrics_table
@@ -29,19 +28,22 @@ class MetricsView(TableView):
 
     def _metrics(self, selection: Selection, redactor: Redactor, progress: Progress) -> Iterator[Table]:
         """The table of metrics: values first, a family at a time, and then their intervals."""
-        names = selection.scored.metric_names
+        names = selection.scored.usual_metrics
         scores = Scores(names, intervals=dict.fromkeys(names, ()), left_out=selection.left_out)
         table = partial(metrics_table, selection, scores, selection.scope.field_names())
         families = {name: selection.definition(name).statistics for name in names}
         for family in dict.fromkeys([*selection.task.families, *families.values()]):
             progress.step("Scoring")
-            members = [name for name in names if families[name] == family]
+            if not (members := [name for name in names if families[name] == family]):
+                continue
             selection.scored.score_ahead(members[0], progress)
             scores.values |= selection.metrics(members)
             yield table()
         scores.baselines = baselines(selection, names, progress)
         yield table()
-        resampled = [name for name in names if METRICS[name].resampled_unasked or name in self._asked]
+        resampled = [
+            name for name in names if selection.definition(name).resampled_unasked or name in self._asked
+        ]
         slow = [name for name in names if name not in resampled and scores.values[name] is not None]
         found = selection.intervals(resampled, RESAMPLES, progress)
         scores.intervals = {**dict.fromkeys(slow, "@ finds it"), **found}

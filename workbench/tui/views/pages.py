@@ -84,7 +84,7 @@ class CardsView(Page):
     first = ""
 
     def lines(self, scene: Scene, width: int) -> list[Text]:
-        names = dict.fromkeys([self.first, *scene.metrics, *scene.selection.scored.metric_names])
+        names = dict.fromkeys([self.first, *scene.metrics, *scene.selection.scored.usual_metrics])
         cards = [metric_card(name, scene.selection.definition) for name in names if name]
         return [line for each in cards for line in (Text(), *each.lines(width, palette.KEY))]
 

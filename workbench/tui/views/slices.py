@@ -18,19 +18,22 @@ from workbench.tui.views.tables import Section, TableView
 
 
 def _overall(selection: Selection) -> Values:
-    return selection.metrics(selection.scored.headline[:2])
+    names = enumerate(selection.scored.headline)
+    return selection.metrics(name for i, name in names if i < 2 or selection.definition(name).origin)
 
 
 def _found(selection: Selection, redactor: Redactor, progress: Progress) -> Table:
     overall = _overall(selection)
     found, remarks = weak_slices(selection, selection.weighted_units(), redactor, list(overall)[:1], progress)
-    return tables.found_table(found, overall, [each.render(redactor) for each in remarks])
+    return tables.found_table(
+        found, overall, [each.render(redactor) for each in remarks], selection.definition
+    )
 
 
 def _saved(selection: Selection, redactor: Redactor, progress: Progress) -> Table:
     overall = _overall(selection)
     saved = by_field.saved_slices(selection, redactor, list(overall), RESAMPLES, progress)
-    return tables.saved_table(saved, overall)
+    return tables.saved_table(saved, overall, selection.definition)
 
 
 class SlicesView(TableView):
@@ -55,7 +58,7 @@ class SlicesView(TableView):
         overall, field = _overall(selection), self._field or by_field.usual_field(selection, redactor)
         for resamples in (0, RESAMPLES):
             found = by_field.by_field(selection, field, redactor, list(overall), resamples, progress)
-            yield tables.by_field_table(found, overall)
+            yield tables.by_field_table(found, overall, selection.definition)
 
     def _ask_field(self) -> None:
         def choose(name: str) -> None:

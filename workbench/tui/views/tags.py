@@ -38,6 +38,14 @@ class TagsView(TableView):
             *([Section("suggested", self._suggested)] if self.session.suggesting else []),
         )
 
+    @property
+    def section(self) -> Section:
+        """After a queue of verdicts alone, its shares are all that there is to see."""
+        annotations = self.session.workspace.annotations
+        if not self._section and annotations.verdicts and annotations.sample and not annotations.tagged:
+            self._section = "sample"
+        return super().section
+
     def _suggested(self, selection: Selection, redactor: Redactor, progress: Progress) -> Table:
         tag = self.session.suggesting
         table = suggestions_table(suggestions(selection, tag, redactor, _SUGGESTED, progress))

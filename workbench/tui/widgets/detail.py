@@ -8,7 +8,7 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from workbench.core.display import palette
-from workbench.core.display.figure import Figure, Page, side_by_side
+from workbench.core.display.figure import Figure, Page, Stop, side_by_side
 from workbench.core.display.lines import shortened
 from workbench.core.example import Example
 from workbench.core.selection import Selection
@@ -23,6 +23,7 @@ from workbench.tui.widgets.reader import Reader
 from workbench.tui.workers import Paint
 
 _NOWHERE = range(0)
+_LONG = 4  # panes full of lines
 _PATIENCE = 0.15  # less than the workers' own, since a key that is held down opens one example after another
 _WORKING = Figure([side_by_side(Text("working…", palette.WARNING))])
 
@@ -36,8 +37,9 @@ class Detail(Reader):
         self._figure = Figure([])
         self._pages: dict[tuple[int, bool], Page] = {}
         self._phrases: tuple[str | None, str | None] = None, None
+        self._places: list[Stop] = []  # of those phrases
         self._found: set[int] = set()
-        self._follows_cursor = False
+        self._follows_cursor = self._is_pointed_anew = False
         self._group = ""
         self._room = 0, 0
 
@@ -52,7 +54,7 @@ class Detail(Reader):
     ) -> None:
         self._title, self._shown = title, shown
         self._session.workers.cancel(self._group)
-        place = (self.top, self.cursor) if keep_place else None
+        place = (self.top, self.cursor) if keep_place and not self._is_pointed_anew else None
         if shown is None or not (lens := self.lens):
             self._present(Figure([]) if shown is None else example_figure(*shown), place)
             return
@@ -80,15 +82,19 @@ class Detail(Reader):
         """
         if self._phrases != (reference, hypothesis) != (None, None):
             self._session.lens = self._session.task.word_lens
+            self._is_pointed_anew = True
         self._phrases = reference, hypothesis
 
     def _present(self, figure: Figure, place: tuple[int, range] | None) -> None:
         found = figure.find(*self._phrases) if figure.find else []
         self._figure, self._pages, self._found = figure, {}, {i for columns in found for i in columns}
+        self._places = [Stop(columns) for columns in found]
+        self._is_pointed_anew &= figure.find is None  # until a figure has come that can show the place
         self.top, self.cursor = place or (0, _NOWHERE)
         if self.cursor.stop > figure.columns or not self.cursor:
             self.cursor = found[0] if found else range(1) if figure.readout else _NOWHERE
-        self._follows_cursor = place is None and bool(found)
+        # A place that is kept may not have been scrolled to yet.
+        self._follows_cursor = bool(found) and (place is None or self._follows_cursor or not place[1])
         self.paint()
 
     def _page(self, width: int) -> Page:
@@ -111,7 +117,30 @@ class Detail(Reader):
         return trusted(f"{shortened(self._title, room - len(current) - 5)} · [{current}]")
 
     def footnote(self) -> SafeText:
-        return dotted(self._place_among_errors(), super().footnote())
+        position = self._position()
+        # In a long text the position says more than the count of lines below.
+        return dotted(self._place_among_found(), self._place_among_errors(), position or super().footnote())
+
+    def _position(self) -> str:
+        width, height = self._room
+        if self._figure.position is None or not width or len(page := self._page(width)) <= _LONG * height:
+            return ""
+        return self._figure.position(self.cursor.start if self._sees_cursor() else page.column_at(self.top))
+
+    def _sees_cursor(self) -> bool:
+        width, height = self._room
+        lines = self._page(width).lines_of(self.cursor.start) if self.cursor else _NOWHERE
+        return bool(lines) and self.top <= lines[-1] < self.top + max(height, 5)
+
+    def _place_among_found(self) -> str:
+        if (count := len(self._places)) < 2:
+            return ""
+        here = Stop(self.cursor)
+        return (
+            f"place {self._places.index(here) + 1:,} of {count:,}"
+            if here in self._places
+            else f"{count:,} places"
+        )
 
     def _place_among_errors(self) -> str:
         stops, noun = self._figure.stops, self._figure.noun
@@ -119,7 +148,7 @@ class Detail(Reader):
             return ""
         at = bisect_left(stops, self.cursor.start, key=lambda stop: stop.columns.start)
         if at == len(stops) or stops[at].columns != self.cursor:
-            return f"press . for the next {noun}"
+            return f"press . for the next {'place' if len(self._places) > 1 else noun}"
         first = sum(stop.errors for stop in stops[:at]) + 1
         last = f"-{first + stops[at].errors - 1:,}" if stops[at].errors > 1 else ""
         return f"{noun} {first:,}{last} of {total:,}"
@@ -141,14 +170,16 @@ class Detail(Reader):
         return [*shown, *[Text()] * (height - len(shown)), readout(self.cursor.start) + keys]
 
     def error_handlers(self) -> Handlers:
-        steps = {"next-error": 1, "previous-error": -1} if self._figure.stops and self.display else {}
-        return {name: partial(self._go_to_error, step) for name, step in steps.items()}
+        """Where a phrase that is pointed at has several places, the keys go from one of those to the next."""
+        stops = self._places if len(self._places) > 1 else self._figure.stops
+        steps = {"next-error": 1, "previous-error": -1} if stops and self.display else {}
+        return {name: partial(self._go_to_error, step, stops) for name, step in steps.items()}
 
-    def _go_to_error(self, step: int) -> None:
-        """Step from the cursor, or from the lines in view if it is not among them. The errors wrap around."""
-        stops, (width, height) = self._figure.stops, self._room
+    def _go_to_error(self, step: int, stops: Sequence[Stop] = ()) -> None:
+        """Step from the cursor, or from the lines in view if it is not among them. The stops wrap around."""
+        stops, (width, height) = stops or self._figure.stops, self._room
         page = self._page(width)
-        if self.cursor and self.top <= page.lines_of(self.cursor.start)[-1] < self.top + max(height, 5):
+        if self._sees_cursor():
             search = bisect_right if step > 0 else bisect_left
             at = search(stops, self.cursor.start, key=lambda stop: stop.columns.start)
         else:
@@ -165,5 +196,6 @@ class Detail(Reader):
         self.paint()
 
     def handlers(self) -> Handlers:
-        steps = {"left": -1, "right": 1} if self._figure.readout else {}
-        return {**super().handlers(), **{name: partial(self._step, by) for name, by in steps.items()}}
+        steps = {"left": -1, "right": 1} if self._figure.readout or self._figure.stops else {}
+        move = self._step if self._figure.readout else self._go_to_error
+        return {**super().handlers(), **{name: partial(move, by) for name, by in steps.items()}}

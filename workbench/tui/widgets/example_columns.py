@@ -1,7 +1,7 @@
 """Which columns a list of examples has, how wide they are, and what their cells say."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from rich.cells import cell_len
 
@@ -16,7 +16,7 @@ from workbench.redaction import SafeText, trusted
 from workbench.tui.session import Session
 from workbench.tui.widgets.grid import Cell, Column, Columns
 
-MARK = "mark"
+MARK, BRIEF = "mark", "\0"  # The second starts the key of a column that is no field.
 _LONG_PREAMBLE, _LONGEST_PREAMBLE = 40, 6000  # The latter keeps well clear of where a text is abridged.
 _BESIDE_LABELS = 62
 
@@ -26,6 +26,7 @@ class ExampleColumns:
 
     def __init__(self, session: Session, selection: Selection, sample: Sequence[Example]) -> None:
         self._session, self._selection, self._sample = session, selection, sample
+        self._briefs: dict[int, Mapping[str, SafeText]] = {}
         # By column, the start that the values have in common.
         self._shared = {"id": shared_start([each.id for each in sample], 4)}
         for name in sample[0].texts:
@@ -44,6 +45,9 @@ class ExampleColumns:
         longest_id = max(cell_len(each.id) for each in in_view or self._sample)
         head = [Column(MARK, trusted(""), 1), self._column("id", max(12, width // 5), least=longest_id + 1)]
         room = width - sum(each.width + 1 for each in (*head, *body))
+        if brief := list(self._brief(first)):
+            body += self._in_brief(brief, room)
+            room = width // 2
         body += [
             Column(name, trusted(name), max(12, room if i == 0 else width // 2), stretches=True)
             for i, name in enumerate(texts)
@@ -52,6 +56,20 @@ class ExampleColumns:
         rest = [key for key in (*first.labels, *first.scores, *first.metadata) if key not in lead]
         return Columns(head, body + [self._column(key, max(12, width // 3)) for key in rest])
 
+    def _brief(self, example: Example) -> Mapping[str, SafeText]:
+        if example.row not in self._briefs:
+            self._briefs[example.row] = self._selection.task.in_brief(self._selection.scored, example)
+        return self._briefs[example.row]
+
+    def _in_brief(self, names: Sequence[str], room: int) -> list[Column]:
+        columns: list[Column] = []
+        for name in names:
+            widest = max(len(name), *(cell_len(self._brief(each)[name][:200]) for each in self._sample))
+            size = max(8, room if name == names[-1] else min(widest + 1, room // (len(names) - len(columns))))
+            columns.append(Column(BRIEF + name, trusted(name), size, stretches=name == names[-1]))
+            room -= size + 1
+        return columns
+
     def _leading(self, texts: Sequence[str]) -> list[str]:
         """The fields that stand between the ID and the text."""
         first, state = self._sample[0], self._selection.state
@@ -59,7 +77,7 @@ class ExampleColumns:
         is_one_cell = not re.search(r"\b(or|not) ", state.opened) and not first.label_sets
         lead = [side for side in first.labels if not (is_one_cell and f"{side}=" in state.opened)]
         task = self._selection.task
-        lead += [name for name in task.listed_scores if name in first.scores]
+        lead += [name for name in task.listed_scores if name in first.scores or name in first.metadata]
         lead += [key for name in ("pred", *task.compared_scores) if (key := f"b.{name}") in first.other]
         sorted_by = self._selection.scope.resolve(state.sort.removeprefix("-")) if state.sort else None
         if state.sort and not sorted_by:
@@ -83,6 +101,8 @@ class ExampleColumns:
             return Cell(trusted("●"), palette.KEY)
         if key == MARK:
             return Cell(trusted("✗" if example.is_error else ""), palette.BAD)
+        if key.startswith(BRIEF):
+            return Cell(trusted(self._brief(example)[key.removeprefix(BRIEF)][:2000]))
         if key == "id":
             is_cut = cell_len(example.id) > width and self._shared.get(key)
             shown = self._unshared(key, example.id) if is_cut else shortened(example.id, width)

@@ -1,6 +1,7 @@
 """A list of examples, and the detail pane that follows its cursor."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -8,14 +9,16 @@ from workbench.arrays import Ints
 from workbench.core.display.numbers import counted
 from workbench.core.example import Example
 from workbench.core.selection import Selection
+from workbench.core.task.capabilities import TRANSCRIPT
 from workbench.features.examples.records import examples
 from workbench.redaction import SafeText, one_line, trusted
 from workbench.tui.actions import Handlers
 from workbench.tui.session import Session
 from workbench.tui.widgets.canvas import dotted
 from workbench.tui.widgets.detail import Detail
-from workbench.tui.widgets.example_columns import MARK, ExampleColumns
+from workbench.tui.widgets.example_columns import BRIEF, MARK, ExampleColumns
 from workbench.tui.widgets.grid import HEADER, Cell, Column, Columns, Grid
+from workbench.tui.widgets.transcript import TranscriptPane
 
 _SAMPLED_ROWS = 40
 _REMEMBERED = 1000
@@ -26,7 +29,7 @@ class ExampleList(Grid):
 
     def __init__(self, session: Session, sort_by: Callable[[str], object]) -> None:
         super().__init__()
-        self.detail = Detail(session)
+        self.detail = (Detail if session.task.get(TRANSCRIPT) is None else TranscriptPane)(session)
         self.selection: Selection | None = None
         self._session = session
         self._sort_by = sort_by
@@ -60,6 +63,13 @@ class ExampleList(Grid):
         """The run's row for the example under the cursor."""
         rows = self._rows(self.row, self.row + 1)
         return int(rows[0]) if len(rows) else None
+
+    @property
+    def current_turn(self) -> int | None:
+        """The turn that is being read, unless several examples are marked."""
+        return (
+            self.detail.turn if isinstance(self.detail, TranscriptPane) and not self._session.marked else None
+        )
 
     @property
     def current(self) -> Example | None:
@@ -106,6 +116,8 @@ class ExampleList(Grid):
             handlers["reveal"] = self._reveal
         if len(self._session.task.lenses) > 1:
             handlers["lens"] = self._next_lens
+        if (found := self._session.task.get(TRANSCRIPT)) and (beside := found.beside) and self.detail.display:
+            handlers["beside"] = partial(self._use_lens, "" if self.detail.lens == beside else beside)
         return handlers
 
     def _mark(self) -> None:
@@ -125,14 +137,16 @@ class ExampleList(Grid):
 
     def _next_lens(self) -> None:
         lenses = self._session.task.lenses
-        self._session.lens = lenses[(lenses.index(self.detail.lens) + 1) % len(lenses)]
-        self._detailed = None
+        self._use_lens(lenses[(lenses.index(self.detail.lens) + 1) % len(lenses)])
+
+    def _use_lens(self, lens: str) -> None:
+        self._session.lens, self._detailed = lens, None
         self.moved()
 
     def clicked(self, row: int, column: Column) -> None:
         if row != HEADER:
             self.move_to(row)
-        elif column.key != MARK and self.selection is not None:
+        elif column.key != MARK and not str(column.key).startswith(BRIEF) and self.selection is not None:
             self._sort_by(f"-{column.key}" if self.selection.state.sort == column.key else str(column.key))
 
     def row_count(self) -> int:

@@ -65,13 +65,13 @@ def test_an_id_that_the_user_put_in_its_place_stands(given):
 
 def test_a_refusal_is_the_message_and_a_lone_tool_call_is_none():
     declined = {"type": "message", "content": [{"type": "refusal", "refusal": "No."}]}
-    read = Read(lines(response(declined), response(CALL)))
+    read = Read(lines(response(declined), response(CALL)), role="hypothesis")
     assert read["hypothesis"] == ["No.", None] and "1 record of log.json has no message" in read.warnings
 
 
 @pytest.mark.parametrize("role", [None, "hypothesis", "pred"])
 def test_replies_without_any_message_are_refused(role):
-    assert "No record has a message" in refused(lines(response(THOUGHT, CALL)), role=role)
+    assert "No record has a message" in refused(lines(response(THOUGHT)), role=role)
 
 
 def test_an_incomplete_response_is_read_with_a_warning():

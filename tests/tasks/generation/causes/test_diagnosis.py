@@ -50,7 +50,7 @@ def test_only_the_edits_of_examples_that_count_as_errors_are_units():
 
 def test_a_graded_run_keeps_the_general_causes():
     frame = pd.DataFrame({"reference": ["Yes", "No"], "hypothesis": ["yes", "yes"], "grade": [1, 0]})
-    selection = selection_of(data=frame)
+    selection = selection_of(data=frame, outputs="text")
     found = selection.task.diagnose(selection.scored, selection.errors, None, Progress())
     assert (found.unit, found.rows.tolist(), selection.task.causes) == ("errors", [1], GENERAL_CAUSES)
 

@@ -1,5 +1,6 @@
 """Each metric beside the library that defines it."""
 
+import random
 import re
 
 import jiwer
@@ -88,6 +89,16 @@ def test_chrf_equals_sacrebleus(examples):
         sacrebleu.corpus_chrf([h for _, h in examples], streams).score / 100, abs=1e-9
     )
     assert each == pytest.approx([sacrebleu.sentence_chrf(h, r).score / 100 for r, h in examples], abs=1e-9)
+
+
+@pytest.mark.parametrize("letters", [30, 2000])
+def test_chrf_equals_sacrebleus_over_many_blocks_in_any_alphabet(letters):
+    draw = random.Random(0)
+    references = ["".join(chr(0x4E00 + draw.randrange(letters)) for _ in range(i % 12)) for i in range(1100)]
+    outputs = [each[: i % 9] + each[i % 5 :] for i, each in enumerate(references)]
+    _, each = scores([([r], h) for r, h in zip(references, outputs, strict=True)], "chrf")
+    wanted = [sacrebleu.sentence_chrf(h, [r]).score / 100 for r, h in zip(references, outputs, strict=True)]
+    assert each == pytest.approx(wanted, abs=1e-9)
 
 
 def against_closest(examples, process):

@@ -18,6 +18,14 @@ from workbench.readers.sheet import Reading
 _LOSSES = {"perplexity", "brier_score", "wer", "cer", "ter", "likelihood_diff"}
 
 
+class NotInLog(WorkbenchError):
+    """`--grade` or `--log-filter` names something that the log cannot give."""
+
+    @property
+    def option(self) -> str:
+        return str(self.message.values["option"])
+
+
 @dataclass(frozen=True)
 class Grades:
     metrics: Mapping[str, Sequence[float | None]]  # those that give each sample a number or nothing
@@ -67,12 +75,13 @@ def choose_grade(
         name for name in metrics if _is_share(metrics[name]) and (name == wanted or name not in _LOSSES)
     ]
     if wanted is not None and wanted not in usable:
-        raise WorkbenchError(
+        raise NotInLog(
             "{name} is no grade: it does not score each sample from 0 (wrong) to 1 (right)."
             if wanted in found
             else "The log has no metric or scorer {name}.",
             "--grade takes: {known}." if usable else "Nothing in it can be a grade, so leave --grade out.",
             file=file,
+            option="grade",
             name=wanted,
             known=Listed(usable),
         )

@@ -29,7 +29,8 @@ def recognise(source: Source) -> bool:
     return source.head.startswith(b"PK\x03\x04") and is_named
 
 
-def read(source: Source, reading: Reading) -> Sheet:
+def _opened(source: Source) -> tuple[zipfile.ZipFile, dict[str, zipfile.ZipInfo], Record]:
+    """The archive, its entries and its header."""
     with _refusing_damage(source):
         archive = zipfile.ZipFile(pa.BufferReader(source.buffer))
     # A sample that was run again is written again under its name, and the last one stands.
@@ -37,13 +38,22 @@ def read(source: Source, reading: Reading) -> Sheet:
     header = next((entries[name] for name in _HEADERS if name in entries), None)
     if header is None:
         raise source.fault("This ZIP file is not an Inspect log: it has no header.json.")
+    return archive, entries, _document(source, archive, header)
+
+
+def header_of(source: Source) -> Record:
+    return _opened(source)[2]
+
+
+def read(source: Source, reading: Reading) -> Sheet:
+    archive, entries, header = _opened(source)
     wanted = [entries[name] for name in entries if name.startswith("samples/") and name.endswith(".json")]
     limits.check_rows(len(wanted), source.name)
     samples = []
     for i, entry in enumerate(wanted):
         reading.progress.step("Unpacking the samples", i / len(wanted))
         samples.append(Sample.of(_document(source, archive, entry)))
-    return sheet_of(_document(source, archive, header), samples, source.name, reading)
+    return sheet_of(header, samples, source.name, reading)
 
 
 @contextmanager

@@ -72,6 +72,10 @@ def sheet_of(header: Record, samples: Sequence[Sample], file: str, reading: Read
     draft.add_if_any("explanation", [score.explanation for score in scores])
     draft.add_if_any("answer", [score.answer for score in scores])
     draft.add_if_any("sample_error", [sample.error for sample in samples])
+    draft.add_if_any("stop_reason", [sample.stop_reason for sample in samples])
+    draft.add_if_any("limit", [sample.limit for sample in samples])
+    if any(sample.is_conversation for sample in samples):
+        draft.add_role("messages", [sample.messages for sample in samples])
     other_scores = [{k: v for k, v in each.items() if k not in grades.metrics} for each in values]
     draft.add_scalars("score", other_scores)
     draft.add_scalars("metadata", [sample.metadata for sample in samples])

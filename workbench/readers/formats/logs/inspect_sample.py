@@ -1,4 +1,4 @@
-"""What is kept of one sample in an Inspect log. Its transcript, which is most of the log, is let go."""
+"""What is kept of one sample in an Inspect log. Its events, which are most of the log, are let go."""
 
 import re
 from collections.abc import Mapping
@@ -10,6 +10,8 @@ from workbench.readers.formats.logs.records import Record
 
 _LETTERS = {"C": 1.0, "I": 0.0, "P": 0.5, "N": 0.0}
 _WORDS = {"yes": 1.0, "true": 1.0, "no": 0.0, "false": 0.0}
+_MEDIA = ("image", "audio", "video", "document")
+_OF_MESSAGE = ("role", "source", "content", "tool_calls", "tool_call_id", "function", "error")
 _ATTACHMENT = re.compile(r"(?:attachment|tc)://(\w+)")
 
 
@@ -32,11 +34,19 @@ class Sample:
     scores: dict[str, Score]  # a scorer that gives several values has a `scorer.key` for each
     error: str | None
     metadata: Mapping[str, Any]
+    messages: str  # as JSON
+    is_conversation: bool  # and not just one reply to its input
+    stop_reason: str | None  # if the model did not stop of its own accord
+    limit: str | None  # that ended the sample
 
     @classmethod
     def of(cls, record: Record) -> "Sample":
         attached = record.child("attachments")
         target = record.get("target", str, list) or []
+        messages = [_message(record.inner(each), attached) for each in record.get("messages", list) or []]
+        replies = [each for each in messages if each["role"] == "assistant" and each.get("source") != "input"]
+        choices = record.child("output").get("choices", list)
+        stop_reason = record.inner(choices[0]).get("stop_reason", str) if choices else None
         return cls(
             origin=record.inner(None),
             id=as_text(record.need("id", int, str)) or "",
@@ -48,6 +58,10 @@ class Sample:
             scores=_scores(record, attached),
             error=record.child("error").get("message", str),
             metadata=record.child("metadata").fields,
+            messages=as_text(messages) or "",
+            is_conversation=len(replies) > 1 or any(each.get("tool_calls") for each in replies),
+            stop_reason=None if stop_reason in ("stop", "tool_calls", "unknown") else stop_reason,
+            limit=record.child("limit").get("type", str),
         )
 
 
@@ -57,6 +71,19 @@ def _resolved(text: str | None, attached: Record) -> str:
     if (content := attached.get(reference[1], str)) is None:
         raise attached.fault("A text refers to an attachment that the log does not hold.")
     return str(content)
+
+
+def _message(message: Record, attached: Record) -> dict[str, Any]:
+    def kept(value: Any) -> Any:
+        if isinstance(value, dict):
+            is_media = value.get("type") in _MEDIA and value["type"] in value
+            return {"type": value["type"]} if is_media else {key: kept(each) for key, each in value.items()}
+        if isinstance(value, list):
+            return [kept(each) for each in value]
+        return _resolved(value, attached) if isinstance(value, str) else value
+
+    fields = {key: kept(message.fields[key]) for key in _OF_MESSAGE if message.fields.get(key) is not None}
+    return {**fields, "role": message.need("role", str)}
 
 
 def _content(message: Record, attached: Record) -> str:

@@ -7,7 +7,7 @@ from workbench.core.column import as_text
 from workbench.errors import Listed, WorkbenchError
 from workbench.readers.formats.logs import lm_eval_choice
 from workbench.readers.formats.logs.draft import Draft
-from workbench.readers.formats.logs.grades import Grades, choose_grade
+from workbench.readers.formats.logs.grades import Grades, NotInLog, choose_grade
 from workbench.readers.formats.logs.lm_eval_results import directions
 from workbench.readers.formats.logs.lm_eval_sample import Sample, first_text
 from workbench.readers.formats.logs.records import Record, first_keys, read_records
@@ -72,10 +72,11 @@ def _one_filter(records: Sequence[Record], reading: Reading) -> list[Record]:
         by_filter[name].append(record)
     chosen = reading.options.log_filter or next(iter(by_filter))
     if chosen not in by_filter:
-        raise WorkbenchError(
+        raise NotInLog(
             "The log has no filter {name}.",
             "--log-filter takes: {known}.",
             file=records[0].file,
+            option="log_filter",
             name=chosen,
             known=Listed(list(by_filter)),
         )

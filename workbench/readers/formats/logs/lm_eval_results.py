@@ -1,4 +1,4 @@
-"""Which metrics are better when lower. lm-evaluation-harness says so only in the results file beside the samples."""
+"""The results file beside lm-evaluation-harness's samples. Only it has the model, and which metrics are better low."""
 
 import re
 from collections.abc import Collection, Mapping
@@ -11,7 +11,7 @@ from workbench.readers.formats.logs.records import Record, read_document
 from workbench.readers.sheet import Reading
 from workbench.readers.source import read_source
 
-_SAMPLES = re.compile(r"samples_(?P<task>.+)_(?P<time>\d{4}-\d\d-\d\dT[\d.:-]*\d)")
+SAMPLES = re.compile(r"samples_(?P<task>.+)_(?P<time>\d{4}-\d\d-\d\dT[\d.:-]*\d)")
 _JSON = re.compile(r"\.json(\.gz|\.zst|\.bz2)?$")
 # For when there is no results file: the harness's own metrics, whose direction does not vary.
 _TOXICITY = "perspective_api_toxicity_score"
@@ -41,7 +41,7 @@ class Directions:
 def directions(file: str, metrics: Collection[str], reading: Reading) -> Directions:
     known = {name: False for name in metrics if name in _LOWER or (name == "score" and _TOXICITY in metrics)}
     samples = Path(file)
-    named = _SAMPLES.match(samples.name)
+    named = SAMPLES.match(samples.name)
     spaced = "_" + samples.name.replace(".", "_")
     stated: list[dict[str, bool]] = []
     for path in _results_files(samples, named["time"] if named else None):
@@ -59,6 +59,27 @@ def directions(file: str, metrics: Collection[str], reading: Reading) -> Directi
     return Directions(known)
 
 
+def model_of(samples: Path, time: str | None, reading: Reading) -> str | None:
+    """The model that the run's own results name, with its revision, since checkpoints share a name."""
+    paths = [path for path in _results_files(samples, time) if time is None or time in path.name]
+    if len(paths) != 1:
+        return None
+    try:
+        results = _document(paths[0], reading)
+        name, given = results.get("model_name", str), results.child("config").get("model_args", str, dict)
+    except WorkbenchError:
+        return None
+    settings = given if isinstance(given, dict) else dict(re.findall(r"(\w+)=([^,]*)", given or ""))
+    name = name or settings.get("pretrained")
+    return (
+        name if not name or settings.get("revision") in (None, "main") else f"{name}@{settings['revision']}"
+    )
+
+
+def _document(path: Path, reading: Reading) -> Record:
+    return read_document(unpacked(read_source(path, reading.progress), reading.progress))
+
+
 def _results_files(samples: Path, time: str | None) -> list[Path]:
     """The run's own file, whose name --output_path may have set, or else those of the folder's other runs."""
     try:
@@ -74,7 +95,7 @@ def _results_files(samples: Path, time: str | None) -> list[Path]:
 
 def _tasks_in(path: Path, reading: Reading) -> _Tasks:
     try:
-        return _tasks(read_document(unpacked(read_source(path, reading.progress), reading.progress)))
+        return _tasks(_document(path, reading))
     except WorkbenchError:
         reading.notices.warn(
             "{file} cannot be read as the harness's results, so it does not say whether lower is better.",

@@ -4,10 +4,12 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import pyarrow as pa
 
 from workbench.core import column_names
+from workbench.core.column import as_text
 from workbench.readers import limits
 from workbench.readers.formats.logs.draft import Draft
 from workbench.readers.formats.logs.openai_record import WRAPPERS, Completion
@@ -51,6 +53,8 @@ def read(source: Source, reading: Reading) -> Sheet:
     draft = Draft(source.name, records)
     _add_logprobs(draft, completions, source, reading)
     _add_messages(draft, completions, found, source, reading)
+    if any(each.calling for each in completions):
+        draft.add("conversation", [as_text(_conversation(each)) for each in completions])
     warn = partial(_warn, records, reading)
     warn("(has|have) several choices, of which the first is read", [each.choices > 1 for each in completions])
     warn(
@@ -69,6 +73,16 @@ def read(source: Source, reading: Reading) -> Sheet:
             file=source.name,
         )
     return replace(draft.sheet(), is_unordered="custom_id" in records[0].fields)
+
+
+def _conversation(completion: Completion) -> list[Any]:
+    """What was sent, if the record has it, and then the reply with its tool calls."""
+    fields = completion.fields
+    holders = [fields, *(fields[name] for name in ("request", "body") if isinstance(fields.get(name), dict))]
+    sent: list[Any] = next(
+        (each["messages"] for each in holders if isinstance(each.get("messages"), list)), []
+    )
+    return [*sent, *(completion.calling or [{"role": "assistant", "content": completion.message}])]
 
 
 def _add_logprobs(draft: Draft, completions: Sequence[Completion], source: Source, reading: Reading) -> None:
@@ -101,16 +115,23 @@ def _add_messages(
     if all(message is None for message in messages):
         options = reading.options
         has_other_use = options.hyp or options.pred or options.probs or "logprobs" in draft.columns
+        has_other_use = has_other_use or any(each.calling for each in completions)
         is_all_there_is = not options.col and (reading.role or not has_other_use)
         if is_needed and is_all_there_is and any(each.is_reply for each in completions):
-            raise source.fault("No record has a message. The replies may hold only tool calls or reasoning.")
+            raise source.fault("No record has a message. The replies may hold only reasoning.")
         return
     draft.add("model_message" if has_own else role, messages)
     if is_needed:
         warn = partial(_warn, draft.records, reading)
         outcome = "no message, which is read as empty" if role == "hypothesis" else "no message"
         warn("failed, and so (has|have) " + outcome, [each.has_failed for each in completions])
-        warn("(has|have) " + outcome, [each.message is None and not each.has_failed for each in completions])
+        warn(
+            "(has|have) " + outcome,
+            [
+                each.message is None and not (each.has_failed or (each.calling and not reading.role))
+                for each in completions
+            ],
+        )
 
 
 def _warn(records: Sequence[Record], reading: Reading, what: str, flags: Sequence[bool]) -> None:

@@ -28,6 +28,7 @@ class Completion:
     message: str | None = None
     tokens: list[str | None] = field(default_factory=list)
     logprobs: list[float | None] = field(default_factory=list)
+    calling: list[Any] = field(default_factory=list)  # the reply as messages, if it calls a tool
     choices: int = 0
     is_reply: bool = True  # and not just a row, with or without log-probabilities
     has_failed: bool = False
@@ -84,6 +85,8 @@ class Completion:
         parts = [part for message in messages for part in _parts(message)]
         self.message = _text_of(parts) or as_text(body.get("output_text", str)) or None
         self._read_entries([part.inner(each) for part in parts for each in part.get("logprobs", list) or []])
+        if any(str(item.fields.get("type")).endswith("_call") for item in items):
+            self.calling = [item.fields for item in items]
         self.is_incomplete = body.fields.get("status") == "incomplete"
         self.fields.setdefault("finish_reason", body.child("incomplete_details").get("reason", str))
         rest.pop("output_text", None)
@@ -98,6 +101,8 @@ class Completion:
         self._read_logprobs(first.child("logprobs"))
         if isinstance(first.fields.get("message"), dict):
             message = first.child("message")
+            if message.fields.get("tool_calls") or message.fields.get("function_call"):
+                self.calling = [{"role": "assistant", **message.fields}]
             text = _text_of(_parts(message))
             self.message = as_text(message.get("refusal", str)) if text is None else text
         elif "text" in first.fields:

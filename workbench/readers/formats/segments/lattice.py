@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.arrays import Ints, Mask
+from workbench.errors import WorkbenchError
 from workbench.readers import limits
 
 # No phrase starts with a space, so none can be mistaken for these.
@@ -59,6 +60,14 @@ def parse(text: str) -> list[str]:
     # Neighbouring words are normalised together, as `twenty one` may become `21`.
     runs = groupby(tokens, key=(OPEN, OR, CLOSE).__contains__)
     return [token for are_marks, run in runs for token in (run if are_marks else [" ".join(run)])]
+
+
+def parse_line(text: str, file: str, line: int | None) -> list[str]:
+    try:
+        return parse(text)
+    except Malformed as error:
+        remedy, shape = "Alternatives are written as {shape}.", "{ a / b c / @ }"
+        raise WorkbenchError("{why}", remedy, file=file, line=line, why=str(error), shape=shape) from None
 
 
 def closest_path(

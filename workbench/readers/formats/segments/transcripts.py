@@ -20,7 +20,7 @@ from workbench.readers.source import Source
 _DIALECTS = {dialect.name: dialect for dialect in (trn.DIALECT, kaldi.DIALECT)}
 _SCORED = ("reference", "hypothesis")
 _ROLES = (*_SCORED, "text", "logprobs")
-_FOR_THE_MISSING = {
+FOR_THE_MISSING = {
     "hypothesis": "Their words all count as deletions.",
     "reference": "They are scored against the other references.",
 }
@@ -38,7 +38,7 @@ def read(source: Source, reading: Reading) -> Sheet:
 
 
 def reconcile(sides: Sequence[Side], reading: Reading, base: Columns | None) -> list[Side]:
-    plain = [i for i, side in enumerate(sides) if side[0] in _ROLES and _is_plain(side)]
+    plain = [i for i, side in enumerate(sides) if side[0] in _ROLES and is_plain(side)]
     scored = [i for i in plain if sides[i][0] in _SCORED]
     forced = _DIALECTS.get(reading.options.format or "")
     for dialect in [forced] if forced else _DIALECTS.values():
@@ -56,7 +56,7 @@ def reconcile(sides: Sequence[Side], reading: Reading, base: Columns | None) -> 
         complete = anchor is not None and len(leads) == len(deciding) and has_partner
         if anchor is None or not (forced or (complete and _are_keyed(leads, anchor, reading.notices))):
             if not complete:
-                _warn_of_unshared_ids(leads, reading.notices)
+                warn_of_unshared_ids(leads, reading.notices)
             continue
         files = {i: each for i, each in files.items() if (forced and i in scored) or each.shares_half(anchor)}
         if not forced:
@@ -73,7 +73,7 @@ def reconcile(sides: Sequence[Side], reading: Reading, base: Columns | None) -> 
 
 def _reference_table(sides: Sequence[Side], reading: Reading) -> Columns | None:
     """The first file of references or hypotheses that is a table with IDs."""
-    tables = (columns_of(side[1], reading) for side in sides if side[0] in _SCORED and not _is_plain(side))
+    tables = (columns_of(side[1], reading) for side in sides if side[0] in _SCORED and not is_plain(side))
     return next((table for table in tables if "id" in table), None)
 
 
@@ -87,7 +87,7 @@ def _are_keyed(leads: Sequence[Keyed], anchor: Keyed, notices: Notices) -> bool:
     if not any(each.has_words for each in leads):
         return False  # A code a line, such as a number plate, is the text itself.
     if not all(each.shares_half(anchor) for each in leads):
-        _warn_of_unshared_ids(leads, notices)
+        warn_of_unshared_ids(leads, notices)
         return False
     for each in leads:
         unlike = each.unlike_ids
@@ -109,7 +109,7 @@ def _are_keyed(leads: Sequence[Keyed], anchor: Keyed, notices: Notices) -> bool:
     return True
 
 
-def _warn_of_unshared_ids(files: Sequence[Keyed], notices: Notices) -> None:
+def warn_of_unshared_ids(files: Sequence[Keyed], notices: Notices) -> None:
     for each in files:
         if len(each) > 1 and not len(each.unlike_ids) and each.distinct * 2 > len(each) and each.has_words:
             notices.warn(
@@ -121,7 +121,7 @@ def _warn_of_unshared_ids(files: Sequence[Keyed], notices: Notices) -> None:
             return
 
 
-def _is_plain(side: Side) -> bool:
+def is_plain(side: Side) -> bool:
     """Whether the file was read as plain lines."""
     role, sheet = side
     is_lone_column = sheet.table.column_names == [role] and list(sheet.roles) == [(role, role)]
@@ -143,7 +143,7 @@ def _paired(
     }
     is_reordered = any(not files[i].keys.equals(anchor.keys) for i in files if sides[i][0] == "hypothesis")
     for i, side in enumerate(sides):
-        if is_reordered and i not in files and _is_plain(side):
+        if is_reordered and i not in files and is_plain(side):
             raise WorkbenchError(
                 "It has no IDs, and the hypotheses are not line for line with {anchor}, so its order is unknown.",
                 "Give its lines the same IDs.",
@@ -162,7 +162,10 @@ def _paired(
     for i, column in columns.items():
         values = pa.table({"id": anchor.ids.values, column.name: column.values, **extra.get(i, {})})
         roles = [("id", "id"), (column.name, column.name)]
-        result[i] = (column.name, Sheet(column.file, values, column.lines, roles=roles))
+        result[i] = (
+            column.name,
+            Sheet(column.file, values, column.lines, roles=roles, format=anchor.dialect.name),
+        )
     return result
 
 
@@ -171,8 +174,8 @@ def _in_order(keyed: Keyed, anchor: Keyed, role: str, is_needed: bool, notices: 
     missing, surplus = np.flatnonzero(rows < 0), np.flatnonzero(keyed.rows_in(anchor) < 0)
     absent = "{count:,} ID(s) in {here} (is|are) not in {there}: {ids}."
     for here, there, alone, refused, scored in (
-        (keyed, anchor, surplus, role in _FOR_THE_MISSING, "They are left out."),
-        (anchor, keyed, missing, is_needed, _FOR_THE_MISSING.get(role, "They are left blank.")),
+        (keyed, anchor, surplus, role in FOR_THE_MISSING, "They are left out."),
+        (anchor, keyed, missing, is_needed, FOR_THE_MISSING.get(role, "They are left blank.")),
     ):
         if not len(alone):
             continue

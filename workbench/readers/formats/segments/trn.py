@@ -68,15 +68,9 @@ def resolved(
 
 def _marked_up(column: Column) -> dict[int, list[str]]:
     rows = np.flatnonzero(to_mask(pc.match_substring_regex(column.values, _MARKUP)))
-    found = {}
-    for row, text in zip(rows.tolist(), column.values.take(rows).to_pylist(), strict=True):
-        try:
-            found[row] = lattice.parse(text)
-        except lattice.Malformed as error:
-            raise column.fault(
-                row, "{why}", "Alternatives are written as {shape}.", why=str(error), shape="{ a / b c / @ }"
-            ) from None
-    return found
+    assert column.lines is not None
+    marked = zip(rows.tolist(), column.values.take(rows).to_pylist(), strict=True)
+    return {row: lattice.parse_line(text, column.file, int(column.lines[row])) for row, text in marked}
 
 
 def _with_texts(column: Column, texts: dict[int, str]) -> Column:

@@ -5,26 +5,24 @@ from dataclasses import dataclass
 from itertools import groupby
 
 import numpy as np
-from rich.cells import cell_len, set_cell_size
 
 from workbench.arrays import Ints, Mask
 from workbench.core.example import Example
 from workbench.core.task.diagnosis import UNEXPLAINED, Diagnosis, Explanation
+from workbench.core.text.phrases import HIDDEN
 from workbench.redaction import Redactor, SafeText, one_line, trusted
 from workbench.redaction.redactor import PLACEHOLDER
 from workbench.tasks.generation.causes import kinds
 from workbench.tasks.generation.causes.mending import totals_if_mended
+from workbench.tasks.generation.causes.quoting import evidence_line, quoted_edit, with_quotes
 from workbench.tasks.generation.causes.remedies import is_same_value, remedy
 from workbench.tasks.generation.causes.units import EditUnits
 from workbench.tasks.generation.causes.vocabulary import Vocabulary
 from workbench.tasks.generation.lenses.texts import scored_text
 from workbench.tasks.generation.scored import Generated
-from workbench.tasks.generation.word_errors.results import HIDDEN, largest, safe_phrases
+from workbench.tasks.generation.word_errors.results import largest, safe_phrases
 
-_LINE = 76
-_REASON = 2 * _LINE - 16  # what is sure to wrap into two lines
-_PHRASE = 28
-_QUOTED, _CANDIDATES, _SAMPLE = 3, 6, 400
+_CANDIDATES, _SAMPLE = 6, 400
 
 
 def diagnosis(scored: Generated, found: EditUnits, errors: Mask) -> Diagnosis:
@@ -71,12 +69,7 @@ class EditCause:
     def explain(self, units: Ints, redactor: Redactor) -> Explanation:
         found, general = self.found, kinds.CAUSES[self.kind]
         edits = found.edits[self.chosen[units]]
-        reason = general.reason
-        for i, quoted in enumerate(self._commonest(self._to_quote(edits), redactor)[:_QUOTED]):
-            longer = f"{reason[:-1]}{', ' if i else ': '}{quoted}."
-            if cell_len(longer) > _REASON:
-                break
-            reason = longer
+        reason = with_quotes(general.reason, self._commonest(self._to_quote(edits), redactor))
         sample = found.codes[edits[np.linspace(0, len(edits) - 1, min(len(edits), _SAMPLE)).astype(int)]]
         counts = Counter(map(found.phrases, sample.tolist()))
         steps, is_english = self.scored.settings.normalize, found.vocabulary.is_english
@@ -109,7 +102,7 @@ class EditCause:
             ref, hyp = (next(safe) if side else "" for side in pair)
             # Either side tells too much of the other, so they are shown together or not at all.
             if ref is not None and hyp is not None:
-                quoted.append(f"{_written(self.kind, ref, hyp)} ({len(rows):,})")
+                quoted.append(f"{quoted_edit(self.kind, ref, hyp)} ({len(rows):,})")
         return quoted
 
     def evidence(self, units: Ints, example: Example) -> str:
@@ -128,8 +121,8 @@ class EditCause:
             )
             is_same = self.kind == kinds.NUMBER and all(is_open)
             is_same = is_same and is_same_value(*found.phrases(found.codes[at]), found.vocabulary.is_english)
-            said[_written(self.kind, ref, hyp) + (" (same value)" if is_same else "")] += 1
-        return _line([text if count == 1 else f"{text} ×{count}" for text, count in said.items()])
+            said[quoted_edit(self.kind, ref, hyp) + (" (same value)" if is_same else "")] += 1
+        return evidence_line(said)
 
 
 def _joined(words: list[SafeText]) -> str:
@@ -138,23 +131,3 @@ def _joined(words: list[SafeText]) -> str:
         each for word, same in groupby(words) for each in ([word] if PLACEHOLDER.fullmatch(word) else same)
     )
     return one_line(trusted(" ".join(kept)))
-
-
-def _written(kind: str, ref: str, hyp: str) -> str:
-    ref, hyp = (_clipped(side) for side in (ref, hyp))
-    if ref and hyp:
-        return f"{ref} → {hyp}"
-    verb = "moved" if kind == kinds.REORDERING else "lost" if ref else "added"
-    return f"{verb} “{ref or hyp}”"
-
-
-def _clipped(phrase: str) -> str:
-    return phrase if cell_len(phrase) <= _PHRASE else set_cell_size(phrase, _PHRASE - 1).rstrip() + "…"
-
-
-def _line(parts: list[str]) -> str:
-    for size in range(min(len(parts), _LINE), 0, -1):
-        line = ", ".join(parts[:size]) + (f", +{len(parts) - size} more" if size < len(parts) else "")
-        if cell_len(line) <= _LINE or size == 1:
-            return line
-    return ""

@@ -6,9 +6,8 @@ from decimal import Decimal
 
 from workbench.core.text.normalizing import STEPS, Normalizer
 from workbench.tasks.generation.causes import kinds
-from workbench.tasks.generation.numbers import numbers_in
+from workbench.tasks.generation.numbers import BRACKETS, numbers_in
 
-_BRACKETS = re.compile(r"[][()<>]")  # the English normaliser deletes what is inside them
 _WORTH_SAYING, _NEARLY_ALL = 0.25, 0.9
 # By kind: what the steps would ignore, and the steps to try, the mildest first.
 _STEPS: dict[str, tuple[str, list[tuple[str, ...]]]] = {
@@ -52,6 +51,6 @@ def is_same_value(ref: str, hyp: str, is_english: bool) -> bool:
 def _values(phrase: str, is_english: bool) -> list[object]:
     """The numbers, and the words and signs around them: 5mg is not 5ml."""
     if is_english and re.search(r"[a-zA-Z]{3}", phrase) and not re.search(r"\d[,:/-]\d\d?(?!\d)|-\d", phrase):
-        phrase = re.sub(r"\bone\b", "1", STEPS["english"](_BRACKETS.sub(" ", phrase)))
+        phrase = re.sub(r"\bone\b", "1", STEPS["english"](BRACKETS.sub(" ", phrase)))
     numbers = [Decimal(each) if re.fullmatch(r"-?\d*\.?\d+", each) else each for each in numbers_in(phrase)]
     return [*numbers, *re.findall(r"[^\W\d]+|[$€£]", phrase.lower())] if numbers else []

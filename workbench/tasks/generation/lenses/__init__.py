@@ -7,12 +7,16 @@ from functools import partial
 from workbench.arrays import defined
 from workbench.core.display.detail import Nearby, cause_lines, metadata_lines, review_lines
 from workbench.core.display.figure import Block, Figure
-from workbench.core.display.lines import labelled, styled
+from workbench.core.display.lines import flowed, labelled, named, styled
+from workbench.core.display.numbers import metric_value
 from workbench.core.example import Example
 from workbench.core.text.masking import OTHER_OUTPUT
+from workbench.tasks.generation.generator import Generator
 from workbench.tasks.generation.lenses import answer, bertscore, bleu, cer, meteor, perplexity, rouge, wer
 from workbench.tasks.generation.metrics.ngrams import Gram
-from workbench.tasks.generation.scored import Generated, Generator
+from workbench.tasks.generation.scored import Generated
+
+_SHORT_SOURCE = 240  # characters; a longer one would push the output out of sight
 
 
 @dataclass(frozen=True)
@@ -21,15 +25,19 @@ class Lens:
     suits: Callable[[Generator], bool] = lambda task: task.is_parallel
 
 
+def _suits(metric: str, task: Generator) -> bool:
+    return task.is_parallel and metric not in task.unsuited
+
+
 # A run opens with the first that suits it.
 LENSES: dict[str, Lens] = {
     "answer": Lens(answer.figure, lambda task: task.grades is not None or not task.is_parallel),
     "both": Lens(wer.both_figure, lambda task: task.is_parallel and bool(task.run.options.against)),
-    "WER": Lens(wer.figure),
-    "BLEU": Lens(bleu.figure),
+    "WER": Lens(wer.figure, partial(_suits, "wer")),
+    "BLEU": Lens(bleu.figure, partial(_suits, "bleu")),
     "CER": Lens(cer.figure),
-    "ROUGE": Lens(rouge.figure),
-    "METEOR": Lens(meteor.figure),
+    "ROUGE": Lens(rouge.figure, partial(_suits, "rougeL")),
+    "METEOR": Lens(meteor.figure, partial(_suits, "meteor")),
     "BERTScore": Lens(bertscore.figure, lambda task: task.has_bertscore),
     "perplexity": Lens(perplexity.figure, lambda task: task.logprobs is not None),
 }
@@ -37,11 +45,15 @@ LENSES: dict[str, Lens] = {
 
 def lenses_of(task: Generator) -> list[str]:
     names = [name for name, lens in LENSES.items() if lens.suits(task)]
+    if task.by_character:
+        return sorted(names, key=lambda name: name not in ("answer", "both", "CER"))
     # Perplexity is the only score of a run with neither grades nor references.
     return names[::-1] if task.grades is None and not task.is_parallel else names
 
 
-def detail(scored: Generated, example: Example, nearby: Nearby | None, lens: str) -> Figure:
+def detail(
+    scored: Generated, example: Example, nearby: Nearby | None, lens: str, source_first: bool = False
+) -> Figure:
     # The cause that was opened leads. The others would push the alignment out of sight.
     opened = [each for each in example.evidence if each.kind == example.listed_for]
     others = [each for each in example.evidence if each not in opened]
@@ -49,13 +61,24 @@ def detail(scored: Generated, example: Example, nearby: Nearby | None, lens: str
     if lens == "answer" and OTHER_OUTPUT in texts:
         label = f"b ({example.other['change']})"
         after.append(partial(labelled, label, styled(texts[OTHER_OUTPUT]), indent=7))
+    before: list[Block] = [
+        partial(cause_lines, opened),
+        partial(review_lines, example),
+        scorer_lines(scored, example),
+    ]
     # Without an output, the text is what perplexity shows token by token.
     if lens != "answer" and "text" in texts and "hypothesis" in texts:
-        after.append(partial(labelled, "src", styled(texts["text"])))
+        is_first = source_first and len(texts["text"]) <= _SHORT_SOURCE
+        (before if is_first else after).append(partial(labelled, "src", styled(texts["text"])))
     after.append(partial(metadata_lines, example, but="explanation" if lens == "answer" else ""))
     figure = LENSES[lens].figure(scored, example)
-    before = [partial(cause_lines, opened), partial(review_lines, example)]
     return figure.between(before, [*after, *(nearby.blocks if nearby else ())])
+
+
+def scorer_lines(scored: Generated, example: Example) -> Block:
+    """What the user's own scores give the example."""
+    given = [name for name in scored.task.scorers if name in example.scores]
+    return partial(flowed, [named(name, metric_value(name, example.scores[name])) for name in given])
 
 
 def explained(scored: Generated, example: Example) -> dict[str, object]:

@@ -1,8 +1,11 @@
 """The character alignment that CER counts."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
+from itertools import accumulate
 
 from rapidfuzz.distance import Levenshtein
 
@@ -12,13 +15,16 @@ from workbench.core.display.figure import Figure, side_by_side, stops_at
 from workbench.core.display.lines import quiet
 from workbench.core.display.numbers import counted
 from workbench.core.display.strips import BLANK, Cell, Column, Strip
-from workbench.core.display.word_alignment import EDIT_MARKS
+from workbench.core.display.word_alignment import EDIT_MARKS, Alignment, Pair
 from workbench.core.example import Example
 from workbench.core.text.alignment import OPS, Op, continues
+from workbench.core.text.phrases import HIDDEN
 from workbench.redaction import SafeText
-from workbench.tasks.generation.lenses.parts import edit_counts, reference_label, title
+from workbench.tasks.generation.lenses.parts import edit_counts, position_among, reference_label, title
 from workbench.tasks.generation.lenses.texts import masks, references_of, safe, scored_text
+from workbench.tasks.generation.metrics.edits import NARROW_BAND
 from workbench.tasks.generation.scored import Generated
+from workbench.tasks.generation.word_counts import SPACE
 
 _GAP = Cell("·", palette.QUIET)
 _SPACE = re.compile(r"[^\S\n]")
@@ -45,8 +51,7 @@ class CharacterAlignment:
 def character_alignment(scored: Generated, example: Example) -> CharacterAlignment:
     hyp = scored_text(scored, example, "hypothesis")
     texts = {name: scored_text(scored, example, name) for name in references_of(scored, example)}
-    # The hint lets rapidfuzz search a narrow band first, which is what makes a long transcript quick.
-    edits = {name: Levenshtein.editops(text, hyp, score_hint=64) for name, text in texts.items()}
+    edits = {name: Levenshtein.editops(text, hyp, score_hint=NARROW_BAND) for name, text in texts.items()}
     name = min(edits, key=lambda each: len(edits[each]))
     ref = texts[name]
     ref_masks, hyp_masks = masks(example.text, name, ref), masks(example.text, "hypothesis", hyp)
@@ -93,11 +98,53 @@ def figure(scored: Generated, example: Example) -> Figure:
     )
     labels = reference_label(aligned.reference, example), "hyp", "edit"
     strip = Strip(labels, [_column(stretch) for stretch in aligned.stretches], spaced=False, cursor_row=2)
-    return Figure([heading, strip], stops_at([len(stretch.edits) for stretch in aligned.stretches]))
+    stops = stops_at([len(stretch.edits) for stretch in aligned.stretches])
+    if not scored.task.by_character:
+        return Figure([heading, strip], stops)
+    position = position_among([len(stretch.ref) for stretch in aligned.stretches], "character")
+    return Figure([heading, strip], stops, find=partial(_find, _as_pairs(aligned)), position=position)
+
+
+def alignment(scored: Generated, example: Example) -> Alignment:
+    return _as_pairs(character_alignment(scored, example))
+
+
+def _as_pairs(aligned: CharacterAlignment) -> Alignment:
+    def pair(each: Stretch) -> Pair:
+        op: Op = "sub" if each.ref and each.hyp else "del" if each.ref else "ins"
+        return Pair(op if each.edits else "match", each.ref or None, each.hyp or None)
+
+    return Alignment(aligned.reference, [*map(pair, aligned.stretches)])
+
+
+def _find(aligned: Alignment, reference: str | None, hypothesis: str | None) -> list[range]:
+    """As `Alignment.find`, where a phrase that holds a Latin word may start or end inside a column of matches."""
+    if reference is None or hypothesis is None or HIDDEN in (reference, hypothesis):
+        return aligned.find(reference, hypothesis)
+    pairs, side = aligned.pairs, int(not reference)
+    own, other = (_marked(each) for each in ((hypothesis, reference) if side else (reference, hypothesis)))
+    ours, theirs = ([_marked((pair.ref, pair.hyp)[i] or "") for pair in pairs] for i in (side, 1 - side))
+    edges, found = [0, *accumulate(map(len, ours))], []
+    for match in re.finditer(f"(?=({re.escape(own)}))", "".join(ours)):
+        start, stop = bisect_right(edges, match.start(1)) - 1, bisect_left(edges, match.end(1))
+        while start and pairs[start - 1].op != "match":
+            start -= 1
+        while stop < len(pairs) and pairs[stop].op != "match":
+            stop += 1
+        edited = [at for at in range(start, stop) if pairs[at].op != "match"]
+        whole, facing = ("".join(each[start:stop]) for each in (ours, theirs))
+        is_partly = len(edited) < stop - start and other and other in facing
+        if edited and ((whole, facing) == (own, other) or is_partly):
+            found.append(range(edited[0], edited[-1] + 1))
+    return list(dict.fromkeys(found))
+
+
+def _marked(text: str) -> str:
+    return re.sub(r"\s", SPACE, text)
 
 
 def _column(stretch: Stretch) -> Column:
-    edits, space = stretch.edits, "␣" if stretch.edits else " "
+    edits, space = stretch.edits, SPACE if stretch.edits else " "
     ref, hyp = (_SPACE.sub(space, text).replace("\n", "↵") for text in (stretch.ref, stretch.hyp))
     if not edits:
         return Cell(ref), Cell(hyp), BLANK

@@ -1,6 +1,7 @@
 """What the lenses have in common."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import accumulate
 
 from rich.text import Text
 
@@ -28,6 +29,12 @@ def edit_counts(ops: Sequence[str], out_of: str) -> Text:
     counts = {op: ops.count(op) for op in ("sub", "del", "ins")}
     items = [Text(f"{n:,} {op}", palette.EDITS[op] if n else palette.QUIET) for op, n in counts.items()]
     return Text.assemble(Text(", ").join(items), quiet(f" in {out_of}"))
+
+
+def position_among(sizes: Sequence[int], unit: str) -> Callable[[int], str]:
+    """What to say of a column's place in the reference, given how much of that each column holds."""
+    starts = [0, *accumulate(sizes)]
+    return lambda column: f"{unit} {min(starts[column] + 1, starts[-1]):,} of {starts[-1]:,}"
 
 
 def reference_label(name: str, example: Example) -> str:

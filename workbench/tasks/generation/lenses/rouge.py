@@ -10,8 +10,9 @@ from workbench.core.display.figure import Figure, side_by_side, stops_at
 from workbench.core.display.lines import named, quiet
 from workbench.core.display.numbers import counted
 from workbench.core.display.strips import BLANK, Cell, Column, Strip
+from workbench.core.display.word_alignment import Alignment, Pair
 from workbench.core.example import Example
-from workbench.redaction import SafeText
+from workbench.redaction import SafeText, trusted
 from workbench.tasks.generation.lenses.parts import legend, reference_label, title
 from workbench.tasks.generation.lenses.texts import references_of, scored_text
 from workbench.tasks.generation.metrics import rouge
@@ -68,4 +69,8 @@ def figure(scored: Generated, example: Example) -> Figure:
     )
     key = legend((_COMMON, f"the longest sequence that both have in order: {counted(count, 'word')}"))
     strip = Strip((reference_label(found.reference, example), "hyp", "both"), columns, cursor_row=2)
-    return Figure([heading, key, strip], stops_at([c[2] != _COMMON for c in columns]), "mismatch")
+    pairs = [
+        Pair("match" if c == _COMMON else "sub", trusted(a.text), trusted(b.text)) for a, b, c in columns
+    ]
+    stops, find = stops_at([c[2] != _COMMON for c in columns]), Alignment(found.reference, pairs).find
+    return Figure([heading, key, strip], stops, "mismatch", find=find)

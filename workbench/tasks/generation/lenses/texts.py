@@ -13,12 +13,12 @@ from workbench.tasks.generation.scored import Generated
 
 def scored_text(scored: Generated, example: Example, name: str) -> str:
     """One of the example's texts, normalised and not redacted."""
-    return scored.normalizer.one(example.text.raw[name]).strip()
+    return scored.rewritten(example.text.raw[name]).strip()
 
 
 def scored_tokens(scored: Generated, example: Example, name: str) -> list[str]:
     """The same text as the tokenizer cuts it."""
-    return scored.task.tokenizer.one(scored.normalizer.one(example.text.raw[name]))
+    return scored.task.tokenizer.one(scored.rewritten(example.text.raw[name]))
 
 
 def references_of(scored: Generated, example: Example) -> list[str]:

@@ -18,6 +18,9 @@ from workbench.core.metrics.metric import UNBOUNDED, Bounds, Card, Metric
 from workbench.core.text.tokens import Tokens
 
 HITS, SUBSTITUTIONS, DELETIONS, INSERTIONS = range(4)
+NARROW_BAND = (
+    64  # rapidfuzz searches this near the diagonal first, which is what makes a long transcript quick
+)
 
 
 def sequences(tokens: Tokens) -> Sequence[str | list[int]]:
@@ -54,13 +57,15 @@ def closest_reference(references: Sequence[Tokens], present: Mask, hypothesis: T
     return counts[best, np.arange(len(best))], best
 
 
-def character_edits(references: Sequence[Sequence[str]], present: Mask, hypothesis: Sequence[str]) -> Ints:
-    """(examples, 2): the edits against the reference that needs fewest, and its length."""
-    by_reference = [cpdist(each, hypothesis, scorer=Levenshtein.distance, workers=-1) for each in references]
-    distances = np.stack(by_reference)
+def character_edits(
+    references: Sequence[Sequence[str]], present: Mask, hypothesis: Sequence[str]
+) -> tuple[Ints, Ints]:
+    """(examples, 2): the edits against the reference that needs fewest, and its length. Then which one that is."""
+    distance = partial(cpdist, scorer=Levenshtein.distance, score_hint=NARROW_BAND, workers=-1)
+    distances = np.stack([distance(each, hypothesis) for each in references])
     lengths = np.array([list(map(len, each)) for each in references])
     best = np.where(present, distances, np.inf).argmin(axis=0), np.arange(len(hypothesis))
-    return np.column_stack([distances[best].astype(np.int64), lengths[best]])
+    return np.column_stack([distances[best].astype(np.int64), lengths[best]]), best[0]
 
 
 def _match_error_rate(totals: Floats) -> Floats:

@@ -8,6 +8,7 @@ from functools import cached_property
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from workbench.core.text.scripts import unspaced_share
 from workbench.core.text.tokens import Corpus, split_further, split_words
 from workbench.errors import Message
 
@@ -16,8 +17,7 @@ _WORD_BY_WORD = ("13a", "char", "none")
 # Chinese and Japanese put no spaces between words, which word tokenizers rely on.
 _KANA = re.compile("[\u3041-\u30ff\uff66-\uff9f]")
 _HAN = re.compile("[\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af]")
-_SAMPLED = 200
-_LONGEST_MEAN_WORD = 4
+_MANY = 0.1
 
 
 @dataclass(frozen=True)
@@ -44,20 +44,29 @@ class Tokenizer:
         return split_words([pa.chunked_array([texts], pa.large_string()) for texts in spaced])
 
 
-def tokenizer_warning(texts: pa.ChunkedArray, tokenizer: str) -> Message | None:
-    """A warning if the tokenizer does not suit the script, judged from the starts of a few texts across the run."""
-    some = texts.take(list(range(0, len(texts), max(1, len(texts) // _SAMPLED))))
-    sample = " ".join(pc.utf8_slice_codeunits(some, 0, 200).to_pylist())
-    kana, han = len(_KANA.findall(sample)), len(_HAN.findall(sample))
-    if 3 * (kana + han) <= sum(map(str.isalpha, sample)):
-        return None
-    language, right = ("Japanese", "char") if 10 * kana > han else ("Chinese", "zh")
+def suited_tokenizer(texts: Sequence[str]) -> tuple[str, str]:
+    """For texts in a script without spaces: what to call them, and the tokenizer that they need."""
+    kana, han = (len(each.findall(" ".join(texts))) for each in (_KANA, _HAN))
+    if not kana + han:
+        return "text without spaces", "char"
+    return ("Japanese", "char") if 10 * kana > han else ("Chinese", "zh")
+
+
+def tokenizer_warning(texts: Sequence[str], tokenizer: str, by_character: bool) -> Message | None:
+    """A warning if the tokenizer does not suit the script of these references."""
+    language, right = suited_tokenizer(texts)
+    if not by_character and (share := unspaced_share(texts)) >= _MANY:
+        text = "About {share:.0%} of the references have no spaces between words. WER, ROUGE and BLEU take a whole "
+        return Message(text + "phrase there for one word: read CER and chrF.", share=share)
     if tokenizer in (right, "char"):
         return None
-    if kana + han <= _LONGEST_MEAN_WORD * len(sample.split()) and sample.count(" ") >= 2 * len(some):
+    sample = " ".join(texts)
+    if by_character:
+        why = "Under {used}, BLEU takes a whole phrase for one word. WER and ROUGE always do: read CER and chrF."
+    elif 3 * len(_KANA.findall(sample) + _HAN.findall(sample)) > sum(map(str.isalpha, sample)):
         why = "This text is already cut into words, so BLEU under {used} and WER depend on what cut it."
     else:
-        why = "Under {used}, BLEU takes a whole phrase for one word. WER and ROUGE always do: read CER and chrF."
+        return None
     return Message(
         "For {language}, pass --tokenize {right}. " + why, language=language, right=right, used=tokenizer
     )

@@ -11,10 +11,11 @@ from workbench.core.display import palette
 from workbench.core.display.tables import Cell, Compared, Row, Table, pair_row
 from workbench.core.query.links import Link
 from workbench.core.task.analysis import Analysis, Request
+from workbench.core.text.phrases import HIDDEN
 from workbench.redaction import SafeText
 from workbench.tasks.generation.scored import Generated
 from workbench.tasks.generation.word_errors import results
-from workbench.tasks.generation.word_errors.results import HIDDEN, Band, Fifth, by_frequency, by_position
+from workbench.tasks.generation.word_errors.results import Band, Fifth, by_frequency, by_position
 from workbench.tasks.generation.word_errors.tables import FIFTHS
 
 _WORDS = {

@@ -11,16 +11,14 @@ from workbench.arrays import Ints, defined, ratio
 from workbench.core import query
 from workbench.core.query.links import Link
 from workbench.core.task.analysis import Finding, Request
-from workbench.core.text.phrases import shown_phrases
+from workbench.core.text.phrases import HIDDEN, shown_phrases
 from workbench.errors import Message, in_plural
-from workbench.redaction import Redactor, SafeText, trusted
+from workbench.redaction import Redactor, SafeText
 from workbench.redaction.pseudonyms import masked
-from workbench.tasks.generation.flags import FLAGS
 from workbench.tasks.generation.scored import Generated
 from workbench.tasks.generation.word_counts import ARROW, FREQUENCIES
 
 KINDS = ("sub", "del", "ins")
-HIDDEN = trusted("[MASKED]")
 _MUCH_FORMATTING = 0.05
 _STEPS = {"case": "lower", "punctuation": "punct", "spacing": ""}
 _EVEN_IF_GRADED = ("empty", "looping")
@@ -161,9 +159,12 @@ def by_position(request: Request[Generated]) -> list[Fifth]:
 
 def flags(request: Request[Generated]) -> list[Flagged]:
     found, counted = request.scored.task.flags(request.scored.settings.normalize), list[Flagged]()
-    for done, name in enumerate(found.names):
-        request.progress.step("Checking the outputs", done / len(found.names))
-        count, meaning = int(found.mask(name)[request.subset.rows].sum()), in_plural(FLAGS[name].meaning)
+    for done, name in enumerate(found.known):
+        request.progress.step("Checking the outputs", done / len(found.known))
+        count, meaning = (
+            int(found.mask(name)[request.subset.rows].sum()),
+            in_plural(found.known[name].meaning),
+        )
         link = request.link(f"is:{name}")
         counted.append({"flag": name, "meaning": meaning, "count": count, "query": link})
     return counted
@@ -194,7 +195,9 @@ def flagged_outputs(request: Request[Generated]) -> Iterator[Finding]:
     for each in flags(request):
         flag, count = each["flag"], each["count"]
         if count and flag != "formatting" and (request.scored.task.grades is None or flag in _EVEN_IF_GRADED):
-            message = Message("{count:,} output(s) " + FLAGS[flag].meaning + ".", count=count)
+            message = Message(
+                "{count:,} output(s) " + request.scored.task.known_flags[flag].meaning + ".", count=count
+            )
             yield Finding(flag, 0.3 + 0.3 * count / request.subset.n, message, each["query"])
 
 
@@ -220,6 +223,7 @@ def much_formatting(request: Request[Generated]) -> Iterator[Finding]:
         counts = formatting_parts(found)
         parts = [part for part, count in counts.items() if 10 * count >= share * found["edits"]]
         steps = ",".join(filter(None, map(_STEPS.get, parts)))
-        text = "{share:.0%} of the word edits are only " + " or ".join(parts) + ". "
-        text += f"Try --normalize {steps}." if steps else "CER and chrF mind that less."
+        text = "{share:.0%} of the " + task.words(()).unit + " edits are only " + " or ".join(parts) + ". "
+        less = "chrF does not mind that." if task.by_character else "CER and chrF mind that less."
+        text += f"Try --normalize {steps}." if steps else less
         yield Finding("formatting", 0.3 + share / 2, Message(text, share=share), "is:partly-formatting")

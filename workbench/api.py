@@ -21,7 +21,7 @@ from workbench.features.causes.search import account_of
 from workbench.features.causes.tables import causes_output
 from workbench.features.compare.result import compare_output
 from workbench.features.examples.detail import shown_in_full
-from workbench.features.examples.records import examples, field_names
+from workbench.features.examples.records import examples, field_names, record_of
 from workbench.features.leakage.tables import leaks_output
 from workbench.features.report.result import confusions_output, report
 from workbench.features.scores.tables import scores_output
@@ -151,7 +151,9 @@ class Evaluation:
         selection = self._select()
         redactor = self._redactor.revealing() if raw else self._redactor
         found = examples(selection, export.rows_to_export(selection), redactor, account=account_of(selection))
-        return pd.DataFrame([example.record() for example in found], columns=field_names(selection, redactor))
+        return pd.DataFrame(
+            [record_of(selection, example) for example in found], columns=field_names(selection, redactor)
+        )
 
     @_redacted
     def show(self, *ids: str | Iterable[str], sort: str = "", top: int | None = None) -> list[dict[str, Any]]:

@@ -17,7 +17,7 @@ from workbench.redaction.policy import Policy
 from workbench.redaction.rules import MASKED, Pattern, Rules
 
 VARIABLE = "WORKBENCH_CONFIG"
-_REDACT_KEYS = ("patterns", "terms", "allow", "columns", "model")
+_REDACT_KEYS = ("patterns", "terms", "allow", "columns", "model", "types")
 
 
 def parse_toml(text: str, file: Path) -> dict[str, Any]:
@@ -50,11 +50,11 @@ def table(value: object, name: str, known: Collection[str], file: Path) -> dict[
 
 def read_rules(value: object, file: Path) -> Rules:
     values = table(value, "redact", _REDACT_KEYS, file)
-    terms, allow, columns, model = (_texts(values.get(key, []), key, file) for key in _REDACT_KEYS[1:])
+    terms, allow, columns, model, types = (_texts(values.get(key, []), key, file) for key in _REDACT_KEYS[1:])
     if len(model) > 1:
         raise WorkbenchError("model takes one name or folder.", file=file)
     found = _patterns(values.get("patterns", []), file)
-    return Rules(found, terms, allow, columns, model=_model(model[0], file) if model else "")
+    return Rules(found, terms, allow, columns, model=_model(model[0], file) if model else "", types=types)
 
 
 def _texts(value: object, key: str, file: Path) -> tuple[str, ...]:

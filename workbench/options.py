@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, TypeVar
 from workbench.errors import WorkbenchError, nearest
 from workbench.redaction.rules import Rules
 
+CONLL_SUFFIXES = (".conll", ".conllu", ".conll03", ".iob", ".iob2", ".bio", ".bioes", ".bmes")
 # The extensions that make a file worth offering. Its format is still told from its content.
 SUFFIXES = {
     ".csv",

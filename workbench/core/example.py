@@ -1,16 +1,26 @@
 """One example, as it is shown and exported."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from workbench.core.text.masking import ExampleText
 from workbench.redaction import SafeText
 
 Scalar = SafeText | int | float | bool | None
-Record = dict[str, Scalar | list[SafeText]]  # its keys are the run's own fields
+Entry = Mapping[str, Scalar]  # one of several things that an example has, such as a span
+Record = dict[str, Scalar | list[SafeText] | list[Entry]]  # its keys are the run's own fields
 
 NO_LABEL = "(none)"  # an empty set of labels, as it is shown and typed
+
+
+class Part(NamedTuple):
+    """Characters of one of an example's texts, as its file has it. The end is exclusive."""
+
+    field: str
+    start: int
+    end: int
 
 
 class Evidence(NamedTuple):
@@ -42,14 +52,20 @@ class Example:
     )  # under its column's name, in an export
     cause: Mapping[str, SafeText] = field(default_factory=dict)  # under its column's name, in an export
     evidence: Sequence[Evidence] = ()  # in its detail
-    listed_for: str = ""  # the cause that its list is of
+    listed_by: str = ""  # the query of its list
+    compared: Any = field(default=None, repr=False, compare=False)  # the `Scored` of a run that has it too
+
+    @property
+    def listed_for(self) -> str:
+        """The cause that its list is of."""
+        return asked[1] if (asked := re.search(r"cause=([\w-]+)", self.listed_by)) else ""
 
     @property
     def texts(self) -> Mapping[str, SafeText]:
         return self.text.safe
 
-    def record(self, with_texts: bool = True) -> Record:
-        """The example as one row of an export."""
+    def record(self, with_texts: bool = True, answers: Record | None = None) -> Record:
+        """The example as one row of an export. `answers` are what its task adds."""
         metadata: dict[str, Scalar] = {str(name): value for name, value in self.metadata.items()}
         texts = self.texts if with_texts else {}
         return {
@@ -57,6 +73,7 @@ class Example:
             **texts,
             **self.labels,
             **self.label_sets,
+            **(answers or {}),
             **self.scores,
             **self.other,
             **metadata,

@@ -8,20 +8,22 @@ from operator import or_
 
 from workbench.config import policy_for
 from workbench.core.run import Run
-from workbench.core.task.capabilities import LABELS
+from workbench.core.task.capabilities import ENTITIES, LABELS, TaggedEntities
 from workbench.core.task.task import Task
-from workbench.errors import nearest
+from workbench.errors import nearest, unknown
 from workbench.redaction.columns import plain
+from workbench.redaction.entities import Entities
 from workbench.redaction.policy import Policy
 from workbench.redaction.rules import Rules
 
 
-def policy_of(run: Run, task: Task, others: Sequence[Rules] = ()) -> Policy:
+def policy_of(run: Run, task: Task, others: Sequence[Rules] = (), beside: Sequence[Task] = ()) -> Policy:
     """`others` are the rules of the runs that are shown beside this one. They can only hide more."""
     policy = run.policy
     if others:
         hiding = (replace(each, allow=()) for each in others)
         policy = policy_for(replace(run.options, redact=reduce(or_, hiding, run.options.redact or Rules())))
+    policy = _with_entities(policy, task, beside)
     rules = policy.rules
     if not rules.columns:
         return policy
@@ -41,6 +43,40 @@ def policy_of(run: Run, task: Task, others: Sequence[Rules] = ()) -> Policy:
     policy = replace(policy, rules=rules | Rules(terms=terms, labels=labels))
     aliases += [policy.pseudonym(name) for name in aliases]
     return replace(policy, rules=policy.rules | Rules(columns=tuple(aliases)), stated=rules)
+
+
+def _with_entities(policy: Policy, task: Task, beside: Sequence[Task]) -> Policy:
+    """A tagger's texts are often tokenised, and its spans say where the entities of a hidden type are."""
+    runs = [found for each in (task, *beside) if (found := each.get(ENTITIES))]
+    if not runs:
+        return policy
+    known = {name for each in runs for name in each.types}
+    wanted = {
+        name.casefold() for name in (*policy.rules.types, *(name for each in runs for name in each.asked_for))
+    }
+    types = tuple(sorted(name for name in known if name.casefold() in wanted))
+    if not beside and task.beside is None:
+        _tell_of_types(task.run, runs[0], types)
+    hidden = (Entities(mention for each in runs for mention in each.mentions(types)),) if types else ()
+    return replace(policy, rules=replace(policy.rules, types=types, entities=hidden, are_tokenised=True))
+
+
+def _tell_of_types(run: Run, entities: TaggedEntities, hidden: Sequence[str]) -> None:
+    """A misspelt type would stay in view. The user's config serves many runs, so it may name any."""
+    found = {name.casefold() for name in hidden}
+    for name in (name for name in entities.asked_for if name.casefold() not in found):
+        raise unknown("--hide-type names {name}, which is no type of this run.", name, entities.types)
+    for name in run.options.redact.types if run.options.redact else ():
+        if name.casefold() not in found:
+            hint = nearest(name, entities.types)
+            run.notices.warn(
+                "[redact] hides the type {name}, which this run lacks. {hint}", name=name, hint=hint
+            )
+    if (shown := [name for name in entities.of_people if name not in hidden]) and not run.options.raw:
+        text = (
+            "Names tagged {type} are shown, unless a detector finds them. --hide-type {type} hides them all."
+        )
+        run.notices.guess(text, type=shown[0])
 
 
 def _warn_of_absent(run: Run, names: list[str]) -> None:

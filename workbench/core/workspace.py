@@ -19,6 +19,7 @@ from workbench.core.run_fields import RunFields
 from workbench.core.run_redactor import policy_of
 from workbench.core.scope import Extension
 from workbench.core.state import State
+from workbench.core.task.capabilities import ENTITIES
 from workbench.core.task.task import Task
 from workbench.core.test_split_log import TestSplitLog
 from workbench.errors import Message, Notices, WorkbenchError
@@ -92,11 +93,15 @@ class Workspace:
         self.test_log = TestSplitLog(self.task, Looks(*review))
         self.extensions = [feature(self, progress) for feature in features]
 
-    def redact_with(self, runs: Sequence[Run], progress: Progress) -> None:
+    def redact_with(self, runs: Sequence[Run], progress: Progress, tasks: Sequence[Task] = ()) -> None:
         """Hide as well what these runs hide, since parts of them are shown beside this one."""
         self._runs_beside += runs
         theirs = [each.options.redact for each in self._runs_beside if each.options.redact]
-        self._redact_under(policy_of(self.run, self.task, theirs) if theirs else self.task.policy, progress)
+        taggers = [each for each in tasks if each.get(ENTITIES)]
+        if theirs or taggers:
+            self._redact_under(policy_of(self.run, self.task, theirs, taggers), progress)
+        else:
+            self._redact_under(self.task.policy, progress)
 
     def _redact_under(self, policy: Policy, progress: Progress) -> None:
         self.redactor = Redactor(raw=bool(self.run.options.raw), policy=policy)

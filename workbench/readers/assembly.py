@@ -22,6 +22,7 @@ from workbench.readers.shared_keys import are_equal
 from workbench.readers.sheet import Reading, Sheet, Side
 from workbench.readers.side_files import for_role
 from workbench.readers.splits import Split, select_split
+from workbench.readers.tagged import check_same_words
 
 _OUTPUTS = ("pred", "probs", "logits", "score", "confidence", "grade")
 
@@ -108,6 +109,7 @@ def join(table: Sheet | None, sides: Sequence[Side], reading: Reading) -> Joined
             has_order &= bool((np.diff(rows[rows >= 0]) > 0).all())
         with showing(base):
             base, side = pair_rows(base, side, slack, notices, by_position=("id", "") in declared)
+        check_same_words(base, side, role)
         base = _merged(base, side, role)
     if "split" not in whole:
         whole, split = base, select_split(base, wanted_split, notices)

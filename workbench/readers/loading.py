@@ -24,7 +24,7 @@ from workbench.readers.detection import settle_task
 from workbench.readers.earlier import as_named
 from workbench.readers.embeddings import placed
 from workbench.readers.encoding import as_utf8
-from workbench.readers.formats import check_size, frame, read_sheet, segments
+from workbench.readers.formats import check_size, conll, frame, read_sheet, segments
 from workbench.readers.formats.lines import split_lines
 from workbench.readers.formats.timed import pairing
 from workbench.readers.grades import with_numeric_grades
@@ -122,7 +122,9 @@ def load_run(given: Options, tasks: Registry, progress: Progress, data: "pd.Data
     )
     if options.embeddings:
         run = placed(run, joined, kept)
-    return replace(run, train=read_training(options.train, run, progress)) if options.train else run
+    if options.train:
+        return replace(run, train=read_training(options.train, run, kinds[task], progress))
+    return run if run.train is None else replace(run, train=kinds[task].as_training(run.train, run))
 
 
 def _read_sheets(reading: Reading, data: "pd.DataFrame | None") -> tuple[Sheet | None, list[Side]]:
@@ -137,7 +139,7 @@ def _read_sheets(reading: Reading, data: "pd.DataFrame | None") -> tuple[Sheet |
         raise WorkbenchError(
             "No run was named.", "Give a file of predictions, or --ref and --hyp, or --gold and --pred."
         )
-    sides = read_side_files(reading)
+    sides = conll.reconcile(table, read_side_files(reading), reading)
     base = assign_roles(table, declared_roles(options.col)) if table and sides else None
     return table, segments.reconcile(pairing.reconcile(sides, reading, base), reading, base)
 

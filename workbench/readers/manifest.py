@@ -10,7 +10,7 @@ from workbench.config import parse_toml, read_rules
 from workbench.core import column_names
 from workbench.core.task.registry import Registry
 from workbench.errors import Message, Notices, WorkbenchError, nearest
-from workbench.options import SUFFIXES, Options, public_name
+from workbench.options import CONLL_SUFFIXES, SUFFIXES, Options, public_name
 from workbench.progress import Progress
 from workbench.readers.encoding import as_utf8
 from workbench.readers.formats.logs.folder import log_files
@@ -67,6 +67,7 @@ def _manifest_in(folder: Path) -> Path:
 
 def _only_table(manifest: Path) -> Path:
     tables = [path for path in manifest.parent.iterdir() if SUFFIXES & set(map(str.lower, path.suffixes))]
+    tables = tables or [path for path in manifest.parent.iterdir() if path.suffix.lower() in CONLL_SUFFIXES]
     if len(tables) == 1:
         return tables[0]
     if part_files(manifest.parent) or log_files(manifest.parent):

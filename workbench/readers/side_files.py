@@ -15,6 +15,7 @@ from workbench.readers.hints import STRONG, hints, names_key
 from workbench.readers.paths import is_position
 from workbench.readers.roles import assign_roles
 from workbench.readers.sheet import Reading, Sheet
+from workbench.readers.tagged import tagged_among
 from workbench.readers.values import Values, word_count
 
 # Named with --format, these speak of the side files even when there is a RUN.
@@ -74,6 +75,8 @@ def for_role(sheet: Sheet, role: str, declared: Sequence[tuple[str, str]], is_on
         )
     if len(free) == 1 or (role == "probs" and free):
         return found.assigned(role, *free)
+    if role in ("gold", "pred") and (tagged := tagged_among(_likeliest_for(role, free))):
+        return found.assigned(role, tagged)
     if role == "pred" and not sheet.named and all(Values(each).has_fractions for each in free):
         return found.assigned("probs", *free)
     if len(free) == sheet.table.num_columns == 2 and (both := _of_two(sheet, role, *free)):
@@ -87,6 +90,16 @@ def for_role(sheet: Sheet, role: str, declared: Sequence[tuple[str, str]], is_on
         file=sheet.file,
         role=role,
         found=Listed(sheet.table.column_names),
+    )
+
+
+def _likeliest_for(role: str, columns: Sequence[Column]) -> Sequence[Column]:
+    """A file may hold both gold and a prediction, whichever it was given for."""
+    predicted = [each for each in columns if hints(each.name).pred == STRONG]
+    return (
+        (predicted or columns)
+        if role == "pred"
+        else [each for each in columns if hints(each.name).pred < STRONG]
     )
 
 

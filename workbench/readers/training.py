@@ -11,8 +11,9 @@ from workbench.core import column_names
 from workbench.core.column import Column, encode
 from workbench.core.column_names import standard_name
 from workbench.core.run import ROW_NUMBER, Columns, Run
+from workbench.core.task.task import Task
 from workbench.errors import Listed, WorkbenchError
-from workbench.options import SUFFIXES, Options
+from workbench.options import CONLL_SUFFIXES, SUFFIXES, Options
 from workbench.progress import Progress
 from workbench.readers.formats import read_sheet
 from workbench.readers.roles import assign_roles
@@ -22,10 +23,12 @@ _SHARED = ("id", "text", "gold", "reference", "group")
 _TIME_NAMES = ("time", "timestamp", "date", "datetime", "created_at")
 
 
-def read_training(path: Path, run: Run, progress: Progress) -> Columns:
+def read_training(path: Path, run: Run, kind: type[Task], progress: Progress) -> Columns:
     """The training file's columns, found under the run's names first. Of several splits, train is taken."""
     reading = Reading(Options(encoding=run.options.encoding), run.notices, progress)
-    is_plain = not {each.lower() for each in path.suffixes} & SUFFIXES and not path.is_dir()
+    is_plain = (
+        not {each.lower() for each in path.suffixes} & {*SUFFIXES, *CONLL_SUFFIXES} and not path.is_dir()
+    )
     sheet = read_sheet(path, replace(reading, role="text") if is_plain else reading, None)
     alike = [(role, run.columns[role].name) for role in _SHARED if role in run.columns]
     declared = [(role, name) for role, name in alike if not name.isdecimal()]
@@ -36,6 +39,7 @@ def read_training(path: Path, run: Run, progress: Progress) -> Columns:
     if gold is not None and (guessed := _gold_among(columns.metadata, gold)):
         run.notices.guess("In {file}, {name} was read as the gold label.", file=path, name=guessed.name)
         columns = columns.with_role("gold", guessed)
+    columns = kind.as_training(columns, run)
     if not ({"text", "reference", "group"} & set(columns.roles) or time_column(columns)):
         raise WorkbenchError(
             "No column was recognised as the training texts. The columns are: {found}.",

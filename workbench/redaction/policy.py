@@ -11,6 +11,7 @@ from workbench.redaction.names import NameModel
 from workbench.redaction.pseudonyms import MAY_BE_SENSITIVE_NAME, masked, review_key
 from workbench.redaction.rules import MASKED, Rules
 from workbench.redaction.spans import Span, merge
+from workbench.redaction.tokenised import across_spaces
 
 # For IDs and labels that are phrases. Chance does not spell an address or a cue.
 _OF_PHRASES = [
@@ -37,7 +38,12 @@ class Policy:
         return Policy(self.rules | other.rules, other.model or self.model)
 
     def spans(self, text: str) -> list[Span]:
-        return self._adjusted(text, detect(text))
+        found = self._adjusted(text, detect(text))
+        if not self.rules.are_tokenised:
+            return found
+        return merge(
+            [*found, *across_spaces(text, lambda closed: self.rules.applied(closed, detect(closed)))]
+        )
 
     def cell_spans(self, column: str, value: str) -> list[Span]:
         """The spans of a metadata value. Its column's name is a cue: bare digits under `phone` are a phone number."""
@@ -101,6 +107,9 @@ class Policy:
             f"[redact] adds {', '.join(added)}." if added else "",
             f"It allows {len(rules.allow):,} term{'s' if len(rules.allow) > 1 else ''}."
             if rules.allow
+            else "",
+            f"Entities of these types are hidden whole: {disarm(', '.join(self.rules.types))}."
+            if self.rules.entities
             else "",
         ]
         return trusted(" ".join(filter(None, sentences)))

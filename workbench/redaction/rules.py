@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeVar
 
 from workbench.redaction import patterns
 from workbench.redaction.columns import plain
+from workbench.redaction.entities import Entities
 from workbench.redaction.spans import Span, merge, overlapping
 
 MASKED = "MASKED"
@@ -34,6 +35,9 @@ class Rules:
     columns: tuple[str, ...] = ()
     labels: tuple[str, ...] = ()  # of a masked column, which are hidden wherever one is shown by itself
     model: str = ""
+    types: tuple[str, ...] = ()  # of a tagger's spans
+    entities: tuple[Entities, ...] = ()  # of those types, once a run is open
+    are_tokenised: bool = False  # the texts, which may then have spaces inside a value
 
     def __or__(self, other: "Rules") -> "Rules":
         """The rules of both, with the other's model if it names one."""
@@ -44,11 +48,14 @@ class Rules:
             _union(self.columns, other.columns),
             _union(self.labels, other.labels),
             other.model or self.model,
+            _union(self.types, other.types),
+            _union(self.entities, other.entities),
+            self.are_tokenised or other.are_tokenised,
         )
 
     @cached_property
     def changes_text(self) -> bool:
-        return bool(self.patterns or self.terms or self.allow or self.columns)
+        return bool(self.patterns or self.terms or self.allow or self.columns or self.entities)
 
     def masks(self, column: str) -> bool:
         return bool(self.columns) and plain(column) in self._columns
@@ -77,13 +84,15 @@ class Rules:
         escaped = ["".join(rf"\x{{{ord(c):x}}}" for c in start) for start in starts]
         # RE2 refuses a pattern that is too large.
         lists = ["(?i)" + "|".join(escaped[i : i + 500]) for i in range(0, len(escaped), 500)]
-        return [*(pattern.source for pattern in self.patterns), *lists]
+        return [*(pattern.source for pattern in self.patterns), *lists, *(["."] if self.entities else [])]
 
     def _listed(self, text: str) -> Iterator[Span]:
         if self.terms:
             yield from (Span(*match.span(), "TERM") for match in self._terms.finditer(text))
         if self.columns:
             yield from (Span(*match.span(1), MASKED) for match in self._comparisons.finditer(text))
+        for each in self.entities:
+            yield from each.spans(text)
         if text in self._labels:
             yield Span(0, len(text), MASKED)
 

@@ -14,4 +14,5 @@ TASKS = Registry(
     generation=Entry(
         "workbench.tasks.generation.kinds:AnyOutputs", "workbench.tasks.generation.options:GenerationOptions"
     ),
+    spans=Entry("workbench.tasks.spans.task:SpanTagging", "workbench.tasks.spans.options:SpanOptions"),
 )

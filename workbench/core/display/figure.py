@@ -10,6 +10,7 @@ from rich.text import Text
 
 from workbench.core.display.lines import flowed
 from workbench.core.display.strips import Strip, Wrapped
+from workbench.core.example import Part
 
 Prose = Callable[[int], Sequence[Text]]  # from a width to lines
 Block = Strip | Prose
@@ -33,6 +34,9 @@ class Figure:
     find: Callable[[str | None, str | None], list[range]] | None = None  # by reference and output phrase
     folded: Sequence[Block] | None = None  # a shorter form, for a pane that is not being read
     position: Callable[[int], str] | None = None  # how far into a long text a column is
+    summary: str = ""  # for its title
+    start: range = range(0)  # the columns that the cursor is on at first
+    part: Callable[[range], Part] | None = None  # what some columns stand for, to be tagged
 
     @property
     def columns(self) -> int:

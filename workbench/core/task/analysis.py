@@ -62,7 +62,7 @@ class Analysis(Generic[R]):
     name: str
     compute: Callable[[Request[Any]], R]
     table: Callable[[R], Table]
-    view: Literal["", "matrix", "words", "metrics", "calibration", "compare"] = ""
+    view: Literal["", "matrix", "words", "metrics", "calibration", "slices", "compare"] = ""
     compares: bool = False  # it joins the result of `compare`
     key: str = ""  # of its result in the command's JSON. Without one, the result is a TypedDict of keys
     hints: Sequence[str] = ()  # the actions that are named in its frame

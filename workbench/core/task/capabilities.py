@@ -1,6 +1,6 @@
 """What only some tasks can do. A feature or a view asks for one of these, and never for a task."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
@@ -8,7 +8,7 @@ from workbench.arrays import Floats, Ints, Mask
 from workbench.core.display.charts import Chart
 from workbench.core.display.transcript import Turn
 from workbench.core.display.word_alignment import Alignment
-from workbench.core.example import Example
+from workbench.core.example import Example, Part
 from workbench.core.task.analysis import Analysis, Request
 from workbench.core.task.diagnosis import Known
 from workbench.core.task.matrix import Matrix
@@ -16,6 +16,8 @@ from workbench.core.task.scored import Settings
 from workbench.core.task.subset import Subset
 from workbench.errors import Message, WorkbenchError
 from workbench.progress import Progress
+from workbench.redaction import Redactor
+from workbench.redaction.entities import Mention
 
 T = TypeVar("T")
 
@@ -92,6 +94,9 @@ class Thresholds(Protocol):
     ) -> Callable[[Subset[Any], Progress], tuple[Settings, Message, bool]]:
         """The search for a typed goal. It gives the best settings, what to say, and whether the goal was met."""
 
+    def mistakes(self, label: int | None, redactor: Redactor) -> str:
+        """The query for the mistakes that a threshold is about."""
+
     def charts(self, subset: Subset[Any], label: int | None, of_cost: bool) -> list[Chart]: ...
 
     def charted_metric(self, label: int | None) -> str:
@@ -118,6 +123,31 @@ class Normalizing(Protocol):
         """A sentence on how much of the errors normalising would take away."""
 
 
+class TaggedEntities(Protocol):
+    @property
+    def types(self) -> Sequence[str]: ...
+
+    @property
+    def asked_for(self) -> Sequence[str]:
+        """The types that an option asks to have hidden."""
+
+    @property
+    def of_people(self) -> Sequence[str]:
+        """The types that are likely to be people's names."""
+
+    def mentions(self, types: Collection[str]) -> Iterable[Mention]: ...
+
+
+class Mending(Protocol):
+    """Without it an example's errors have no places, so a tag on a part of it stands for them all."""
+
+    def covered(self, scored: Any, row: int, parts: Sequence[Part]) -> int:
+        """How many of the example's units of error lie in these parts."""
+
+    def totals(self, subset: Subset[Any], family: str, parts: Mapping[int, Sequence[Part]]) -> Floats:
+        """The subset's totals, were the errors in these parts of its examples put right."""
+
+
 class Transcripts(NamedTuple):
     turns: Callable[[Example], Sequence[Turn]]
     beside: str  # the lens that sets one beside another trial of its task, if there is one
@@ -138,6 +168,8 @@ NORMALIZING = Capability[Normalizing]("normalisation")
 CALIBRATION = Capability[Callable[[Any, int], Settings]]("calibration")
 # Of an example, in a run whose errors are word edits.
 ALIGNMENT = Capability[Callable[[Any, Example], Alignment]]("word alignment")
+ENTITIES = Capability[TaggedEntities]("entities")
+MENDING = Capability[Mending]("places of errors")
 TRANSCRIPT = Capability[Transcripts]("transcripts")
 # (examples, labels)
 PROBABILITIES = Capability[Floats](

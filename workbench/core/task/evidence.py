@@ -14,6 +14,7 @@ class Fit(IntEnum):
     GOOD = 3
     CERTAIN = 4
     STATED = 5  # An option such as --hyp, or a pair of names, has said so.
+    UNMISTAKABLE = 6  # The values have a form that only this task reads, whatever their columns are called.
 
 
 @dataclass(frozen=True)

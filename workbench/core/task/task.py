@@ -13,7 +13,7 @@ from workbench.arrays import Floats, Mask, mask_at
 from workbench.core.column import Column
 from workbench.core.display.detail import Nearby, plain_detail
 from workbench.core.display.figure import Figure
-from workbench.core.example import Example
+from workbench.core.example import Example, Record
 from workbench.core.metrics.metric import METRICS, Metric, Pattern
 from workbench.core.run import SCORE_ROLES, Columns, Run
 from workbench.core.task.analysis import Analysis, Check, Output, Request
@@ -66,6 +66,7 @@ class Task(ABC):
     families: Sequence[str] = ()  # of statistics, where some are slow: the cheapest first
     corrected_metrics: Sequence[str] = ()  # shown before and after corrections, besides the headline
     lenses: Sequence[str] = ()  # the ways to see an example, if there are several, the usual one first
+    has_tall_detail = False  # though it has just one lens
     word_lens = ""  # the one that can point at a phrase
     analyses: Sequence[Analysis[Any]] = ()
     view_titles: Mapping[str, str] = {}  # by view, where its usual title does not fit these analyses
@@ -111,6 +112,11 @@ class Task(ABC):
     def unscorable(cls, columns: Columns) -> tuple[str, Mask]:
         """The role without which a row is left out, and the rows that lack it."""
         return "gold", columns["gold"].blank
+
+    @classmethod
+    def as_training(cls, columns: Columns, run: Run) -> Columns:
+        """The training examples' columns, with the texts and answers that only this task can find in them."""
+        return columns
 
     # Opening it.
 
@@ -250,6 +256,10 @@ class Task(ABC):
     def other_details(self, scored: Any, example: Example) -> list[Figure]:
         """The figures that `show` prints after the first."""
         return []
+
+    def exported(self, scored: Any, example: Example, with_texts: bool) -> Record:
+        """The columns that an export adds to an example, where its answers are more than labels and texts."""
+        return {}
 
     def explained(self, scored: Any, example: Example) -> Mapping[str, object]:
         """The keys that `show --json` adds to an example."""

@@ -60,6 +60,14 @@ class ExampleText:
             spans = _with_names_again(raw, _with_echoes(raw, {**self._detected, "": spans}))[""]
         return self.placeholders.text(text, spans)
 
+    def part(self, name: str, start: int, end: int) -> SafeText:
+        """Some characters of the text `name`. A hidden value that they touch is replaced whole."""
+        text, pieces, at = self.raw[name], list[str](), start
+        for span in overlapping(self.spans[name], (start, end)) if start < end else ():
+            pieces += text[at : span.start], self.placeholders.of(text, span)
+            at = span.end
+        return self.placeholders.redactor.harmless("".join(pieces) + text[at:end])
+
     def tokens(self, name: str, tokens: Sequence[str]) -> list[SafeText]:
         """Tokens cut from the text `name`, with their sensitive parts replaced."""
         if (key := (name, *tokens)) not in self._tokens:

@@ -121,6 +121,7 @@ class ComparedRuns(Extension):
         workspace.redact_with(
             [run for each in self.runs for run in (each.workspace.run, *each.workspace.task.runs_read)],
             progress,
+            [each.workspace.task for each in self.runs],
         )
         # Their labels are shown in this run's queries.
         for each in self.runs:

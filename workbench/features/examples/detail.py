@@ -1,6 +1,5 @@
 """Examples in full: on screen, and as the `show` command prints them."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import asdict, replace
 from functools import partial
@@ -16,7 +15,7 @@ from workbench.core.task.analysis import Output
 from workbench.features.causes.account import Account
 from workbench.features.causes.evidence import evidence_for
 from workbench.features.causes.search import Causes, account_if_ready, account_of
-from workbench.features.examples.records import examples
+from workbench.features.examples.records import examples, record_of
 from workbench.features.leakage.nearby import in_training, nearby
 from workbench.progress import Progress
 from workbench.redaction import Redactor, one_line
@@ -25,11 +24,9 @@ from workbench.redaction import Redactor, one_line
 def example_figure(selection: Selection, example: Example, lens: str = "") -> Figure:
     """An example's detail, through `lens` if the task has it. Slow for some lenses."""
     task, training = selection.task, in_training(selection, example)
-    if account := account_if_ready(selection):
-        asked = re.search(r"cause=([\w-]+)", selection.state.query)
-        example = replace(
-            example, evidence=evidence_for(account, example), listed_for=asked[1] if asked else ""
-        )
+    account = account_if_ready(selection)
+    evidence = evidence_for(account, example) if account else example.evidence
+    example = replace(example, evidence=evidence, listed_by=selection.state.query)
     lens = lens if lens in task.lenses else next(iter(task.lenses), "")
     return task.detail(selection.scored, example, nearby(training, example) if training else None, lens)
 
@@ -45,7 +42,7 @@ def shown_in_full(selection: Selection, rows: Ints, redactor: Redactor) -> list[
     account, found = _prepared(selection, rows), []
     for example in examples(selection, rows, redactor, account=account):
         full = {
-            **example.record(),
+            **record_of(selection, example),
             "is_error": example.is_error,
             **selection.task.explained(selection.scored, example),
         }
@@ -60,11 +57,9 @@ def shown_in_full(selection: Selection, rows: Ints, redactor: Redactor) -> list[
 def example_lines(selection: Selection, rows: Ints, width: int) -> Iterator[Text]:
     _prepared(selection, rows)
     for example in examples(selection, rows, selection.workspace.redactor):
-        yield Text(f"── {one_line(example.id)}", palette.KEY)
-        for figure in (
-            example_figure(selection, example),
-            *selection.task.other_details(selection.scored, example),
-        ):
+        first = example_figure(selection, example)
+        yield Text(" · ".join(filter(None, [f"── {one_line(example.id)}", first.summary])), palette.KEY)
+        for figure in (first, *selection.task.other_details(selection.scored, example)):
             yield from (*Page(figure.blocks, width), Text())
 
 

@@ -49,10 +49,14 @@ def _abridged(text: str) -> str:
     return text if len(text) <= _HEAD + _TAIL else f"{text[:_HEAD]}\n{text[-_TAIL:]}"
 
 
+def record_of(selection: Selection, example: Example, with_texts: bool = True) -> Record:
+    return example.record(with_texts, selection.task.exported(selection.scored, example, with_texts))
+
+
 def field_names(selection: Selection, redactor: Redactor, with_texts: bool = True) -> list[str]:
     """The keys of every record, for the header of an export that may have no rows."""
     first = next(examples(selection, np.zeros(1, np.int64), redactor))
-    return [*first.record(with_texts), selection.workspace.extension(Causes).name]
+    return [*record_of(selection, first, with_texts), selection.workspace.extension(Causes).name]
 
 
 def _batch(
@@ -120,11 +124,14 @@ def _batch(
             is_stale=row in annotations.stale if annotations.stale else None,
             text=text,
             conversation={redactor.name(name): text.beside(said[i], name) for name in exported},
+            compared=pairing.other.scored if pairing and pairing.shared[row] else None,
             is_whole=text.raw == whole and not cut,
         )
 
 
-def _of_other_run(selection: Selection, rows: Ints, redactor: Redactor, every_score: bool) -> list[Record]:
+def _of_other_run(
+    selection: Selection, rows: Ints, redactor: Redactor, every_score: bool
+) -> list[dict[str, Any]]:
     if (pairing := pairing_if_any(selection)) is None:
         return [{}] * len(rows)
     scored, shared = pairing.other.scored, pairing.shared[rows]

@@ -12,9 +12,10 @@ from workbench.core.selection import Selection
 from workbench.core.test_split_log import EXPLORATORY
 from workbench.features.causes.search import account_of
 from workbench.features.compare.pairing import pairing_if_any
-from workbench.features.examples.records import examples, field_names
+from workbench.features.examples.records import examples, field_names, record_of
 from workbench.progress import Progress
 from workbench.redaction import Redactor
+from workbench.redaction.controls import as_json
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,9 @@ class Document:
             yield example
 
     def records(self) -> Iterator[Record]:
-        return (example.record(self.with_texts) | self._mark for example in self.examples())
+        return (
+            record_of(self.selection, example, self.with_texts) | self._mark for example in self.examples()
+        )
 
     @cached_property
     def about(self) -> dict[str, str]:
@@ -66,4 +69,6 @@ class Document:
 
 def as_cell(value: Any) -> Any:
     """A value as the formats that have no lists write it."""
+    if isinstance(value, list) and value and isinstance(value[0], dict):
+        return as_json(value)
     return "; ".join(value) if isinstance(value, list) else value

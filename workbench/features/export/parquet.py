@@ -21,6 +21,8 @@ def write(path: Path, document: Document) -> None:
 
 
 def _array(values: list[Any]) -> pa.Array:
+    if any(isinstance(value, list) and value and isinstance(value[0], dict) for value in values):
+        return pa.array(values)
     if any(isinstance(value, list) for value in values):
         return pa.array(values, pa.list_(pa.string()))
     # A column of numbers is text once redaction has replaced some of them.

@@ -9,7 +9,7 @@ from workbench.core.display.numbers import interval, metric_value, percent
 from workbench.core.display.tables import Cell, Row, Table, note, warning
 from workbench.core.metrics.metric import METRICS, Metric
 from workbench.core.selection import Selection
-from workbench.core.task.analysis import Output, Values
+from workbench.core.task.analysis import Output, Request, Values
 from workbench.features.slices.by_field import SavedSlice, SliceScores, by_field, saved_slices
 from workbench.features.slices.clusters import Cluster, clusters
 from workbench.features.slices.weak import EXPLORATORY, WeakSlice, weak_slices
@@ -151,6 +151,12 @@ def slices_output(
             replace(table, notes=[note(f"Filtered by: {one_line(shown)}"), *table.notes]) if shown else table
         )
 
+    # A task may slice by what is smaller than an example, such as the length of a span.
+    own = {each.name: each for each in selection.task.analyses if each.view == "slices"}
+    request = Request(selection, redactor, progress)
+    if analysis := own.get(selection.scope.resolve(by) or ""):
+        result = analysis.compute(request)
+        return Output(values | {"slices": result}, lambda: [filtered(analysis.table(result))])
     if by:
         parts = by_field(selection, by, redactor, names, resamples, progress)
         return Output(
@@ -163,6 +169,9 @@ def slices_output(
         filtered(found_table(found, overall, (), definition)),
         *([saved_table(saved, overall, definition)] if saved else []),
     ]
+    for output in (each.output(request) for each in own.values()):
+        values |= output.values
+        tables += output.tables()
     if with_clusters:
         values["clusters"] = groups = clusters(selection, redactor, progress)
         tables.append(clusters_table(groups))

@@ -13,6 +13,7 @@ from workbench.readers.encoding import as_utf8
 from workbench.readers.formats import (
     arff,
     arrow,
+    conll,
     delimited,
     folders,
     json_table,
@@ -43,6 +44,7 @@ FORMATS = {
     "arff": Format(arff.read, arff.recognise),
     "json": Format(json_table.read, json_table.recognise),
     "jsonl": Format(jsonl.read, jsonl.recognise),
+    "conll": Format(conll.read, conll.recognise),
     "csv": Format(delimited.read),
     "tsv": Format(partial(delimited.read, separators="\t")),
     "lines": Format(lines.read),

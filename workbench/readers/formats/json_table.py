@@ -12,6 +12,7 @@ from workbench.readers.formats import json_text
 from workbench.readers.hints import hints
 from workbench.readers.sheet import Reading, Sheet, table_of_columns, table_of_records, table_of_rows
 from workbench.readers.source import Source
+from workbench.readers.tagged import spans_in
 
 _MOST_WRAPPING = 12  # keys
 
@@ -64,7 +65,7 @@ def _innermost(records: list[dict[str, Any]]) -> list[dict[str, Any]] | None:
     groups = [
         key for key, part in first.items() if isinstance(part, list) and part and isinstance(part[0], dict)
     ]
-    if len(groups) != 1 or any(any(hints(key)) for key in first):
+    if len(groups) != 1 or any(any(hints(key)) for key in first) or spans_in(first[groups[0]]):
         return None
     inner = [
         {key: part for key, part in record.items() if key != groups[0]} | each

@@ -38,7 +38,8 @@ from workbench.tasks.labels.causes import not_looked_for
 from workbench.tasks.labels.confused import pairs_table
 from workbench.tasks.labels.labelled import margins_of
 from workbench.tasks.labels.per_class import classes_table, per_class, weak_classes
-from workbench.tasks.labels.task import LabelTask, by_chance
+from workbench.tasks.labels.task import by_chance
+from workbench.tasks.labels.tunable import Tunable
 
 _FAMILIES: Analysis[Any] = Analysis(
     "families", families, families_table, "metrics", key="families", hints=["merge"]
@@ -218,7 +219,7 @@ class Classification(Classifier):
     def same_gold(self, other: Self) -> Mask:
         return np.asarray(self.gold == self.places_of(other)[other.gold])
 
-    def mapped(self, changes: dict[str, Any], old: LabelTask) -> Settings:
+    def mapped(self, changes: dict[str, Any], old: Tunable) -> Settings:
         if "cost_entries" in changes:
             entries = []
             for *cell, cost in changes["cost_entries"]:

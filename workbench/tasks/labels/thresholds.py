@@ -5,10 +5,12 @@ from contextlib import suppress
 from dataclasses import replace
 
 from workbench.core.display.charts import Chart
+from workbench.core.query.links import any_of
 from workbench.core.task.scored import Settings
 from workbench.core.task.subset import Subset
 from workbench.errors import Message, WorkbenchError
 from workbench.progress import Progress
+from workbench.redaction import Redactor
 from workbench.tasks import TASKS
 from workbench.tasks.labels.charts import of_class, of_floor
 from workbench.tasks.labels.curves import Curves
@@ -18,16 +20,17 @@ from workbench.tasks.labels.tuning import GOALS, Goal, Tuner
 
 
 class ThresholdControl:
+    """All of `Thresholds` but its charts and the query for its mistakes."""
+
     goals: Sequence[str] = GOALS
 
-    def __init__(self, task: Labelled, tuner: type[Tuner], curves: type[Curves]) -> None:
+    def __init__(self, task: Labelled, tuner: type[Tuner]) -> None:
         self.is_binary = task.is_binary
         self.has_scores, self.has_class_scores = task.has_scores, task.has_class_scores
         self.overall_name = "confidence floor" if task.has_floor else "threshold"
         self.need_scores, self.label_named = task.need_scores, task.label_named
         self.threshold_of, self.with_threshold = task.threshold_of, task.with_threshold
-        self._task, self._tuner, self._curves = task, tuner, curves
-        self._drawn: Curves | None = None
+        self._task, self._tuner = task, tuner
 
     def moved_class(self, settings: LabelSettings, chosen: int | None) -> int | None:
         if chosen is not None or not self.is_binary:
@@ -90,6 +93,19 @@ class ThresholdControl:
             return tuned.settings, Message(text, goal=str(aim), unmet=list(tuned.unmet)), not tuned.unmet
 
         return search
+
+
+class ClassThresholds(ThresholdControl):
+    def __init__(self, task: Labelled, tuner: type[Tuner], curves: type[Curves]) -> None:
+        super().__init__(task, tuner)
+        self._curves = curves
+        self._drawn: Curves | None = None
+
+    def mistakes(self, label: int | None, redactor: Redactor) -> str:
+        if label is None or self.is_binary:
+            return "is:error"
+        gold, pred = (any_of(side, [self._task.labels[label]], redactor) for side in ("gold", "pred"))
+        return f"({gold} not {pred}) or ({pred} not {gold})"
 
     def charts(self, subset: Subset[LabelScored], label: int | None, of_cost: bool) -> list[Chart]:
         curves = self._drawn

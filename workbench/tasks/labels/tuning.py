@@ -137,6 +137,21 @@ class Tuner(ABC):
         return settings
 
 
+class SeparateTuner(Tuner):
+    """No label's threshold touches another's score, and each mistake costs 1."""
+
+    def of_label(self, margins: Margins, settings: LabelSettings, label: int) -> Floats:
+        if self.goal.is_bounded:
+            now = Margins.of(self.task.scored(settings).statistics("cells").total(self.mask))
+            pooled = Margins(
+                *(each.sum() - each[label] + own for each, own in zip(now, margins, strict=True))
+            )
+            return self.goal.under_bound(margins, np.nan_to_num(hard_labels.f1(pooled)))
+        if self.goal.metric == "cost":
+            return np.asarray(2 * margins.hits - margins.gold - margins.predicted)
+        return self.goal.of_class(margins, settings.beta)
+
+
 def best_threshold(sweep: Sweep, values: Floats, highest: float) -> float | None:
     # A step can be out of reach: no threshold on a probability leaves out a score of 1.
     values[sweep.thresholds == -np.inf] = -np.inf

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from workbench.arrays import Floats, Ints, Mask
-from workbench.core.metrics.hard_labels import Margins, f1
+from workbench.core.metrics.hard_labels import Margins
 from workbench.core.metrics.metric import Metric
 from workbench.core.metrics.statistics import Statistics, Sums
 from workbench.core.query.fields import Numbers, Sets
@@ -19,7 +19,7 @@ from workbench.tasks.labels.options import LabelOptions
 from workbench.tasks.labels.ranking import Ranking
 from workbench.tasks.labels.sweep import Sweep
 from workbench.tasks.labels.task import LabelTask
-from workbench.tasks.labels.tuning import Tuner
+from workbench.tasks.labels.tuning import SeparateTuner
 from workbench.tasks.multilabel.label_sets import ACCURACY, LabelSets, set_marks
 from workbench.tasks.multilabel.reading import read_sets
 
@@ -140,28 +140,15 @@ class LabelDecisions(LabelScored):
         return {**{side: partial(sets, side) for side in sides}, "mistakes": partial(Numbers, self._mistakes)}
 
 
-class LabelTuner(Tuner):
-    """No label's threshold touches another's score, and each mistake costs 1."""
-
+class LabelTuner(SeparateTuner):
     task: LabelSetClassifier
 
     def value(self, settings: LabelSettings, label: int) -> float:
         gold, pred = (side[:, label][self.rows] for side in (self.task.gold, self.task.decide(settings)))
         counts = (np.array(float(np.count_nonzero(each))) for each in (gold & pred, gold, pred))
-        return float(self._of_label(Margins(*counts), settings, label))
+        return float(self.of_label(Margins(*counts), settings, label))
 
     def sweep(self, settings: LabelSettings, label: int) -> tuple[Sweep, Floats]:
         assert self.task.probs is not None
         sweep = Sweep(self.task.probs[:, label][self.rows], self.task.is_gold(label)[self.rows])
-        return sweep, self._of_label(sweep.margins, settings, label)
-
-    def _of_label(self, margins: Margins, settings: LabelSettings, label: int) -> Floats:
-        if self.goal.is_bounded:
-            now = Margins.of(self.task.scored(settings).statistics("cells").total(self.mask))
-            pooled = Margins(
-                *(each.sum() - each[label] + own for each, own in zip(now, margins, strict=True))
-            )
-            return self.goal.under_bound(margins, np.nan_to_num(f1(pooled)))
-        if self.goal.metric == "cost":
-            return np.asarray(2 * margins.hits - margins.gold - margins.predicted)
-        return self.goal.of_class(margins, settings.beta)
+        return sweep, self.of_label(sweep.margins, settings, label)

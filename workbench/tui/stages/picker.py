@@ -10,7 +10,7 @@ from textual.app import ComposeResult
 from workbench import samples
 from workbench.config import policy_for
 from workbench.core.display import palette
-from workbench.options import LOG_NAME, SUFFIXES, Options
+from workbench.options import CONLL_SUFFIXES, LOG_NAME, SUFFIXES, Options
 from workbench.redaction import Redactor, SafeText, trusted
 from workbench.tui.actions import Handlers
 from workbench.tui.widgets.footer import Footer, FooterStage
@@ -57,7 +57,8 @@ class _Files(Grid):
             files = [
                 path
                 for path in paths
-                if SUFFIXES & set(map(str.lower, path.suffixes)) or path.name == "run.toml"
+                if {*SUFFIXES, *CONLL_SUFFIXES} & set(map(str.lower, path.suffixes))
+                or path.name == "run.toml"
             ]
             found = [(path, path.name, "") for path in files if path.is_file()]
             if folder != self._refused and sum(bool(LOG_NAME.fullmatch(path.name)) for path in files) > 1:

@@ -8,7 +8,7 @@ from workbench.core.display import palette
 from workbench.core.display.tables import Cell, Row, Table
 from workbench.core.review_names import DROP, KEEP
 from workbench.core.selection import Selection
-from workbench.core.task.capabilities import LABELS
+from workbench.core.task.capabilities import CORRECTIONS, LABELS
 from workbench.features.causes.result import causes, log_search
 from workbench.features.causes.tables import causes_table
 from workbench.features.checks.findings import checks_beside_causes
@@ -64,7 +64,7 @@ class CausesView(TableView):
             Section("causes", _causes, tall=True),
             Section("leaks", lambda *given: leaks_table(leak_summary(*given))),
         ]
-        if self.session.task.get(LABELS):
+        if self.session.task.get(LABELS) and self.session.task.get(CORRECTIONS):
             sections.append(Section("wrong labels", _suspects, ("accept", "reject", "drop"), whole=True))
         if self.session.workspace.test_log.applies:
             sections.append(Section("test log", lambda of, redactor, _: looks_output(of, redactor).tables()))

@@ -35,7 +35,8 @@ class ExamplesView(View):
         super().__init__(main)
         self.examples: ExampleList = ExampleList(self.session, main.sort_by)
         self._place: Place | None = None
-        self.set_class(len(self.session.task.lenses) > 1 or self._has_turns, "aligned")
+        task = self.session.task
+        self.set_class(len(task.lenses) > 1 or task.has_tall_detail or self._has_turns, "aligned")
 
     def panes(self) -> Sequence[Pane]:
         return self.examples, self.examples.detail

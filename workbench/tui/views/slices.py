@@ -43,6 +43,7 @@ class SlicesView(TableView):
     def sections(self) -> Sequence[Section]:
         return (
             Section("found", _found, ("slice-by", "save-query")),
+            *super().sections(),
             Section("by field", self._by_field, ("slice-by",)),
             Section("saved", _saved, ("forget-slice",)),
         )
@@ -62,8 +63,9 @@ class SlicesView(TableView):
 
     def _ask_field(self) -> None:
         def choose(name: str) -> None:
-            self._field, self.pane.row = name, 0
-            self.show_section("by field")
+            is_own = any(each.name == name for each in self.analyses(self.session))
+            self._field, self.pane.row = self._field if is_own else name, 0
+            self.show_section(name if is_own else "by field")
 
         hint = "A column, a label or a number. Numbers are put in bins."
         ask_field(self.main, "slice by", choose, hint, self.session.selection.scope.field_names())

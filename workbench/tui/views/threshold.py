@@ -7,8 +7,7 @@ from rich.text import Text
 
 from workbench.core.display.charts import Chart
 from workbench.core.display.lines import wrapped
-from workbench.core.query.links import any_of
-from workbench.core.task.capabilities import LABELS, THRESHOLDS
+from workbench.core.task.capabilities import THRESHOLDS
 from workbench.errors import WorkbenchError
 from workbench.tui.actions import Handlers
 from workbench.tui.controls import thresholds
@@ -71,14 +70,9 @@ class ThresholdView(View):
         self.main.refresh_scene()
 
     def _open(self) -> None:
-        """List the mistakes that the threshold is about."""
-        task, label, redactor = self.session.task, self.current_class(), self.session.redactor
-        if label is None or task.need(THRESHOLDS).is_binary:
-            self.main.open("is:error")
-        else:
-            labels = [task.need(LABELS).labels[label]]
-            gold, pred = any_of("gold", labels, redactor), any_of("pred", labels, redactor)
-            self.main.open(f"({gold} not {pred}) or ({pred} not {gold})")
+        self.main.open(
+            self.session.task.need(THRESHOLDS).mistakes(self.current_class(), self.session.redactor)
+        )
 
     def handlers(self) -> Handlers:
         main = self.main

@@ -92,9 +92,11 @@ class Detail(Reader):
         self._is_pointed_anew &= figure.find is None  # until a figure has come that can show the place
         self.top, self.cursor = place or (0, _NOWHERE)
         if self.cursor.stop > figure.columns or not self.cursor:
-            self.cursor = found[0] if found else range(1) if figure.readout else _NOWHERE
+            self.cursor = found[0] if found else range(1) if figure.readout else figure.start
         # A place that is kept may not have been scrolled to yet.
-        self._follows_cursor = bool(found) and (place is None or self._follows_cursor or not place[1])
+        self._follows_cursor = bool(found or figure.start) and (
+            place is None or self._follows_cursor or not place[1]
+        )
         self.paint()
 
     def _page(self, width: int) -> Page:
@@ -109,7 +111,7 @@ class Detail(Reader):
     def title(self) -> SafeText:
         names, current = self._session.task.lenses if self._shown else [], self.lens
         if len(names) < 2:
-            return self._title
+            return dotted(self._title, self._figure.summary)
         every = f"{self._title} · " + " ".join(f"[{name}]" if name == current else name for name in names)
         room = self.size.width - 4
         if cell_len(every) <= room:

@@ -51,7 +51,7 @@ class ExampleColumns:
         body += [
             Column(name, trusted(name), max(12, room if i == 0 else width // 2), stretches=True)
             for i, name in enumerate(texts)
-            if name not in lead
+            if name not in (*lead, *brief)
         ]
         rest = [key for key in (*first.labels, *first.scores, *first.metadata) if key not in lead]
         return Columns(head, body + [self._column(key, max(12, width // 3)) for key in rest])

@@ -1,0 +1,1 @@
+"""Taggers: entities and slots as spans, and tags with no scheme token by token."""

@@ -1,0 +1,91 @@
+"""An example's spans and errors in words, for lists, causes and exports."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from workbench.arrays import defined
+from workbench.core.example import Entry, Example
+from workbench.redaction import SafeText, one_line, trusted
+from workbench.tasks.spans.matching import BOUNDARY, CORRECT, MISSED, OUTCOMES
+from workbench.tasks.spans.tagger import SpanDecisions
+
+WORDS = ("right", "wrong type", "boundary", "type and boundary", "missed", "spurious")
+_LONGEST = 40
+
+
+class Placed(NamedTuple):
+    """A span of one example. Its offsets count the characters of the text, if the run has one."""
+
+    start: int
+    end: int
+    type: SafeText
+    score: float | None
+    outcome: int
+
+
+def placed(scored: SpanDecisions, example: Example, side: str) -> dict[int, Placed]:
+    """The spans of one side, by their places in the run."""
+    corpus, outcomes, errors = scored.task.corpus, scored.outcomes, scored.outcomes.errors
+    places = np.array(
+        [at for at in corpus.sides[side].of_row(example.row) if side == "gold" or outcomes.is_kept[at]],
+        np.int64,
+    )
+    spans, name = (
+        corpus.sentences.in_characters(corpus.sides[side].take(places)),
+        example.text.placeholders.redactor.name,
+    )
+    kinds = {int(getattr(errors, side)[unit]): int(errors.kinds[unit]) for unit in errors.of_row(example.row)}
+    parts = zip(
+        places.tolist(), spans.starts.tolist(), spans.ends.tolist(), spans.types, spans.scores, strict=True
+    )
+    return {
+        at: Placed(start, end, name(corpus.types[label]), defined(score), kinds.get(at, CORRECT))
+        for at, start, end, label, score in parts
+    }
+
+
+def words_of(example: Example, span: Placed) -> SafeText:
+    return example.text.part("text", span.start, span.end) if "text" in example.texts else trusted("")
+
+
+def described(scored: SpanDecisions, example: Example, errors: Sequence[int]) -> list[str]:
+    found, said = scored.outcomes.errors, []
+    golds, preds = (placed(scored, example, side) for side in ("gold", "pred"))
+
+    def quoted(span: Placed) -> str:
+        words = one_line(words_of(example, span))
+        return (
+            f"“{words if len(words) <= _LONGEST else words[:_LONGEST] + '…'}”"
+            if words
+            else f"at {span.start}"
+        )
+
+    for error in errors:
+        gold, pred, kind = golds.get(found.gold[error]), preds.get(found.pred[error]), found.kinds[error]
+        if gold is None or pred is None:
+            span = golds[found.gold[error]] if kind == MISSED else preds[found.pred[error]]
+            said.append(f"{'missed' if kind == MISSED else 'spurious'} {span.type} {quoted(span)}")
+        elif kind == BOUNDARY:
+            said.append(f"{gold.type} {quoted(gold)}→{quoted(pred)}")
+        else:
+            said.append(
+                f"{gold.type}→{pred.type} {quoted(gold)}" + (f"→{quoted(pred)}" if kind > BOUNDARY else "")
+            )
+    return said
+
+
+def entries(scored: SpanDecisions, example: Example, side: str, with_texts: bool) -> list[Entry]:
+    """As spaCy writes spans, so that an export opens as a run again."""
+    return [
+        {
+            "start": each.start,
+            "end": each.end,
+            "label": each.type,
+            **({"text": words_of(example, each)} if with_texts and "text" in example.texts else {}),
+            **({"score": each.score} if side == "pred" and scored.task.has_scores else {}),
+            "outcome": trusted(OUTCOMES[each.outcome]),
+        }
+        for each in placed(scored, example, side).values()
+    ]

@@ -27,6 +27,7 @@ from workbench.features.report.result import confusions_output, report
 from workbench.features.scores.tables import scores_output
 from workbench.features.slices.tables import slices_output
 from workbench.features.suspects.result import suspects_output
+from workbench.features.tags.parts import tag_named_part
 from workbench.features.tags.sampling import touches_queue
 from workbench.features.tags.tables import review_output
 from workbench.opening import open_run
@@ -169,14 +170,29 @@ class Evaluation:
         add: str | Sequence[str] = (),
         remove: str | Sequence[str] = (),
         note: str | None = None,
+        words: str | None = None,
+        span: tuple[int, int] | None = None,
+        edit: int | None = None,
+        field: str | None = None,
+        severity: str | None = None,
     ) -> int:
-        """Change the tags or note of these examples; without IDs, of all that `where` chose. Returns the count."""
+        """Change the tags or note of these examples; without IDs, of all that `where` chose. Returns the count.
+
+        `words`, `span` or `edit` puts the tags on a part of the text `field`, with a `severity`.
+        """
         if not ids and not self._state.filter.strip():
             raise WorkbenchError("No example was named.", "Give IDs, or choose examples with where.")
         rows = self._rows(ids) if ids else self._select().rows
         added, removed = ([tags] if isinstance(tags, str) else tags for tags in (add, remove))
         seen = bool(ids) and touches_queue(self._workspace, rows)
-        return self._workspace.annotations.annotate(rows, added, removed, note, seen=seen)
+        part, on_parts = (severity, field, span, words, edit), 0
+        if any(each is not None for each in part):
+            on_parts, added, removed = (
+                tag_named_part(self._select(), rows.tolist(), added, removed, *part),
+                (),
+                (),
+            )
+        return max(on_parts, self._workspace.annotations.annotate(rows, added, removed, note, seen=seen))
 
     @_redacted
     def tags(self) -> dict[str, Any]:

@@ -17,6 +17,7 @@ from workbench.features.scores.agreement import RankGaps
 from workbench.features.slices.clusters import Clusters
 from workbench.features.slices.topics.nearest import NearestExamples
 from workbench.features.suspects.result import SuspectSearch
+from workbench.features.tags.severities import Severities
 from workbench.options import WRONG_TASK, Options, flag_name
 from workbench.progress import Progress
 from workbench.readers.loading import load_run
@@ -27,7 +28,17 @@ if TYPE_CHECKING:
     import pandas as pd
 
 # The features that add to every open run, in the order in which queries offer their names.
-FEATURES = (Embeddings, Clusters, SuspectSearch, Leakage, ComparedRuns, RankGaps, NearestExamples, Causes)
+FEATURES = (
+    Embeddings,
+    Clusters,
+    SuspectSearch,
+    Leakage,
+    ComparedRuns,
+    RankGaps,
+    NearestExamples,
+    Causes,
+    Severities,
+)
 _PARTS = {
     "sheet": "Only a workbook has sheets.",
     "log_filter": "Only an lm-evaluation-harness log has filters.",

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -47,6 +47,18 @@ if TYPE_CHECKING:
         help="Whether the output does its job.",
     ),
     click.option("--seen", is_flag=True, help="Mark as reviewed, with nothing to tag."),
+    click.option("--words", metavar="TEXT", help="Tag only these words of it."),
+    click.option("--span", metavar="START:END", help="Tag only these characters of it."),
+    click.option("--edit", type=int, metavar="N", help="Tag only its Nth edit or span error."),
+    click.option(
+        "--in", "field", metavar="NAME", help="The text that the part is of; the output by default."
+    ),
+    click.option(
+        "--severity",
+        type=click.Choice(["minor", "major", "critical"], case_sensitive=False),
+        metavar="minor|major|critical",
+        help="Of the part, or of the whole text if none is named; minor by default.",
+    ),
     takes_ids=True,
 )
 def tag(
@@ -60,17 +72,19 @@ def tag(
     reject: str | None,
     verdict: str | None,
     seen: bool,
+    **part: Any,
 ) -> "Output":
     """Tag examples or write notes on them, by ID or by --where.
 
     \b
     workbench tag predictions.csv test-3 test-6 --add sarcasm
     workbench tag predictions.csv --where 'is:error length<4' --add too-short
+    workbench tag translations.jsonl 12 --add wrong-term --words 'river bank' --severity major
     """
     from workbench.core.display.numbers import counted
     from workbench.core.task.analysis import said
     from workbench.features.causes.search import overruling
-    from workbench.features.tags import correcting, editing, sampling
+    from workbench.features.tags import correcting, editing, parts, sampling
 
     if not (add or remove or seen or reject) and {note, correct, label, cause, verdict} == {None}:
         raise WorkbenchError("Nothing was asked for.", "Pass --add TAG, --remove TAG or --note TEXT.")
@@ -86,6 +100,9 @@ def tag(
         rows = rows[selection.mask[rows]]
     correction = None if correct is None else correcting.as_stored(workspace, correct)
     cause = cause and overruling(selection, rows, cause)
+    on_parts = 0
+    if any(each is not None for each in part.values()):
+        on_parts, add, remove = parts.tag_named_part(selection, rows.tolist(), add, remove, **part), (), ()
     if reject:
         workspace.annotations.reject(rows, editing.existing(workspace, reject))
     seen = seen or (bool(call.ids) and sampling.touches_queue(workspace, rows))
@@ -100,7 +117,7 @@ def tag(
         label_check=label,
         seen=seen,
     )
-    changed = len(rows) if reject else changed
+    changed = len(rows) if reject else max(changed, on_parts)
     review = workspace.shown_review_path
     values = {"selected": len(rows), "changed": changed, "review": review}
     return said(values, f"Changed {changed:,} of {counted(len(rows), 'example')}, in {review}")

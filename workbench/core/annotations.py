@@ -13,9 +13,10 @@ import numpy as np
 from workbench.arrays import Ints
 from workbench.core import turn_notes
 from workbench.core.column import as_text
+from workbench.core.example import Part
 from workbench.core.identity import Identity
 from workbench.errors import WorkbenchError
-from workbench.review.store import SAMPLE, SEEN, TEXT_COLUMN, Change, Entry, Store
+from workbench.review.store import SAMPLE, SEEN, TEXT_COLUMN, Change, Entry, PartEntry, Store
 
 _LONGEST_TAG = 80
 
@@ -62,6 +63,8 @@ class Annotations:
         self.absent = len(examples) - len(self._rows)  # annotated examples that this run does not hold
         self._saved = contents.saved
         self.by_author: dict[tuple[str, str], frozenset[int]] = {}  # by tag and author
+        self._on_whole = self.by_author  # without the tags that are only on parts
+        self.parts: dict[int, tuple[PartEntry, ...]] = {}
         self.tagged: dict[str, frozenset[int]] = dict.fromkeys(contents.tags, frozenset())
         self.texts: dict[str, dict[int, str]] = {table: {} for table in TEXT_COLUMN if table != "taggings"}
         self._absorb(Change(added=[*contents.entries]))
@@ -200,6 +203,26 @@ class Annotations:
         self._remember(change)
         return len(change.examples)
 
+    def tag_part(
+        self,
+        row: int,
+        part: Part,
+        digest: str,
+        add: Sequence[str],
+        remove: Sequence[str],
+        severity: str,
+        seen: bool,
+    ) -> int:
+        """Commit the change, and return 1 if it was one. `digest` is of the text that the part lies in."""
+        add, remove = (list(dict.fromkeys(map(tag_name, tags))) for tags in (add, remove))
+        (key,), (fingerprint,) = (
+            self._identity.keys(np.array([row])),
+            self._identity.fingerprints(np.array([row])),
+        )
+        blank = PartEntry("", key, "", "", *part, digest, severity, "", fingerprint)
+        self.record(change := self.store.tag_part(blank, add, remove, seen))
+        return len(change.examples)
+
     def save(self, kind: str, values: Mapping[str, str]) -> None:
         self.record(
             self.store.save(kind, {name: (as_text(value) or "").strip() for name, value in values.items()})
@@ -237,14 +260,17 @@ class Annotations:
         return sorted(self._identity.rows_by_key(change.examples).values())
 
     def _absorb(self, change: Change) -> None:
-        by_author, texts = dict(self.by_author), {table: dict(each) for table, each in self.texts.items()}
-        touched: dict[str, None] = {}
+        by_author, texts = dict(self._on_whole), {table: dict(each) for table, each in self.texts.items()}
+        parts, touched = dict(self.parts), dict[str, None]()
         for records, is_added in ((change.removed, False), (change.added, True)):
             rows = defaultdict(set)
             for table, entry in records:
-                if not isinstance(entry, Entry) or (row := self._rows.get(entry.example)) is None:
+                if not isinstance(entry, Entry | PartEntry) or (row := self._rows.get(entry.example)) is None:
                     continue
-                if table == "taggings":
+                if isinstance(entry, PartEntry):
+                    others = tuple(each for each in parts.get(row, ()) if each[:8] != entry[:8])
+                    parts[row], touched[entry.text] = (*others, entry) if is_added else others, None
+                elif table == "taggings":
                     rows[entry.text, entry.author].add(row)
                 elif is_added:
                     texts[table][row] = entry.text
@@ -254,11 +280,24 @@ class Annotations:
                 held = by_author.get(key, frozenset())
                 by_author[key], touched[key[0]] = held | each if is_added else held - each, None
         touched.pop(SEEN, None)
+        self._on_whole, self.parts = by_author, {row: held for row, held in parts.items() if held}
+        by_author = _with_parts(by_author, self.parts)
         self.tagged = self.tagged | {
             tag: frozenset().union(*(rows for (each, _), rows in by_author.items() if each == tag))
             for tag in touched
         }
         self.by_author, self.texts, self.revision = by_author, texts, object()
+
+
+def _with_parts(
+    by_author: Mapping[tuple[str, str], frozenset[int]], parts: Mapping[int, Sequence[PartEntry]]
+) -> dict[tuple[str, str], frozenset[int]]:
+    """An example has each tag that a part of it has."""
+    rows = defaultdict(set)
+    for row, held in parts.items():
+        for each in held:
+            rows[each.text, each.author].add(row)
+    return {**by_author, **{key: by_author.get(key, frozenset()) | each for key, each in rows.items()}}
 
 
 def tag_name(typed: str) -> str:

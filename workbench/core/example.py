@@ -23,6 +23,22 @@ class Part(NamedTuple):
     end: int
 
 
+class ShownPart(NamedTuple):
+    """A tagged part. One whose text has changed has no place and no words."""
+
+    tag: SafeText
+    severity: SafeText
+    author: SafeText
+    place: Part | None
+    words: SafeText
+
+    def entry(self, with_texts: bool) -> Entry:
+        field, start, end = self.place or (None, None, None)
+        place: Entry = {"field": None if field is None else SafeText(field), "start": start, "end": end}
+        words = {"text": self.words} if with_texts else {}
+        return {"tag": self.tag, "severity": self.severity, **place, **words, "author": self.author}
+
+
 class Evidence(NamedTuple):
     """For one cause of an example's errors."""
 
@@ -52,6 +68,7 @@ class Example:
     )  # under its column's name, in an export
     cause: Mapping[str, SafeText] = field(default_factory=dict)  # under its column's name, in an export
     evidence: Sequence[Evidence] = ()  # in its detail
+    parts: Sequence[ShownPart] | None = None  # None in a run where no part is tagged
     listed_by: str = ""  # the query of its list
     compared: Any = field(default=None, repr=False, compare=False)  # the `Scored` of a run that has it too
 
@@ -79,6 +96,11 @@ class Example:
             **metadata,
             **(self.conversation if with_texts else {}),
             "tags": list(self.tags),
+            **(
+                {}
+                if self.parts is None
+                else {"tagged_parts": [each.entry(with_texts) for each in self.parts]}
+            ),
             "note": self.note,
             **self.judged,
             **({} if self.is_stale is None else {"stale": self.is_stale}),

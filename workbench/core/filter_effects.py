@@ -17,7 +17,7 @@ _OF_OUTCOME = {
     "suspect",
 }
 _OF_CAUSE = {"cause", "error_cause"}
-_OF_REVIEW = {"tag", "note", "queue", "verdict", "tagged", "reviewed"}
+_OF_REVIEW = {"tag", "note", "queue", "verdict", "severity", "penalty", "tagged", "reviewed"}
 # The task's other fields, such as a loss or an edit, set the answer against gold.
 _OF_ANSWER = {"pred", "hypothesis", "confidence", "top_prob", "score", "margin", "perplexity"}
 

@@ -16,7 +16,7 @@ from workbench.core.task.scored import Fields, States
 from workbench.errors import WorkbenchError
 from workbench.review.store import RULE, SLICE
 
-NAMES = ("tag", "tags", "note", "stale", "verdict", "corrected_gold")
+NAMES = ("tag", "tags", "note", "stale", "verdict", "corrected_gold", "tagged_parts")
 PASS, FAIL = "pass", "fail"
 KEEP, DROP = "keep", "drop"  # the decisions on a gold label, besides correcting it
 

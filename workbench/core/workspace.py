@@ -1,9 +1,9 @@
 """A run, its task and its review, opened together."""
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -14,11 +14,13 @@ from workbench.core.annotations import Annotations
 from workbench.core.column import encode
 from workbench.core.column_names import plain, standard_name
 from workbench.core.identity import Identity
+from workbench.core.penalties import by_tag
 from workbench.core.run import Run, stamp_of
 from workbench.core.run_fields import RunFields
 from workbench.core.run_redactor import policy_of
 from workbench.core.scope import Extension
 from workbench.core.state import State
+from workbench.core.tagged_parts import TaggedPart, placed
 from workbench.core.task.capabilities import ENTITIES
 from workbench.core.task.task import Task
 from workbench.core.test_split_log import TestSplitLog
@@ -77,6 +79,7 @@ class Workspace:
         self.corrections = self.annotations.corrections if options.corrected else {}
         self._kind = kind
         self.task = kind.opened(replace(run, corrections=self.corrections), beside)
+        self._placed = lru_cache(1)(lambda revision: placed(self.annotations.parts, self.task.texts))
         self._runs_beside: list[Run] = []
         self._redact_under(policy_of(run, self.task), progress)
         self.task.prepare(progress)
@@ -164,6 +167,15 @@ class Workspace:
 
     def stamp_now(self) -> tuple[object, ...]:
         return stamp_of(self.run.inputs)
+
+    @property
+    def tagged_parts(self) -> Mapping[int, Sequence[TaggedPart]]:
+        return self._placed(self.annotations.revision)
+
+    @property
+    def penalties(self) -> Mapping[int, Mapping[str, float]]:
+        """Those of the rated examples, by tag."""
+        return by_tag(self.annotations, self.tagged_parts)
 
     @cached_property
     def groups(self) -> Ints | None:

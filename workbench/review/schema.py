@@ -1,4 +1,4 @@
-"""The review file's format. A change is a new step at the end of MIGRATIONS, never an edit to an old one."""
+"""The review file's format. A change is a new step at the end of MIGRATIONS, never an edit to a released one."""
 
 import sqlite3
 from pathlib import Path
@@ -9,7 +9,7 @@ APPLICATION_ID = 0x57424E43  # "WBNC"
 
 
 def _one_for_each_example(table: str, column: str) -> str:
-    return f"""CREATE TABLE {table} (
+    return f"""CREATE TABLE IF NOT EXISTS {table} (
                 split TEXT NOT NULL,
                 example TEXT NOT NULL,
                 {column} TEXT NOT NULL,
@@ -65,9 +65,25 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             why TEXT NOT NULL
         )""",
     ),
-    tuple(
-        _one_for_each_example(table, column)
-        for table, column in (("causes", "cause"), ("label_checks", "decision"), ("rejections", "tags"))
+    (
+        _one_for_each_example("causes", "cause"),
+        _one_for_each_example("label_checks", "decision"),
+        _one_for_each_example("rejections", "tags"),
+        # `digest` is a hash of the text that the offsets count the characters of.
+        """CREATE TABLE parts (
+            split TEXT NOT NULL,
+            example TEXT NOT NULL,
+            tag TEXT NOT NULL,
+            author TEXT NOT NULL,
+            field TEXT NOT NULL,
+            start_offset INTEGER NOT NULL,
+            end_offset INTEGER NOT NULL,
+            digest TEXT NOT NULL,
+            severity TEXT NOT NULL CHECK (severity IN ('minor', 'major', 'critical')),
+            time TEXT NOT NULL,
+            fingerprint TEXT NOT NULL,
+            PRIMARY KEY (split, example, tag, author, field, start_offset, end_offset, digest)
+        )""",
     ),
 )
 VERSION = len(MIGRATIONS)
@@ -89,7 +105,9 @@ def version_of(connection: sqlite3.Connection, path: Path) -> int:
             found=version,
             known=VERSION,
         )
-    return int(version)
+    # Some files of format 3 have all of its tables but this one, and are brought up to date as format 2 is.
+    has_parts = connection.execute("SELECT 1 FROM sqlite_master WHERE name = 'parts'").fetchone()
+    return 2 if version == 3 and not has_parts else int(version)
 
 
 def migrate(connection: sqlite3.Connection, path: Path) -> None:

@@ -22,6 +22,23 @@ class Entry(NamedTuple):
     fingerprint: str
 
 
+class PartEntry(NamedTuple):
+    """A tag on some characters of one of an example's texts."""
+
+    split: str
+    example: str
+    text: str  # the tag
+    author: str
+    field: str
+    start: int
+    end: int
+    digest: str
+    severity: str
+    time: str
+    fingerprint: str
+
+
+PARTS = "parts"
 Record = tuple[str, Any]  # a table, and one of its rows
 Reword = Callable[[str], str]  # brings a note that names a tag up to date
 
@@ -36,9 +53,12 @@ TEXT_COLUMN = {
 }
 _COLUMNS = {
     **{table: ("split", "example", column, "author") for table, column in TEXT_COLUMN.items()},
+    PARTS: ("split", "example", "tag", "author", "field", "start_offset", "end_offset", "digest"),
     "tags": ("position", "name"),
     "saved": ("kind", "name", "value"),
 }
+TAGGED = ("taggings", PARTS)  # the tables in which an example may have several entries
+_ENTRIES: dict[str, Any] = {**dict.fromkeys(TEXT_COLUMN, Entry), PARTS: PartEntry}
 DESCRIPTION, RULE, SLICE, SAMPLE = "description", "rule", "slice", "sample"
 
 
@@ -54,7 +74,7 @@ class Change:
 
     @property
     def examples(self) -> set[str]:
-        return {row.example for _, row in (*self.removed, *self.added) if isinstance(row, Entry)}
+        return {row.example for _, row in (*self.removed, *self.added) if isinstance(row, Entry | PartEntry)}
 
     def reversed(self) -> "Change":
         return Change(self.added, self.removed)
@@ -63,7 +83,7 @@ class Change:
 @dataclass(frozen=True)
 class Contents:
     tags: list[str] = field(default_factory=list)  # in order of first use
-    entries: list[tuple[str, Entry]] = field(default_factory=list)
+    entries: list[tuple[str, Entry | PartEntry]] = field(default_factory=list)
     saved: dict[tuple[str, str], str] = field(default_factory=dict)  # by kind and name
 
 
@@ -75,7 +95,7 @@ class Store(Database):
             where = {} if every_split else {"split": self.split}
             return Contents(
                 [name for _, (_, name) in _select(connection, "tags")],
-                [each for table in TEXT_COLUMN for each in _select(connection, table, **where)],
+                [each for table in _ENTRIES for each in _select(connection, table, **where)],
                 {
                     (kind, name): value
                     for _, (kind, name, value) in _select(connection, "saved")
@@ -102,7 +122,9 @@ class Store(Database):
         with self._writing() as connection:
             for example, fingerprint in examples:
                 where = {"split": self.split, "example": example}
-                for held in _select(connection, "taggings", **where) if remove else ():
+                for held in (
+                    each for table in TAGGED if remove for each in _select(connection, table, **where)
+                ):
                     if held[1].text in remove and held[1].text not in add:
                         change.removed.append(held)
                 blank = Entry(self.split, example, "", *stamp, fingerprint)
@@ -117,12 +139,44 @@ class Store(Database):
                 keys = {example for example, _ in examples}
                 notes = _select(connection, "notes", split=self.split)
                 _reword(change, [each for each in notes if each[1].example in keys], reword)
-            # To tag an example again is to have seen it as it now is.
-            for table in TEXT_COLUMN if add or any((values or {}).values()) else ():
-                connection.executemany(
-                    f"UPDATE {table} SET fingerprint = ?3 WHERE split = ?1 AND example = ?2 AND fingerprint != ?3",
-                    [(self.split, *example) for example in examples],
+            if add or any((values or {}).values()):
+                self._confirm(connection, examples)
+            return _write(connection, change)
+
+    def _confirm(self, connection: sqlite3.Connection, examples: Sequence[tuple[str, str]]) -> None:
+        """To tag an example again is to have seen it as it now is."""
+        for table in _ENTRIES:
+            connection.executemany(
+                f"UPDATE {table} SET fingerprint = ?3 WHERE split = ?1 AND example = ?2 AND fingerprint != ?3",
+                [(self.split, *example) for example in examples],
+            )
+
+    def tag_part(self, blank: PartEntry, add: Sequence[str], remove: Sequence[str], seen: bool) -> Change:
+        """`blank` has the example, the place and the severity. A tag leaves each part that this one overlaps."""
+        blank, change = blank._replace(split=self.split, author=author(), time=now()), Change()
+        with self._writing() as connection:
+            wanted = {tag: blank._replace(text=tag) for tag in add}
+            for table, held in _select(connection, PARTS, split=self.split, example=blank.example):
+                is_here = (held.field, held.digest) == (blank.field, blank.digest)
+                is_again = held.text in add and held.author == blank.author
+                is_same = is_again and is_here and (held.start, held.end) == (blank.start, blank.end)
+                is_covered = is_here and held.start < max(1, blank.end) and blank.start < max(1, held.end)
+                if is_same and held.severity == blank.severity:
+                    del wanted[held.text]
+                # A part of a text that has since changed gives way to the same tag, put on again.
+                elif (
+                    is_same
+                    or (is_again and held.field == blank.field and not is_here)
+                    or (held.text in remove and is_covered)
+                ):
+                    change.removed.append((table, held))
+            change.added.extend((PARTS, each) for each in wanted.values())
+            if seen:
+                change.added.append(
+                    ("taggings", Entry(*blank[:2], SEEN, blank.author, blank.time, blank.fingerprint))
                 )
+            if add:
+                self._confirm(connection, [(blank.example, blank.fingerprint)])
             return _write(connection, change)
 
     def save(self, kind: str, values: Mapping[str, str]) -> Change:
@@ -145,7 +199,8 @@ class Store(Database):
         with self._writing() as connection:
             saved = _select(connection, "saved", kind=DESCRIPTION, name=old)
             saved += _select(connection, "saved", kind=RULE, name=old)
-            tags, entries = _select(connection, "tags", name=old), _select(connection, "taggings", tag=old)
+            tags = _select(connection, "tags", name=old)
+            entries = [each for table in TAGGED for each in _select(connection, table, tag=old)]
             change.removed.extend([*tags, *saved, *entries])
             for table, entry in _select(connection, "rejections"):
                 if old in (names := entry.text.split(";")):
@@ -182,7 +237,7 @@ def _matching(columns: Iterable[str]) -> str:
 def _select(connection: sqlite3.Connection, table: str, **where: str) -> list[Record]:
     statement = f"SELECT * FROM {table} WHERE {_matching(where)} ORDER BY rowid"
     rows = connection.execute(statement, tuple(where.values()))
-    return [(table, Entry(*row) if table in TEXT_COLUMN else row) for row in rows]
+    return [(table, _ENTRIES[table](*row) if table in _ENTRIES else row) for row in rows]
 
 
 def _write(connection: sqlite3.Connection, change: Change) -> Change:
@@ -196,7 +251,7 @@ def _write(connection: sqlite3.Connection, change: Change) -> Change:
         statement = f"INSERT OR IGNORE INTO {table} VALUES ({', '.join('?' * len(row))})"
         if connection.execute(statement, row).rowcount:
             written.added.append((table, row))
-    tags = [row.text for table, row in written.added if table == "taggings" and row.text != SEEN]
+    tags = [row.text for table, row in written.added if table in TAGGED and row.text != SEEN]
     for tag in dict.fromkeys(tags):
         connection.execute("INSERT OR IGNORE INTO tags (name) VALUES (?)", (tag,))
     return written

@@ -111,6 +111,16 @@ GROUPS: dict[str, tuple[Action, ...]] = {
     "Review": (
         Action("tag", ("t",), "Tag this example or the marked ones; -NAME removes", "tag"),
         *(Action(f"tag-{n}", (str(n),), "Toggle a numbered tag; t lists the numbers") for n in range(1, 10)),
+        Action(
+            "tag-part",
+            ("_",),
+            "Pick a span, an edit or some words of this example, to tag with a severity",
+            "tag words",
+        ),
+        Action(
+            "pick-move", ("right",), "While words are picked, move; after space, take in more", "word", "← →"
+        ),
+        Action("pick-anchor", (" ",), "While words are picked, move; after space, take in more", "several"),
         Action("note", ("n",), "Write a note", "note"),
         Action("mark", (" ",), "Mark this row, to tag several at once", "mark"),
         Action("mark-all", ("#",), "Mark every listed row, to tag a whole query", "mark all"),
@@ -193,6 +203,7 @@ USUAL_HINTS = (
     "lower",
     "tag",
     "export",
+    "tag-part",
     "lens",
     "reveal",
     "sort",

@@ -55,7 +55,8 @@ class Header(Canvas):
         super().paint()
 
     def _perform(self, action: str) -> None:
-        self._handlers()[action]()
+        if handler := self._handlers().get(action):  # While words are being picked, few apply.
+            handler()
 
     def _status(self, unless_off: bool) -> Text:
         session = self._session

@@ -1,5 +1,6 @@
 """The main screen: the header, the views and the footer, and the way from one state to the next."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
@@ -17,7 +18,7 @@ from workbench.progress import Progress
 from workbench.redaction import SafeText, trusted
 from workbench.tui.actions import ACTIONS, Handlers
 from workbench.tui.bookmark import Bookmark, Bookmarker
-from workbench.tui.controls import CONTROLS, reloading
+from workbench.tui.controls import CONTROLS, reloading, tagging_parts
 from workbench.tui.controls.reloading import Reloader
 from workbench.tui.header import Header
 from workbench.tui.leading_cause import LeadingCause
@@ -75,7 +76,7 @@ class MainScreen(Navigator):
         self.view = next((view for view in self.tabs if isinstance(view, CompareView)), self.tabs[0])
         self._leading = LeadingCause(session, self._show_causes)
         self.header = Header(session, self.tabs, self._leading, lambda: self.view, self.handlers)
-        self.footer = Footer(self.handlers, lambda: self.view.hints())
+        self.footer = Footer(self.handlers, self._hints)
         self._help = HelpView(self)
         self._cards = CardsView(self)
         self._history: list[Step] = []
@@ -146,7 +147,12 @@ class MainScreen(Navigator):
         for view in (*self.tabs, self._help, self._cards):
             view.fit(*self.app.size)
 
+    def _hints(self) -> Sequence[str]:
+        return tagging_parts.HINTS if tagging_parts.while_picking(self) else self.view.hints()
+
     def handlers(self) -> Handlers:
+        if picking := tagging_parts.while_picking(self):
+            return {**picking, "quit": self._bookmarker.quit}
         at = self.tabs.index(self.view) if self.view in self.tabs else 0
         show_help = partial(self._go, self.session.wanted, self._help, remember=True)
         handlers: Handlers = {

@@ -8,9 +8,9 @@ from rich.text import Text
 
 from workbench.core.display import palette
 from workbench.core.display.figure import Block, Figure, Prose
-from workbench.core.display.lines import flowed, labelled, shortened, styled, wrapped
+from workbench.core.display.lines import clipped, flowed, labelled, shortened, styled, wrapped
 from workbench.core.display.numbers import metric_value
-from workbench.core.example import Evidence, Example, Scalar
+from workbench.core.example import Evidence, Example, Scalar, ShownPart
 from workbench.redaction import SafeText, one_line, trusted
 
 _SHORT_VALUE = 40
@@ -80,12 +80,17 @@ def cause_lines(evidence: Sequence[Evidence], width: int) -> list[Text]:
     return lines
 
 
+def written_part(part: ShownPart) -> SafeText:
+    if part.place is None:
+        return trusted(f"{part.tag} ({part.severity}, on a text that has changed)")
+    where = "" if part.place.field in ("hypothesis", "text") else f" in the {part.place.field}"
+    return trusted(f"{part.tag} ({part.severity}) “{clipped(part.words, _SHORT_VALUE)}”{where}")
+
+
 def review_lines(example: Example, width: int) -> list[Text]:
-    tags = (
-        labelled("tags", styled(trusted("; ".join(example.tags)), palette.TAG), width, 5)
-        if example.tags
-        else []
-    )
+    on_parts = {each.tag for each in example.parts or ()}
+    said = [*(tag for tag in example.tags if tag not in on_parts), *map(written_part, example.parts or ())]
+    tags = labelled("tags", styled(trusted("; ".join(said)), palette.TAG), width, 5) if said else []
     judged = ((name.replace("_", " "), one_line(text)) for name, text in example.judged.items() if text)
     tags += flowed((_titled(name, styled(text, palette.TAG)) for name, text in judged), width)
     if example.is_stale:

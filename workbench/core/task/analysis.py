@@ -64,6 +64,7 @@ class Analysis(Generic[R]):
     table: Callable[[R], Table]
     view: Literal["", "matrix", "words", "metrics", "calibration", "slices", "compare"] = ""
     compares: bool = False  # it joins the result of `compare`
+    leads: bool = False  # in Compare it follows the metrics, since it says why they differ
     key: str = ""  # of its result in the command's JSON. Without one, the result is a TypedDict of keys
     hints: Sequence[str] = ()  # the actions that are named in its frame
     whole: bool = False  # on screen it gives up none of its rows to make room for examples

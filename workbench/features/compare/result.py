@@ -9,6 +9,7 @@ from workbench.core.task.analysis import Output, Request, joined
 from workbench.features.compare import tables, verdicts
 from workbench.features.compare.differences import slice_gaps, tag_gaps
 from workbench.features.compare.pairing import against_each, compared_runs, pairing_of, sides_of
+from workbench.features.compare.penalties import penalties_table, penalty_gap
 from workbench.features.compare.ranking import ranking
 from workbench.features.compare.verdicts import Comparison
 from workbench.progress import Progress
@@ -29,7 +30,7 @@ def compare_output(
     pairing_of(selection)
     *_, found = verdicts.comparisons(selection, redactor, wanted, resamples, progress, every=as_data)
     sides = zip(against_each(selection), found, strict=True)
-    parts = [_against_one(side, each, redactor, not wanted, progress) for side, each in sides]
+    parts = [_against_one(side, each, redactor, not wanted, resamples, progress) for side, each in sides]
     ranked, whole = (
         ranking(selection, redactor, selection.scored.also_in_json if as_data else ()),
         joined(parts),
@@ -50,7 +51,12 @@ def compare_output(
 
 
 def _against_one(
-    selection: Selection, found: Comparison, redactor: Redactor, says_where: bool, progress: Progress
+    selection: Selection,
+    found: Comparison,
+    redactor: Redactor,
+    says_where: bool,
+    resamples: int,
+    progress: Progress,
 ) -> Output:
     parts = [
         Output(
@@ -61,6 +67,8 @@ def _against_one(
             ],
         )
     ]
+    if penalties := penalty_gap(selection, redactor, resamples, progress):
+        parts.append(Output({"penalty": penalties}, lambda: [penalties_table(penalties)]))
     if says_where:
         a, b = sides_of(selection)
         request = Request(a, redactor, progress, _TOP, other=b)

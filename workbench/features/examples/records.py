@@ -1,6 +1,6 @@
 """Examples as they are shown and exported. Only the rows asked for are redacted."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cache
 from typing import Any
@@ -10,8 +10,9 @@ import pyarrow as pa
 
 from workbench.arrays import Ints, defined
 from workbench.core.column import Column, take
-from workbench.core.example import NO_LABEL, Example, Record, Scalar
+from workbench.core.example import NO_LABEL, Example, Record, Scalar, ShownPart
 from workbench.core.selection import Selection
+from workbench.core.tagged_parts import TaggedPart
 from workbench.core.text.masking import OTHER_OUTPUT, ExampleText
 from workbench.features.causes.account import Account
 from workbench.features.causes.search import Causes
@@ -85,6 +86,7 @@ def _batch(
         if column is not messages
     }
     annotations, by_rule = workspace.annotations, selection.scope.review.by_rule()
+    parts = workspace.tagged_parts
     judged = {"verdict": annotations.verdicts, "corrected_gold": annotations.corrections}
     judged["label_check"] = annotations.texts["label_checks"]
     for i, row in enumerate(rows.tolist()):
@@ -125,8 +127,18 @@ def _batch(
             text=text,
             conversation={redactor.name(name): text.beside(said[i], name) for name in exported},
             compared=pairing.other.scored if pairing and pairing.shared[row] else None,
+            parts=[_shown(each, text, whole) for each in parts.get(row, ())] if parts else None,
             is_whole=text.raw == whole and not cut,
         )
+
+
+def _shown(tagged: TaggedPart, text: ExampleText, whole: Mapping[str, str]) -> ShownPart:
+    part, redactor = tagged.part, text.placeholders.redactor
+    # The offsets do not hold in a text that is abridged.
+    words = text.part(*part) if part and text.raw[part.field] == whole[part.field] else trusted("")
+    return ShownPart(
+        redactor.text(tagged.tag), trusted(tagged.severity), redactor.text(tagged.author), part, words
+    )
 
 
 def _of_other_run(

@@ -10,10 +10,11 @@ from workbench.core.display.numbers import written_number
 from workbench.core.display.tables import Table
 from workbench.core.display.word_alignment import Pair
 from workbench.core.envelope import envelope
-from workbench.core.example import Example
+from workbench.core.example import Entry, Example
 from workbench.core.metrics.intervals import RESAMPLES
 from workbench.core.task.analysis import Output, Request
-from workbench.core.task.capabilities import ALIGNMENT, CONFUSIONS, TRANSCRIPT
+from workbench.core.task.capabilities import ALIGNMENT, CONFUSIONS, ENTITIES, TRANSCRIPT
+from workbench.features.examples.records import record_of
 from workbench.features.export.document import Document, as_cell
 from workbench.features.export.summary import summary
 from workbench.features.report.result import report
@@ -40,8 +41,8 @@ def write(path: Path, document: Document) -> None:
     sections: dict[str, list[Table]] = {heading: [] for heading in ("Metrics", "Confusions", "Classes")}
     for part in (each for each in parts if each.heading):
         sections.setdefault(part.heading, []).extend(part.tables())
-    # Words are quoted only beside the alignments that they come from.
-    may_quote = document.with_texts and selection.task.get(ALIGNMENT) is not None
+    # Words are quoted only beside the alignments or spans that they come from.
+    may_quote = document.with_texts and bool(selection.task.get(ALIGNMENT) or selection.task.get(ENTITIES))
     request = Request(selection, redactor, Progress(), _TOP)
     for analysis in (selection.task.get(CONFUSIONS) or [])[:3]:
         if may_quote or not analysis.quotes_texts:
@@ -82,6 +83,16 @@ class _Shown(NamedTuple):
     facts: dict[str, str]
 
 
+def _written_entry(entry: Entry) -> str:
+    """A span or a tagged part, with its offsets last."""
+    said = (
+        f"“{value}”" if key == "text" else written(value)
+        for key, value in entry.items()
+        if key not in ("start", "end") and value is not None
+    )
+    return " ".join([*said, f"{entry['start']}:{entry['end']}" if entry["start"] is not None else ""]).strip()
+
+
 def _examples(document: Document) -> Iterator[_Shown]:
     task, scored = document.selection.task, document.selection.scored
     align = task.get(ALIGNMENT) if document.with_texts else None
@@ -106,6 +117,9 @@ def _examples(document: Document) -> Iterator[_Shown]:
             | dict(example.cause)
         )
         texts = {name: text for name, text in example.texts.items() if name not in shown_above}
+        for name, value in record_of(document.selection, example, document.with_texts).items():
+            if isinstance(value, list) and value and isinstance(value[0], dict):
+                facts[name] = "; ".join(_written_entry(each) for each in value if isinstance(each, dict))
         for turn in transcripts.turns(example) if transcripts else ():
             name = f"{turn.number} {turn.kind} {turn.tool}".strip()
             texts[name] = trusted(f"{texts[name]}\n{turn.text}") if name in texts else turn.text

@@ -10,9 +10,10 @@ import numpy as np
 
 from workbench.core.annotations import tag_name
 from workbench.core.column_names import standard_name
-from workbench.core.example import NO_LABEL, Example
+from workbench.core.example import NO_LABEL, Example, Part
 from workbench.core.review_names import FAIL, PASS
 from workbench.core.selection import Selection
+from workbench.core.tagged_parts import SEVERITIES, digest
 from workbench.core.workspace import Workspace
 from workbench.errors import Message, Notices, WorkbenchError
 from workbench.features.examples.records import examples
@@ -23,7 +24,7 @@ from workbench.readers.formats import read_sheet
 from workbench.readers.sheet import Reading
 from workbench.redaction.redactor import PLACEHOLDER
 from workbench.review.database import now
-from workbench.review.store import SEEN, Entry
+from workbench.review.store import PARTS, SEEN, Entry, PartEntry
 
 _FORMULA_GUARD = re.compile(r"^'(?=\s*[=+\-@＝＋－＠])")
 _TEXTS = ("text", "reference")
@@ -36,7 +37,7 @@ Row = Mapping[str, str]
 
 def entries_of(
     selection: Selection, path: Path, author: str, warnings: list[Message]
-) -> Iterator[tuple[str, Entry]]:
+) -> Iterator[tuple[str, Entry | PartEntry]]:
     workspace, table = selection.workspace, _rows_in(path)
     known = workspace.identity.rows_by_name(row["id"] for row in table)
     lost, table = (
@@ -49,8 +50,16 @@ def entries_of(
         table, shown, workspace.identity.keys(rows), workspace.identity.fingerprints(rows), strict=True
     ):
         if _is_same(row, example, workspace):
+            split, parts = workspace.annotations.store.split, list(_parts(row, example))
             for name, text in _opinions(row, example, workspace):
-                yield name, Entry(workspace.annotations.store.split, key, text, author, now(), fingerprint)
+                if name != "taggings" or text not in (tag for tag, _, _ in parts):
+                    yield name, Entry(split, key, text, author, now(), fingerprint)
+            # The parts that this review has already were exported from it, and are nobody else's opinion.
+            held = {(each.tag, each.severity, each.place) for each in example.parts or ()}
+            for tag, severity, part in (each for each in parts if each not in held):
+                written = example.text.raw[part.field] if part and _is_in_place(row, example, part) else None
+                place = *(part or Part("", 0, 0)), "" if written is None else digest(written)
+                yield PARTS, PartEntry(split, key, tag, author, *place, severity, now(), fingerprint)
         else:
             lost.append(row["id"])
     if lost:
@@ -132,6 +141,28 @@ def _opinions(row: Row, example: Example, workspace: Workspace) -> Iterator[tupl
     # Emptying a row's tags is an opinion too.
     if found or held:
         yield "taggings", SEEN
+
+
+def _parts(row: Row, example: Example) -> Iterator[tuple[str, str, Part | None]]:
+    """The tag, severity and place of each tagged part whose tag the row still has."""
+    kept = {" ".join(each.split()) for each in row["tags"].split(";")} if "tags" in row else None
+    try:
+        for each in json.loads(row.get("tagged_parts", "").strip() or "[]") or ():
+            part = Part(str(each["field"]), int(each["start"]), int(each["end"])) if each["field"] else None
+            if (severity := each["severity"].strip().lower()) not in SEVERITIES:
+                raise ValueError
+            if kept is None or each["tag"] in kept:
+                yield tag_name(each["tag"]), severity, part
+    except (AttributeError, LookupError, TypeError, ValueError):
+        remedy = "Each needs a tag, a field, a start, an end, and a severity of minor, major or critical."
+        raise WorkbenchError("The tagged_parts of {id} cannot be read.", remedy, id=example.id) from None
+
+
+def _is_in_place(row: Row, example: Example, part: Part) -> bool:
+    """An export of another model has other outputs, in which the same offsets are other words."""
+    text = example.text.raw.get(part.field)
+    is_same = text is not None and part.field in row and _could_be(row[part.field], text)
+    return is_same and 0 <= part.start <= part.end <= len(text or "")
 
 
 def _restored(note: str, example: Example) -> str:

@@ -12,7 +12,7 @@ from workbench.features.tags.edited_exports import entries_of
 from workbench.options import Options
 from workbench.readers.manifest import resolve
 from workbench.review.location import review_path
-from workbench.review.store import SAMPLE, SEEN, Change, Contents, Store
+from workbench.review.store import SAMPLE, SEEN, TAGGED, Change, Contents, Store
 from workbench.tasks import TASKS
 
 _SQLITE = b"SQLite format 3\0"
@@ -28,7 +28,7 @@ def merge_in(selection: Selection, path: Path, author: str = "") -> Imported:
     annotations, warnings = selection.workspace.annotations, list[Message]()
     theirs = _read(selection, path, author, warnings)
     split, mine = annotations.store.split, annotations.store.read()
-    held = {(table, entry.example): entry for table, entry in mine.entries if table != "taggings"}
+    held = {(table, entry.example): entry for table, entry in mine.entries if table not in TAGGED}
     # A file of one split alone has no name for it.
     splits = {entry.split for _, entry in theirs.entries}
     fitting = [split, "", *(splits if len(splits) == 1 and not split else ())]

@@ -12,6 +12,7 @@ from workbench.core.selection import Selection
 from workbench.core.task.analysis import Output
 from workbench.features.tags import tag_counts as counts
 from workbench.features.tags.correcting import Corrections, corrections
+from workbench.features.tags.severities import severities_table, severity_counts
 from workbench.progress import Progress
 from workbench.redaction import Redactor
 
@@ -125,11 +126,27 @@ def review_output(selection: Selection, redactor: Redactor, progress: Progress) 
         counts.sample_counts(selection, redactor, also),
     )
 
+    severities = severity_counts(selection, redactor)
+
     def tables() -> list[Table]:
         drawn = sample_table(counts.sample_counts(selection, redactor))
-        others = drawn, rules_table(rules), agreement_table(pairs), corrections_table(corrected)
+        others = (
+            severities_table(severities),
+            drawn,
+            rules_table(rules),
+            agreement_table(pairs),
+            corrections_table(corrected),
+        )
         return [tags_table(tags), *(each for each in others if each.rows or each.notes)]
 
     return Output(
-        {**tags, "sample": sample, "rules": rules, "agreement": pairs, "corrections": corrected}, tables
+        {
+            **tags,
+            "sample": sample,
+            "rules": rules,
+            "agreement": pairs,
+            "corrections": corrected,
+            "parts": severities,
+        },
+        tables,
     )

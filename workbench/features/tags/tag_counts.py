@@ -92,21 +92,23 @@ def tag_counts(
     names = list(dict.fromkeys([*selection.task.fixable(selection.state.settings), *also]))
     gains = Gains(selection, names)
 
-    def counted(mask: Mask, link: str, by_eye: bool = False) -> TagCount:
+    def counted(mask: Mask, link: str, tag: str | None = None) -> TagCount:
         errors = selection.among(mask & selection.errors)
-        estimate = gains.estimate(errors) if by_eye else None
+        parts = {} if tag is None else gains.parts_with(tag, errors)
+        is_by_eye = tag is not None and tag not in annotations.saved(RULE)
+        estimate = gains.estimate(errors, parts) if is_by_eye else None
         return {
             "count": int(selection.among(mask).sum()),
             "errors": int(errors.sum()),
             "share_of_errors": defined(ratio(errors.sum(), selection.error_count)),
-            "if_fixed": gains.if_fixed(errors) if estimate is None else estimate.if_fixed,
+            "if_fixed": gains.if_fixed(errors, parts) if estimate is None else estimate.if_fixed,
             "estimated_share": None if estimate is None else estimate.share,
             "query": Link(link, redactor),
         }
 
     tags: dict[str, TagCount] = {}
     for number, (tag, rows) in enumerate(review.tagged().items(), 1):
-        found = counted(review.mask_of(rows), query.term("tag", tag), tag not in annotations.saved(RULE))
+        found = counted(review.mask_of(rows), query.term("tag", tag), tag)
         if found["count"] or with_unused:
             found["number"], found["description"] = number, redactor.text(descriptions.get(tag, ""))
             tags[_distinct(redactor.text(tag), tags)] = found

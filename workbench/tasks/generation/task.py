@@ -18,7 +18,14 @@ from workbench.core.example import Example
 from workbench.core.metrics.statistics import Sums
 from workbench.core.run import SCORE_ROLES, Columns, Run
 from workbench.core.task.analysis import Check, Output, Request
-from workbench.core.task.capabilities import ALIGNMENT, CONFUSIONS, CORRECTIONS, INPUT_TEXT, NORMALIZING
+from workbench.core.task.capabilities import (
+    ALIGNMENT,
+    CONFUSIONS,
+    CORRECTIONS,
+    INPUT_TEXT,
+    MENDING,
+    NORMALIZING,
+)
 from workbench.core.task.diagnosis import Diagnosis, Known
 from workbench.core.task.evidence import Evidence, Given
 from workbench.core.task.scored import Score, Settings
@@ -39,6 +46,7 @@ from workbench.tasks.generation.options import GenerationOptions
 from workbench.tasks.generation.parallel import FAMILIES
 from workbench.tasks.generation.phrase_lists import signature_of
 from workbench.tasks.generation.scored import Generated
+from workbench.tasks.generation.tagged_edits import EditMending
 from workbench.tasks.generation.word_errors.differences import WORD_DIFFERENCES
 from workbench.tasks.generation.word_errors.keywords import MISSED_KEYWORDS
 from workbench.tasks.generation.word_errors.results import (
@@ -167,6 +175,7 @@ class Generation(Generator):
             self.offer(NORMALIZING, self)
             if not is_graded:
                 self.offer(ALIGNMENT, cer.alignment if self.by_character else wer.alignment)
+                self.offer(MENDING, EditMending())
                 self.causes = characters.CAUSES if self.by_character else CAUSES
         self._edit_units = lru_cache(3)(lambda steps: Once(partial(self._find_units, steps)))
 

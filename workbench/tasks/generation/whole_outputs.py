@@ -17,7 +17,7 @@ from workbench.core.metrics.statistics import Statistics
 from workbench.core.query.fields import Numbers
 from workbench.core.run import Columns
 from workbench.core.task.analysis import Analysis, Check, Output, Request
-from workbench.core.task.capabilities import ALIGNMENT
+from workbench.core.task.capabilities import ALIGNMENT, MENDING
 from workbench.core.task.diagnosis import Cause, Diagnosis, Explanation, Known
 from workbench.core.task.scored import Picked, States, Units
 from workbench.core.task.subset import Subset
@@ -99,6 +99,7 @@ class WholeOutputs(Generation):
             [] if self.tasks is None else [Check(trials.flaky_tasks)],
         )
         self.withhold(ALIGNMENT, "")
+        self.withhold(MENDING, "")
 
     def report(self, request: Request[Generated], names: Sequence[str]) -> list[Output]:
         asked = [name for name in names if trials.trials_in(name)]

@@ -40,7 +40,13 @@ _BY_LENGTH = Analysis("span_length", slices.by_length, slices.slices_table, "sli
 _BY_SEEN = Analysis("seen", slices.by_seen, slices.slices_table, "slices", key="by_seen")
 _DIFFERENCES = (
     Analysis(
-        "why", differences.kind_gaps, differences.kinds_table, "compare", compares=True, key="span_errors"
+        "why",
+        differences.kind_gaps,
+        differences.kinds_table,
+        "compare",
+        compares=True,
+        key="span_errors",
+        leads=True,
     ),
     Analysis(
         "types", differences.type_gaps, differences.type_gaps_table, "compare", compares=True, key="types"

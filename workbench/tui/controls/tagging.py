@@ -93,19 +93,25 @@ def _set_tag(main: Navigator, rows: Ints, tag: str, present: bool) -> None:
 
 
 def _ask_tag(main: Navigator) -> None:
-    workspace, rows = main.session.workspace, targets(main)
+    rows = targets(main)
+    ask_tag_name(main, _place(main, rows), partial(_set_tag, main, rows))
+
+
+def ask_tag_name(main: Navigator, place: str, then: Callable[[str, bool], None]) -> None:
+    """`then` is given the tag, and whether it is to be added."""
+    workspace = main.session.workspace
     tags = list(workspace.annotations.tagged)
 
     def apply(typed: str) -> None:
         if name := " ".join(typed.split()):
-            _set_tag(main, rows, name.removeprefix("-").strip(), present=not name.startswith("-"))
+            then(name.removeprefix("-").strip(), not name.startswith("-"))
 
     hint = "Name the kind of error. These are common ones."
     if tags:
         numbers = "  ".join(f"{n} {workspace.redactor.line(tag)}" for n, tag in enumerate(tags[:9], 1))
         hint = f"-NAME removes. Keys, outside this prompt: {numbers}"
     known = dict.fromkeys([*tags, *workspace.task.starter_tags])
-    main.ask(f"tag {_place(main, rows)}", apply, hint, complete=safely_among(known, workspace.redactor, "-"))
+    main.ask(f"tag {place}", apply, hint, complete=safely_among(known, workspace.redactor, "-"))
 
 
 def _ask_to_suggest(main: Navigator) -> None:
@@ -124,12 +130,16 @@ def _ask_to_suggest(main: Navigator) -> None:
     main.ask("more errors like those tagged", suggest, hint, workspace.redactor.line(likeliest), complete)
 
 
-def _toggle(main: Navigator, number: int) -> None:
-    tagged, rows = main.session.workspace.annotations.tagged, targets(main)
+def numbered_tag(main: Navigator, number: int) -> str:
+    tagged = main.session.workspace.annotations.tagged
     if number > len(tagged):
         hint = "Tags are numbered as you make them, with t."
         raise WorkbenchError("There is no tag {number} yet.", hint, number=number)
-    tag = list(tagged)[number - 1]
+    return list(tagged)[number - 1]
+
+
+def _toggle(main: Navigator, number: int) -> None:
+    tag, tagged, rows = numbered_tag(main, number), main.session.workspace.annotations.tagged, targets(main)
     _set_tag(main, rows, tag, present=not tagged[tag].issuperset(rows.tolist()))
 
 

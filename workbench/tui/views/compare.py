@@ -12,6 +12,7 @@ from workbench.features.compare import tables, verdicts
 from workbench.features.compare.changes import changes
 from workbench.features.compare.differences import slice_gaps, tag_gaps
 from workbench.features.compare.pairing import compared_runs, pairing_of, sides_of
+from workbench.features.compare.penalties import penalties_table, penalty_gap
 from workbench.features.compare.ranking import ranking
 from workbench.options import Options
 from workbench.progress import Progress
@@ -38,6 +39,10 @@ def _slices(selection: Selection, redactor: Redactor, progress: Progress) -> Tab
     return tables.slices_table(found, [each.render(redactor) for each in remarks], selection.definition)
 
 
+def _penalties(selection: Selection, redactor: Redactor, progress: Progress) -> Table:
+    return penalties_table(penalty_gap(selection, redactor, RESAMPLES, progress))
+
+
 def _assigning(names: Sequence[str]) -> Complete:
     return among([f"{name}=" for name in names], after=", ")
 
@@ -55,12 +60,19 @@ class CompareView(TableView):
 
     def sections(self) -> Sequence[Section]:
         ranked = Section.of("ranking", ranking, tables.ranking_table, "weights", "next-run")
+        own, runs = super().sections(), compared_runs(self.session.selection).runs
+        leading = [each.name for each in self.analyses(self.session) if each.leads]
+        has_parts = any(
+            each.tagged_parts for each in (self.session.workspace, *(run.workspace for run in runs))
+        )
         return (
             *([ranked] if self._count > 1 else []),
             Section("metrics", _metrics, ["next-run"] if self._count > 1 else [], whole=True),
+            *(each for each in own if each.name in leading),
             Section("changes", _changes, ("margin",)),
             Section("slices", _slices),
-            *super().sections(),
+            *(each for each in own if each.name not in leading),
+            *([Section("penalty", _penalties)] if has_parts else []),
             Section.of("tags", tag_gaps, tables.tags_table),
         )
 
@@ -69,7 +81,7 @@ class CompareView(TableView):
         return replace(request, subset=a, other=b)
 
     def reads_review(self) -> bool:
-        return self.section.name == "tags"
+        return self.section.name in ("tags", "penalty")
 
     def current_metric(self) -> str:
         return self.key_here if self.section.name == "metrics" else ""

@@ -10,6 +10,7 @@ from workbench.core.selection import Selection
 from workbench.core.task.capabilities import CORRECTIONS
 from workbench.features.tags import editing, importing, tables, tag_counts
 from workbench.features.tags.correcting import corrections
+from workbench.features.tags.severities import severities_table, severity_counts
 from workbench.features.tags.suggesting import suggestions, suggestions_table
 from workbench.options import typed_path
 from workbench.progress import Progress
@@ -28,8 +29,10 @@ class TagsView(TableView):
 
     def sections(self) -> Sequence[Section]:
         corrected = Section("corrected", lambda *given: tables.corrections_table(corrections(*given)))
+        parts = Section.of("parts", severity_counts, severities_table)
         return (
             Section.of("tags", partial(tag_counts.tag_counts, with_unused=True), tables.tags_table),
+            *([parts] if self.session.workspace.tagged_parts else []),
             Section.of("sample", tag_counts.sample_counts, tables.sample_table),
             Section.of("notes", tag_counts.notes, tables.notes_table),
             Section.of("rules", tag_counts.rule_counts, tables.rules_table),

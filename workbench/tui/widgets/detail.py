@@ -1,7 +1,7 @@
 """The pane that shows one example through a lens, with a cursor that goes from error to error."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from rich.cells import cell_len
@@ -19,6 +19,7 @@ from workbench.redaction import SafeText, trusted
 from workbench.tui.actions import Handlers
 from workbench.tui.session import Session
 from workbench.tui.widgets.canvas import dotted
+from workbench.tui.widgets.picking import Picking
 from workbench.tui.widgets.reader import Reader
 from workbench.tui.workers import Paint
 
@@ -32,6 +33,7 @@ class Detail(Reader):
     def __init__(self, session: Session) -> None:
         super().__init__("detail")
         self.cursor = _NOWHERE  # columns of the figure's first strip
+        self.picking: Picking | None = None  # while words are being picked to tag
         self._session = session
         self._shown: tuple[Selection, Example] | None = None
         self._figure = Figure([])
@@ -52,7 +54,17 @@ class Detail(Reader):
     def open(
         self, title: SafeText, shown: tuple[Selection, Example] | None, keep_place: bool = False
     ) -> None:
-        self._title, self._shown = title, shown
+        # A redraw, as when the causes arrive, must not take away the words that are being picked.
+        if (
+            self.picking
+            and shown
+            and self._shown
+            and keep_place
+            and shown[1].text.raw == self._shown[1].text.raw
+        ):
+            self._title, self._shown = title, shown
+            return
+        self._title, self._shown, self.picking = title, shown, None
         self._session.workers.cancel(self._group)
         place = (self.top, self.cursor) if keep_place and not self._is_pointed_anew else None
         if shown is None or not (lens := self.lens):
@@ -119,6 +131,8 @@ class Detail(Reader):
         return trusted(f"{shortened(self._title, room - len(current) - 5)} · [{current}]")
 
     def footnote(self) -> SafeText:
+        if self.picking:
+            return trusted("pick the words to tag" if self.picking.anchor is None else "← → widen, t tags")
         position = self._position()
         # In a long text the position says more than the count of lines below.
         return dotted(self._place_among_found(), self._place_among_errors(), position or super().footnote())
@@ -170,6 +184,64 @@ class Detail(Reader):
             return shown
         keys = Text("  ← →" if self.is_active else "", palette.KEY)
         return [*shown, *[Text()] * (height - len(shown)), readout(self.cursor.start) + keys]
+
+    def pick(self, otherwise: Callable[[], Figure]) -> None:
+        """Start to pick words, in another figure if the columns of this one stand for none."""
+        if self._figure.part is None or not self._figure.columns:
+            figure = otherwise()
+            self._session.workers.cancel(self._group)
+            self._present(figure, None)
+        figure = self._figure
+        assert figure.part is not None
+        first = figure.stops[0].columns if figure.stops else range(1)
+        self.picking = Picking.of(figure.part, figure.columns, self.cursor or first)
+        self._move(self.picking.columns)
+
+    def stop_picking(self) -> None:
+        if self.picking:
+            self.picking = None
+            self.open(self._title, self._shown)
+
+    def picking_handlers(self) -> Handlers:
+        picking = self.picking
+        assert picking is not None
+
+        def go(column: Callable[[], int]) -> None:
+            picking.move_to(column())
+            self._move(picking.columns)
+
+        def band(step: int) -> int:
+            page = self._page(self._room[0])
+            lines = page.lines_of(picking.at)
+            return page.column_at(lines.stop if step > 0 else lines.start - 1)
+
+        def anchor() -> None:
+            picking.switch_anchor()
+            self._move(picking.columns)
+
+        def error(step: int) -> None:
+            self._go_to_error(step)
+            self.picking = Picking.of(picking.part, picking.size, self.cursor)
+
+        places: dict[str, Callable[[], int]] = {
+            "left": lambda: picking.at - 1,
+            "right": lambda: picking.at + 1,
+        }
+        places |= {
+            "up": partial(band, -1),
+            "down": partial(band, 1),
+            "first": lambda: 0,
+            "last": lambda: picking.size,
+        }
+        handlers: Handlers = {name: partial(go, column) for name, column in places.items()}
+        if self._figure.stops:
+            handlers |= {"next-error": partial(error, 1), "previous-error": partial(error, -1)}
+        return handlers | {
+            "pick-move": handlers["right"],
+            "pick-anchor": anchor,
+            "back": self.stop_picking,
+            "tag-part": self.stop_picking,
+        }
 
     def error_handlers(self) -> Handlers:
         """Where a phrase that is pointed at has several places, the keys go from one of those to the next."""

@@ -1,10 +1,8 @@
 """The outputs with some of their edits put right, and what they would then score."""
 
 import re
-from dataclasses import replace
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from workbench.arrays import Floats, Ints, mask_at
@@ -15,6 +13,7 @@ from workbench.tasks.generation.causes.units import EditUnits
 from workbench.tasks.generation.metrics.edits import closest_reference
 from workbench.tasks.generation.parallel import FAMILIES
 from workbench.tasks.generation.scored import Generated
+from workbench.tasks.generation.tagged_edits import totals_with
 from workbench.tasks.generation.word_counts import joined, spread
 
 
@@ -26,24 +25,13 @@ def totals_if_mended(subset: Subset[Generated], family: str, found: EditUnits, u
         return subset.totals(family)
     rows, owners = np.unique(found.edit_rows[found.edits[units]], return_inverse=True)
     mended, origins = _mended(scored, found, units, rows, owners)
-    after: Floats | Ints
-    if family == "words":
-        references = [_taken(each, rows) for each in texts.words.columns[:-1]]
-        after = closest_reference(references, texts.present[:, rows], mended)[0]
-    else:
+    if family != "words":
         outputs = _written(scored, rows, mended, origins, np.bincount(owners))
-        if FAMILIES[family].needs_whole_run:
-            whole = np.array(texts.hypothesis.to_pylist(), object)
-            whole[rows] = outputs
-            after = replace(texts, hypothesis=_column(whole.tolist())).scored(family)[rows]
-        else:
-            after = replace(texts.take(rows), hypothesis=_column(outputs)).scored(family)
+        return totals_with(subset, family, dict(zip(rows.tolist(), outputs, strict=True)))
+    references = [_taken(each, rows) for each in texts.words.columns[:-1]]
+    after = closest_reference(references, texts.present[:, rows], mended)[0]
     before = scored.statistics(family).total(mask_at(rows, scored.task.size))
     return np.asarray(subset.totals(family) - before + after.sum(axis=0))
-
-
-def _column(texts: list[str]) -> pa.ChunkedArray:
-    return pa.chunked_array([texts], pa.large_string())
 
 
 def _taken(tokens: Tokens, rows: Ints) -> Tokens:

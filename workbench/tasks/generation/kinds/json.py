@@ -12,7 +12,7 @@ from workbench.core.query.fields import Field, Sets
 from workbench.core.query.occurrences import Lazy
 from workbench.core.run import Run
 from workbench.core.task.analysis import Analysis, Output, Request
-from workbench.core.task.capabilities import CONFUSIONS
+from workbench.core.task.capabilities import CONFUSIONS, MENDING
 from workbench.core.task.diagnosis import Diagnosis, Known
 from workbench.core.task.scored import Score
 from workbench.core.task.subset import Subset
@@ -22,6 +22,7 @@ from workbench.tasks.generation.fields import causes, figure, metrics, tables
 from workbench.tasks.generation.fields.columns import gold_documents
 from workbench.tasks.generation.fields.comparison import Compared, Comparison, Documents
 from workbench.tasks.generation.fields.showing import shown_change
+from workbench.tasks.generation.fields.tagged_fields import FieldMending
 from workbench.tasks.generation.generator import GenerationSettings
 from workbench.tasks.generation.scored import Generated
 from workbench.tasks.generation.whole_outputs import WholeOutputs, WholeScored, unshown
@@ -78,6 +79,7 @@ class Json(WholeOutputs):
             *map(unshown, self.need(CONFUSIONS)),
         ]
         self.offer(CONFUSIONS, listed)
+        self.offer(MENDING, FieldMending(lambda scored: self.comparison(scored.settings.normalize)()))
 
     def score(self, settings: GenerationSettings) -> "Parsed":
         return Parsed(self, settings)

@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from rapidfuzz.distance import Levenshtein
 
@@ -16,14 +16,15 @@ from workbench.core.display.lines import quiet
 from workbench.core.display.numbers import counted
 from workbench.core.display.strips import BLANK, Cell, Column, Strip
 from workbench.core.display.word_alignment import EDIT_MARKS, Alignment, Pair
-from workbench.core.example import Example
-from workbench.core.text.alignment import OPS, Op, continues
+from workbench.core.example import Example, Part
+from workbench.core.text.alignment import OPS, Op, Step, continues
 from workbench.core.text.phrases import HIDDEN
 from workbench.redaction import SafeText
 from workbench.tasks.generation.lenses.parts import edit_counts, position_among, reference_label, title
 from workbench.tasks.generation.lenses.texts import masks, references_of, safe, scored_text
 from workbench.tasks.generation.metrics.edits import NARROW_BAND
 from workbench.tasks.generation.scored import Generated
+from workbench.tasks.generation.tagged_edits import origins, part_under
 from workbench.tasks.generation.word_counts import SPACE
 
 _GAP = Cell("·", palette.QUIET)
@@ -49,6 +50,11 @@ class CharacterAlignment:
 
 
 def character_alignment(scored: Generated, example: Example) -> CharacterAlignment:
+    return _with_bounds(scored, example)[0]
+
+
+def _with_bounds(scored: Generated, example: Example) -> tuple[CharacterAlignment, list[tuple[int, int]]]:
+    """The alignment, and where in the two texts each of its stretches starts and the last one ends."""
     hyp = scored_text(scored, example, "hypothesis")
     texts = {name: scored_text(scored, example, name) for name in references_of(scored, example)}
     edits = {name: Levenshtein.editops(text, hyp, score_hint=NARROW_BAND) for name, text in texts.items()}
@@ -57,7 +63,7 @@ def character_alignment(scored: Generated, example: Example) -> CharacterAlignme
     ref_masks, hyp_masks = masks(example.text, name, ref), masks(example.text, "hypothesis", hyp)
     ref_joins, hyp_joins = _joins(ref, ref_masks), _joins(hyp, hyp_masks)
 
-    stretches, start, ops = [], (0, 0), []
+    stretches, start, ops, bounds = [], (0, 0), [], [(0, 0)]
     for op, i, j, ends_run in _steps(edits[name].as_opcodes().as_list(), ref, hyp):
         ops += [op] if op != "match" else []
         if (ends_run or ops or i - start[0] >= _LONGEST_RUN) and i not in ref_joins and j not in hyp_joins:
@@ -66,7 +72,22 @@ def character_alignment(scored: Generated, example: Example) -> CharacterAlignme
             # The order of the edits would tell where in a masked value they fall.
             stretches.append(Stretch(in_ref, in_hyp, sorted(ops, reverse=True)))
             start, ops = (i, j), []
-    return CharacterAlignment(name, len(ref), stretches)
+            bounds.append(start)
+    return CharacterAlignment(name, len(ref), stretches), bounds
+
+
+def _part(
+    scored: Generated, example: Example, reference: str, bounds: list[tuple[int, int]], columns: range
+) -> Part:
+    steps = [
+        Step("sub", *(start[side] + i if start[side] + i < end[side] else None for side in (0, 1)))
+        for start, end in pairwise(bounds[columns.start : columns.stop + 1])
+        for i in range(max(end[0] - start[0], end[1] - start[1]))
+    ]
+    names = reference, "hypothesis"
+    return part_under(
+        steps, {name: origins(scored_text(scored, example, name), example.text.raw[name]) for name in names}
+    )
 
 
 def _joins(text: str, hidden: dict[int, SafeText]) -> set[int]:
@@ -89,7 +110,7 @@ def _steps(
 
 
 def figure(scored: Generated, example: Example) -> Figure:
-    aligned = character_alignment(scored, example)
+    aligned, bounds = _with_bounds(scored, example)
     ops = [op for stretch in aligned.stretches for op in stretch.edits]
     heading = side_by_side(
         title("CER", "cer", defined(ratio(len(ops), aligned.reference_length))),
@@ -99,10 +120,13 @@ def figure(scored: Generated, example: Example) -> Figure:
     labels = reference_label(aligned.reference, example), "hyp", "edit"
     strip = Strip(labels, [_column(stretch) for stretch in aligned.stretches], spaced=False, cursor_row=2)
     stops = stops_at([len(stretch.edits) for stretch in aligned.stretches])
+    part = partial(_part, scored, example, aligned.reference, bounds)
     if not scored.task.by_character:
-        return Figure([heading, strip], stops)
+        return Figure([heading, strip], stops, part=part)
     position = position_among([len(stretch.ref) for stretch in aligned.stretches], "character")
-    return Figure([heading, strip], stops, find=partial(_find, _as_pairs(aligned)), position=position)
+    return Figure(
+        [heading, strip], stops, find=partial(_find, _as_pairs(aligned)), position=position, part=part
+    )
 
 
 def alignment(scored: Generated, example: Example) -> Alignment:

@@ -1,6 +1,7 @@
 """The word alignment that WER counts, for one run or for two."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import zip_longest
 from typing import cast
 
@@ -12,13 +13,14 @@ from workbench.core.display.lines import quiet
 from workbench.core.display.numbers import counted
 from workbench.core.display.strips import BLANK, GAP, Cell, Strip
 from workbench.core.display.word_alignment import Alignment, Pair, column_of, pairs_of
-from workbench.core.example import Example
+from workbench.core.example import Example, Part
 from workbench.core.text.alignment import align
 from workbench.core.text.masking import OUTPUTS
 from workbench.core.text.scripts import pieces
 from workbench.tasks.generation.lenses.parts import edit_counts, position_among, reference_label, title
 from workbench.tasks.generation.lenses.texts import scored_text
 from workbench.tasks.generation.scored import Generated
+from workbench.tasks.generation.tagged_edits import origins, part_under
 
 _LEGEND = Text("a/b gives the edit of each: Substituted, Deleted, Inserted, or · for none.", palette.QUIET)
 
@@ -47,8 +49,21 @@ def figure(scored: Generated, example: Example) -> Figure:
     strip = Strip((reference_label(aligned.reference, example), "hyp", "edit"), columns, cursor_row=2)
     position = position_among([op != "ins" for op in ops], "word")
     return Figure(
-        [heading, strip], stops_at([op != "match" for op in ops]), find=aligned.find, position=position
+        [heading, strip],
+        stops_at([op != "match" for op in ops]),
+        find=aligned.find,
+        position=position,
+        part=partial(_part, scored, example),
     )
+
+
+def _part(scored: Generated, example: Example, columns: range) -> Part:
+    words = {
+        name: scored_text(scored, example, name).split()
+        for name in (scored.closest_reference(example.row), "hypothesis")
+    }
+    places = {name: origins(each, example.text.raw[name]) for name, each in words.items()}
+    return part_under(align(*words.values())[columns.start : columns.stop], places)
 
 
 def both_figure(scored: Generated, example: Example) -> Figure:

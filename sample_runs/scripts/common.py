@@ -45,6 +45,6 @@ def write_csv(run: str, rows: Sequence[Mapping[str, object]], name: str = "predi
         writer.writerows(rows)
 
 
-def write_jsonl(run: str, rows: Sequence[Mapping[str, object]]) -> None:
+def write_jsonl(run: str, rows: Sequence[Mapping[str, object]], name: str = "predictions.jsonl") -> None:
     lines = (json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
-    (RUNS / run / "predictions.jsonl").write_text("".join(lines), encoding="utf-8")
+    (RUNS / run / name).write_text("".join(lines), encoding="utf-8")

@@ -51,6 +51,16 @@ def generation(i, is_wrong):
     return {"reference": reference, "hypothesis": garbled if is_wrong else reference}
 
 
+def spans(i, is_wrong):
+    places = [(11, 25), (32, 55), (64, 79)] if i % 3 == 0 else [(3, 11), (12, 20), (27, 31)]
+    gold = [{"start": a, "end": b, "label": label} for (a, b), label in zip(places, LABELS, strict=True)]
+    pred = [each | {"score": 0.9} for each in gold]
+    if is_wrong:
+        pred = [pred[0] | {"start": places[0][0] + 2}, pred[1] | {"label": "other"}]
+        pred += [{"start": 86, "end": 95, "label": "plain", "score": 0.6}] * (i % 3 == 0)
+    return {"gold": gold, "pred": pred}
+
+
 def answer(i, is_wrong):
     gold, garbled = ("+44 7911 384726", "44 7911 38472") if i % 3 == 0 else (f"river {i}", "a lake")
     output = f"{SAID if i % 3 == 0 else 'Plainly so'}. Answer: {garbled if is_wrong else gold}"
@@ -88,7 +98,8 @@ def chat(i, is_wrong):
 KINDS = ("answer", "json", "chat")  # of a generator's outputs, which have panes and tables of their own
 # By task or kind: the gold and the prediction of example i. A task that is registered needs an entry here.
 ANSWERS = {
-    each.__name__: each for each in (classification, multilabel, regression, generation, answer, json, chat)
+    each.__name__: each
+    for each in (classification, multilabel, regression, generation, spans, answer, json, chat)
 }
 
 

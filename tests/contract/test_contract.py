@@ -58,6 +58,7 @@ def task(request, command, with_toy):
     write_jsonl("train.jsonl", [record(answers, i, 0) | {"text": f"{SAID} items"} for i in range(3)])
     for name, *words in (
         ["tag", FIRST, "--add", "vorquel@xanthip.example", "--note", SAID],
+        ["tag", FIRST, "--add", "part", "--in", "text", "--span", "13:60", "--severity", "major"],
         ["tags", "--rule", "mail=text~vorquel@xanthip.example", "--describe", f"mail={SAID}"],
         ["slices", "--where", "contact=vorquel0@xanthip.example", "--save", "vorquel@xanthip.example"],
         ["sample", "--where", "host=203.0.113.0"],
@@ -176,6 +177,7 @@ async def test_every_view_draws(task):
                     assert_declined(view.pane.table.empty)
                 await press("j", "m")
         await press("E", *"vvvvvv", "y", "n", "escape", "t", "tab", "escape", "s", "escape", "?", "G", "i")
+        await press("E", "_", " ", *"llllllll", "t", "x", "enter", "2", "_", "escape")
         await press("E", "enter", *")o.bob", "escape")
         for field in ("contact", "phone", "host", "gold", "tag", "slice"):
             await screen.app.press("/")

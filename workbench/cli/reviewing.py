@@ -47,7 +47,7 @@ if TYPE_CHECKING:
         help="Whether the output does its job.",
     ),
     click.option("--seen", is_flag=True, help="Mark as reviewed, with nothing to tag."),
-    click.option("--words", metavar="TEXT", help="Tag only these words of it."),
+    click.option("--words", "phrase", metavar="TEXT", help="Tag only these words of it."),
     click.option("--span", metavar="START:END", help="Tag only these characters of it."),
     click.option("--edit", type=int, metavar="N", help="Tag only its Nth edit or span error."),
     click.option(

@@ -154,13 +154,13 @@ def tag_named_part(
     severity: str | None,
     field: str | None,
     span: str | Sequence[int] | None,
-    words: str | None,
+    phrase: str | None,
     edit: int | None,
 ) -> int:
     """Every part is found before any is tagged, so that a mistake changes nothing."""
     if len(rows) > 1 and (span, edit) != (None, None):
         raise WorkbenchError("A span or an edit is of one example, and {count:,} are named.", count=len(rows))
-    parts = [part_named(selection, row, field or "", span, words, edit) for row in rows]
+    parts = [part_named(selection, row, field or "", span, phrase, edit) for row in rows]
     return sum(
         tag_part(selection.workspace, row, part, add, remove, severity or "minor")
         for row, part in zip(rows, parts, strict=True)

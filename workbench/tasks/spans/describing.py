@@ -6,13 +6,16 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.arrays import defined
+from workbench.core import query
 from workbench.core.example import Entry, Example
 from workbench.redaction import SafeText, one_line, trusted
-from workbench.tasks.spans.matching import BOUNDARY, CORRECT, MISSED, OUTCOMES
+from workbench.redaction.pseudonyms import masked
+from workbench.tasks.spans.fields import cell_query
+from workbench.tasks.spans.matching import BOUNDARY, CORRECT, KINDS, MISSED, OUTCOMES, SPURIOUS
 from workbench.tasks.spans.tagger import SpanDecisions
 
 WORDS = ("right", "wrong type", "boundary", "type and boundary", "missed", "spurious")
-_LONGEST = 40
+_LONGEST, _BRIEF = 40, 3
 
 
 class Placed(NamedTuple):
@@ -74,6 +77,30 @@ def described(scored: SpanDecisions, example: Example, errors: Sequence[int]) ->
                 f"{gold.type}→{pred.type} {quoted(gold)}" + (f"→{quoted(pred)}" if kind > BOUNDARY else "")
             )
     return said
+
+
+def is_asked_for(scored: SpanDecisions, example: Example, unit: int) -> bool:
+    """Whether the list's query names this error, by its cell, its cause or its words."""
+    outcomes, kind = scored.outcomes, scored.outcomes.errors.kinds[unit]
+    terms = [
+        cell_query(outcomes, outcomes.gold_types[unit], outcomes.pred_types[unit], scored.task.policy),
+        f"cause={KINDS[kind]}",
+    ]
+    if "_entity" in example.listed_by and kind in (MISSED, SPURIOUS):
+        side = "gold" if kind == MISSED else "pred"
+        words = scored.task.corpus.words[side][getattr(outcomes.errors, side)[unit]].as_py()
+        terms += [query.term(f"{KINDS[kind]}_entity", each) for each in (words, masked(words))]
+    return any(f" {each} " in f" {example.listed_by} " for each in terms)
+
+
+def in_brief(scored: SpanDecisions, example: Example) -> SafeText:
+    """The first few errors, led by those that the list is of."""
+    errors = sorted(
+        scored.outcomes.errors.of_row(example.row)[:200],
+        key=lambda unit: not is_asked_for(scored, example, unit),
+    )
+    said, count = described(scored, example, errors[:_BRIEF]), len(scored.outcomes.errors.of_row(example.row))
+    return trusted("; ".join(said) + (f" +{count - len(said):,}" if count > len(said) else ""))
 
 
 def entries(scored: SpanDecisions, example: Example, side: str, with_texts: bool) -> list[Entry]:

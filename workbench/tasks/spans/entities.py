@@ -85,7 +85,7 @@ def entities(request: Request[SpanDecisions]) -> list[EntityErrors]:
 def entities_table(found: Sequence[EntityErrors]) -> Table:
     rows = []
     for each in found:
-        what = Cell("missed", palette.BAD) if each["kind"] == "missed" else Cell("invented", palette.WARNING)
+        what = Cell(each["kind"], palette.BAD if each["kind"] == "missed" else palette.WARNING)
         cells: list[Cell | str] = [
             f"{each['count']:,}",
             what,
@@ -96,4 +96,4 @@ def entities_table(found: Sequence[EntityErrors]) -> Table:
         rows.append(Row(cells, each["query"], key=each["query"]))
     notes = [note("Names show as in the text. --hide-type TYPE redacts a whole type.", palette.QUIET)]
     header = ["times", "", "type", "entity", "right elsewhere"]
-    return Table(header, rows, notes if rows else (), "No entity is missed or invented.", left=(1, 2, 3))
+    return Table(header, rows, notes if rows else (), "No entity is missed or spurious.", left=(1, 2, 3))

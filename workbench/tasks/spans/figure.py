@@ -10,7 +10,6 @@ from itertools import pairwise
 from rich.cells import cell_len
 from rich.text import Text
 
-from workbench.core import query
 from workbench.core.display import palette
 from workbench.core.display.detail import Nearby, cause_lines, metadata_lines, review_lines
 from workbench.core.display.figure import Block, Figure, Stop, side_by_side
@@ -19,11 +18,9 @@ from workbench.core.display.strips import BLANK, Cell, Strip
 from workbench.core.example import Example, Part
 from workbench.core.text.masking import Stretch
 from workbench.redaction import one_line
-from workbench.redaction.pseudonyms import masked
 from workbench.tasks.spans.causes import NEVER_SEEN, SEEN_OTHERWISE
-from workbench.tasks.spans.describing import WORDS, Placed, placed
-from workbench.tasks.spans.fields import cell_query
-from workbench.tasks.spans.matching import CORRECT, KINDS, MISSED, SPURIOUS
+from workbench.tasks.spans.describing import WORDS, Placed, is_asked_for, placed
+from workbench.tasks.spans.matching import CORRECT
 from workbench.tasks.spans.tagger import SpanDecisions
 
 _MARKS = ("", "type", "boundary", "type+boundary", "missed", "spurious")
@@ -65,7 +62,7 @@ def detail(scored: SpanDecisions, example: Example, nearby: Nearby | None) -> Fi
     asked = (
         stop
         for unit, stop in zip(errors.of_row(example.row), stops, strict=True)
-        if _is_asked_for(scored, example, unit)
+        if is_asked_for(scored, example, unit)
     )
     refined = [
         each
@@ -199,17 +196,3 @@ def _merged(stops: Sequence[Stop]) -> list[Stop]:
             stop = Stop(max(last.columns, stop.columns, key=len), last.errors + 1)
         merged.append(stop)
     return merged
-
-
-def _is_asked_for(scored: SpanDecisions, example: Example, unit: int) -> bool:
-    """Whether the list's query names this error, by its cell, its cause or its words."""
-    outcomes, kind = scored.outcomes, scored.outcomes.errors.kinds[unit]
-    terms = [
-        cell_query(outcomes, outcomes.gold_types[unit], outcomes.pred_types[unit], scored.task.policy),
-        f"cause={KINDS[kind]}",
-    ]
-    if "_entity" in example.listed_by and kind in (MISSED, SPURIOUS):
-        side = "gold" if kind == MISSED else "pred"
-        words = scored.task.corpus.words[side][getattr(outcomes.errors, side)[unit]].as_py()
-        terms += [query.term(f"{KINDS[kind]}_entity", each) for each in (words, masked(words))]
-    return any(f" {each} " in f" {example.listed_by} " for each in terms)

@@ -17,10 +17,10 @@ from workbench.core.task.scored import Picked, Score
 from workbench.core.task.subset import Subset
 from workbench.core.task.task import STARTER_TAGS
 from workbench.progress import Progress
-from workbench.redaction import SafeText, trusted
+from workbench.redaction import SafeText
 from workbench.tasks.labels.labelled import LabelSettings
 from workbench.tasks.spans import causes, differences, figure, recognition, slices, tables
-from workbench.tasks.spans.describing import WORDS, described, entries
+from workbench.tasks.spans.describing import WORDS, entries, in_brief
 from workbench.tasks.spans.entities import entities, entities_table
 from workbench.tasks.spans.findings import absent_types, ill_formed
 from workbench.tasks.spans.hiding import RunEntities
@@ -29,7 +29,7 @@ from workbench.tasks.spans.metrics import METRICS
 from workbench.tasks.spans.tagger import SpanDecisions, Tagger, same_spans
 from workbench.tasks.spans.thresholds import SpanThresholds, SpanTuner
 
-_FEW_TYPES, _BRIEF_ERRORS = 12, 3
+_FEW_TYPES = 12
 _MATRIX: Analysis[Any] = Analysis("matrix", tables.matrix, as_is, "matrix")
 _PAIRS: Analysis[Any] = Analysis(
     "pairs", tables.confusions, tables.confusions_table, "matrix", key="confusions", top=2000
@@ -154,10 +154,7 @@ class SpanTagging(Tagger):
         ]
 
     def in_brief(self, scored: SpanDecisions, example: Example) -> Mapping[str, SafeText]:
-        errors = scored.outcomes.errors.of_row(example.row)
-        said = described(scored, example, errors[:_BRIEF_ERRORS])
-        more = f" +{len(errors) - len(said):,}" if len(errors) > len(said) else ""
-        return {"wrong": trusted("; ".join(said) + more), **example.texts}
+        return {"wrong": in_brief(scored, example), **example.texts}
 
     def detail(self, scored: SpanDecisions, example: Example, nearby: Nearby | None, lens: str) -> Figure:
         return figure.detail(scored, example, nearby)

@@ -194,7 +194,7 @@ class Detail(Reader):
         figure = self._figure
         assert figure.part is not None
         first = figure.stops[0].columns if figure.stops else range(1)
-        self.picking = Picking.of(figure.part, figure.columns, self.cursor or first)
+        self.picking = Picking(figure.part, figure.columns, self.cursor or first)
         self._move(self.picking.columns)
 
     def stop_picking(self) -> None:
@@ -212,7 +212,7 @@ class Detail(Reader):
 
         def band(step: int) -> int:
             page = self._page(self._room[0])
-            lines = page.lines_of(picking.at)
+            lines = page.lines_of(picking.edge)
             return page.column_at(lines.stop if step > 0 else lines.start - 1)
 
         def anchor() -> None:
@@ -221,11 +221,11 @@ class Detail(Reader):
 
         def error(step: int) -> None:
             self._go_to_error(step)
-            self.picking = Picking.of(picking.part, picking.size, self.cursor)
+            picking.columns, picking.anchor = self.cursor, None
 
         places: dict[str, Callable[[], int]] = {
-            "left": lambda: picking.at - 1,
-            "right": lambda: picking.at + 1,
+            "left": partial(picking.beside, -1),
+            "right": partial(picking.beside, 1),
         }
         places |= {
             "up": partial(band, -1),

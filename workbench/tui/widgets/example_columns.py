@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from rich.cells import cell_len
 
@@ -58,7 +59,8 @@ class ExampleColumns:
 
     def _brief(self, example: Example) -> Mapping[str, SafeText]:
         if example.row not in self._briefs:
-            self._briefs[example.row] = self._selection.task.in_brief(self._selection.scored, example)
+            listed = replace(example, listed_by=self._selection.state.query)
+            self._briefs[example.row] = self._selection.task.in_brief(self._selection.scored, listed)
         return self._briefs[example.row]
 
     def _in_brief(self, names: Sequence[str], room: int) -> list[Column]:

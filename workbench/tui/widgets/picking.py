@@ -8,24 +8,23 @@ from workbench.core.example import Part
 
 @dataclass
 class Picking:
-    """The columns from `anchor` to `at`. Until there is an anchor, the keys move just one column."""
-
     part: Callable[[range], Part]
     size: int
-    at: int
-    anchor: int | None = None
-
-    @classmethod
-    def of(cls, part: Callable[[range], Part], size: int, columns: range) -> "Picking":
-        return cls(part, size, max(0, columns.stop - 1), columns.start if len(columns) > 1 else None)
+    columns: range
+    anchor: int | None = None  # Once it is set, a move takes in more columns, and does not leave them behind.
 
     @property
-    def columns(self) -> range:
-        ends = self.at, self.at if self.anchor is None else self.anchor
-        return range(min(ends), max(ends) + 1)
+    def edge(self) -> int:
+        """The end of the columns that moves."""
+        return self.columns[0] if self.anchor == self.columns[-1] else self.columns[-1]
+
+    def beside(self, step: int) -> int:
+        return (self.columns[0] if self.anchor is None and step < 0 else self.edge) + step
 
     def move_to(self, column: int) -> None:
-        self.at = max(0, min(column, self.size - 1))
+        column = max(0, min(column, self.size - 1))
+        ends = column, column if self.anchor is None else self.anchor
+        self.columns = range(min(ends), max(ends) + 1)
 
     def switch_anchor(self) -> None:
-        self.anchor = self.at if self.anchor is None else None
+        self.anchor = self.columns.start if self.anchor is None else None

@@ -293,8 +293,8 @@ def test_predictions_alone_are_scored_once_gold_is_given_as_the_refusal_says(com
 
 def test_a_tag_for_each_word_is_not_scored_as_a_set():
     table = saved([{"tags": ["O", "B-X", "O"], "pred_tags": ["O", "O", "B-X"]}] * 3)
-    with pytest.raises(workbench.WorkbenchError, match="sequences"):
-        workbench.load(table)
+    found = workbench.load(table).report(resamples=0)
+    assert (found["task"], found["metrics"]["micro_f1"]) == ("spans", 0)
 
 
 def test_rows_outside_the_sample_can_change_the_task():

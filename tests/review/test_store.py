@@ -214,3 +214,24 @@ def test_the_hash_in_the_files_name_is_not_taken_for_a_phone_number(command):
     Path(name).parent.mkdir()
     shown = command.json("tag", write("run.csv", RUN), "a", "--add", "x", "--review", name)["review"]
     assert shown.endswith("/run.csv-045389480862.review.sqlite") and "amy" not in shown
+
+
+@pytest.mark.parametrize("stored", ["format_1.sql", "format_2.sql", "format 3 without its table of parts"])
+def test_an_earlier_format_takes_a_tagged_part_and_loses_nothing(stored):
+    run = write("run.csv", RUN)
+    if not stored.endswith(".sql"):
+        workbench.load(run, review="r.db").tag("a", add="noise", note="hum")
+    with closing(sqlite3.connect("r.db")) as connection:
+        connection.executescript(
+            (Path(__file__).parent / stored).read_text() if stored.endswith(".sql") else "DROP TABLE parts"
+        )
+        before = {line for line in connection.iterdump() if line.startswith("INSERT")}
+    workbench.load(run, review="r.db").tag("a", add="noise", span=(0, 2), severity="major")
+    with closing(sqlite3.connect("r.db")) as connection:
+        assert connection.execute("PRAGMA user_version").fetchone() == (3,)
+        # The fingerprint, which comes last, is renewed by a tag.
+        assert {line.rpartition(",")[0] for line in before} < {
+            line.rpartition(",")[0] for line in connection.iterdump()
+        }
+    (shown,) = workbench.load(run, review="r.db").show("a")
+    assert (shown["tags"], shown["note"], shown["tagged_parts"][0]["end"]) == (["noise"], "hum", 2)

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -26,6 +26,7 @@ OUT_OF_STEP = "If the tagger only respelt its tokens, give its tags without them
 
 _PREFIXED = re.compile(r"(?P<prefix>[BIESLUMbieslum])[-_](?P<type>.+)|(?P<bare>[BIESLUM])")
 _SUFFIXED = re.compile(r"(?P<type>.+)-(?P<prefix>[BIES])")
+_FIRST = 10  # cells, which rule out most columns
 _SAME_AS = {"L": "E", "U": "S", "M": "I"}
 _ENTITY_WORDS = {"ner", "ent", "ents", "entity", "entities", "slot", "slots", "span", "spans", "bio", "iob"}
 _KEYS = {
@@ -133,12 +134,11 @@ class Sample:
         self.lists: list[list[str] | None] = []
         self.spans: list[Offsets] = []
         self.form: Form = ""
-        if column.is_text or pa.types.is_nested(column.values.type):
-            some = column.take(sample_rows(len(column)))
-            if _may_be_tagged(
-                cells_of(some.take(np.flatnonzero(~some.take(np.arange(len(some))[:20]).blank)))
-            ):
-                self._read(cells_of(some))
+        if column.is_text or (pa.types.is_nested(column.values.type) and _is_plain(column.values.type)):
+            rows = sample_rows(len(column))
+            first = [cell for cell in cells_of(column.take(rows[:_FIRST])) if cell]
+            if 2 * sum(map(_may_be_tagged, first)) >= len(first):
+                self._read(cells_of(column.take(rows)))
 
     def _read(self, cells: list[Any]) -> None:
         found = [spans_in(cell) for cell in cells if cell]
@@ -156,10 +156,12 @@ class Sample:
     @property
     def holds_lists(self) -> bool:
         """Whether its cells are lists, as the scores of tokens are."""
-        first = cells_of(self.column.take(np.flatnonzero(~self.column.blank)[:5]))
-        return any(isinstance(cell, list) or (isinstance(cell, str) and " " in cell) for cell in first)
+        if not self.column.is_text:
+            return self.column.is_list
+        first = cells_of(self.column.take(np.flatnonzero(~self.column.blank)[:_FIRST]))
+        return any(isinstance(cell, list) or " " in cell for cell in first)
 
-    @property
+    @cached_property
     def tags(self) -> Counter[str]:
         return Counter(tag for each in self.lists for tag in each or ())
 
@@ -177,12 +179,19 @@ class Sample:
         return sum(len(a) == len(b) for a, b in pairs) / max(1, len(pairs))
 
 
-def _may_be_tagged(first: Sequence[Any]) -> bool:
+def _is_plain(kind: pa.DataType) -> bool:
+    """Whether it holds only what JSON can."""
+    if pa.types.is_nested(kind):
+        return all(_is_plain(kind.field(i).type) for i in range(kind.num_fields))
+    return not pa.types.is_temporal(kind)
+
+
+def _may_be_tagged(cell: Any) -> bool:
     """A quick look, since every column of every file is tried."""
-    words = [word for cell in first if isinstance(cell, str) for word in cell[:200].split()]
-    return 2 * sum(is_outside(word) or bool(split_tag(word)) for word in words) >= len(words) or any(
-        isinstance(cell, list | dict) for cell in first
-    )
+    if not isinstance(cell, str):
+        return _as_tags(cell, ()) is not None or spans_in(cell) is not None
+    words = cell[:200].split()
+    return 2 * sum(is_outside(word) or bool(split_tag(word)) for word in words) >= len(words)
 
 
 def _as_tags(cell: Any, classes: Sequence[str]) -> list[str] | None:

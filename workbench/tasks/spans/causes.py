@@ -13,6 +13,7 @@ from workbench.core.display.numbers import percent
 from workbench.core.example import Example
 from workbench.core.query.syntax import term
 from workbench.core.task.diagnosis import GENERAL_CAUSES, UNEXPLAINED, Diagnosis, Explanation, Item, by_size
+from workbench.core.task.surroundings import fails_more
 from workbench.redaction import Redactor
 from workbench.tasks.spans.corpus import OTHER_TYPE, SAME_TYPE, UNSEEN
 from workbench.tasks.spans.describing import WORDS, described
@@ -77,6 +78,7 @@ TOKEN_CAUSES = {
     **{kind: SPAN_CAUSES[kind] for kind in ("missed", "spurious", UNEXPLAINED)},
 }
 _NAMED = 3
+_NO_WORSE = "They do not clearly fail more than seen ones, so more names alone may not help. Read them."
 
 
 def diagnose(scored: SpanDecisions, errors: Mask) -> Diagnosis:
@@ -119,11 +121,7 @@ class SpanCause:
         if self.kind in (NEVER_SEEN, SEEN_OTHERWISE):
             title, (rates, is_worse) = general.title, self._rates()
             said = [general.reason, rates, f"They are: {_counted(self._outcomes(errors))}."]
-            remedy = (
-                remedy
-                if is_worse
-                else "Training is not what sets these apart. Read them for what they share."
-            )
+            remedy = remedy if is_worse else _NO_WORSE
         elif self.kind == "boundary":
             said = [self._boundaries(errors), said[1]]
         elif self.kind in ("missed", "spurious"):
@@ -148,14 +146,16 @@ class SpanCause:
         ).most_common()
 
     def _rates(self) -> tuple[str, bool]:
+        """How such spans fare beside those that were seen, and whether that is clearly worse."""
         seen, is_found = (self.scored.task.corpus.seen or {})["gold"], self.scored.outcomes.is_found
-        these = is_found[seen == (UNSEEN if self.kind == NEVER_SEEN else OTHER_TYPE)].mean()
-        if not (seen == SAME_TYPE).any():
-            return f"It gets {percent(these)} of such spans right.", True
-        usual = is_found[seen == SAME_TYPE].mean()
-        return f"It gets {percent(these)} of such spans right, and {percent(usual)} of those seen.", bool(
-            these < usual
+        these, usual = (
+            is_found[seen == each] for each in (UNSEEN if self.kind == NEVER_SEEN else OTHER_TYPE, SAME_TYPE)
         )
+        said = f"It gets {percent(these.mean())} of such spans right"
+        if not len(usual):
+            return f"{said}.", True
+        is_worse = fails_more(int((~these).sum()), len(these), max(1, int((~usual).sum())) / (len(usual) + 1))
+        return f"{said}, and {percent(usual.mean())} of those seen.", is_worse
 
     def _boundaries(self, errors: Ints) -> str:
         corpus, found = self.scored.task.corpus, self.scored.outcomes.errors

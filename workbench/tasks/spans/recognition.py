@@ -31,6 +31,8 @@ def with_words(columns: Columns, sides: Sequence[str]) -> Columns:
         if (text := text_of(columns["tokens"], columns.get("text"), has_offsets)) is not columns.get("text"):
             is_words = tokens.column is columns.get("text") or "text" not in columns
             columns = (columns if is_words else columns.demoted("text")).with_role("text", text)
+    else:
+        columns = columns.demoted("tokens")
     for side, sample in samples.items():
         if sample.form != "offsets":
             columns = columns.with_role(side, as_lists(sample.column))

@@ -38,7 +38,7 @@ _OF_FEATURES = (
         "neighbour",
         "training",
     ),
-    *("alignment", "surprisal", "margin"),
+    *("alignment", "surprisal", "margin", "severity", "penalty"),
 )
 
 

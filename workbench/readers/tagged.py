@@ -199,9 +199,10 @@ def _as_tags(cell: Any, classes: Sequence[str]) -> list[str] | None:
         return cell.split()
     if not isinstance(cell, list) or any(isinstance(each, list | dict | float) for each in cell):
         return None
-    return [
-        classes[each] if isinstance(each, int) and 0 <= each < len(classes) else str(each) for each in cell
-    ]
+    tags = list(map(str, cell))
+    if not classes:
+        return tags
+    return [classes[int(each)] if each.isdecimal() and int(each) < len(classes) else each for each in tags]
 
 
 def likeliest(samples: Sequence[Sample]) -> Sample | None:

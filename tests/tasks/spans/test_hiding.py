@@ -95,6 +95,17 @@ def test_a_misspelt_type_is_refused():
         loaded(hide_type="PERS")
 
 
+def test_entities_that_cannot_be_found_in_the_text_are_not_taken_for_hidden():
+    run = write_jsonl(
+        "run.jsonl", [{"text": "Zorvane's here", "tags": ["B-PER", "O", "O"], "pred": ["O"] * 3}]
+    )
+    assert workbench.load(run).show("1")[0]["gold_spans"] == [
+        {"start": 0, "end": 1, "label": "PER", "outcome": "missed"}
+    ]
+    with pytest.raises(workbench.WorkbenchError, match="cannot be hidden"):
+        workbench.load(run, hide_type="PER")
+
+
 def test_an_everyday_word_is_hidden_only_where_it_is_an_entity():
     run = loaded(
         ["ask Al/B-PER/O now", "et al wrote", "in 12/B-AGE/O days", "12 more"], hide_type=["PER", "AGE"]

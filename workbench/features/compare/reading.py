@@ -22,6 +22,7 @@ from workbench.readers.loading import load_run
 from workbench.readers.pairs import named
 from workbench.readers.roles import declared_roles
 from workbench.readers.shared_keys import shared_key
+from workbench.readers.tagged import Sample
 from workbench.tasks import TASKS
 
 _HOLDS_PREDICTIONS = ("hyp", "pred", "probs", "logprobs")
@@ -64,7 +65,10 @@ def _read(task: Task, path: Path, progress: Progress) -> Run:
             return run
         return load_run(Options.parse({task.output_option: path}).over(base), TASKS, progress)
     except NeedsInput as question:
-        if is_whole_run or not {"gold", "reference"} & set(question.roles) or base.run is None:
+        # A tagger's one column of tags has no name to say which it is.
+        gold = question.columns.get("gold") if isinstance(question.columns, Columns) else None
+        lacks_gold = {"gold", "reference"} & set(question.roles) or (gold and Sample(gold).is_tagged)
+        if is_whole_run or not lacks_gold or base.run is None:
             raise
         # It holds only predictions.
         roles = set(question.columns.roles) if isinstance(question.columns, Columns) else set()

@@ -49,16 +49,12 @@ def placed(scored: SpanDecisions, example: Example, side: str) -> dict[int, Plac
     }
 
 
-def words_of(example: Example, span: Placed) -> SafeText:
-    return example.text.part("text", span.start, span.end) if "text" in example.texts else trusted("")
-
-
 def described(scored: SpanDecisions, example: Example, errors: Sequence[int]) -> list[str]:
     found, said = scored.outcomes.errors, []
     golds, preds = (placed(scored, example, side) for side in ("gold", "pred"))
 
     def quoted(span: Placed) -> str:
-        words = one_line(words_of(example, span))
+        words = one_line(example.text.part("text", *span[:2])) if scored.task.corpus.has_words else ""
         return (
             f"“{words if len(words) <= _LONGEST else words[:_LONGEST] + '…'}”"
             if words
@@ -110,7 +106,11 @@ def entries(scored: SpanDecisions, example: Example, side: str, with_texts: bool
             "start": each.start,
             "end": each.end,
             "label": each.type,
-            **({"text": words_of(example, each)} if with_texts and "text" in example.texts else {}),
+            **(
+                {"text": example.text.part("text", *each[:2])}
+                if with_texts and scored.task.corpus.has_words
+                else {}
+            ),
             **({"score": each.score} if side == "pred" and scored.task.has_scores else {}),
             "outcome": trusted(OUTCOMES[each.outcome]),
         }

@@ -13,7 +13,7 @@ from rich.text import Text
 from workbench.core.display import palette
 from workbench.core.display.detail import Nearby, cause_lines, metadata_lines, review_lines
 from workbench.core.display.figure import Block, Figure, Stop, side_by_side
-from workbench.core.display.lines import clipped
+from workbench.core.display.lines import clipped, labelled, styled
 from workbench.core.display.strips import BLANK, Cell, Strip
 from workbench.core.example import Example, Part
 from workbench.core.text.masking import Stretch
@@ -35,7 +35,7 @@ def detail(scored: SpanDecisions, example: Example, nearby: Nearby | None) -> Fi
         "gold": sides["gold"].values(),
         "pred" if example.compared is None else "a": sides["pred"].values(),
     }
-    if example.compared is not None and _has_same_words(example):
+    if example.compared is not None and _has_same_words(scored, example):
         rows["b"] = placed(example.compared, example, "pred").values()
     places, words = _words(scored, example, [span for each in rows.values() for span in each])
 
@@ -74,6 +74,8 @@ def detail(scored: SpanDecisions, example: Example, nearby: Nearby | None) -> Fi
         partial(metadata_lines, example),
         *(nearby.blocks if nearby else ()),
     ]
+    if "text" in example.texts and not scored.task.corpus.has_words:
+        after.insert(0, partial(labelled, "text", styled(example.texts["text"])))
     if sum(len(lane) for _, lane in lanes) < sum(map(len, rows.values())):
         after.insert(
             0, side_by_side(Text(f"Spans that lie over {_MOST_LANES} deep are not drawn.", palette.WARNING))
@@ -84,13 +86,16 @@ def detail(scored: SpanDecisions, example: Example, nearby: Nearby | None) -> Fi
         summary=_summary(scored, example) if "b" not in rows else _both(scored, example),
         start=next(asked, stops[0]).columns if stops else range(0),
         part=(lambda at: Part("text", places[at.start][0], places[at.stop - 1][1]))
-        if "text" in example.texts
+        if scored.task.corpus.has_words
         else None,
     )
 
 
-def _has_same_words(example: Example) -> bool:
-    return bool(example.compared.task.corpus.sentences.text(example.row) == example.text.raw.get("text", ""))
+def _has_same_words(scored: SpanDecisions, example: Example) -> bool:
+    return bool(
+        example.compared.task.corpus.sentences.text(example.row)
+        == scored.task.corpus.sentences.text(example.row)
+    )
 
 
 def _counts(scored: SpanDecisions, example: Example) -> Counter[int]:

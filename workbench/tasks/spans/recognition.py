@@ -1,41 +1,54 @@
 """Finding a tagger's answers among the columns, and the signs that they are something else."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from workbench.core.column_names import USUAL, plain
 from workbench.core.run import SCORE_ROLES, Columns
 from workbench.core.task.evidence import Evidence, Fit, Given
 from workbench.errors import Message
 from workbench.readers.hints import FAIR, hints, predicted_name, words_of
-from workbench.readers.tagged import Sample, likeliest, tokens_in
-from workbench.tasks.spans.columns import as_lists, text_of
+from workbench.readers.tagged import Sample, is_outside, likeliest, tokens_in
+from workbench.tasks.spans.columns import as_lists, as_tokens, text_of
 
 _MOST_COLUMNS = 60
 _IN_STEP = 0.9
+_ENOUGH = 20  # tags on each side, with which to share no type is no accident. NP shows gold to be chunks.
 
 
-def interpreted(columns: Columns, given: Given) -> Columns:
+def interpreted(columns: Columns, given: Given, is_asked: bool) -> Columns:
+    """Words with spaces between are tags only if they have a scheme, or if this task `is_asked` for."""
     columns = _with_answers(columns, given)
-    if "gold" not in columns or "pred" not in columns or not _sample(columns, "gold").form:
+    if "gold" not in columns or "pred" not in columns:
         return columns
-    return with_words(columns, ("gold", "pred"))
+    if not (_sample(columns, "gold").form or (is_asked and columns["gold"].is_text)):
+        return columns
+    return with_words(columns, ("gold", "pred"), given.labels)
 
 
-def with_words(columns: Columns, sides: Sequence[str]) -> Columns:
+def with_words(columns: Columns, sides: Sequence[str], labels: tuple[str, ...]) -> Columns:
     """The columns with tags and tokens as lists, a text made of the tokens, and no other lists beside them."""
-    samples = {side: _sample(columns, side) for side in sides}
-    tokens = _tokens(columns)
-    if tokens and tokens.lists:
+    names = next((columns[side].classes for side in sides if columns[side].classes), labels)
+    tagged = [side for side in sides if _sample(columns, side).form != "offsets"]
+    for side in tagged:
+        columns = columns.with_role(
+            side, replace(as_lists(columns[side]), classes=columns[side].classes or names)
+        )
+    tokens, text = _tokens(columns), columns.get("text")
+    if tokens:
+        is_text = tokens.column is text
         columns = columns.assigned("tokens", tokens.column).with_role("tokens", as_lists(tokens.column))
-        has_offsets = any(each.form == "offsets" for each in samples.values())
-        if (text := text_of(columns["tokens"], columns.get("text"), has_offsets)) is not columns.get("text"):
-            is_words = tokens.column is columns.get("text") or "text" not in columns
-            columns = (columns if is_words else columns.demoted("text")).with_role("text", text)
+        joined = text_of(columns["tokens"], None if is_text else text, len(tagged) < len(sides))
+        columns = columns if joined is text else columns.demoted("text").with_role("text", joined)
+    elif (
+        tagged
+        and (written := tokens_in(columns) or text)
+        and (split := as_tokens(written, columns[tagged[0]]))
+    ):
+        columns = columns.assigned("text", written) if written is not text else columns
+        columns, tokens = columns.with_role("tokens", split), Sample(split)
     else:
         columns = columns.demoted("tokens")
-    for side, sample in samples.items():
-        if sample.form != "offsets":
-            columns = columns.with_role(side, as_lists(sample.column))
     scores = [role for role in (*SCORE_ROLES, "confidence") if role in columns]
     columns = columns.demoted(*(role for role in scores if not Sample(columns[role]).holds_lists))
     # Other layers of tags would fill the pane, and other spans may quote the entities that are to be hidden.
@@ -109,8 +122,12 @@ def evidence(columns: Columns, given: Given) -> Evidence:
     if given.stated & {"reference", "hypothesis"} or _has_other_answers(columns):
         return Evidence(Fit.DOUBTFUL if gold.is_tagged else Fit.NONE)
     if not (gold.is_tagged or pred.is_tagged):
-        return _of_plain_lists(columns, gold, pred, given)
-    if gold.types and pred.types and not gold.types & pred.types and not given.labels:
+        return _of_plain_lists(columns, gold, pred)
+    fewest = min(
+        len(each.spans) + sum(n for tag, n in each.tags.items() if not is_outside(tag))
+        for each in (gold, pred)
+    )
+    if fewest and not gold.types & pred.types and (fewest >= _ENOUGH or "np" in gold.types):
         sign = "{gold} and {pred} share no type, so every span would be wrong. A prediction may be missing."
         return Evidence(Fit.DOUBTFUL, Message(sign, **names))
     # Labels such as B-movie are sets, unless O or the tokens show them to be tags.
@@ -126,7 +143,7 @@ def _has_other_answers(columns: Columns) -> bool:
     return all(names.intersection(USUAL[side]) for side in ("gold", "pred"))
 
 
-def _of_plain_lists(columns: Columns, gold: Sample, pred: Sample, given: Given) -> Evidence:
+def _of_plain_lists(columns: Columns, gold: Sample, pred: Sample) -> Evidence:
     """Tags with no scheme show themselves only by being as many as the tokens."""
     if gold.form != "list" or pred.form != "list" or all(len(each or ()) < 2 for each in gold.lists):
         return Evidence(Fit.NONE)
@@ -142,8 +159,6 @@ def _of_plain_lists(columns: Columns, gold: Sample, pred: Sample, given: Given) 
         return Evidence(
             Fit.UNMISTAKABLE if has_tokens or 3 * len(gold.tags) < gold.tags.total() else Fit.DOUBTFUL
         )
-    if given.labels:
-        return Evidence(Fit.UNMISTAKABLE)
     sign = Message(
         "{name} holds a number for each token. Spans need the tags' names, with --labels.",
         name=gold.column.name,
@@ -159,5 +174,5 @@ def as_training(columns: Columns, ours: Columns) -> Columns:
         if found := likeliest([each for each in samples if each.types & types]):
             columns = columns.assigned("gold", found.column)
     has_spans = "gold" in columns and bool(_sample(columns, "gold").form)
-    columns = with_words(columns, ["gold"] if has_spans else [])
+    columns = with_words(columns, ["gold"] if has_spans else [], ours["gold"].classes)
     return columns.renamed("gold", "spans") if has_spans else columns.demoted("gold")

@@ -15,7 +15,8 @@ from workbench.core.task.diagnosis import Diagnosis, Known
 from workbench.core.task.evidence import Evidence, Given
 from workbench.core.task.scored import Picked, Score
 from workbench.core.task.subset import Subset
-from workbench.core.task.task import STARTER_TAGS
+from workbench.core.task.task import STARTER_TAGS, Task
+from workbench.options import Options
 from workbench.progress import Progress
 from workbench.redaction import SafeText
 from workbench.tasks.labels.labelled import LabelSettings
@@ -26,6 +27,7 @@ from workbench.tasks.spans.findings import absent_types, ill_formed
 from workbench.tasks.spans.hiding import RunEntities
 from workbench.tasks.spans.mending import SpanMending, totals_if_mended
 from workbench.tasks.spans.metrics import METRICS
+from workbench.tasks.spans.options import SpanOptions
 from workbench.tasks.spans.tagger import SpanDecisions, Tagger, same_spans
 from workbench.tasks.spans.thresholds import SpanThresholds, SpanTuner
 
@@ -72,6 +74,11 @@ class SpanTagging(Tagger):
     margins = {"mistakes": 0.0}
     checks = (Check(absent_types, metric="macro_f1"), Check(ill_formed))
     has_tall_detail = True
+    is_asked = False  # for, by an option
+
+    @classmethod
+    def under(cls, options: Options) -> type[Task]:
+        return _AskedFor if options.task == "spans" or options.of(SpanOptions).scheme else cls
 
     @classmethod
     def arranged(cls, columns: Columns) -> Columns:
@@ -80,7 +87,7 @@ class SpanTagging(Tagger):
 
     @classmethod
     def interpreted(cls, columns: Columns, given: Given) -> Columns:
-        return recognition.interpreted(columns, given)
+        return recognition.interpreted(columns, given, cls.is_asked)
 
     @classmethod
     def evidence(cls, columns: Columns, given: Given) -> Evidence:
@@ -114,7 +121,8 @@ class SpanTagging(Tagger):
         ]
         confusions: Sequence[Analysis[Any]] = [_PAIRS, *words]
         self.offer(CONFUSIONS, confusions)
-        self.offer(MENDING, SpanMending())
+        if corpus.has_words:
+            self.offer(MENDING, SpanMending())
         self.withhold(PROBABILITIES, "Wrong labels are not looked for in a tagger's run. See cause=spurious.")
         super().prepare(progress)
 
@@ -170,3 +178,7 @@ class SpanTagging(Tagger):
 
     def same_gold(self, other: Self) -> Mask:
         return same_spans(self, other, self.corpus.gold, other.corpus.gold)
+
+
+class _AskedFor(SpanTagging):
+    is_asked = True

@@ -11,12 +11,15 @@ from sklearn.pipeline import make_pipeline
 Sentence = tuple[list[str], list[str]]
 
 
-def sentence(bank: Bank, rng: random.Random) -> Sentence:
+def sentence(bank: Bank, rng: random.Random, known: Bank) -> Sentence:
+    """Most entities are among the `known` ones, as in news."""
     tokens, tags = [], []
     for part in re.split(r"(<[A-Z]+>)", rng.choice(bank["sentences"])):
-        words = expand(part, bank, rng).split()
-        tokens += words
         is_entity = re.fullmatch(r"<[A-Z]+>", part)
+        words = (
+            rng.choice(known[part]) if is_entity and rng.random() < 0.7 else expand(part, bank, rng)
+        ).split()
+        tokens += words
         tags += [f"{'I' if i else 'B'}-{part[1:-1]}" if is_entity else "O" for i in range(len(words))]
     return tokens, tags
 
@@ -35,7 +38,9 @@ def features(tokens: list[str], reach: int) -> list[dict[str, str]]:
 
 def main() -> None:
     bank, rng = read_bank("entities.txt"), random.Random(7)
-    train, validation = ([sentence(bank, rng) for _ in range(size)] for size in (160, 300))
+    slots = [f"<{name}>" for name in bank if name.isupper()]
+    known = {slot: [expand(slot, bank, rng) for _ in range(12)] for slot in slots}
+    train, validation = ([sentence(bank, rng, known) for _ in range(size)] for size in (120, 300))
     blocks = ("".join(f"{token}\t{tag}\n" for token, tag in zip(*each, strict=True)) for each in train)
     (RUNS / "entities" / "train.conll").write_text("\n".join(blocks), encoding="utf-8")
     for name, reach in (("predictions.jsonl", 1), ("wider-context.jsonl", 3)):

@@ -18,7 +18,7 @@ async def test_a_cell_opens_its_sentences_at_their_error():
     async with opened(write_jsonl("run.jsonl", records([long, "Corby/B-LOC/B-ORG"]))) as screen:
         assert "(none)" in screen.line("gold ↓ pred →")
         await screen.press("enter")
-        assert "mistyped=LOC:ORG" in screen.text and "LOC→ORG “Corby”; mis" in screen.text
+        assert 'mistyped="LOC:ORG"' in screen.text and "LOC→ORG “Corby”;" in screen.text
         assert "LOC──" in screen.text and "error 2 of 2" in screen.text
 
 

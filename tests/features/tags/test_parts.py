@@ -70,7 +70,10 @@ def test_each_edit_is_worth_one_edit_and_all_of_them_the_whole(reference, output
     # A part that is all of its text stands for the whole example.
     sizes = {"reference": len(reference), "hypothesis": len(output)}
     held = run.show("1")[0].get("tagged_parts", ())
-    whole = {"all", *(each["tag"] for each in held if each["end"] - each["start"] >= sizes[each["field"]] - 1)}
+    whole = {
+        "all",
+        *(each["tag"] for each in held if each["end"] - each["start"] >= sizes[each["field"]] - 1),
+    }
     for tag, each in run.tags()["tags"].items():
         left = each["if_fixed"]["wer"]
         assert left == pytest.approx(before * (edits - 1) / edits) or (tag in whole and left == 0)

@@ -198,4 +198,4 @@ def test_an_export_without_texts_has_no_entity():
 
 def test_the_demo_has_leaks_and_new_names():
     run = workbench.load(DEMO)
-    assert run.leaks()["counts"]["exact"] == 8 and run.causes()["causes"][0]["kind"] == "never-seen"
+    assert run.leaks()["counts"]["exact"] == 11 and run.causes()["causes"][0]["kind"] == "never-seen"

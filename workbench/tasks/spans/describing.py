@@ -80,7 +80,7 @@ def is_asked_for(scored: SpanDecisions, example: Example, unit: int) -> bool:
     outcomes, kind = scored.outcomes, scored.outcomes.errors.kinds[unit]
     terms = [
         cell_query(outcomes, outcomes.gold_types[unit], outcomes.pred_types[unit], scored.task.policy),
-        f"cause={KINDS[kind]}",
+        *(f"{field}={KINDS[kind]}" for field in ("cause", "span")),
     ]
     if "_entity" in example.listed_by and kind in (MISSED, SPURIOUS):
         side = "gold" if kind == MISSED else "pred"

@@ -18,7 +18,7 @@ from workbench.tasks.spans.corpus import SEEN
 from workbench.tasks.spans.tagger import SpanDecisions
 
 _LONGEST = 5
-_SEEN_TITLES = ("seen in training", "seen with another type", "never seen")
+_SEEN_TITLES = ("seen in training", "seen as another type", "never seen")
 _SCORES = {
     "micro_f1": hard_labels.f1,
     "micro_precision": hard_labels.precision,
@@ -115,4 +115,4 @@ def slices_table(found: Sequence[SpanSlice]) -> Table:
             )
         )
     said = note("Each row scores its own spans, and not the rest of their sentences.", palette.QUIET)
-    return Table(["spans", "gold", "predicted", "F1", "prec", "recall", "its 95% interval"], rows, [said])
+    return Table(["spans", "gold", "pred", "F1", "prec", "recall", "its 95% interval"], rows, [said])

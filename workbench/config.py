@@ -142,7 +142,9 @@ def read_config() -> Config:
 
 def policy_for(options: Options) -> Policy:
     """The redaction that the config and these options ask for."""
-    rules = read_config().redact | (options.redact or Rules())
+    rules = (
+        read_config().redact | (options.redact or Rules()) | Rules(types=options.given.get("hide_type", ()))
+    )
     if options.names and not options.raw:
         with redacting(lambda: Policy(rules)):
             return Policy(rules, _name_model(rules.model or names.DEFAULT_MODEL))

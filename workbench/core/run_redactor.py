@@ -50,10 +50,10 @@ def _with_entities(policy: Policy, task: Task, beside: Sequence[Task]) -> Policy
     runs = [found for each in (task, *beside) if (found := each.get(ENTITIES))]
     if not runs:
         return policy
-    known = {name for each in runs for name in each.types}
     wanted = {
         name.casefold() for name in (*policy.rules.types, *(name for each in runs for name in each.asked_for))
     }
+    known = {name for each in runs for name in each.types} if wanted else ()
     types = tuple(sorted(name for name in known if name.casefold() in wanted))
     if not beside and task.beside is None:
         _tell_of_types(task.run, runs[0], types)

@@ -9,6 +9,7 @@ from workbench.core import column_names
 from workbench.core.run import ROW_NUMBER, Columns, Run
 from workbench.errors import NeedsInput
 from workbench.readers import manifest
+from workbench.readers.tagged import Sample
 from workbench.redaction import Redactor, SafeText, one_line, trusted
 
 ROLES = tuple(column_names.USUAL)
@@ -42,6 +43,10 @@ def first_rows(question: NeedsInput, redactor: Redactor) -> list[ColumnPreview]:
         # The policy may mask a role, and it is not yet known which column has it.
         names = [role, column.name, *column.sources] if role else [*ROLES, column.name, *column.sources]
         is_masked = any(map(redactor.masks, filter(None, names)))
+        # Nor is it known where the entities of a hidden type are.
+        is_masked |= (
+            bool(redactor.policy.rules.types) and not redactor.raw and Sample(column).form != "scheme"
+        )
         cells = (
             trusted("[MASKED]") if is_masked else redactor.placeholders().cell(column.name, each)
             for each in column.take(rows).strings.to_pylist()

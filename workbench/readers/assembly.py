@@ -59,7 +59,7 @@ def join(table: Sheet | None, sides: Sequence[Side], reading: Reading) -> Joined
         (
             role,
             sheet,
-            for_role(sheet, role, by_name, len(options.ref) < 2) if role else assign_roles(sheet, by_name),
+            for_role(sheet, role, by_name, reading) if role else assign_roles(sheet, by_name),
         )
         for role, sheet in sides
     ]

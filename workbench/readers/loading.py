@@ -34,6 +34,7 @@ from workbench.readers.roles import assign_roles, declared_roles, describe, warn
 from workbench.readers.sheet import Reading, Sheet, Side
 from workbench.readers.side_files import SIDE_FORMATS, read_side_files, side_files
 from workbench.readers.source import STDIN, read_source
+from workbench.readers.token_rows import by_sentence
 from workbench.readers.training import read_training
 
 if TYPE_CHECKING:
@@ -71,8 +72,8 @@ def load_run(given: Options, tasks: Registry, progress: Progress, data: "pd.Data
         raise WorkbenchError(
             "There is no task {name}.", "--task takes: {known}.", name=options.task, known=Listed(list(kinds))
         )
-    asked = kinds.get(options.task or "")
-    reading = Reading(options, notices, progress, wants_label_sets=bool(asked and asked.takes_label_sets))
+    asked, implied = (kinds.get(name or "", Task) for name in (options.task, tasks.picked_by(options)))
+    reading = Reading(options, notices, progress, None, asked.takes_label_sets, implied.takes_tags)
     table, sides = _read_sheets(reading, data)
     progress.step("Checking the columns")
     joined = join(table, sides, reading)
@@ -132,6 +133,7 @@ def _read_sheets(reading: Reading, data: "pd.DataFrame | None") -> tuple[Sheet |
     table: Sheet | None = None
     if data is not None:
         check_size(table := frame.read(data))
+        table = by_sentence(table, reading)
     elif options.run is not None:
         only_for_sides = options.format in SIDE_FORMATS and side_files(options)
         table = read_sheet(options.run, reading, None if only_for_sides else options.format)

@@ -23,6 +23,7 @@ class Reading:
     progress: Progress = field(default_factory=Progress)
     role: str | None = None  # what a side file was given for
     wants_label_sets: bool = False  # though each line may have just one label
+    wants_tags: bool = False  # of tokens, though the file may pass for a classifier's
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from workbench.readers.hints import STRONG, hints, names_key
 from workbench.readers.paths import is_position
 from workbench.readers.roles import assign_roles
 from workbench.readers.sheet import Reading, Sheet
-from workbench.readers.tagged import tagged_among
+from workbench.readers.tagged import Sample, tagged_among
 from workbench.readers.values import Values, word_count
 
 # Named with --format, these speak of the side files even when there is a RUN.
@@ -50,13 +50,20 @@ def read_side_files(reading: Reading) -> list[tuple[str | None, Sheet]]:
     ]
 
 
-def for_role(sheet: Sheet, role: str, declared: Sequence[tuple[str, str]], is_only_one: bool) -> Columns:
+def for_role(sheet: Sheet, role: str, declared: Sequence[tuple[str, str]], reading: Reading) -> Columns:
     """The side file's columns, with the one that fills `role` if it is plain which that is."""
     if sheet.table.num_columns == 1:
         # A position given for a wider file does not take the one column of this one.
         declared = [(each, name) for each, name in declared if each == role or not is_position(name)]
     found = assign_roles(sheet, declared)
     kin = next((each for each in KINDRED[role] if each in found), None)
+    if kin and role in ("gold", "pred") and kin not in dict(declared) and not sheet.roles:
+        # Prodigy has an `answer` beside its spans, and a joint model a `label` for the intent.
+        is_loose = column_names.plain(found[kin].name) not in column_names.USUAL[kin]
+        if (is_loose or reading.wants_tags) and not Sample(found[kin]).form:
+            tagged = tagged_among(_likeliest_for(role, found.metadata))
+            if tagged and Sample(tagged).is_tagged:
+                return found.demoted(kin).assigned(role, tagged)
     is_borrowed = role in _OUTPUTS and kin not in (*_OUTPUTS, *dict(declared)) and not sheet.roles
     # A file of predictions may call them `label`. Beside `predicted_class`, though, that is gold again.
     if (
@@ -82,7 +89,7 @@ def for_role(sheet: Sheet, role: str, declared: Sequence[tuple[str, str]], is_on
     if len(free) == sheet.table.num_columns == 2 and (both := _of_two(sheet, role, *free)):
         return both
     # Which column holds the answers is left to their values, once the files are joined.
-    if role in ("gold", "pred", "hypothesis") or (role == "reference" and is_only_one):
+    if role in ("gold", "pred", "hypothesis") or (role == "reference" and len(reading.options.ref) < 2):
         return found
     raise WorkbenchError(
         "No column was recognised as {role}. The columns are: {found}.",

@@ -22,6 +22,7 @@ NO_TAG = frozenset({"", "_", "-"})
 # The places that a subword model adds and that are not scored.
 PADDING = frozenset({"-100", "[CLS]", "[SEP]", "[PAD]", "<pad>", "<PAD>", "<s>", "</s>"})
 TOKEN_NAMES = ("tokens", "words", "token", "word", "form")
+SENTENCE_NAMES = ("sentence_id", "sent_id", "sentence_#", "sentence_idx", "sentence_number", "sentence")
 OUT_OF_STEP = "If the tagger only respelt its tokens, give its tags without them."
 
 _PREFIXED = re.compile(r"(?P<prefix>[BIESLUMbieslum])[-_](?P<type>.+)|(?P<bare>[BIESLUM])")

@@ -25,7 +25,9 @@ _TIME_NAMES = ("time", "timestamp", "date", "datetime", "created_at")
 
 def read_training(path: Path, run: Run, kind: type[Task], progress: Progress) -> Columns:
     """The training file's columns, found under the run's names first. Of several splits, train is taken."""
-    reading = Reading(Options(encoding=run.options.encoding), run.notices, progress)
+    reading = Reading(
+        Options(encoding=run.options.encoding), run.notices, progress, wants_tags=kind.takes_tags
+    )
     is_plain = (
         not {each.lower() for each in path.suffixes} & {*SUFFIXES, *CONLL_SUFFIXES} and not path.is_dir()
     )

@@ -139,6 +139,7 @@ def test_parts_are_changed_removed_renamed_and_found(command):
     [
         (["s0", "--words", "the"], "--span with one of: 0:3, 18:21"),
         (["s0", "s1", "--words", "boat"], "does not have these words"),
+        (["s0", "--words", "oda"], "for part of a word, --span"),
         (["s0", "--span", "40:99"], "has 43 characters"),
         (["s0", "--span", "x"], "START:END"),
         (["s0", "s1", "--span", "0:2"], "of one example"),

@@ -125,3 +125,24 @@ def test_an_everyday_word_is_hidden_only_where_it_is_an_entity():
 )
 def test_a_value_that_a_tokenizer_cut_up_is_still_hidden(tokens, text):
     assert loaded([tokens, "Ines/B-PER/O left"]).show("1")[0]["text"] == text
+
+
+@pytest.mark.parametrize("scheme", ["iob2", "none"])
+def test_a_name_is_hidden_though_the_scheme_makes_no_span_of_it(scheme, command):
+    write_jsonl("run.jsonl", records(["Zorvane/O/I-PER met Quilp/B-PER/B-PER"]))
+    done = command("show", "run.jsonl", "1", "--scheme", scheme, "--hide-type", "PER")
+    assert "met" in done.out and shown(done.out) == []
+
+
+def test_words_that_the_spans_do_not_fit_are_not_shown(command):
+    spans = [{"start": 30, "end": 37, "label": "PER"}]
+    write_jsonl("run.jsonl", [{"said": "Zorvane left", "spans": spans, "pred_spans": spans}] * 2)
+    done = command("show", "run.jsonl", "1", "--hide-type", "PER")
+    assert done.status == 2 and "cannot be hidden" in done.err and shown(done.err) == []
+
+
+def test_a_refusal_shows_no_words_while_a_type_is_to_be_hidden(command):
+    write("gold.conll", conll(0, 1, sentences=SENTENCES))
+    assert shown(command("report", "gold.conll").err)
+    done = command("report", "gold.conll", "--hide-type", "PER")
+    assert "B-PER" in done.err and shown(done.err) == []

@@ -38,6 +38,7 @@ def refused(run=None, **options):
         ("out.txt", "My results\n" + conll("7", 0, 1, 2, separator="\t")),
         ("out.txt", conll(0, 1, 2, "0.93")),
         ("out.txt", BOTH.lower()),
+        ("out.bio", conll(1, 2, 0, separator="\t")),
         ("out.txt", BOTH.replace("B-", "B_").replace("I-", "I_")),
     ],
 )
@@ -58,6 +59,7 @@ def test_a_token_may_start_with_a_hash_or_be_a_quotation_mark():
         (conll(0, 1), conll(2)),
         (conll(0, 1), BOTH),
         (BOTH, BOTH),
+        (conll(1, 0, separator="\t"), conll(2, 0, separator="\t")),
         (conll(0, 1), "".join(" ".join(pred) + "\n" for _, _, pred in rows())),
         # A second layer, of the entities inside others, follows the first in both files.
         (conll(0, 1, "O"), conll(0, 2, "O")),
@@ -66,6 +68,28 @@ def test_a_token_may_start_with_a_hash_or_be_a_quotation_mark():
 def test_conll_columns_in_two_files(gold, pred):
     assert_as_usual(gold=write("gold.txt", gold), pred=write("pred.txt", pred))
     assert_as_usual("gold.txt", pred="pred.txt")
+    assert workbench.load("gold.txt", pred="pred.txt").show("1")[0]["text"] == "Ines sailed to Corby"
+
+
+def test_one_sentence_with_tabs():
+    assert report(conll(0, 1, 2, separator="\t", sentences=SENTENCES[:1]), "out.tsv")["task"] == "spans"
+
+
+def test_more_than_two_columns_of_one_kind_must_be_named():
+    layers = conll("1", 0, 1, "O", 2, "O", separator="\t")
+    assert "Columns 3, 4, 5, 6 hold tags of one kind" in refusal(layers, "out.tsv")
+    assert_as_usual("out.tsv", col=["gold=3", "pred=5"])
+
+
+def test_a_sentence_on_each_line_under_a_suffix_of_columns():
+    def saved(side, *more):
+        lines = (f"{' '.join(each[0])}\t{' '.join([*each[side], *more])}\n" for each in rows() * 3)
+        return write(f"{side}.iob", "".join(lines))
+
+    assert workbench.load(gold=saved(1), pred=saved(2)).report()["metrics"]["micro_f1"] == 3 / 7
+    assert "an_intent, which lacks a prefix" in refused(
+        gold=saved(1, "an_intent"), pred=saved(2, "an_intent")
+    )
 
 
 def _with_header(side, marks_ends=True):
@@ -170,7 +194,12 @@ def test_numbered_tags_take_their_names_from_the_file_or_an_option():
     )
     parquet.write_table(table, "bare.parquet")
     assert "--labels" in refused("bare.parquet")
+    assert "--labels" in refused("bare.parquet", task="spans")
+    assert workbench.load("bare.parquet", scheme="none").report()["metrics"]["token_accuracy"] == 11 / 17
     assert_as_usual("bare.parquet", labels=TAGS)
+    named = write("predictions.txt", "".join(" ".join(each[2]) + "\n" for each in rows()))
+    assert "--labels" in refused("bare.parquet", pred=named, task="spans")
+    assert_as_usual("bare.parquet", pred=named, labels=TAGS)
     features = {"info": {"features": {"ner_tags": {"feature": {"_type": "ClassLabel", "names": TAGS}}}}}
     parquet.write_table(table.replace_schema_metadata({"huggingface": json.dumps(features)}), "named.parquet")
     assert_as_usual("named.parquet")
@@ -249,6 +278,45 @@ def test_spacy_documents_in_two_files_and_perfect_predictions():
     assert "line 4: Its text" in refused(gold=gold, pred=write_jsonl("pred.jsonl", other))
 
 
+@pytest.mark.parametrize(
+    "save",
+    [
+        lambda name, pairs: write_jsonl(
+            name, [{"text": a, "spans": b, "answer": "accept"} for a, b in pairs]
+        ),
+        lambda name, pairs: write(name, json.dumps([[a, {"entities": b}] for a, b in pairs])),
+    ],
+    ids=["Prodigy", "spaCy's pairs"],
+)
+def test_an_annotation_tools_files(save):
+    gold, pred = (
+        save(f"{side}.json", [(each["text"], each[side]) for each in with_offsets()])
+        for side in ("spans", "pred_spans")
+    )
+    assert_as_usual(gold=gold, pred=pred)
+
+
+def test_one_line_with_spans_is_one_example():
+    gold, pred = (
+        write_jsonl(f"{key}.jsonl", [{"text": with_offsets()[2]["text"], "spans": with_offsets()[2][key]}])
+        for key in ("pred_spans", "spans")
+    )
+    assert workbench.load(gold=gold, pred=pred).report()["n"] == 1
+
+
+@pytest.mark.parametrize("form", ["offsets", "tokens", "words"])
+def test_the_words_are_found_under_any_name(form):
+    found = with_offsets() if form == "offsets" else records()
+    for each in found:
+        words = each.pop("text" if form == "offsets" else "tokens")
+        each |= {
+            "source": "a log of the harbour, kept in May",
+            "said": " ".join(words) if form == "words" else words,
+        }
+    (shown,) = workbench.load(write_jsonl("run.jsonl", found * 2)).show("1")
+    assert [each["text"] for each in shown["gold_spans"]] == ["Ines", "Corby"]
+
+
 @pytest.mark.parametrize("saved", ["lines", "array"])
 def test_a_pipelines_own_output_against_conll_gold(saved):
     found = [each["pred_spans"] for each in with_offsets(FORMS["pipeline"])]
@@ -307,6 +375,10 @@ def test_offsets_that_miss_their_own_words_and_repeats_are_warned_of():
     assert "2 spans in pred_spans are listed again" in said(assert_as_usual(write_jsonl("run.jsonl", found)))
     found[0]["pred_spans"][0] = found[0]["pred_spans"][0] | {"end": 3}
     assert "miss the words" in said(workbench.load(write_jsonl("run.jsonl", found)).report(resamples=0))
+    found[0]["pred_spans"][0] |= {"end": 5}
+    assert "1 span starts or ends with a space" in said(
+        workbench.load(write_jsonl("run.jsonl", found)).report()
+    )
 
 
 def test_a_tagger_that_finds_nothing_is_scored():
@@ -360,6 +432,12 @@ def test_tags_with_no_scheme_are_scored_by_token():
     ]
 
 
+@pytest.mark.parametrize("separator, task", [(" ", None), ("\t", None), (",", "spans")])
+def test_parts_of_speech_in_sentences_of_one_length(separator, task):
+    content = conll(0, 1, 2, separator=separator, sentences=[PARTS_OF_SPEECH[0], PARTS_OF_SPEECH[3]] * 2)
+    assert report(content, "out.txt", task=task)["metrics"]["token_accuracy"] == 10 / 12
+
+
 def test_types_with_no_prefix_are_scored_by_token_without_o_or_joined_on_request():
     bare = [each.replace("B-", "").replace("I-", "") for each in SENTENCES]
     found = workbench.load(write_jsonl("run.jsonl", records(bare))).report()
@@ -370,6 +448,16 @@ def test_types_with_no_prefix_are_scored_by_token_without_o_or_joined_on_request
 def test_a_table_that_numbers_its_sentences_is_read_on_request():
     lines = (f"{i},{a},{b},{c}\n" for i, each in enumerate(rows()) for a, b, c in zip(*each, strict=True))
     assert_as_usual(write("run.csv", "sentence_id,word,tag,pred\n" + "".join(lines)), format="conll")
+    assert "pass --task spans" in said(workbench.load("run.csv").report(resamples=0))
+    table = pd.read_csv("run.csv").assign(id=lambda table: table.index, shift="late")
+    table.to_parquet("run.parquet")
+    for run in ("run.csv", "run.parquet", table):
+        assert_as_usual(run, task="spans")
+    assert (
+        workbench.load(table, scheme="iob2").where("shift=late").show("1")[0]["text"]
+        == "Fenley Glass paid Tomas"
+    )
+    assert "one tag in each row" in refused(table.drop(columns="sentence_id"), task="spans")
 
 
 def test_what_only_looks_like_tags_keeps_its_task():

@@ -49,6 +49,7 @@ class Task(ABC):
     reads: ClassVar[str] = "answers"  # what its gold and predictions are, for a question about the task
     output_option: ClassVar[str] = "pred"  # the option that names a file of its answers alone
     takes_label_sets: ClassVar[bool] = False
+    takes_tags: ClassVar[bool] = False  # one for each token
     error_when_example: ClassVar[str] = ""
 
     starter_tags: Mapping[str, str] = STARTER_TAGS

@@ -40,12 +40,12 @@ def leaks_table(leaks: Summary) -> Table:
 
 
 def leaked_table(pairs: Sequence[LeakedPair]) -> Table:
-    rows = []
+    rows, has_labels = [], any(each["gold"] or each["train_gold"] for each in pairs)
     # A paraphrase's similarity is a cosine, which does not rank with the others.
     for each in sorted(pairs, key=lambda each: (each["kind"] == "paraphrase", -each["similarity"])):
-        labels = each["gold"] or "", each["train_gold"] or ""
+        labels = (each["gold"] or "", each["train_gold"] or "") if has_labels else ()
         rows.append(Row([each["id"], each["train_id"], each["kind"], f"{each['similarity']:.2f}", *labels]))
-    header = ["id", "train id", "kind", "similarity", "gold", "gold in train"]
+    header = ["id", "train id", "kind", "similarity", *(["gold", "gold in train"] if has_labels else [])]
     return Table(header, rows, empty="No text is leaked.", left=(0, 1, 2, 4, 5))
 
 

@@ -6,13 +6,14 @@ from itertools import accumulate
 
 import numpy as np
 
+from workbench.core import column_names
 from workbench.core.display.figure import Figure
 from workbench.core.display.strips import Cell, Strip
 from workbench.core.example import Example, Part
 from workbench.core.selection import Selection
 from workbench.core.tagged_parts import SEVERITIES, digest, text_at
 from workbench.core.task.capabilities import MENDING
-from workbench.core.text.scripts import piece_pattern
+from workbench.core.text.scripts import SPACED_LETTER, piece_pattern
 from workbench.core.workspace import Workspace
 from workbench.errors import Listed, WorkbenchError, unknown
 from workbench.features.examples.detail import example_figure
@@ -28,6 +29,7 @@ def field_named(workspace: Workspace, name: str = "") -> str:
     texts = workspace.task.texts
     if not texts:
         raise WorkbenchError("This run has no texts, so only whole examples can be tagged.")
+    name = name if name in texts else column_names.ALIASES.get(name, name)
     if name and name not in texts:
         raise WorkbenchError(
             "There is no text {name}.", "This run has: {known}.", name=name, known=Listed(list(texts))
@@ -95,13 +97,15 @@ def _offsets(span: str | Sequence[int]) -> tuple[int, int]:
 
 def _of_words(text: str, words: str, field: str) -> tuple[int, int]:
     pattern = r"\s+".join(map(re.escape, words.split()))
-    whole, anywhere = (
-        [each.span() for each in re.finditer(form, text)] for form in (rf"(?<!\w){pattern}(?!\w)", pattern)
+    whole = (
+        f"(?:(?<!{SPACED_LETTER})|(?!{SPACED_LETTER})){pattern}(?:(?<!{SPACED_LETTER})|(?!{SPACED_LETTER}))"
     )
-    places = (whole or anywhere) if pattern else []
+    places = [each.span() for each in re.finditer(whole, text)] if pattern else []
     if not places:
         raise WorkbenchError(
-            "The {field} does not have these words.", "For another text, pass --in NAME.", field=field
+            "The {field} does not have these words.",
+            "For another text, pass --in NAME, and for part of a word, --span.",
+            field=field,
         )
     if len(places) > 1:
         spans = Listed([f"{start}:{end}" for start, end in places], _MOST_PLACES)

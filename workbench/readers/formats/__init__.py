@@ -30,6 +30,7 @@ from workbench.readers.formats import (
 )
 from workbench.readers.sheet import Format, Reading, Sheet
 from workbench.readers.source import Source, read_source
+from workbench.readers.token_rows import by_sentence
 
 # Tried in order. Text that none of them recognises is a table, or as a side file may be plain lines.
 FORMATS = {
@@ -62,7 +63,7 @@ def read_sheet(path: Path, reading: Reading, forced: str | None = None) -> Sheet
         else _read_file(path, reading, forced)
     )
     check_size(sheet)
-    return sheet
+    return by_sentence(sheet, reading)
 
 
 def _read_file(path: Path, reading: Reading, forced: str | None) -> Sheet:
@@ -90,6 +91,8 @@ def _text_format(source: Source, reading: Reading) -> str:
     name = (
         _recognised(source, binary=False) or timed.files.format_of(source, needs_name=not is_prose) or "csv"
     )
+    if name == "csv" and reading.wants_tags and conll.recognise(source, is_asked=True):
+        return "conll"
     if reading.role and name in ("csv", "jsonl") and not side_tables.is_table(source, reading):
         return "lines"
     if is_prose and name == "json" and source.suffix != ".json":

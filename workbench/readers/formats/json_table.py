@@ -9,7 +9,7 @@ import pyarrow as pa
 from workbench.core import column_names
 from workbench.errors import WorkbenchError
 from workbench.readers.formats import json_text
-from workbench.readers.hints import hints
+from workbench.readers.hints import FAIR, hints
 from workbench.readers.sheet import Reading, Sheet, table_of_columns, table_of_records, table_of_rows
 from workbench.readers.source import Source
 from workbench.readers.tagged import spans_in
@@ -48,6 +48,8 @@ def _from_list(items: list[Any], file: str, reading: Reading) -> Sheet:
         items = _innermost(items) or items
         are_scores = reading.role == "probs" and items and not any(map(column_names.is_known, items[0]))
         return Sheet(file, table_of_records([{"probs": item} for item in items] if are_scores else items))
+    if items and all(_is_spacys(item) for item in items):
+        return Sheet(file, table_of_records([{"text": text, **spans} for text, spans in items]))
     if reading.role is not None:
         return Sheet(file, table_of_columns([(reading.role, items)]), roles=[(reading.role, reading.role)])
     if all(isinstance(item, list) and len(item) == len(items[0]) for item in items):
@@ -59,13 +61,24 @@ def _from_list(items: list[Any], file: str, reading: Reading) -> Sheet:
     )
 
 
+def _is_spacys(item: Any) -> bool:
+    """Its training examples are pairs of a text and its entities."""
+    return isinstance(item, list) and [*map(type, item)] == [str, dict] and "entities" in item[1]
+
+
+def _are_spans(part: Any) -> bool:
+    """Of one example. Stretches of a recording have a start, an end and a label too, but also a prediction."""
+    keys = part[0] if isinstance(part, list) and part and isinstance(part[0], dict) else ()
+    return bool(keys and spans_in(part)) and not any(hints(key).pred >= FAIR for key in keys)
+
+
 def _innermost(records: list[dict[str, Any]]) -> list[dict[str, Any]] | None:
     """The examples, where they lie in groups within groups, as SQuAD's questions do in paragraphs."""
     first = records[0] if records else {}
     groups = [
         key for key, part in first.items() if isinstance(part, list) and part and isinstance(part[0], dict)
     ]
-    if len(groups) != 1 or any(any(hints(key)) for key in first) or spans_in(first[groups[0]]):
+    if len(groups) != 1 or any(any(hints(key)) for key in first) or _are_spans(first[groups[0]]):
         return None
     inner = [
         {key: part for key, part in record.items() if key != groups[0]} | each
@@ -88,6 +101,8 @@ def _from_object(value: dict[str, Any], file: str, reading: Reading) -> Sheet:
         for part in parts
     ):
         return Sheet(file, table_of_records([value]))  # Its list is a conversation, and not the examples.
+    if any(map(_are_spans, parts)) and any(isinstance(part, str) for part in parts):
+        return Sheet(file, table_of_records([value]))
     if split := _names_and_rows(value):
         if not all(isinstance(row, list) and len(row) == len(split[0]) for row in split[1]):
             raise WorkbenchError("A row of data does not have one value for each column.", file=file)
@@ -123,10 +138,9 @@ def _from_object(value: dict[str, Any], file: str, reading: Reading) -> Sheet:
         for key, part in columns.items()
     )
     # One line of JSON Lines is one example, even if its values are lists.
-    is_record |= (
-        reading.role is None
-        and Path(file).suffix.lower() in (".jsonl", ".ndjson")
-        and (len(columns) < len(value) or len(set(map(len, columns.values()))) > 1)
+    is_record |= Path(file).suffix.lower() in (".jsonl", ".ndjson") and (
+        not {"tokens", "words"}.isdisjoint(columns)
+        or (reading.role is None and (len(columns) < len(value) or len(set(map(len, columns.values()))) > 1))
     )
     if not is_record and (len(columns) > 1 or (columns and len(value) == 1)):
         return _from_columns(

@@ -16,13 +16,14 @@ _MOST_NAMED = 40
 
 def absent_types(request: Request[SpanDecisions]) -> Iterator[Finding]:
     margins, task = margins_of(request.subset), request.scored.task
+    unit = "token" if task.is_by_token else "span"
     for kind, field, has, lacks, text in (
         (
             "never-predicted",
             "gold",
             margins.gold,
             margins.predicted,
-            "Never predicted, though gold has {count:,} span(s): {types}.",
+            f"Never predicted, though gold has {{count:,}} {unit}(s): {{types}}.",
         ),
         (
             "never-gold",

@@ -98,6 +98,18 @@ class Listed:
                 row=wrong[0] + 1,
             )
 
+    def check_edges(self, spans: Spans, texts: Column, notices: Notices) -> None:
+        """SentencePiece gives a word the space before it."""
+        held = texts.strings.to_pylist()
+        places = zip(spans.rows.tolist(), spans.starts.tolist(), spans.ends.tolist(), strict=True)
+        if count := sum(held[row][a].isspace() or held[row][b - 1].isspace() for row, a, b in places):
+            notices.warn(
+                "In {name}, {count:,} span(s) (starts|start) or (ends|end) with a space. "
+                "Offsets are scored as they are written, so that can make a boundary error.",
+                name=self.column.name,
+                count=count,
+            )
+
 
 def _checked(span: Offsets, labels: Sequence[str]) -> Offsets:
     (name,) = span.type if isinstance(span.type, list) else [span.type]

@@ -21,7 +21,9 @@ from workbench.tasks.spans.schemes import Tags, spans_of
 from workbench.tasks.spans.sentences import Sentences
 from workbench.tasks.spans.spans import Spans
 from workbench.tasks.spans.tag_columns import (
+    UNNAMED,
     Written,
+    are_numbers,
     as_classes,
     as_tags,
     check_sizes,
@@ -110,6 +112,7 @@ def _of_tags(
     scores = token_scores(next(filter(None, map(columns.get, ("confidence", *SCORE_ROLES))), None))
     written, tokens, confidences = _in_step(written, columns.get("tokens"), scores)
     first = next(iter(written.values()))
+    _check_named(written, scheme)
     counts = first.counts if types_of(first.names) else [*written.values()][-1].counts
     is_by_token = scheme == "none" or (scheme != "io" and bool(types_of(counts)) and not have_scheme(counts))
     if is_by_token and scheme not in (None, "none"):
@@ -144,6 +147,13 @@ def _of_tags(
             )
     sentences = Sentences(None if tokens is None else columns.get("text"), tokens)
     return Tagged(sentences, (), spans, tags, is_right, is_by_token)
+
+
+def _check_named(written: dict[str, Written], scheme: str | None) -> None:
+    numbered = [each.column for each in written.values() if are_numbers(each.names)]
+    if numbered and (scheme != "none" or len(numbered) < len(written)):
+        remedy = "To score each number as a tag of its own, pass --scheme none." if len(numbered) > 1 else ""
+        raise WorkbenchError(UNNAMED, remedy, file=numbered[0].file, name=numbered[0].name)
 
 
 def _in_step(
@@ -210,6 +220,7 @@ def _with_offsets(
             each.check_within(spans[side], sizes, "character")
         if texts is not None and sentences.tokens is None:
             each.check_words(texts, notices)
+            each.check_edges(spans[side], texts, notices)
     return replace(found, sentences=sentences, spans=found.spans | spans, tags={})
 
 

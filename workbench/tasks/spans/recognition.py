@@ -6,10 +6,12 @@ from dataclasses import replace
 from workbench.core.column_names import USUAL, plain
 from workbench.core.run import SCORE_ROLES, Columns
 from workbench.core.task.evidence import Evidence, Fit, Given
-from workbench.errors import Message
+from workbench.errors import Answer, Message, WorkbenchError
 from workbench.readers.hints import FAIR, hints, predicted_name, words_of
-from workbench.readers.tagged import Sample, is_outside, likeliest, tokens_in
+from workbench.readers.tagged import Sample, have_scheme, is_outside, likeliest, tokens_in
 from workbench.tasks.spans.columns import as_lists, as_tokens, text_of
+from workbench.tasks.spans.tag_columns import UNNAMED, are_numbers
+from workbench.tasks.spans.words import words_for
 
 _MOST_COLUMNS = 60
 _IN_STEP = 0.9
@@ -21,13 +23,30 @@ def interpreted(columns: Columns, given: Given, is_asked: bool) -> Columns:
     columns = _with_answers(columns, given)
     if "gold" not in columns or "pred" not in columns:
         return columns
-    if not (_sample(columns, "gold").form or (is_asked and columns["gold"].is_text)):
+    gold = _sample(columns, "gold")
+    # Several references and an output are a list and some words too.
+    is_plain = gold.is_tagged or (
+        gold.form and (_sample(columns, "pred").form or columns["pred"].blank.all())
+    )
+    if not (is_plain or (is_asked and (gold.form or gold.column.is_text))):
         return columns
-    return with_words(columns, ("gold", "pred"), given.labels)
+    if not gold.form and have_scheme(gold.tags):
+        raise WorkbenchError(
+            "Column {name} has one tag in each row, so the sentences are not known.",
+            "Add columns named sentence_id and token, or a blank line after each sentence.",
+            file=gold.column.file,
+            name=gold.column.name,
+        )
+    return with_words(columns, ("gold", "pred"), given.labels, "text" in given.stated)
 
 
-def with_words(columns: Columns, sides: Sequence[str], labels: tuple[str, ...]) -> Columns:
+def with_words(
+    columns: Columns, sides: Sequence[str], labels: tuple[str, ...], is_text_stated: bool
+) -> Columns:
     """The columns with tags and tokens as lists, a text made of the tokens, and no other lists beside them."""
+    is_open = sides and not is_text_stated and not _tokens(columns)
+    if is_open and (words := words_for(columns[sides[0]], columns)) and words is not columns.get("text"):
+        columns = columns.assigned("text", words)
     names = next((columns[side].classes for side in sides if columns[side].classes), labels)
     tagged = [side for side in sides if _sample(columns, side).form != "offsets"]
     for side in tagged:
@@ -114,7 +133,7 @@ def _gold_among(samples: Sequence[Sample], columns: Columns) -> Sample | None:
     return None
 
 
-def evidence(columns: Columns, given: Given) -> Evidence:
+def evidence(columns: Columns, given: Given, is_asked: bool) -> Evidence:
     gold, pred = _sample(columns, "gold"), _sample(columns, "pred")
     if not gold.form or not (pred.form or pred.column.blank.all()):
         return Evidence(Fit.NONE)
@@ -122,7 +141,9 @@ def evidence(columns: Columns, given: Given) -> Evidence:
     if given.stated & {"reference", "hypothesis"} or _has_other_answers(columns):
         return Evidence(Fit.DOUBTFUL if gold.is_tagged else Fit.NONE)
     if not (gold.is_tagged or pred.is_tagged):
-        return _of_plain_lists(columns, gold, pred)
+        return Evidence(Fit.DOUBTFUL) if is_asked else _of_plain_lists(columns, gold, pred, given)
+    if numbered := next((each for each in (gold, pred) if are_numbers(each.tags)), None):
+        return Evidence(Fit.NONE, Message(UNNAMED, name=numbered.column.name))
     fewest = min(
         len(each.spans) + sum(n for tag, n in each.tags.items() if not is_outside(tag))
         for each in (gold, pred)
@@ -143,7 +164,7 @@ def _has_other_answers(columns: Columns) -> bool:
     return all(names.intersection(USUAL[side]) for side in ("gold", "pred"))
 
 
-def _of_plain_lists(columns: Columns, gold: Sample, pred: Sample) -> Evidence:
+def _of_plain_lists(columns: Columns, gold: Sample, pred: Sample, given: Given) -> Evidence:
     """Tags with no scheme show themselves only by being as many as the tokens."""
     if gold.form != "list" or pred.form != "list" or all(len(each or ()) < 2 for each in gold.lists):
         return Evidence(Fit.NONE)
@@ -154,16 +175,15 @@ def _of_plain_lists(columns: Columns, gold: Sample, pred: Sample) -> Evidence:
     is_in_step = gold.share_as_long_as(pred) >= _IN_STEP and len(set(map(len, rows))) > 1
     if not (has_tokens or (repeats and is_in_step)):
         return Evidence(Fit.NONE)
-    if not all(tag.lstrip("-").isdecimal() for tag in gold.tags):
+    if not are_numbers(gold.tags):
         # The words of two translations are lists too, and as many of them are distinct as not.
         return Evidence(
             Fit.UNMISTAKABLE if has_tokens or 3 * len(gold.tags) < gold.tags.total() else Fit.DOUBTFUL
         )
-    sign = Message(
-        "{name} holds a number for each token. Spans need the tags' names, with --labels.",
-        name=gold.column.name,
+    by_token = Answer(
+        Message("each number as a tag of its own, such as a part of speech"), (("scheme", "none"),)
     )
-    return Evidence(Fit.DOUBTFUL, sign)
+    return Evidence(Fit.NONE, Message(UNNAMED, name=gold.column.name), [] if given.tried else [by_token])
 
 
 def as_training(columns: Columns, ours: Columns) -> Columns:
@@ -174,5 +194,5 @@ def as_training(columns: Columns, ours: Columns) -> Columns:
         if found := likeliest([each for each in samples if each.types & types]):
             columns = columns.assigned("gold", found.column)
     has_spans = "gold" in columns and bool(_sample(columns, "gold").form)
-    columns = with_words(columns, ["gold"] if has_spans else [], ours["gold"].classes)
+    columns = with_words(columns, ["gold"] if has_spans else [], ours["gold"].classes, False)
     return columns.renamed("gold", "spans") if has_spans else columns.demoted("gold")

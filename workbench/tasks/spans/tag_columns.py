@@ -1,7 +1,7 @@
 """Reading columns that hold a tag for each token."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -15,6 +15,11 @@ from workbench.readers.tagged import NO_TAG, OUTSIDE, PADDING, is_outside, split
 from workbench.tasks.spans.schemes import END, PREFIXES, Tags
 
 Naming = Callable[[str], int]  # from a type as it is spelt to its number
+UNNAMED = "{name} holds a number for each token. Spans need the tags' names, with --labels."
+
+
+def are_numbers(tags: Collection[str]) -> bool:
+    return bool(tags) and all(each.lstrip("-").isdecimal() for each in tags)
 
 
 @dataclass(frozen=True)
@@ -31,7 +36,7 @@ class Written:
         codes, distinct = encode(items_of(column).strings)
         names = [each.strip() for each in distinct.to_pylist()]
         labels = column.classes or labels
-        if labels and all(each.lstrip("-").isdecimal() for each in names):
+        if labels and are_numbers(names):
             if any(len(labels) <= int(each) for each in names):
                 cause = "Column {name} holds the number {most}, and there are {count:,} names for the tags."
                 most = max(map(int, names))

@@ -73,7 +73,7 @@ class SpanTagging(Tagger):
     compared_scores = ("mistakes",)
     margins = {"mistakes": 0.0}
     checks = (Check(absent_types, metric="macro_f1"), Check(ill_formed))
-    has_tall_detail = True
+    has_tall_detail = takes_tags = True
     is_asked = False  # for, by an option
 
     @classmethod
@@ -91,7 +91,7 @@ class SpanTagging(Tagger):
 
     @classmethod
     def evidence(cls, columns: Columns, given: Given) -> Evidence:
-        return recognition.evidence(columns, given)
+        return recognition.evidence(columns, given, cls.is_asked)
 
     @classmethod
     def as_training(cls, columns: Columns, run: Run) -> Columns:

@@ -28,8 +28,8 @@ class _Conll(Sheet):
     places: Places
 
 
-def recognise(source: Source) -> bool:
-    return Layout.of(source).is_conll(source)
+def recognise(source: Source, is_asked: bool = False) -> bool:
+    return Layout.of(source).is_conll(source, is_asked)
 
 
 def read(source: Source, reading: Reading) -> Sheet:
@@ -37,6 +37,20 @@ def read(source: Source, reading: Reading) -> Sheet:
     if not layout.width:
         raise Empty("It is empty: there are no tokens.", file=source.name)
     places = _places(layout, reading)
+    is_guessed = any(_asked(layout, reading, side) is None for side in ("gold", "pred"))
+    if (
+        {"gold", "pred"} <= places.keys()
+        and is_guessed
+        and _is_whole_run(reading)
+        and not layout.names
+        and layout.has_three_alike
+    ):
+        raise WorkbenchError(
+            "Columns {places} hold tags of one kind, so it is not plain which two are to be scored.",
+            "Name them by number, with --col gold=N --col pred=N.",
+            file=source.name,
+            places=[place + 1 for place in layout.tag_places],
+        )
     return _sheet(source.name, read_sentences(source, layout, [*places.values()]), places, reading)
 
 
@@ -48,15 +62,19 @@ def _asked(layout: Layout, reading: Reading, role: str) -> int | None:
     return layout.named([plain(wanted)])
 
 
+def _is_whole_run(reading: Reading) -> bool:
+    options = reading.options
+    return reading.role is None and options.run is not None and not (options.pred or options.gold)
+
+
 def _places(layout: Layout, reading: Reading) -> Places:
     """With no header, gold and the prediction are the last two columns of tags. A header's first is its main one."""
     tags, options = layout.tag_places, reading.options
-    is_whole_run = reading.role is None and options.run is not None and not (options.pred or options.gold)
     usual: dict[str, int | None] = {}
     if preds := layout.hinted("pred"):
         others = layout.hinted("gold") or [each for each in tags if each not in preds][-1:]
         usual = {"gold": next(iter(others), None), "pred": preds[0]}
-    elif not layout.names and len(tags) > 1 and (is_whole_run or layout.ends_in_a_pair):
+    elif not layout.names and len(tags) > 1 and (_is_whole_run(reading) or layout.ends_in_a_pair):
         usual = {"gold": tags[-2], "pred": tags[-1]}
     elif tags:
         only = next(iter(layout.hinted("gold")), tags[0] if layout.names else tags[-1])

@@ -12,12 +12,19 @@ from workbench.core import column_names
 from workbench.options import CONLL_SUFFIXES
 from workbench.readers.hints import FAIR, hints
 from workbench.readers.source import Source
-from workbench.readers.tagged import NO_TAG, TOKEN_NAMES, have_scheme, is_outside, split_tag, types_of
+from workbench.readers.tagged import (
+    NO_TAG,
+    SENTENCE_NAMES,
+    TOKEN_NAMES,
+    have_scheme,
+    is_outside,
+    split_tag,
+    types_of,
+)
 
 DOCSTART = "-DOCSTART-"
 SPACES = " "
 _CONLLU = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
-_SENTENCE_NAMES = ("sentence_id", "sent_id", "sentence_#", "sentence_idx", "sentence_number", "sentence")
 _NUMBER = re.compile(r"[-+]?\d*[.,]?\d+(e[-+]?\d+)?|\d+-\d+", re.IGNORECASE)
 _LOOKED_AT = 3000
 
@@ -100,14 +107,18 @@ class Layout:
     @cached_property
     def sentence_place(self) -> int | None:
         """A table may number its sentences, where CoNLL puts blank lines between them."""
-        return self.named(_SENTENCE_NAMES) if self.named(TOKEN_NAMES) is not None else None
+        return self.named(SENTENCE_NAMES) if self.named(TOKEN_NAMES) is not None else None
 
     @cached_property
     def token_place(self) -> int | None:
         if (place := self.named([*TOKEN_NAMES, "text"])) is not None:
             return place
-        if self.width < 2 or self._holds_tags(0):
+        if self.width < 2:
             return None
+        if self._holds_tags(0):
+            # The MIT corpora put the tag first.
+            last = self.width - 1
+            return None if self._holds_tags(last) or self._are_numbers(last) else last
         return next((i for i in range(self.width - 1) if not self._are_numbers(i)), 0)
 
     def _holds_tags(self, place: int) -> bool:
@@ -121,9 +132,9 @@ class Layout:
 
     @cached_property
     def tag_places(self) -> list[int]:
+        if self.has_scheme or self._holds_tags(0):
+            return [i for i in range(len(self.columns)) if i != self.token_place and self._holds_tags(i)]
         after = range(0 if self.token_place is None else self.token_place + 1, len(self.columns))
-        if self.has_scheme:
-            return [i for i in after if self._holds_tags(i)]
         if (universal := self.named(["upos"])) is not None:
             return [universal]
         are_tags = [i for i in after if not self._are_numbers(i)]
@@ -150,25 +161,49 @@ class Layout:
         first, second = (types_of(self.columns[i]) for i in self.tag_places[-2:])
         return 2 * len(first & second) >= min(len(first), len(second))
 
-    def is_conll(self, source: Source) -> bool:
+    @property
+    def has_three_alike(self) -> bool:
+        """Whether an earlier column has the types of the last two, as a second layer or a second tagger has."""
+        types = [types_of(self.columns[i]) for i in self.tag_places]
+        return self.has_scheme and any(
+            2 * len(each & (types[-1] | types[-2])) > len(each) for each in types[:-2]
+        )
+
+    @cached_property
+    def _sizes(self) -> list[int]:
+        """Of the stretches between blank lines."""
+        return [len(list(block)) for is_filled, block in groupby(self.rows, bool) if is_filled]
+
+    def is_conll(self, source: Source, is_asked: bool = False) -> bool:
+        """Where a tagger's run `is_asked` for, blank lines are taken for the ends of sentences."""
         is_even = 10 * sum(len(row) == self.width for row in self._filled) >= 8 * len(self._filled)
+        has_breaks = (len(self._sizes) > 1 and max(self._sizes) > 1) or b"EndOfSentence" in source.head
         if source.suffix in CONLL_SUFFIXES or source.head.startswith(DOCSTART.encode()):
-            return bool(self._filled)
+            # Slot filling keeps a sentence on each line, under the same suffixes.
+            return bool(self._filled) and (has_breaks or (is_even and self._holds_words))
         if not (self._filled and is_even and self.tag_places):
             return False
-        sizes = [len(list(block)) for is_filled, block in groupby(self.rows, bool) if is_filled]
-        has_breaks = (len(sizes) > 1 and max(sizes) > 1) or b"EndOfSentence" in source.head
+        if is_asked and has_breaks and self.width > 1 and self._holds_words:
+            return True
         if self.has_scheme:
             if self.token_place is None:
                 return has_breaks and self.width <= 2
-            is_bare = self.separator == SPACES and self.width > 1
-            return (has_breaks or is_bare) and self._holds_words
+            is_tabbed = self.separator == "\t" and not self.names and "O" in self.columns[self.tag_places[-1]]
+            return (has_breaks or self.separator == SPACES or is_tabbed) and self._holds_words
         if self.names:
-            return has_breaks and self.named(TOKEN_NAMES) is not None and len(sizes) > 2 - (not self.header)
+            is_named = self.named(TOKEN_NAMES) is not None
+            return has_breaks and is_named and len(self._sizes) > 2 - (not self.header)
+        if has_breaks and self.width > 2 and self._mostly_agree and self._holds_words:
+            return self.separator == SPACES or (self.separator == "\t" and self._has_common_words)
         # Tags with no scheme look like any labels, so the blank lines must look like the ends of sentences.
         few_tags = 2 * len(self.columns[self.tag_places[-1]]) < len(self._filled)
         is_plain = self.separator in (SPACES, "\t") and self.width > 1 and self._holds_words
-        return is_plain and few_tags and len(set(sizes)) > 2 and self._has_common_words
+        return is_plain and few_tags and len(set(self._sizes)) > 2 and self._has_common_words
+
+    @property
+    def _mostly_agree(self) -> bool:
+        """The last two words of a line, which they do not in prose."""
+        return 2 * sum(row[-2:-1] == row[-1:] for row in self._filled) > len(self._filled)
 
     @property
     def _holds_words(self) -> bool:

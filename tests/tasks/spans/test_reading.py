@@ -1,6 +1,7 @@
 """Each way in which a tagger's answers are saved gives the same spans, or a message that names the cause."""
 
 import json
+import re
 
 import pandas as pd
 import pyarrow as pa
@@ -38,6 +39,9 @@ def refused(run=None, **options):
         ("out.txt", "My results\n" + conll("7", 0, 1, 2, separator="\t")),
         ("out.txt", conll(0, 1, 2, "0.93")),
         ("out.txt", BOTH.lower()),
+        ("out.tsv", re.sub(r"\S+", r'"\g<0>"', "word gold pred\n" + BOTH).replace(" ", "\t")),
+        ("out.txt", re.sub(r"\S+", r'"\g<0>"', BOTH)),
+        ("out.tsv", conll(0, 1, 2, separator="\t").replace("e", "e e")),
         ("out.bio", conll(1, 2, 0, separator="\t")),
         ("out.txt", BOTH.replace("B-", "B_").replace("I-", "I_")),
     ],

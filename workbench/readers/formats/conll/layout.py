@@ -39,10 +39,15 @@ def cells_in(line: str, separator: str) -> list[str]:
     return cells
 
 
+def unquoted(line: str, separator: str) -> str:
+    return separator.join(next(csv.reader([line], delimiter=separator), []))
+
+
 @dataclass(frozen=True)
 class Layout:
     separator: str
     rows: Sequence[list[str]]  # the cells of each line but comments, and none for a blank one
+    is_quoted: bool  # every cell, as R writes them, though tabs or spaces part the columns
     declared: Sequence[str] = ()  # the names that a comment gives the columns
 
     @classmethod
@@ -57,7 +62,11 @@ class Layout:
         declared = [
             line.partition("=")[2].split() for line in head[:1] if line.startswith("# global.columns")
         ]
-        return cls(separator, [cells_in(line, separator) for line in lines], *declared)
+        is_quoted = separator in ("\t", SPACES) and 2 * sum(line.endswith('"') for line in filled) > len(
+            filled
+        )
+        rows = [cells_in(unquoted(line, separator) if is_quoted else line, separator) for line in lines]
+        return cls(separator, rows, is_quoted, *declared)
 
     @cached_property
     def _filled(self) -> list[list[str]]:
@@ -188,7 +197,10 @@ class Layout:
         if self.has_scheme:
             if self.token_place is None:
                 return has_breaks and self.width <= 2
-            is_tabbed = self.separator == "\t" and not self.names and "O" in self.columns[self.tag_places[-1]]
+            has_outside = "O" in self.columns[self.tag_places[-1]]
+            if has_breaks and has_outside:
+                return True  # A Vietnamese token may have spaces in it.
+            is_tabbed = self.separator == "\t" and not self.names and has_outside
             return (has_breaks or self.separator == SPACES or is_tabbed) and self._holds_words
         if self.names:
             is_named = self.named(TOKEN_NAMES) is not None

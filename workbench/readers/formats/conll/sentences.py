@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from workbench.arrays import Ints, Mask
 from workbench.core.column import to_mask
-from workbench.readers.formats.conll.layout import DOCSTART, SPACES, Layout, cells_in
+from workbench.readers.formats.conll.layout import DOCSTART, SPACES, Layout, cells_in, unquoted
 from workbench.readers.formats.lines import split_lines
 from workbench.readers.source import Source
 from workbench.readers.tagged import NO_TAG, is_outside, split_tag
@@ -52,7 +52,10 @@ class Sentences:
 
 def read_sentences(source: Source, layout: Layout, needed: list[int]) -> Sentences:
     """`needed` are the places of the columns that every token must have."""
-    lines = pc.utf8_rtrim(split_lines(source), " \t" + layout.separator)
+    lines = split_lines(source)
+    if layout.is_quoted:
+        lines = pa.array([unquoted(line, layout.separator) for line in lines.to_pylist()], pa.large_string())
+    lines = pc.utf8_rtrim(lines, " \t" + layout.separator)
     cells = _cells(lines, layout.separator)
     sizes = pc.list_value_length(cells).to_numpy()
     is_blank, is_start = to_mask(pc.equal(lines, "")), to_mask(pc.starts_with(lines, DOCSTART))

@@ -18,6 +18,7 @@ SHOTS = {
         [("/", "task_id=t02 or task_id=t05"), "b", "enter"],
         ["adds    refund_order"],
     ),
+    "spans": ({"run": "sample_runs/entities"}, ["E"], ["Mira", "boundary", "never-seen"]),
     "compare": (
         {**TICKETS, "against": "sample_runs/tickets/word-model.csv"},
         [],

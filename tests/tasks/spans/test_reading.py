@@ -471,6 +471,8 @@ def test_what_only_looks_like_tags_keeps_its_task():
     ]
     assert workbench.load(write_jsonl("sets.jsonl", sets)).report()["task"] == "multilabel"
     assert report("gold\tpred\nB\tA\nB\tB\n\nC\tB\nA\tA\n", "run.tsv")["task"] == "classification"
+    tokens = "word\tgold\tpred\n" + conll(0, 1, 2, separator="\t")
+    assert report(tokens, "tokens.tsv", task="classification")["n"] == 17
     joint = [each | {"label": "xy"[i % 2], "pred": "x"} for i, each in enumerate(records())]
     assert workbench.load(write_jsonl("joint.jsonl", joint)).report()["task"] == "classification"
     assert assert_as_usual("joint.jsonl", task="spans")["span_errors"] == COUNTS

@@ -91,6 +91,8 @@ def _text_format(source: Source, reading: Reading) -> str:
     name = (
         _recognised(source, binary=False) or timed.files.format_of(source, needs_name=not is_prose) or "csv"
     )
+    if name == "conll" and reading.options.task and not reading.wants_tags:
+        name = "csv"
     if name == "csv" and reading.wants_tags and conll.recognise(source, is_asked=True):
         return "conll"
     if reading.role and name in ("csv", "jsonl") and not side_tables.is_table(source, reading):

@@ -60,6 +60,7 @@ def test_a_tag_gains_just_the_edits_that_it_covers(part, mended):
 WORDS = st.lists(st.sampled_from(["a", "bb", "Cc,", "d"]), min_size=1, max_size=7).map(" ".join)
 
 
+@pytest.mark.slow
 @given(WORDS, WORDS, st.sampled_from([None, "lower,punct"]))
 def test_each_edit_is_worth_one_edit_and_all_of_them_the_whole(reference, output, normalize):
     Path("r.db").unlink(missing_ok=True)

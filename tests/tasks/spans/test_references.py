@@ -56,6 +56,7 @@ def test_a_scheme_equals_strict_seqeval(case):
     assert_as_seqeval(scored(*sides, scheme=name), *sides, mode="strict", scheme=STRICT[name])
 
 
+@pytest.mark.slow
 @given(tagged("BIES"))
 def test_bilou_is_read_as_bioes(sides):
     assume(any(tag != "O" for row in sides[0] for tag in row))
@@ -132,6 +133,7 @@ def test_a_threshold_equals_seqeval_on_the_tags_that_are_left(sides, random, thr
     assert_as_seqeval(scored(gold, pred, threshold=threshold, columns={"scores": scores}), gold, left)
 
 
+@pytest.mark.slow
 @given(st.lists(st.lists(st.tuples(*[st.sampled_from(["NN", "VB", "IN", "S"])] * 2), min_size=1), min_size=1))
 def test_tags_with_no_scheme_equal_scikit_learn_by_token(sentences):
     gold, pred = ([[each[side] for each in row] for row in sentences] for side in (0, 1))

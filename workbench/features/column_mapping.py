@@ -44,9 +44,8 @@ def first_rows(question: NeedsInput, redactor: Redactor) -> list[ColumnPreview]:
         names = [role, column.name, *column.sources] if role else [*ROLES, column.name, *column.sources]
         is_masked = any(map(redactor.masks, filter(None, names)))
         # Nor is it known where the entities of a hidden type are.
-        is_masked |= (
-            bool(redactor.policy.rules.types) and not redactor.raw and Sample(column).form != "scheme"
-        )
+        if redactor.policy.rules.types and not redactor.raw:
+            is_masked |= not Sample(column.take(rows)).holds_only_tags
         cells = (
             trusted("[MASKED]") if is_masked else redactor.placeholders().cell(column.name, each)
             for each in column.take(rows).strings.to_pylist()

@@ -73,7 +73,9 @@ def load_run(given: Options, tasks: Registry, progress: Progress, data: "pd.Data
             "There is no task {name}.", "--task takes: {known}.", name=options.task, known=Listed(list(kinds))
         )
     asked, implied = (kinds.get(name or "", Task) for name in (options.task, tasks.picked_by(options)))
-    reading = Reading(options, notices, progress, None, asked.takes_label_sets, implied.takes_tags)
+    reading = Reading(
+        options, notices, progress, wants_label_sets=asked.takes_label_sets, wants_tags=implied.takes_tags
+    )
     table, sides = _read_sheets(reading, data)
     progress.step("Checking the columns")
     joined = join(table, sides, reading)

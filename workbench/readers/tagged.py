@@ -175,6 +175,11 @@ class Sample:
         """Whether its form alone shows it to be a tagger's."""
         return self.form == "scheme" or bool(self.spans and self.form)
 
+    @property
+    def holds_only_tags(self) -> bool:
+        is_read = self.form == "scheme" and None not in self.lists
+        return is_read and all(is_outside(tag) or split_tag(tag) for tag in self.tags)
+
     def share_as_long_as(self, other: "Sample") -> float:
         pairs = [(a, b) for a, b in zip(self.lists, other.lists, strict=False) if a and b]
         return sum(len(a) == len(b) for a, b in pairs) / max(1, len(pairs))

@@ -16,8 +16,8 @@ from workbench.readers.tagged import SENTENCE_NAMES, TOKEN_NAMES, have_scheme
 from workbench.readers.values import Values
 
 
-def changes(values: pa.Array) -> Mask:
-    """Where a sentence starts. Some tables number only its first token."""
+def value_changes(values: pa.Array) -> Mask:
+    """Where the value changes. A blank goes on with the one above, as some tables number only first tokens."""
     numbers = pc.fill_null_forward(pc.if_else(pc.equal(values, ""), None, values))
     return np.append(True, to_mask(pc.not_equal(numbers[1:], numbers[:-1])))
 
@@ -41,14 +41,14 @@ def by_sentence(sheet: Sheet, reading: Reading) -> Sheet:
 
 
 def _grouped(sheet: Sheet, reading: Reading, sentence: Column, token: Column) -> Sheet:
-    is_first = changes(sentence.strings.combine_chunks())
+    is_first = value_changes(sentence.strings.combine_chunks())
     if is_first.all():
         return sheet
     firsts, asked = np.flatnonzero(is_first), {name for _, name in declared_roles(reading.options.col)}
     columns = {}
     for each in sheet.columns:
         is_tags = each.name == token.name or each.name in asked or any(hints(each.name))
-        if not (changes(each.strings.combine_chunks()) & ~is_first).any() and (
+        if not (value_changes(each.strings.combine_chunks()) & ~is_first).any() and (
             each.name == sentence.name or not is_tags
         ):
             columns[each.name] = each.values.take(firsts)

@@ -1,5 +1,7 @@
 """Small tagger runs. A sentence is written as `word/GOLD/PRED`, and a bare word is O on both sides."""
 
+import pytest
+
 import workbench
 from tests.files import write_jsonl
 
@@ -58,3 +60,9 @@ def assert_as_usual(run=None, **options):
     assert (found["task"], found["n"], found["span_errors"]) == ("spans", len(SENTENCES), COUNTS)
     assert found["metrics"]["micro_f1"] == F1
     return found
+
+
+def refused(run=None, **options):
+    with pytest.raises(workbench.WorkbenchError) as caught:
+        workbench.load(run, **options)
+    return str(caught.value)

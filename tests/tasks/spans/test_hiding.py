@@ -146,3 +146,9 @@ def test_a_refusal_shows_no_words_while_a_type_is_to_be_hidden(command):
     assert shown(command("report", "gold.conll").err)
     done = command("report", "gold.conll", "--hide-type", "PER")
     assert "B-PER" in done.err and shown(done.err) == []
+
+
+def test_a_refusal_shows_no_words_from_a_column_that_is_mostly_tags(command):
+    write_jsonl("run.jsonl", [{"line": "Zorvane B-PER B-PER"}] * 2)
+    done = command("report", "run.jsonl", "--hide-type", "PER")
+    assert "[MASKED]" in done.err and shown(done.err) == []

@@ -205,16 +205,15 @@ class Layout:
         if self.names:
             is_named = self.named(TOKEN_NAMES) is not None
             return has_breaks and is_named and len(self._sizes) > 2 - (not self.header)
-        if has_breaks and self.width > 2 and self._mostly_agree and self._holds_words:
-            return self.separator == SPACES or (self.separator == "\t" and self._has_common_words)
         # Tags with no scheme look like any labels, so the blank lines must look like the ends of sentences.
         few_tags = 2 * len(self.columns[self.tag_places[-1]]) < len(self._filled)
         is_plain = self.separator in (SPACES, "\t") and self.width > 1 and self._holds_words
-        return is_plain and few_tags and len(set(self._sizes)) > 2 and self._has_common_words
+        is_pair = has_breaks and self.width > 2 and self._mostly_agree
+        return is_plain and self._has_common_words and (is_pair or (few_tags and len(set(self._sizes)) > 2))
 
     @property
     def _mostly_agree(self) -> bool:
-        """The last two words of a line, which they do not in prose."""
+        """Whether the last two columns are mostly equal, as gold and a prediction are."""
         return 2 * sum(row[-2:-1] == row[-1:] for row in self._filled) > len(self._filled)
 
     @property

@@ -14,7 +14,7 @@ from workbench.readers.formats.conll.layout import DOCSTART, SPACES, Layout, cel
 from workbench.readers.formats.lines import split_lines
 from workbench.readers.source import Source
 from workbench.readers.tagged import NO_TAG, is_outside, split_tag
-from workbench.readers.token_rows import changes
+from workbench.readers.token_rows import value_changes
 
 _STATEMENT = re.compile(r"#\s*(?:\w+:)?(sent_id|newdoc id|document_id)\s*=\s*(.*\S)")
 
@@ -83,7 +83,7 @@ def read_sentences(source: Source, layout: Layout, needed: list[int]) -> Sentenc
     ends = to_mask(pc.match_substring_regex(lines.take(at), r"[\t|,; ]EndOfSentence"))
     is_first[1:] |= ends[:-1]
     if (place := layout.sentence_place) is not None:
-        is_first = changes(pc.list_element(kept, place))
+        is_first = value_changes(pc.list_element(kept, place))
     remarked = np.flatnonzero(is_remark)
     remarks = dict(zip((remarked + 1).tolist(), lines.take(remarked).to_pylist(), strict=True))
     return Sentences(layout, kept, at + 1, is_first, remarks, bool(ends.any()))

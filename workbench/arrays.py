@@ -28,6 +28,11 @@ def defined(value: Any) -> float | None:
     return float(value) + 0.0 if np.isfinite(value) else None
 
 
+def as_amount(value: Any) -> float:
+    """A count or a sum of weights, as JSON takes it: an integer where it is whole."""
+    return int(value) if value == int(value) else float(value)
+
+
 def mask_at(rows: Ints | list[int], size: int) -> Mask:
     mask = np.zeros(size, bool)
     mask[rows] = True

@@ -27,6 +27,7 @@ USUAL: dict[str, tuple[str, ...]] = {
     "grade": ("grade",),
     "split": ("split",),
     "group": (),
+    "weight": (),
     "messages": (),
     "image": (),
 }

@@ -50,6 +50,7 @@ def signature(selection: Selection, resamples: int = 0, is_compared: bool = Fals
         "split": run.split,
         "where": selection.state.filter,
         **workspace.task.signature(selection.state.settings),
+        "weight": "weight" in run.columns and run.columns["weight"].name,
         "exploratory": workspace.test_log.is_exploratory(selection.state.settings) and "yes",
         "corrections": len(workspace.corrections),
         "error-when": selection.state.settings.error_when,

@@ -5,16 +5,17 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from workbench.arrays import Ints
+from workbench.arrays import Floats, Ints
 from workbench.core.column import Column
 from workbench.core.column_names import names_test
-from workbench.errors import Notices
+from workbench.errors import Notices, WorkbenchError
 from workbench.options import TRANSCRIPT_SUFFIXES, Options
 from workbench.redaction.policy import Policy
 
 ROW_NUMBER = "row number"  # the name of the IDs of a run that has none
 
 SCORE_ROLES = ("score", "probs", "logits")
+_HEAVIEST = 1e30  # so that products of sums stay finite
 _WATCHED = {".parquet", ".arrow", ".json", ".jsonl", ".eval", *TRANSCRIPT_SUFFIXES}
 
 
@@ -112,6 +113,17 @@ class Run:
         columns = self.columns.roles.get(role, ())
         names = [name for column in columns for name in (role, column.name, *column.sources)]
         return any(map(self.policy.rules.masks, names))
+
+    def sample_weights(self) -> Floats | None:
+        if (column := self.columns.get("weight")) is None:
+            return None
+        weights = column.numbers()
+        if (unfit := ~((weights >= 0) & (weights < _HEAVIEST))).any():
+            cause = "Column {column} has no weight of 0 or more, in {count:,} row(s)."
+            raise column.fault(int(unfit.argmax()), cause, "Fill in or remove them.", count=int(unfit.sum()))
+        if not weights.any():
+            raise WorkbenchError("Every weight in column {name} is 0.", file=column.file, name=column.name)
+        return weights
 
     @property
     def is_test(self) -> bool:

@@ -27,7 +27,8 @@ class Selection(Subset[Scored]):
         self.workspace = workspace
         self.task = workspace.task
         self.state = state or workspace.start
-        super().__init__(self.task.scored(self.state.settings), len(workspace.run), workspace.groups)
+        scored = self.task.scored(self.state.settings)
+        super().__init__(scored, len(workspace.run), workspace.groups, self.task.weights)
         self._numbers: dict[str, Floats | None] = {}
 
     def but(self, *, opened: str | None = None, sort: str | None = None) -> "Selection":

@@ -186,6 +186,11 @@ class Workspace:
         return np.where(column.blank, len(distinct) + np.arange(len(codes)), codes)
 
     @property
+    def facts(self) -> list[str]:
+        """The words that follow the run's name."""
+        return [*self.task.facts, *([] if self.task.weights is None else ["weighted"])]
+
+    @property
     def group_noun(self) -> str:
         """What the groups are, such as "speakers". Only a known word is taken from the column's name."""
         word = plain(self.run.columns["group"].name).removesuffix("id").rstrip("_s")

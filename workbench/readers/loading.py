@@ -36,6 +36,7 @@ from workbench.readers.side_files import SIDE_FORMATS, read_side_files, side_fil
 from workbench.readers.source import STDIN, read_source
 from workbench.readers.token_rows import by_sentence
 from workbench.readers.training import read_training
+from workbench.readers.weights import note_unused_weights
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -97,6 +98,7 @@ def load_run(given: Options, tasks: Registry, progress: Progress, data: "pd.Data
         scorable = settled if len(kept) == len(settled) else settled.take(kept)
         scorable = with_ids(scorable, "id" in given_roles, notices)
     notices.guesses.insert(0, describe(scorable))
+    note_unused_weights(scorable, given_roles, notices)
     gold = scorable.get("gold")
     path = options.hyp or options.pred or options.probs or options.logprobs or options.run or options.gold
     run = Run(

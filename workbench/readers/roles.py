@@ -13,6 +13,8 @@ from workbench.readers.paths import find_column, is_position
 from workbench.readers.sheet import Reading, Sheet
 
 _SHARED_ROLES = ("reference", "probs", "logits", "gold_probs")
+# Such a column may have another role too. Weights also stay metadata, by which a review may know the examples.
+_KEPT = ("group", "weight")
 _ALTERNATIVES = [("score", "confidence", "probs", "logits"), ("gold", "reference"), ("pred", "hypothesis")]
 
 
@@ -37,7 +39,7 @@ def assign_roles(sheet: Sheet, declared: Sequence[tuple[str, str]]) -> Columns:
     settled |= {role for role, wanted in declared if not wanted}
 
     def free() -> list[Column]:
-        taken = {column.name for role, each in roles.items() if role != "group" for column in each}
+        taken = {column.name for role, each in roles.items() if role not in _KEPT for column in each}
         return [column for column in columns if column.name not in taken]
 
     for role, name in sheet.roles:

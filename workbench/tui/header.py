@@ -84,7 +84,7 @@ class Header(Canvas):
             size = size.removesuffix(" examples") + " rows"
         room = min(self.size.width // 3, self.size.width - 28 - len(split + size + errors))
         name = clipped(redactor.line(run.name), max(12, room))
-        facts = [split, size, errors, "following" if run.options.follow else "", *selection.task.facts]
+        facts = [split, size, errors, "following" if run.options.follow else "", *selection.workspace.facts]
         return Text(" · ").join([Text(name, palette.STRONG), *map(Text, filter(None, facts))])
 
     def _redaction(self) -> Text:

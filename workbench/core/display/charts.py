@@ -112,7 +112,7 @@ def histograms(
     cut = None if threshold is None else min(columns - 1, int(_scaled(threshold, axes.x_span, columns + 1)))
     lines = []
     for name, counts, style in parts:
-        eighths = np.ceil(8 * rows * counts / max(1, counts.max())).astype(int)
+        eighths = np.ceil(8 * rows * counts / (counts.max() or 1)).astype(int)
         for y in reversed(range(rows)):
             cells = [(_BLOCKS[level], style) for level in np.clip(eighths - 8 * y, 0, 8)]
             if cut is not None:

@@ -76,6 +76,12 @@ def percent(fraction: float) -> SafeText:
     )
 
 
+def amount(value: float, signed: bool = False) -> SafeText:
+    """A count, or a sum of weights, which is written shortly where it is no whole number."""
+    form = ",.0f" if value == round(value) or abs(value) >= 100 else ".1f" if abs(value) >= 1 else ".2g"
+    return trusted(format(value, f"+{form}").replace("-", "−") if signed else format(value, form))
+
+
 def counted(count: int, noun: str) -> SafeText:
     return trusted(f"{count:,} {noun}{'' if count == 1 else 's'}")
 

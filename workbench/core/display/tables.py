@@ -12,7 +12,7 @@ from rich.text import Text
 from workbench.core.display import palette
 from workbench.core.display.charts import Chart
 from workbench.core.display.lines import clipped, padded, styled, wrapped
-from workbench.core.display.numbers import difference, metric_value
+from workbench.core.display.numbers import amount, difference, metric_value
 from workbench.core.metrics.hard_labels import CLASS_CARDS
 from workbench.core.metrics.metric import METRICS
 from workbench.core.query.links import Link
@@ -109,9 +109,9 @@ def change_cell(name: str, before: float | None, after: float | None) -> Cell:
     return Cell(difference(name, after - before), palette.GOOD if is_better else palette.BAD)
 
 
-def count_cell(count: int, largest: int, query: str | None = None, is_right: bool = False) -> Cell:
+def count_cell(count: float, largest: float, query: str | None = None, is_right: bool = False) -> Cell:
     style = palette.PLAIN if is_right else palette.WORST if 2 * count >= largest else palette.BAD
-    return Cell(f"{count:,}" if count else "·", style if count else palette.QUIET, query)
+    return Cell(amount(count) if count else "·", style if count else palette.QUIET, query)
 
 
 class Compared(TypedDict):

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -19,27 +20,38 @@ class Confusion:
     classes: int
     gold: Ints
     pred: Ints
-    counts: Ints
+    counts: Ints  # of examples
+    weights: Floats | None = None  # of the same, in a run with sample weights
+
+    @property
+    def amounts(self) -> Floats | Ints:
+        """What the matrix shows."""
+        return self.counts if self.weights is None else self.weights
+
+    def amount_at(self, gold: Ints, pred: Ints) -> Floats | Ints:
+        keys, wanted = self.gold * (self.classes + 1) + self.pred, gold * (self.classes + 1) + pred
+        found = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
+        return np.where(keys[found] == wanted, self.amounts[found], 0)
 
     @cached_property
     def margins(self) -> Floats:
         """The hits, gold count and predicted count of each class, end to end."""
         hit = self.gold == self.pred
-        pairs = (self.gold[hit], self.counts[hit]), (self.gold, self.counts), (self.pred, self.counts)
+        pairs = (self.gold[hit], self.amounts[hit]), (self.gold, self.amounts), (self.pred, self.amounts)
         return np.concatenate([np.bincount(at, counts, self.classes + 1) for at, counts in pairs]).astype(
             float
         )
 
-    def row(self, gold: int) -> Ints:
+    def row(self, gold: int) -> Floats | Ints:
         start, end = np.searchsorted(self.gold, [gold, gold + 1])
-        counts = np.zeros(self.classes + 1, np.int64)
-        counts[self.pred[start:end]] = self.counts[start:end]
-        return counts
+        counts: Any = np.zeros(self.classes + 1, self.amounts.dtype)
+        counts[self.pred[start:end]] = self.amounts[start:end]
+        return np.asarray(counts)
 
-    def dense(self) -> Ints:
-        counts = np.zeros((self.classes, self.classes + 1), np.int64)
-        counts[self.gold, self.pred] = self.counts
-        return counts
+    def dense(self) -> Floats | Ints:
+        counts: Any = np.zeros((self.classes, self.classes + 1), self.amounts.dtype)
+        counts[self.gold, self.pred] = self.amounts
+        return np.asarray(counts)
 
     def pairs(self, both_ways: bool = False) -> Ints:
         """Rows of (gold, predicted, count, count the other way), the most confused first."""
@@ -66,7 +78,7 @@ class Cells(Additive):
     def _keys(self) -> Ints:
         return self.gold.astype(np.int32) * np.int32(self.classes + 1) + self.pred
 
-    def confusion(self, mask: Mask | None) -> Confusion:
+    def confusion(self, mask: Mask | None, weights: Floats | None = None) -> Confusion:
         keys = self._keys if mask is None else self._keys[mask]
         if self.classes**2 <= _DENSE_CELLS:
             counts = np.bincount(keys)
@@ -74,7 +86,13 @@ class Cells(Additive):
             counts = counts[cells]
         else:
             cells, counts = np.unique(keys.astype(np.int64), return_counts=True)
-        return Confusion(self.classes, cells // (self.classes + 1), cells % (self.classes + 1), counts)
+        if weights is not None:
+            chosen = weights if mask is None else weights[mask]
+            weights = np.bincount(np.searchsorted(cells, keys), chosen, len(cells)).astype(float)
+        return Confusion(self.classes, *np.divmod(cells, self.classes + 1), counts, weights)
+
+    def weighted_total(self, weights: Floats) -> Floats:
+        return self.confusion(None, weights).margins
 
     def total(self, mask: Mask | None) -> Floats:
         return self.confusion(mask).margins
@@ -117,7 +135,7 @@ def families(confusion: Confusion) -> list[list[int]]:
     classes = confusion.classes
     pairs = confusion.pairs(both_ways=True)
     first, second, there, back = pairs[pairs[:, 1] < classes].T
-    support = confusion.margins[classes + 1 : 2 * classes + 1]
+    support = np.bincount(confusion.gold, confusion.counts, classes)
     shares = (there + back) / (support[first] + support[second])
     least = _LINKED_SHARE
     while True:

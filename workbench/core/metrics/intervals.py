@@ -5,8 +5,9 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from workbench.arrays import ratio
+from workbench.arrays import Floats, Ints, Mask, ratio
 from workbench.core.metrics.jackknife import Interval, LeftOut, hull
+from workbench.core.metrics.weights import in_observations
 
 RESAMPLES = 1000
 FEW_EXAMPLES = 30  # too few to judge a class or a slice by
@@ -36,11 +37,11 @@ def wilson(share: float, count: int) -> Interval:
 def share_interval(hits: ArrayLike, trials: ArrayLike) -> Interval | None:
     """From each group's counts, or from two numbers where the examples are independent."""
     hits, trials = np.asarray(hits, float), np.asarray(trials, float)
-    right, count = float(hits.sum()), round(trials.sum())
+    right, count = float(hits.sum()), float(trials.sum())
     if not count:
         return None
-    independent = wilson(right / count, count)
-    if trials.ndim == 0 or trials.max() <= 1:
+    independent = wilson(min(1, right / count), max(1, round(count)))
+    if trials.ndim == 0 or trials.max() <= 1 + 1e-9:
         return independent
     hits, trials = hits[trials > 0], trials[trials > 0]
     unseen = np.array([right, right + 1]) / (count + 1) - right / count
@@ -48,3 +49,15 @@ def share_interval(hits: ArrayLike, trials: ArrayLike) -> Interval | None:
         right / count, unseen
     )
     return hull([by_group, independent], 0, 1)
+
+
+def weighted_share_interval(
+    hits: Floats | Mask, trials: Floats | Mask, weights: Floats, groups: Ints | None
+) -> Interval | None:
+    """From each example's counts. The jackknife widens it where the heavy examples are the ones that differ."""
+    tried = np.flatnonzero(trials)
+    scaled, units = (
+        in_observations(weights[tried]),
+        np.arange(len(tried)) if groups is None else groups[tried],
+    )
+    return share_interval(*(np.bincount(units, scaled * each[tried]) for each in (hits, trials)))

@@ -65,7 +65,7 @@ class Metric:
     # From the totals and the examples in a group, how much it may lack because the sample does.
     shortfall: Callable[[Floats, float], float] | None = None
 
-    def moves(self, totals: Floats, size: int) -> Floats:
+    def moves(self, totals: Floats, size: float) -> Floats:
         """How one more example could change it, beside these `size`."""
         value = self.compute(totals)
         if self.unseen is not None:

@@ -30,6 +30,10 @@ class Statistics(ABC):
     def reweigh(self, units: Ints) -> Reweigh:
         """A map from weights (samples, units) to totals (samples, d). Example i belongs to units[i]."""
 
+    def weighted_total(self, weights: Floats) -> Floats:
+        """The totals with a weight for each example, of which there is at least one."""
+        return np.asarray(self.reweigh(np.arange(len(weights)))(weights[None])[0])
+
     def kinds(self) -> Ints | None:
         """A code that examples with equal statistics share, if there are few such kinds."""
         return None
@@ -103,6 +107,9 @@ class Sums(Additive):
             )
         selected = self.values if mask is None else self.values[mask]
         return np.asarray(selected.sum(axis=0), np.float64)
+
+    def weighted_total(self, weights: Floats) -> Floats:
+        return np.asarray(weights @ self.values)
 
     def kinds(self) -> Ints | None:
         return joint_kinds(self.values.T) if self.few_kinds else None

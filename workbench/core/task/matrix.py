@@ -29,8 +29,8 @@ class Matrix:
         self._policy = policy
 
     @property
-    def abstained(self) -> int:
-        return int(self.predicted[-1])
+    def abstained(self) -> bool:
+        return bool((self.confusion.pred == self.classes).any())
 
     def labels(self, redactor: Redactor) -> list[SafeText]:
         """The columns' names: the classes, then the one for no class."""
@@ -42,26 +42,31 @@ class Matrix:
         return {name: score(self.margins) for name, score in scores.items()}
 
     def pairs(self, both_ways: bool = False) -> Ints:
-        """As `Confusion.pairs` gives them, but the dearest first where errors have costs."""
+        """As `Confusion.pairs` gives them, but the dearest first where errors have costs or weights."""
         pairs = self.confusion.pairs(both_ways)
-        return (
-            pairs[np.argsort(-self.cost_of(pairs, both_ways), kind="stable")] if self.costs.entries else pairs
-        )
+        if not self.costs.entries and self.confusion.weights is None:
+            return pairs
+        return pairs[np.argsort(-self.cost_of(pairs, both_ways), kind="stable")]
+
+    def amounts_of(self, pairs: Ints) -> tuple[Floats | Ints, Floats | Ints]:
+        """What the matrix shows for each pair, and for the same pair the other way."""
+        gold, pred = pairs.T[:2]
+        return self.confusion.amount_at(gold, pred), self.confusion.amount_at(pred, gold)
 
     def cost_of(self, pairs: Ints, both_ways: bool = False) -> Floats:
-        gold, pred, there, back = pairs.T
+        (gold, pred), (there, back) = pairs.T[:2], self.amounts_of(pairs)
         return np.asarray(
             there * self.costs.of(gold, pred) + (back * self.costs.of(pred, gold) if both_ways else 0)
         )
 
-    def largest_change(self, before: "Matrix") -> int:
+    def largest_change(self, before: "Matrix") -> float:
         """The largest change of count in any one cell."""
         both = self.confusion, before.confusion
         cells = np.concatenate([each.gold * (self.classes + 1) + each.pred for each in both])
         changes = np.bincount(
-            np.unique(cells, return_inverse=True)[1], np.append(both[0].counts, -both[1].counts)
+            np.unique(cells, return_inverse=True)[1], np.append(both[0].amounts, -both[1].amounts)
         )
-        return int(np.abs(changes).max(initial=0))
+        return float(np.abs(changes).max(initial=0))
 
     def order(self, name: str) -> Ints:
         if name == "confused together":

@@ -7,11 +7,12 @@ from typing import Generic, TypeVar, cast
 
 import numpy as np
 
-from workbench.arrays import Floats, Ints, Mask, defined
-from workbench.core.metrics.intervals import share_interval
+from workbench.arrays import Floats, Ints, Mask, defined, mask_at
+from workbench.core.metrics.intervals import share_interval, weighted_share_interval
 from workbench.core.metrics.jackknife import Interval, hull, left_out
 from workbench.core.metrics.metric import Metric
-from workbench.core.metrics.statistics import Additive, Sums, dense
+from workbench.core.metrics.statistics import Additive, Statistics, Sums, dense
+from workbench.core.metrics.weights import in_observations, weighted
 from workbench.core.task.scored import Scored
 from workbench.progress import Progress
 
@@ -24,9 +25,10 @@ class Subset(Generic[S]):
     mask: Mask | None  # None for the whole run
     left_out: Sequence[str] = ()  # the metrics that say nothing, given how these examples were picked
 
-    def __init__(self, scored: S, size: int, groups: Ints | None) -> None:
+    def __init__(self, scored: S, size: int, groups: Ints | None, weights: Floats | None = None) -> None:
         self.scored, self._size = scored, size
         self.groups = groups  # of the whole run: the examples of one group are not independent
+        self.weights = weights  # of the whole run
         self.definition = scored.definition
         self._totals: dict[str, Floats] = {}
 
@@ -42,14 +44,45 @@ class Subset(Generic[S]):
     def n(self) -> int:
         return self._size if self.mask is None else int(np.count_nonzero(self.mask))
 
+    @cached_property
+    def weight(self) -> float:
+        """What these examples weigh in all."""
+        return self.n if self.weights is None else float(self.weights[self.rows].sum())
+
+    def statistics(self, family: str) -> Statistics:
+        """Those of the whole run, under its sample weights."""
+        return weighted(self.scored.statistics(family), self.weights)
+
     def totals(self, family: str) -> Floats:
         if family not in self._totals:
-            self._totals[family] = self.scored.statistics(family).total(self.mask)
+            self._totals[family] = self.statistics(family).total(self.mask)
         return self._totals[family]
+
+    def counts(self, family: str) -> Floats:
+        """The totals without weights, which say how much there is to go on."""
+        return (
+            self.totals(family) if self.weights is None else self.scored.statistics(family).total(self.mask)
+        )
+
+    def observed(self, family: str) -> tuple[Floats, float]:
+        """The totals on a scale where one more example adds 1, and how many examples they stand for there."""
+        if self.weights is None:
+            return self.totals(family), self.n
+        scaled = in_observations(self.weights[self.rows])
+        return self.scored.statistics(family).take(self.rows).weighted_total(scaled), float(scaled.sum())
+
+    def summed(self, values: Floats | Ints | Mask, rows: Ints) -> Floats:
+        """The sum of numbers that belong to these rows of the whole run, under their weights."""
+        return np.asarray(values.sum(axis=0) if self.weights is None else self.weights[rows] @ values, float)
+
+    def totals_with(self, family: str, rows: Ints, values: Floats | Ints) -> Floats:
+        """The totals, were these the statistics of some of its examples."""
+        before = self.statistics(family).total(mask_at(rows, self._size))
+        return np.asarray(self.totals(family) - before + self.summed(values, rows))
 
     def metric(self, name: str) -> float | None:
         metric = self.definition(name)
-        if not self.n and metric.shown_as != "count":
+        if not self.weight and metric.shown_as != "count":
             return None
         return defined(metric.compute(self.totals(metric.statistics)))
 
@@ -87,7 +120,12 @@ class Subset(Generic[S]):
 
     def share_intervals(self, family: str, places: Iterable[tuple[int, int]]) -> list[list[float] | None]:
         """The intervals of shares, from where each one's hits and trials stand in a family's totals."""
-        if self.group_codes is None:
+        if self.weights is not None and self.n:
+            statistics = cast(Additive, self.scored.statistics(family)).take(self.rows)
+            by_place, weights = statistics.by_unit(np.arange(self.n)).T.tocsr(), self.weights[self.rows]
+            counts = (dense(by_place[[*pair]]) for pair in places)
+            found = [weighted_share_interval(each[0], each[1], weights, self.group_codes) for each in counts]
+        elif self.group_codes is None:
             found = [share_interval(*self.totals(family)[[*pair]]) for pair in places]
         else:
             statistics = cast(Additive, self.scored.statistics(family)).take(self.rows)
@@ -113,17 +151,19 @@ class Subset(Generic[S]):
 
     def _of_share(self, marks: Floats) -> Interval | None:
         counted = marks == 1, ~np.isnan(marks)
+        if self.weights is not None:
+            return weighted_share_interval(*counted, self.weights[self.rows], self.group_codes)
         if self.group_codes is None:
             return share_interval(*map(np.count_nonzero, counted))
         return share_interval(*(np.bincount(self.group_codes, each) for each in counted))
 
     def _by_jackknife(self, metrics: Sequence[Metric], progress: Progress) -> dict[str, Interval | None]:
         family = metrics[0].statistics
-        statistics = self.scored.statistics(family).take(slice(None) if self.mask is None else self.rows)
+        statistics = self.statistics(family).take(slice(None) if self.mask is None else self.rows)
         passes = left_out([statistics], self.n, self.group_codes, metrics, progress)
-        found, totals = {}, self.totals(family)
+        found, (totals, size) = {}, self.observed(family)
         for i, metric in enumerate(metrics):
-            value, moves = float(metric.compute(totals)), metric.moves(totals, self.n)
+            value, moves = float(metric.compute(self.totals(family))), metric.moves(totals, size)
             if ends := hull([each.of(0, i).interval(value, moves) for each in passes], None, None):
                 low = ends[0] - (metric.excess(totals) if metric.excess else 0)
                 high = ends[1] + (

@@ -9,12 +9,14 @@ from typing import Any, ClassVar, NamedTuple, Self, TypeVar, cast
 import numpy as np
 from rich.text import Text
 
-from workbench.arrays import Floats, Mask, mask_at
+from workbench.arrays import Floats, Ints, Mask, mask_at
 from workbench.core.column import Column
 from workbench.core.display.detail import Nearby, plain_detail
 from workbench.core.display.figure import Figure
 from workbench.core.example import Example, Record
 from workbench.core.metrics.metric import METRICS, Metric, Pattern
+from workbench.core.metrics.statistics import Statistics
+from workbench.core.metrics.weights import weighted
 from workbench.core.run import SCORE_ROLES, Columns, Run
 from workbench.core.task.analysis import Analysis, Check, Output, Request
 from workbench.core.task.capabilities import INPUT_TEXT, Capability, MissingCapability
@@ -129,6 +131,7 @@ class Task(ABC):
     def __init__(self, run: Run, beside: Self | None = None) -> None:
         """`beside` is the run that this one is compared with, whose scale it must share."""
         self.run, self.beside = run, beside
+        self.weights = run.sample_weights()
         self.policy = run.policy  # The workspace widens it, once it knows the labels and the other runs.
         self.settings: Any = Settings()  # as the options set them
         self.texts: Mapping[str, Column] = {"text": run.columns["text"]} if "text" in run.columns else {}
@@ -165,6 +168,13 @@ class Task(ABC):
 
     @abstractmethod
     def score(self, settings: Any) -> Scored: ...
+
+    def total(self, statistics: Statistics, mask: Mask | None = None) -> Floats:
+        """The totals of some statistics of the whole run, under its sample weights."""
+        return weighted(statistics, self.weights).total(mask)
+
+    def weights_at(self, rows: Ints | Mask | slice) -> Floats | None:
+        return None if self.weights is None else self.weights[rows]
 
     @abstractmethod
     def if_fixed(self, subset: Subset[Any], family: str, fixed: Mask) -> Floats:

@@ -49,9 +49,13 @@ class ComparedRun:
         run = read_compared(main.task, path, progress)
         self.name = run.name if run.name != main.run.name else str(path)
         rows = matching_rows(main.run, run)
+        # The weights belong to the examples, so both runs have this one's.
+        columns = run.columns.take(np.maximum(rows, 0))
+        roles = {role: each for role, each in columns.roles.items() if role != "weight"}
+        roles |= {role: each for role, each in main.run.columns.roles.items() if role == "weight"}
         aligned = replace(
             run,
-            columns=run.columns.take(np.maximum(rows, 0)),
+            columns=replace(columns, roles=roles),
             options=shared_options(run.options).but(**main.task.options_for(run, number)),
             notices=Notices(choices=run.notices.choices),
             train=None,

@@ -1,7 +1,7 @@
 """Each metric's difference between two runs, with its one p-value and its one interval."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import TypedDict
@@ -13,6 +13,7 @@ from workbench.core.metrics import marks
 from workbench.core.metrics.jackknife import hull, left_out
 from workbench.core.metrics.metric import Metric
 from workbench.core.metrics.statistics import Statistics, Sums
+from workbench.core.metrics.weights import weighted
 from workbench.core.selection import Selection
 from workbench.features.compare.scorers import scored_in_all
 from workbench.features.compare.significance import agreeing, fewest_units, mcnemar, sign_flip
@@ -95,21 +96,26 @@ class Differences:
             else:
                 self._test_share(metric, a, b, found)
         if others and self._resamples:
-            sides = self.a.scored.paired(others[0].statistics, self.b.scored, self._rows)
+            paired = self.a.scored.paired(others[0].statistics, self.b.scored, self._rows)
+            sides = self._weighted(paired)
             self._flip(sides, others, found)
             self._find_intervals(sides, others, found, others)
 
     def _test_share(self, metric: Metric, a: Floats, b: Floats, found: dict[str, Difference]) -> None:
         """From the marks alone, so that accuracy, its cost and a grade that equals it get the same answer."""
-        if self._groups is None:
+        is_exact = self._groups is None and self.a.weights is None
+        if is_exact:
             found[metric.name].update({"p": mcnemar(int((b > a).sum()), int((b < a).sum())), "test": MCNEMAR})
         if self._resamples:
             order = np.searchsorted(self.a.rows, self._rows)
-            sides = [Sums(marks.with_counts(each[order]), few_kinds=True) for each in (a, b)]
+            sides = self._weighted(Sums(marks.with_counts(each[order]), few_kinds=True) for each in (a, b))
             mean = replace(metric, compute=marks.mean)
-            if self._groups is not None:
+            if not is_exact:
                 self._flip(sides, [mean], found)
             self._find_intervals(sides, [mean], found, [replace(metric, unseen=None, is_rate=True)])
+
+    def _weighted(self, sides: Iterable[Statistics]) -> list[Statistics]:
+        return [weighted(each, self.a.task.weights_at(self._rows)) for each in sides]
 
     def _flip(
         self, sides: Sequence[Statistics], metrics: Sequence[Metric], found: dict[str, Difference]
@@ -133,8 +139,8 @@ class Differences:
             each = found[metric.name]
             if each["delta"] is None or each["p"] is None:
                 continue
-            totals = [side.totals(metric.statistics) for side in (self.a, self.b)]
-            a, b = (np.append(metric.moves(each, self.a.n), 0) for each in totals)
+            totals, sizes = zip(*(side.observed(metric.statistics) for side in (self.a, self.b)), strict=True)
+            a, b = (np.append(metric.moves(each, sizes[0]), 0) for each in totals)
             # One more example could go well in one run and badly in the other.
             moves = np.array([np.nanmin(b) - np.nanmax(a), np.nanmax(b) - np.nanmin(a)])
             low, high = metric.bounds.low, metric.bounds.high

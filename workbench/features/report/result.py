@@ -7,6 +7,7 @@ from typing import NotRequired, TypedDict
 import numpy as np
 from rich.text import Text
 
+from workbench.arrays import as_amount
 from workbench.core.display import palette
 from workbench.core.display.lines import clipped, labelled, styled
 from workbench.core.display.numbers import counted
@@ -71,7 +72,7 @@ class Report:
             summary["run"],
             summary["split"],
             summary["task"],
-            *self.selection.task.facts,
+            *self.selection.workspace.facts,
             counted(summary["n"], "example"),
             counted(summary["errors"], "error"),
             f"look {summary['test_looks']} at a test split" if summary["test_looks"] else "",
@@ -145,7 +146,7 @@ def report(
         "unlabelled": run.unlabelled,
         "headline": list(scored.headline),
         "metrics": {
-            name: int(value)
+            name: as_amount(value)
             if value is not None and selection.definition(name).shown_as == "count"
             else value
             for name, value in selection.metrics(names).items()

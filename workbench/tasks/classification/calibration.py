@@ -71,17 +71,17 @@ def _logits(probs: Floats) -> Floats:
     return np.asarray(np.log(np.maximum(probs, probs[probs > 0].min(initial=1) / 2)))
 
 
-def fit_temperature(probs: Floats, gold: Ints) -> float:
+def fit_temperature(probs: Floats, gold: Ints, weights: Floats | None = None) -> float:
     """The temperature that gives these examples the lowest log loss. Above 1, the model was too sure."""
     from scipy.optimize import minimize_scalar
     from scipy.special import logsumexp
 
     logits = _logits(probs)
-    of_gold = logits[np.arange(len(gold)), gold].mean()
+    of_gold = np.average(logits[np.arange(len(gold)), gold], weights=weights)
 
     def loss(log_temperature: float) -> float:
         sharpness = np.exp(-log_temperature)
-        return float(logsumexp(logits * sharpness, axis=1).mean() - of_gold * sharpness)
+        return float(np.average(logsumexp(logits * sharpness, axis=1), weights=weights) - of_gold * sharpness)
 
     return float(np.exp(minimize_scalar(loss, bounds=np.log(_TEMPERATURES), method="bounded").x))
 

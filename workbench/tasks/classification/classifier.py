@@ -265,9 +265,8 @@ class Decisions(LabelScored):
     def cost_by_class(self, rows: Ints) -> Floats | None:
         if not self.has_costs:
             return None
-        return np.asarray(
-            np.bincount(self.gold[rows], self.weighted_units().values[rows], len(self.task.labels)), float
-        )
+        costs = self.weighted_units().values * (1 if self.task.weights is None else self.task.weights)
+        return np.asarray(np.bincount(self.gold[rows], costs[rows], len(self.task.labels)), float)
 
     def severity(self, rows: Ints) -> Floats:
         return self._confidence(rows) if self._has_confidence else np.zeros(len(rows))

@@ -8,7 +8,7 @@ from rich.text import Text
 
 from workbench.core.display import palette
 from workbench.core.display.lines import shortened
-from workbench.core.display.numbers import metric_value
+from workbench.core.display.numbers import amount, metric_value
 from workbench.core.display.tables import Cell, Row, Table, count_cell, printed
 from workbench.core.metrics.confusion import families as families_in
 from workbench.core.query.links import Link, any_of
@@ -34,14 +34,17 @@ class Family(TypedDict):
 
 def matrix_of(subset: Subset[Decisions]) -> Matrix:
     scored, task = subset.scored, subset.scored.task
-    return Matrix(task.columns, scored.cells.confusion(subset.mask), scored.settings.costs, task.policy)
+    return Matrix(
+        task.columns, scored.cells.confusion(subset.mask, task.weights), scored.settings.costs, task.policy
+    )
 
 
 def pairs(request: Request[Decisions]) -> list[Confused]:
     matrix = matrix_of(request.subset)
     labels, found = matrix.labels(request.redactor), list[Confused]()
     top = matrix.pairs()[: request.top]
-    for (gold, pred, count, _), cost in zip(top.tolist(), matrix.cost_of(top).tolist(), strict=True):
+    counts, costs = matrix.amounts_of(top)[0].tolist(), matrix.cost_of(top).tolist()
+    for (gold, pred), count, cost in zip(top[:, :2].tolist(), counts, costs, strict=True):
         link = request.link(matrix.query(gold, pred))
         found.append({"gold": labels[gold], "pred": labels[pred], "count": count, "query": link})
         if request.scored.has_costs:
@@ -55,14 +58,15 @@ def families(request: Request[Decisions]) -> list[Family]:
     for members in families_in(cells):
         inside = np.isin(cells.gold, members) & np.isin(cells.pred, members) & (cells.gold != cells.pred)
         labels, errors = [matrix.columns[i] for i in members], int(cells.counts[inside].sum())
+        right = matrix.margins.hits.sum() + cells.amounts[inside].sum()
         gold, pred = any_of("gold", labels, redactor), any_of("pred", labels, redactor)
         found.append(
             {
                 "labels": [redactor.name(label) for label in labels],
                 "merge": JOINER.join(map(redactor.name, labels)),
-                "n": int(matrix.margins.gold[members].sum()),
+                "n": int(cells.counts[np.isin(cells.gold, members)].sum()),
                 "errors": errors,
-                "accuracy_if_merged": float((matrix.margins.hits.sum() + errors) / request.subset.n),
+                "accuracy_if_merged": float(right / (request.subset.weight or 1)),
                 "query": request.link(f"is:error {gold} {pred}"),
             }
         )
@@ -82,7 +86,7 @@ def families_table(families: Sequence[Family]) -> Table:
 def matrix_report(request: Request[Decisions]) -> Output:
     task, settings, matrix = request.scored.task, request.scored.settings, matrix_of(request.subset)
     has_floor = settings.threshold is not None and not task.is_binary
-    abstains = bool(matrix.abstained) or (has_floor and task.fallback == matrix.classes)
+    abstains = matrix.abstained or (has_floor and task.fallback == matrix.classes)
     labels = matrix.labels(request.redactor)[: matrix.classes + abstains]
     counts = matrix.confusion.dense()[:, : len(labels)].tolist()
     values: dict[str, object] = {"confusion": counts}
@@ -111,7 +115,7 @@ def _matrix_table(labels: Sequence[SafeText], counts: Sequence[Sequence[int]]) -
 def _matrix_lines(labels: Sequence[SafeText], counts: Sequence[Sequence[int]], matrix: Matrix) -> list[Text]:
     if len(counts) <= _PRINTED_CLASSES:
         return printed(_matrix_table(labels, counts), 10**6)
-    top = matrix.pairs()[:_TOP_PAIRS].tolist()
-    rows = [Row([shortened(labels[i], 36), shortened(labels[j], 36), f"{n:,}"]) for i, j, n, _ in top]
+    top = matrix.pairs()[:_TOP_PAIRS, :2].tolist()
+    rows = [Row([shortened(labels[i], 36), shortened(labels[j], 36), amount(counts[i][j])]) for i, j in top]
     title = "dearest: gold" if matrix.costs.entries else "most confused: gold"
     return printed(Table([title, "predicted", "count"], rows, left=(0, 1)), 10**6) if top else []

@@ -6,6 +6,7 @@ from typing import TypedDict
 
 from workbench.core.display import palette
 from workbench.core.display.lines import shortened
+from workbench.core.display.numbers import amount
 from workbench.core.display.tables import Cell, Row, Table, note
 from workbench.core.query.links import Link, any_of
 from workbench.core.task.analysis import Request
@@ -19,9 +20,9 @@ _MATRIX_CLASSES = 15
 class MovedCell(TypedDict):
     gold: SafeText
     pred: SafeText
-    entered: int
-    left: int
-    delta: int
+    entered: float  # examples, or the sum of their weights
+    left: float
+    delta: float
     query: Link
 
 
@@ -32,10 +33,10 @@ def moved_cells(request: Request[Decisions]) -> list[MovedCell]:
     moved = request.subset.among(~sides[0].same_answer(sides[1]))
     counts: list[Counter[tuple[str, str]]] = []
     for side in sides:
-        found, ours = side.cells.confusion(moved), sides[0].task
+        found, ours = side.cells.confusion(moved, request.subset.weights), sides[0].task
         names = [name if (at := ours.find(name)) is None else ours.columns[at] for name in side.task.columns]
-        cells = zip(found.gold, found.pred, found.counts, strict=True)
-        counts.append(Counter({(names[i], names[j]): int(n) for i, j, n in cells}))
+        cells = zip(found.gold, found.pred, found.amounts.tolist(), strict=True)
+        counts.append(Counter({(names[i], names[j]): n for i, j, n in cells}))
     left, entered = counts
 
     def link(gold: str, pred: str) -> Link:
@@ -67,13 +68,13 @@ def _cell_change(each: MovedCell) -> Cell:
     if not each["delta"]:
         return Cell("±0", palette.QUIET, each["query"])
     style = palette.GOOD if (each["delta"] > 0) == (each["gold"] == each["pred"]) else palette.WORST
-    return Cell(f"{each['delta']:+,}".replace("-", "−"), style, each["query"])
+    return Cell(amount(each["delta"], signed=True), style, each["query"])
 
 
 def cells_table(cells: Sequence[MovedCell]) -> Table:
     rows = []
     for each in cells:
-        counts = _cell_change(each), f"{each['entered']:,}", f"{each['left']:,}"
+        counts = _cell_change(each), amount(each["entered"]), amount(each["left"])
         rows.append(Row([*counts, each["gold"], each["pred"]], each["query"]))
     header = ["b − a", "came", "went", "gold", "predicted"]
     return Table(header, rows, empty="The runs give the same answers.", left=(3, 4))

@@ -22,11 +22,13 @@ def under_baseline(request: Request[Decisions]) -> Iterator[Finding]:
         return
     if scored.has_costs:
         classes = np.arange(len(gold))
-        constants = np.array([scored.settings.costs.of(classes, int(i)) @ gold for i in classes]) / subset.n
+        constants = (
+            np.array([scored.settings.costs.of(classes, int(i)) @ gold for i in classes]) / subset.weight
+        )
         best, ours, better = int(constants.argmin()), subset.metric("cost") or 0, "costs less"
         lead = ours - constants[best]
     else:
-        constants = gold / subset.n
+        constants = gold / subset.weight
         best, ours, better = int(constants.argmax()), subset.metric("accuracy") or 0, "scores higher"
         lead = constants[best] - ours
     if lead > -1e-12:
@@ -43,12 +45,13 @@ def dearest_confusion(request: Request[Decisions]) -> Iterator[Finding]:
     matrix = matrix_of(request.subset)
     if not (costs := matrix.cost_of(pairs := matrix.pairs())).any():
         return
-    (gold, pred, count, _), share = pairs[0].tolist(), float(costs[0] / costs.sum())
+    (gold, pred), share = pairs[0, :2].tolist(), float(costs[0] / costs.sum())
+    counts = matrix.amounts_of(pairs)[0]
     message = Message(
         "Taking {gold} for {pred} costs most: it is {errors} of the errors, and {cost} of the cost.",
         gold=matrix.columns[gold],
         pred=matrix.columns[pred],
-        errors=percent(count / pairs[:, 2].sum()),
+        errors=percent(counts[0] / counts.sum()),
         cost=percent(share),
     )
     yield Finding("cost", 0.4 + 0.29 * share, message, matrix.query(gold, pred))
@@ -60,8 +63,11 @@ def miscalibration(request: Request[Decisions]) -> Iterator[Finding]:
         return
     best, top = (each[subset.rows] for each in scored.task.decider.top)
     gaps = top - (best == scored.gold[subset.rows])
-    gap, stated = float(gaps.mean()), float(top.mean())
-    if abs(gap) >= max(_MISCALIBRATED, 2 * gaps.std() / np.sqrt(len(gaps))) and len(gaps) >= FEW_EXAMPLES:
+    if len(gaps) < FEW_EXAMPLES or not subset.weight:
+        return
+    gap, stated = (float(subset.summed(each, subset.rows)) / subset.weight for each in (gaps, top))
+    weights = 1 if subset.weights is None else subset.weights[subset.rows]
+    if abs(gap) >= max(_MISCALIBRATED, 2 * float(np.linalg.norm(weights * (gaps - gap))) / subset.weight):
         kind = "overconfident" if gap > 0 else "underconfident"
         text = "The model is {kind}: it is {stated:.0%} sure on average, and right {right:.0%} of the time."
         message = Message(text, kind=kind, stated=stated, right=stated - gap)

@@ -54,7 +54,7 @@ class Calibration(TypedDict):
 def reliability(request: Request[Decisions]) -> Calibration:
     subset, redactor, task = request.subset, request.redactor, request.scored.task
     counts, stated, came_true = np.split(subset.totals("reliability"), 3)
-    edges = calibration.edges(len(counts))
+    edges, sizes = calibration.edges(len(counts)), np.split(subset.counts("reliability"), 3)[0]
     positive = task.positive if task.scoring.calibrates_positive else None
     field = "top_prob" if positive is None else "score"
     ends = [None, *edges[1:-1], None]
@@ -63,7 +63,7 @@ def reliability(request: Request[Decisions]) -> Calibration:
         {
             "low": float(edges[i]),
             "high": float(edges[i + 1]),
-            "n": int(n),
+            "n": int(sizes[i]),
             "stated": defined(ratio(stated[i], n)),
             "observed": defined(ratio(came_true[i], n)),
             "interval": intervals[i],
@@ -76,7 +76,7 @@ def reliability(request: Request[Decisions]) -> Calibration:
 
 
 def thin_bins(subset: Subset[Decisions]) -> list[Message]:
-    counts = np.split(subset.totals("reliability"), 3)[0]
+    counts = np.split(subset.counts("reliability"), 3)[0]
     thin = (counts > 0) & (counts < calibration.THIN)
     text = "{thin} calibration bin(s) (holds|hold) under {least} examples, too few to tell."
     return [Message(text, thin=int(thin.sum()), least=calibration.THIN)] if thin.any() else []
@@ -96,7 +96,7 @@ def _temperature_scaling(subset: Subset[Decisions]) -> Scaling | None:
     metrics: Values = {}
     for metric in map(subset.definition, SCORES):
         statistics = scoring.statistics(metric.statistics, subset.scored.settings.bins)
-        metrics[metric.name] = defined(metric.compute(statistics.total(subset.mask)))
+        metrics[metric.name] = defined(metric.compute(task.total(statistics, subset.mask)))
     return {"temperature": temperature, "metrics": metrics}
 
 
@@ -105,7 +105,7 @@ def _temperature(validation: Validation) -> float | None:
     task = cast(Classifier, validation.task)
     if task.probs is None or not task.are_probabilities or np.isnan(totals_of(task.probs)).any():
         return None
-    return fit_temperature(task.probs, task.gold)
+    return fit_temperature(task.probs, task.gold, task.weights)
 
 
 def calibration_report(request: Request[Decisions], names: Sequence[str]) -> Output:

@@ -127,10 +127,9 @@ class Classification(Classifier):
     def if_fixed(self, subset: Subset[Decisions], family: str, fixed: Mask) -> Floats:
         pred = np.where(fixed, self.gold, subset.scored.pred)
         if family == "costs":
-            return Sums(marks.with_counts(subset.scored.settings.costs.of(self.gold, pred))).total(
-                subset.mask
-            )
-        return Cells(len(self.labels), self.gold, pred).total(subset.mask)
+            costs = subset.scored.settings.costs.of(self.gold, pred)
+            return self.total(Sums(marks.with_counts(costs)), subset.mask)
+        return self.total(Cells(len(self.labels), self.gold, pred), subset.mask)
 
     def causes_of(
         self, scored: Decisions, errors: Mask, known: Known | None, progress: Progress
@@ -156,7 +155,7 @@ class Classification(Classifier):
         self, subset: Subset[Decisions], families: set[str], progress: Progress
     ) -> dict[str, Totals]:
         """The totals of the majority class, and a random guesser's expected ones."""
-        gold, n = np.split(subset.totals("cells"), 3)[1], max(1, subset.n)
+        gold, n = np.split(subset.totals("cells"), 3)[1], subset.weight or 1
         shares, seen = gold / n, np.flatnonzero(gold)
         found: dict[str, Totals] = {}
         for kind, guessed in (("majority", np.arange(len(gold)) == gold.argmax()), ("random", shares)):

@@ -38,13 +38,14 @@ class ClassTuner(Tuner):
 
     def value(self, settings: Any, label: int) -> float:
         goal, scored = self.goal, self.task.score(settings)
-        totals = scored.cells.total(self.mask)
+        totals = self.task.total(scored.cells, self.mask)
         if goal.metric == "macro_f1":
             return float(hard_labels.macro(hard_labels.f1, totals))
         margins = Margins(*(part[label] for part in Margins.of(totals)))
         if goal.metric != "cost" and not goal.is_bounded:
             return float(goal.of_class(margins, settings.beta))
-        return float(self._by_cost(margins, scored.statistics("costs").total(self.mask)[0], settings))
+        costs = self.task.total(scored.statistics("costs"), self.mask)[0]
+        return float(self._by_cost(margins, costs, settings))
 
     def _by_cost(self, margins: Margins, costs: Floats, settings: ClassSettings) -> Floats:
         """With no costs set, the cheapest rule is the most accurate, so this serves for either headline."""
@@ -58,7 +59,7 @@ class ClassTuner(Tuner):
         self, scores: Floats, otherwise: Ints, settings: ClassSettings, label: int
     ) -> tuple[Sweep, Floats]:
         goal, gold = self.goal, self.task.outputs.gold[self.rows]
-        sweep = Sweep(scores, gold == label)
+        sweep = Sweep(scores, gold == label, self.weights)
         if goal.metric == "macro_f1":
             return sweep, _macro_f1(sweep, Cells(len(self.task.labels), gold, otherwise), label)
         if goal.metric != "cost" and not goal.is_bounded:
@@ -106,33 +107,40 @@ class ClassCurves(Curves):
             return None
         scores, otherwise = self.task.decider.contest(self.settings, self.label, self.rows)
         gold = self.task.outputs.gold[self.rows]
-        sweep, costs = Sweep(scores, gold == self.label), cast(ClassSettings, self.settings).costs
+        sweep = Sweep(scores, gold == self.label, self.task.weights_at(self.rows))
+        costs = cast(ClassSettings, self.settings).costs
         totals = total_costs(sweep, costs, gold, self.label, otherwise)
-        return ratio(totals[sweep.step_at(self.grid)], len(gold))
+        return ratio(totals[sweep.step_at(self.grid)], self.size)
 
 
 def total_costs(sweep: Sweep, costs: Costs, gold: Ints, label: int, otherwise: Ints) -> Floats:
     without = costs.of(gold, otherwise)
-    return np.asarray(without.sum() + sweep.running(costs.of(gold, label) - without))
+    before = without.sum() if sweep.weights is None else without @ sweep.weights
+    return np.asarray(before + sweep.running(costs.of(gold, label) - without))
 
 
 def _macro_f1(sweep: Sweep, without: Cells, label: int) -> Floats:
     """Macro F1 at each step. An example that goes over to `label` changes the F1 of only one other class."""
     import pandas as pd
 
-    hits, gold, predicted = np.split(without.total(None), 3)
+    hits, gold, predicted = np.split(without.confusion(None, sweep.weights).margins, 3)
     left = without.pred[sweep.order]
-    was_hit = without.gold[sweep.order] == left
-    by_class = pd.Series(was_hit).groupby(left)
-    hits_after = hits[left] - by_class.cumsum().to_numpy()
-    size_after = gold[left] + predicted[left] - by_class.cumcount().to_numpy() - 1
+    weights = np.ones(len(left)) if sweep.weights is None else sweep.weights[sweep.order]
+    was_hit = (without.gold[sweep.order] == left) * weights
+    lost = pd.DataFrame({"hits": was_hit, "size": weights}).groupby(left).cumsum().to_numpy()
+    hits_after, size_after = hits[left] - lost[:, 0], gold[left] + predicted[left] - lost[:, 1]
+    size_after[size_after < 1e-9 * weights] = 0  # Sums of weights leave a remainder.
     is_other = (left < without.classes) & (left != label)
     change, gone = np.empty((2, len(left)))
-    half_change = np.nan_to_num(ratio(hits_after, size_after)) - (hits_after + was_hit) / (size_after + 1)
+    half_change = np.nan_to_num(ratio(hits_after, size_after)) - (hits_after + was_hit) / (
+        size_after + weights
+    )
     change[sweep.order] = is_other * 2 * half_change
     gone[sweep.order] = is_other & (size_after == 0)
     others = np.arange(without.classes + 1) != label
     others[-1] = False
     sizes = (gold + predicted)[others]
-    summed = np.nansum(ratio(2 * hits[others], sizes)) + sweep.running(change) + hard_labels.f1(sweep.margins)
-    return ratio(summed, np.count_nonzero(sizes) + 1 - sweep.running(gone))
+    summed = (
+        np.nansum(ratio(2 * hits[others], sizes)) + sweep.accumulated(change) + hard_labels.f1(sweep.margins)
+    )
+    return ratio(summed, np.count_nonzero(sizes) + 1 - sweep.accumulated(gone))

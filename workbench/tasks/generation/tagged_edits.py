@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pyarrow as pa
 
-from workbench.arrays import Floats, mask_at
+from workbench.arrays import Floats
 from workbench.core.example import Part
 from workbench.core.tagged_parts import text_at
 from workbench.core.task.subset import Subset
@@ -83,7 +83,7 @@ class EditMending:
 
 def totals_with(subset: Subset[Generated], family: str, outputs: Mapping[int, str]) -> Floats:
     """The subset's totals, with these outputs in place of some of its own."""
-    scored, texts, rows = subset.scored, subset.scored.parallel, np.array(list(outputs), np.int64)
+    texts, rows = subset.scored.parallel, np.array(list(outputs), np.int64)
     written = list(outputs.values())
     if FAMILIES[family].needs_whole_run:
         whole = np.array(texts.hypothesis.to_pylist(), object)
@@ -95,5 +95,4 @@ def totals_with(subset: Subset[Generated], family: str, outputs: Mapping[int, st
         after = replace(texts.take(rows), hypothesis=pa.chunked_array([written], pa.large_string())).scored(
             family
         )
-    before = scored.statistics(family).total(mask_at(rows, scored.task.size))
-    return np.asarray(subset.totals(family) - before + after.sum(axis=0))
+    return subset.totals_with(family, rows, after)

@@ -16,6 +16,7 @@ from workbench.core.display.figure import Figure
 from workbench.core.display.numbers import metric_value
 from workbench.core.example import Example
 from workbench.core.metrics.statistics import Sums
+from workbench.core.metrics.weights import weighted
 from workbench.core.run import SCORE_ROLES, Columns, Run
 from workbench.core.task.analysis import Check, Output, Request
 from workbench.core.task.capabilities import (
@@ -220,14 +221,13 @@ class Generation(Generator):
 
     def if_fixed(self, subset: Subset[Generated], family: str, fixed: Mask) -> Floats:
         scored, rows = subset.scored, np.flatnonzero(fixed)
-        others = subset.totals(family) - scored.statistics(family).total(fixed)
         if family == "grade":
-            return others + len(rows)
+            return subset.totals_with(family, rows, np.ones((len(rows), 2)))
         if family in self.added:
             return subset.totals(family)
         texts = scored.parallel.take(rows)
         perfect = replace(texts, hypothesis=texts.aligned_references)
-        return np.asarray(others + perfect.scored(family).sum(axis=0))
+        return subset.totals_with(family, rows, perfect.scored(family))
 
     def diagnose(self, scored: Generated, errors: Mask, known: Known | None, progress: Progress) -> Diagnosis:
         if self.grades is not None or not self.is_parallel:
@@ -246,7 +246,9 @@ class Generation(Generator):
         stand_ins = self.stand_ins(subset.scored.settings.normalize) if self.is_parallel else {}
         return {
             kind: {
-                family: Sums(texts.scored(family, progress)).total(None if mask is None else mask[rows])
+                family: weighted(Sums(texts.scored(family, progress)), self.weights_at(rows)).total(
+                    None if mask is None else mask[rows]
+                )
                 for family in families & set(FAMILIES)
             }
             for kind, (texts, rows) in stand_ins.items()

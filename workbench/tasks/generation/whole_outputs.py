@@ -59,6 +59,13 @@ class WholeOutputs(Generation):
         """Take the groups for the trials of tasks, if they look it. `same` is what a task's trials have alike."""
         theirs = beside.tasks if isinstance(beside, WholeOutputs) else None
         self.tasks = trials.tasks_of(self.run.columns["group"], same) if theirs is None else theirs
+        if self.tasks is not None and self.weights is not None:
+            cause = (
+                "Sample weights do not apply to repeated trials, whose metrics count tasks and not examples."
+            )
+            raise WorkbenchError(
+                cause, "Leave out --col weight, or pass --col group= to score each trial alone."
+            )
         if self.tasks is not None:
             count = int(np.median(np.bincount(self.tasks)))
             self.pass_metrics = [f"pass_all_{count}", f"pass_at_{count}"]

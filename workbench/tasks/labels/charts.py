@@ -6,7 +6,7 @@ from rich.text import Text
 from workbench.arrays import defined, ratio
 from workbench.core.display import palette
 from workbench.core.display.charts import MARGIN, Axes, Chart, Series, histograms, plot
-from workbench.core.display.numbers import metric_value, share
+from workbench.core.display.numbers import amount, metric_value, share
 from workbench.core.metrics import hard_labels
 from workbench.tasks.labels.curves import Curves, Point
 
@@ -25,8 +25,8 @@ def _scores(curves: Curves, point: Point, names: tuple[str, str], title: str) ->
         parts = list(zip(names, counts, (palette.GOOD, palette.BAD), strict=True))
         return histograms(parts, Axes("score", curves.span), height, point.threshold)
 
-    positives = int(curves.sweep.hits[-1])
-    return Chart(title, draw, f"{positives:,} {names[0]}, {curves.size - positives:,} {names[1]}")
+    positives = curves.sweep.hits[-1]
+    return Chart(title, draw, f"{amount(positives)} {names[0]}, {amount(curves.size - positives)} {names[1]}")
 
 
 def of_class(curves: Curves, point: Point, beta: float, cost: float | None) -> list[Chart]:

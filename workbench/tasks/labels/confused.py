@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NotRequired, TypedDict
 
 from workbench.core.display import palette
+from workbench.core.display.numbers import amount
 from workbench.core.display.tables import Cell, Row, Table
 from workbench.core.query.links import Link
 from workbench.redaction import SafeText, trusted
@@ -14,7 +15,7 @@ NOTHING = trusted("(nothing)")
 class Confused(TypedDict):
     gold: SafeText
     pred: SafeText | None
-    count: int
+    count: float  # of examples, or the sum of their weights
     cost: NotRequired[float]  # of them all, where errors have costs
     query: Link
 
@@ -22,7 +23,7 @@ class Confused(TypedDict):
 def pairs_table(pairs: Sequence[Confused], titles: tuple[str, str] = ("gold", "predicted")) -> Table:
     rows = []
     for each in pairs:
-        count = Cell(f"{each['count']:,}", palette.WORST)
+        count = Cell(amount(each["count"]), palette.WORST)
         cost = [f"{each['cost']:,.6g}"] if "cost" in each else []
         rows.append(
             Row([count, each["gold"], each["pred"] or NOTHING, *cost], each["query"], key=each["query"])

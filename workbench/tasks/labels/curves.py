@@ -8,9 +8,10 @@ import numpy as np
 from workbench.arrays import Floats, Ints, Mask, defined, ratio
 from workbench.core.metrics import hard_labels
 from workbench.core.metrics.hard_labels import Margins
+from workbench.core.metrics.weights import weighted
 from workbench.core.task.subset import Subset
-from workbench.tasks.labels import ranking
 from workbench.tasks.labels.labelled import LabelScored, LabelSettings, margins_of
+from workbench.tasks.labels.ranking import Ranking
 from workbench.tasks.labels.sweep import Sweep
 
 _POINTS = 600
@@ -37,9 +38,13 @@ class Curves:
         self._mask, self.settings = subset.mask, self.other_settings(subset.scored.settings)
         self.rows = slice(None) if subset.mask is None else subset.mask
         scores, is_positive = self.swept()
-        self.sweep = Sweep(scores, is_positive)
-        self.size = len(scores)
-        self.auc, self.average_precision = map(defined, ranking.areas(scores, is_positive)[:2])
+        weights = task.weights_at(self.rows)
+        # Pooled labels repeat the examples.
+        weights = None if weights is None else np.resize(weights, len(scores))
+        self.sweep = Sweep(scores, is_positive, weights)
+        self.size = float(self.sweep.predicted[-1])
+        areas = weighted(Ranking(scores[:, None], is_positive[:, None], [0]), weights).total(None)
+        self.auc, self.average_precision = map(defined, areas[:2])
         finite = scores[np.isfinite(scores)]
         is_raw = len(finite) and not task.are_probabilities
         self.span = (float(finite.min()), float(finite.max())) if is_raw else (0.0, 1.0)

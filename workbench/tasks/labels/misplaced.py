@@ -38,7 +38,7 @@ def best_move(
     For each example: `now` is whether it gets the label, `gains` what getting it is worth against not getting it,
     and `right` whether it would be right if it went the other way.
     """
-    sweep = Sweep(scores, now)
+    sweep, gains = Sweep(scores, now), gains if task.weights is None else gains * task.weights
     values = sweep.running(gains)
     highest = 1.0 if task.are_probabilities else np.inf
     values[(sweep.thresholds == -np.inf) | (np.append(sweep.thresholds[1:], -np.inf) >= highest)] = -np.inf
@@ -71,7 +71,7 @@ class Misplaced:
         for move in moves:
             settings = task.with_threshold(settings, move.label, move.threshold)
         before, after = (
-            metric_value(metric.name, defined(metric.compute(each.statistics(metric.statistics).total(None))))
+            metric_value(metric.name, defined(metric.compute(task.total(each.statistics(metric.statistics)))))
             for each in (self._scored, task.score(settings))
         )
         return f"the run's {metric.title} from {before} to {after}"

@@ -5,11 +5,12 @@ from typing import NotRequired, TypedDict
 
 import numpy as np
 
-from workbench.arrays import Ints, defined
+from workbench.arrays import Ints, as_amount, defined
 from workbench.core.display import palette
-from workbench.core.display.numbers import interval
+from workbench.core.display.numbers import amount, interval
 from workbench.core.display.tables import Cell, Row, Table
 from workbench.core.metrics import hard_labels
+from workbench.core.metrics.hard_labels import Margins
 from workbench.core.metrics.intervals import FEW_EXAMPLES
 from workbench.core.query.links import Link, any_of
 from workbench.core.task.analysis import Finding, Request
@@ -28,11 +29,12 @@ class ClassScores(TypedDict):
     f1: float | None
     fbeta: float | None
     intervals: dict[str, list[float]]
-    support: int
+    support: float  # The counts are sums of weights, in a run that has them.
+    examples: NotRequired[int]  # behind such a support
     train: NotRequired[int]
-    true_positives: int
-    false_positives: int
-    misses: int
+    true_positives: float
+    false_positives: float
+    misses: float
     threshold: float | None
     queries: dict[str, Link]
 
@@ -50,13 +52,13 @@ def per_class(request: Request[LabelScored]) -> PerClass:
     precision, recall = hard_labels.precision(margins), hard_labels.recall(margins)
     f1, fbeta = hard_labels.f1(margins), hard_labels.fbeta(margins, settings.beta)
     classes: dict[SafeText, ClassScores] = {}
-    width = len(labels) + 1
+    width, sizes = len(labels) + 1, Margins.of(request.subset.counts("cells")).gold
     ends = {
         name: request.subset.share_intervals("cells", ((i, part * width + i) for i in range(len(labels))))
         for name, part in (("precision", 2), ("recall", 1))
     }
     for i, label in enumerate(task.labels):
-        hits, support, predicted = (int(each[i]) for each in margins)
+        hits, support, predicted = (as_amount(each[i]) for each in margins)
         gold, pred = any_of("gold", [label], redactor), any_of("pred", [label], redactor)
         classes[labels[i]] = {
             "precision": defined(precision[i]),
@@ -77,6 +79,8 @@ def per_class(request: Request[LabelScored]) -> PerClass:
                 "misses": Link(f"{gold} not {pred}", redactor),
             },
         }
+        if task.weights is not None:
+            classes[labels[i]]["examples"] = int(sizes[i])
         if task.training_counts is not None:
             classes[labels[i]]["train"] = int(task.training_counts[i])
     applies = "macro_f1" not in request.subset.left_out
@@ -97,18 +101,18 @@ def classes_table(result: PerClass) -> Table:
     def score(value: float | None, query: str | None = None) -> Cell:
         return Cell("n/a" if value is None else f"{value:.3f}", query=query)
 
-    def errors(count: int, query: str) -> Cell:
-        return Cell(f"{count:,}", palette.BAD if count else palette.PLAIN, query)
+    def errors(count: float, query: str) -> Cell:
+        return Cell(amount(count), palette.BAD if count else palette.PLAIN, query)
 
     rows = []
     for label, each in classes.items():
-        links, support = each["queries"], each["support"]
+        links, is_small = each["queries"], each.get("examples", each["support"]) < FEW_EXAMPLES
         cells: list[Cell | str] = [label]
         if has_training:
             cells.append(Cell(f"{each['train']:,}", palette.QUIET))
         cells += [
-            Cell(f"{support:,}", palette.WARNING if support < FEW_EXAMPLES else palette.PLAIN),
-            Cell(f"{each['true_positives']:,}", query=links["true_positives"]),
+            Cell(amount(each["support"]), palette.WARNING if is_small else palette.PLAIN),
+            Cell(amount(each["true_positives"]), query=links["true_positives"]),
             errors(each["false_positives"], links["false_positives"]),
             errors(each["misses"], links["misses"]),
         ]
@@ -118,7 +122,7 @@ def classes_table(result: PerClass) -> Table:
         if has_thresholds:
             cells.append("" if each["threshold"] is None else f"{each['threshold']:.4g}")
         ranges = [f"{name} {interval(name, ends, 2)}" for name, ends in each["intervals"].items()]
-        caveat = " Too few examples to judge." if support < FEW_EXAMPLES else ""
+        caveat = " Too few examples to judge." if is_small else ""
         about = f"95%: {', '.join(ranges)}.{caveat}"
         rows.append(Row(cells, links["support"], about if ranges and has_scores else "", key=label))
     misses = [each["misses"] for each in classes.values()]
@@ -137,7 +141,7 @@ def class_warnings(subset: Subset[LabelScored]) -> list[Message]:
 
 def weak_classes(request: Request[LabelScored]) -> Iterator[Finding]:
     subset, task, margins = request.subset, request.scored.task, margins_of(request.subset)
-    in_gold = margins.gold > 0
+    in_gold, sizes = margins.gold > 0, Margins.of(subset.counts("cells")).gold
 
     costs = request.scored.cost_by_class(subset.rows)
 
@@ -158,7 +162,7 @@ def weak_classes(request: Request[LabelScored]) -> Iterator[Finding]:
         yield about("macro-gap", 0.7, worst_first, text, "is:error", macro=macro, weighted=weighted)
     if len(never := np.flatnonzero(in_gold & (margins.predicted == 0))):
         text = "Never predicted, though gold in {examples:,} example(s): {labels}."
-        yield about("never-predicted", 0.75, never, text, examples=int(margins.gold[never].sum()))
-    if len(small := np.flatnonzero(in_gold & (margins.gold < FEW_EXAMPLES))):
+        yield about("never-predicted", 0.75, never, text, examples=int(sizes[never].sum()))
+    if len(small := np.flatnonzero(in_gold & (sizes < FEW_EXAMPLES))):
         text = "{count:,} class(es) (has|have) under {few} examples, too few to judge (its|their) scores: {labels}."
-        yield about("small-support", 0.2, small[np.argsort(margins.gold[small])], text, few=FEW_EXAMPLES)
+        yield about("small-support", 0.2, small[np.argsort(sizes[small])], text, few=FEW_EXAMPLES)

@@ -11,23 +11,30 @@ from workbench.core.metrics.hard_labels import Margins
 class Sweep:
     """Step 0 predicts the class for nothing. Step i predicts it wherever the score reaches `thresholds[i]`."""
 
-    def __init__(self, scores: Floats, is_positive: Mask, positives: int | None = None) -> None:
+    def __init__(
+        self, scores: Floats, is_positive: Mask, weights: Floats | None = None, positives: float | None = None
+    ) -> None:
         """`positives` counts those too that have no score, and that no threshold would find."""
         self.order = np.argsort(-scores)
         ranked = scores[self.order]
         ends = np.flatnonzero(np.append(ranked[1:] != ranked[:-1], True)[: len(ranked)])
         self.thresholds: Floats = np.append(np.inf, ranked[ends])
-        self.predicted: Ints = np.append(0, ends + 1)
+        self.weights, self._sizes = weights, np.append(0, ends + 1)
+        self.predicted = self._sizes.astype(float) if weights is None else self.running(np.ones(len(scores)))
         self.hits = self.running(is_positive)
         self._positives = self.hits[-1] if positives is None else float(positives)
 
     def running(self, values: Floats | Mask) -> Floats:
         """At each step, the sum of a value over the examples that are predicted."""
-        return np.append(0.0, np.cumsum(values[self.order]))[self.predicted]
+        return self.accumulated(values if self.weights is None else values * self.weights)
+
+    def accumulated(self, values: Floats | Mask) -> Floats:
+        """`running`, for values that are not to be weighted."""
+        return np.asarray(np.append(0.0, np.cumsum(values[self.order]))[self._sizes])
 
     @cached_property
     def margins(self) -> Margins:
-        return Margins(self.hits, np.full(len(self.hits), self._positives), self.predicted.astype(float))
+        return Margins(self.hits, np.full(len(self.hits), self._positives), self.predicted)
 
     @cached_property
     def false_positive_rate(self) -> Floats:

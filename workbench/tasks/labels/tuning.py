@@ -78,8 +78,14 @@ class Tuner(ABC):
     """The search for a goal's thresholds, on the examples of `mask`."""
 
     def __init__(self, task: Labelled, mask: Mask | None, goal: Goal) -> None:
+        if task.weights is not None and not task.weights.all():
+            mask = (task.weights > 0) & (True if mask is None else mask)
         self.task, self.mask, self.goal = task, mask, goal
         self.rows = slice(None) if mask is None else mask
+        self.weights = task.weights_at(self.rows)
+
+    def totals(self, settings: LabelSettings, family: str = "cells") -> Floats:
+        return self.task.total(self.task.score(settings).statistics(family), self.mask)
 
     def movable(self) -> Sequence[int]:
         return [self.task.label_named(self.goal.label)] if self.goal.label else range(len(self.task.labels))
@@ -116,7 +122,7 @@ class Tuner(ABC):
         # A class can take the examples that an earlier one needed for its bound, so those get another turn.
         while len(rounds) < _MOST_ROUNDS:
             settings = self._round(settings, labels, progress)
-            margins = Margins.of(task.score(settings).statistics("cells").total(self.mask))
+            margins = Margins.of(self.totals(settings))
             tuned = Tuned(
                 settings, [task.labels[i] for i in labels if goal.is_bounded and not goal.holds(margins)[i]]
             )
@@ -142,7 +148,7 @@ class SeparateTuner(Tuner):
 
     def of_label(self, margins: Margins, settings: LabelSettings, label: int) -> Floats:
         if self.goal.is_bounded:
-            now = Margins.of(self.task.scored(settings).statistics("cells").total(self.mask))
+            now = Margins.of(self.task.total(self.task.scored(settings).statistics("cells"), self.mask))
             pooled = Margins(
                 *(each.sum() - each[label] + own for each, own in zip(now, margins, strict=True))
             )

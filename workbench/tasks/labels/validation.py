@@ -83,9 +83,9 @@ class Validation:
         def scores(of: Labelled, settings: LabelSettings, mask: Mask | None) -> Values:
             statistics, found = of.scored(settings).statistics, {}
             for metric in map(subset.definition, names):
-                found[metric.name] = defined(metric.compute(statistics(metric.statistics).total(mask)))
+                found[metric.name] = defined(metric.compute(of.total(statistics(metric.statistics), mask)))
             if label is not None:
-                margins, at = Margins.of(statistics("cells").total(mask)), of.label_named(label)
+                margins, at = Margins.of(of.total(statistics("cells"), mask)), of.label_named(label)
                 for score in (hard_labels.precision, hard_labels.recall, hard_labels.f1):
                     found[score.__name__] = defined(score(margins)[at])
             return found

@@ -50,14 +50,13 @@ def _if_fixed(rows: Ints, labels: Ints, subset: Subset[LabelDecisions], family: 
     scored, pred = subset.scored, subset.scored.pred.copy("F")
     pred[rows[units], labels[units]] ^= True
     sets = LabelSets(scored.gold, pred)
-    return (sets if family == "cells" else Sums(set_marks(sets.mistakes(), scored.task.width))).total(
-        subset.mask
-    )
+    statistics = sets if family == "cells" else Sums(set_marks(sets.mistakes(), scored.task.width))
+    return scored.task.total(statistics, subset.mask)
 
 
 def _overlap(scored: LabelDecisions, rows: Ints, labels: Ints, mixing: Mixing | None) -> Overlap:
     swaps = scored.sets.swaps(scored.errors)[:, :-1]
-    table = np.column_stack([*np.nonzero(swaps), swaps[swaps > 0]])
+    table = np.column_stack([*np.nonzero(swaps), swaps[swaps > 0].astype(np.int64)])
     pairs = overlapping(table, scored.gold.sum(axis=0).astype(float), mixing)
     of_unit = np.full(len(rows), -1)
     for number, (first, second, *_) in reversed(list(enumerate(pairs))):
@@ -70,9 +69,9 @@ def _overlap(scored: LabelDecisions, rows: Ints, labels: Ints, mixing: Mixing | 
 def _thresholds(
     scored: LabelDecisions, probs: Floats, rows: Ints, labels: Ints, progress: Progress
 ) -> Misplaced:
-    hits, gold, predicted = (each.sum() for each in np.split(scored.sets.total(None), 3))
+    hits, gold, predicted = (each.sum() for each in np.split(scored.task.total(scored.sets), 3))
     # To predict a label raises micro F1 where the chance that it is right is over half of that F1.
-    even = max(hits / max(gold + predicted, 1), 0.1)
+    even = max(hits / (gold + predicted or 1), 0.1)
     moves, of_unit = list[Move](), np.full(len(rows), -1)
     for label in np.unique(labels).tolist():
         progress.step("Trying thresholds", label / probs.shape[1])

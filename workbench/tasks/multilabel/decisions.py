@@ -145,10 +145,11 @@ class LabelTuner(SeparateTuner):
 
     def value(self, settings: LabelSettings, label: int) -> float:
         gold, pred = (side[:, label][self.rows] for side in (self.task.gold, self.task.decide(settings)))
-        counts = (np.array(float(np.count_nonzero(each))) for each in (gold & pred, gold, pred))
+        weights = np.ones(len(gold)) if self.weights is None else self.weights
+        counts = (np.array(weights[each].sum()) for each in (gold & pred, gold, pred))
         return float(self.of_label(Margins(*counts), settings, label))
 
     def sweep(self, settings: LabelSettings, label: int) -> tuple[Sweep, Floats]:
         assert self.task.probs is not None
-        sweep = Sweep(self.task.probs[:, label][self.rows], self.task.is_gold(label)[self.rows])
+        sweep = Sweep(self.task.probs[:, label][self.rows], self.task.is_gold(label)[self.rows], self.weights)
         return sweep, self.of_label(sweep.margins, settings, label)

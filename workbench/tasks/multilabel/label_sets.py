@@ -24,6 +24,12 @@ class LabelSets(Additive):
             counts[:, label] = [np.count_nonzero(each) for each in (gold & pred, gold, pred)]
         return counts.ravel()
 
+    def weighted_total(self, weights: Floats) -> Floats:
+        counts = np.zeros((3, self.gold.shape[1] + 1))
+        for label, (gold, pred) in enumerate(zip(self.gold.T, self.pred.T, strict=True)):
+            counts[:, label] = [weights[each].sum() for each in (gold & pred, gold, pred)]
+        return counts.ravel()
+
     def by_unit(self, units: Ints) -> ByUnit:
         gold, pred, gap = self.gold, self.pred, np.zeros((len(units), 1), bool)
         parts = np.hstack([gold & pred, gap, gold, gap, pred, gap])
@@ -39,10 +45,12 @@ class LabelSets(Additive):
             counts += gold != pred
         return counts
 
-    def swaps(self, mask: Mask) -> Ints:
+    def swaps(self, mask: Mask, weights: Floats | None = None) -> Floats | Ints:
         """(missed, labels + 1): how often each label came in a missed one's place. The last column is for none."""
         missed, extra = self.gold[mask] & ~self.pred[mask], self.pred[mask] & ~self.gold[mask]
         extra = np.column_stack([extra, ~extra.any(axis=1)])
+        if weights is not None:
+            return np.stack([weights[mask][rows] @ extra[rows] for rows in missed.T])
         return np.stack([np.count_nonzero(extra[rows], axis=0) for rows in missed.T])
 
 

@@ -19,7 +19,7 @@ _MOST_LABELS = 60
 def swaps(request: Request[LabelDecisions]) -> list[Confused]:
     """Each missed label with what came in its place, the commonest first. A `pred` of None stands for nothing."""
     scored, redactor = request.scored, request.redactor
-    counts = scored.sets.swaps(request.subset.among(scored.errors))
+    counts = scored.sets.swaps(request.subset.among(scored.errors), scored.task.weights)
     labels, found = scored.task.labels, list[Confused]()
     cells = np.argwhere(counts)[np.argsort(-counts[counts > 0], kind="stable")]
     for missed, extra in cells[: request.top].tolist():
@@ -27,7 +27,7 @@ def swaps(request: Request[LabelDecisions]) -> list[Confused]:
         if extra < len(labels):
             pred, came = redactor.name(labels[extra]), any_of("extra", [labels[extra]], redactor)
         link = request.link(f"{any_of('missed', [labels[missed]], redactor)} {came}")
-        found.append({"gold": gold, "pred": pred, "count": int(counts[missed, extra]), "query": link})
+        found.append({"gold": gold, "pred": pred, "count": counts[missed, extra].item(), "query": link})
     return found
 
 

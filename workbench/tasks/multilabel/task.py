@@ -21,7 +21,7 @@ from workbench.core.task.task import Totals
 from workbench.progress import Progress
 from workbench.redaction.pseudonyms import review_key
 from workbench.tasks.labels import ranking
-from workbench.tasks.labels.labelled import LabelSettings, margins_of
+from workbench.tasks.labels.labelled import LabelSettings
 from workbench.tasks.labels.per_class import classes_table, per_class, weak_classes
 from workbench.tasks.labels.task import LABEL_TAGS, by_chance
 from workbench.tasks.multilabel import recognition
@@ -70,7 +70,7 @@ class Multilabel(LabelSetClassifier):
     def if_fixed(self, subset: Subset[LabelDecisions], family: str, fixed: Mask) -> Floats:
         sets = LabelSets(self.gold, np.where(fixed[:, None], self.gold, subset.scored.pred))
         statistics = sets if family == "cells" else Sums(set_marks(sets.mistakes(), len(self.labels)))
-        return statistics.total(subset.mask)
+        return self.total(statistics, subset.mask)
 
     def diagnose(
         self, scored: LabelDecisions, errors: Mask, known: Known | None, progress: Progress
@@ -80,7 +80,7 @@ class Multilabel(LabelSetClassifier):
     def baselines(
         self, subset: Subset[LabelDecisions], families: set[str], progress: Progress
     ) -> dict[str, Totals]:
-        gold, n = np.split(subset.totals("cells"), 3)[1], max(1, subset.n)
+        gold, n = np.split(subset.totals("cells"), 3)[1], subset.weight or 1
         shares = gold / n
         # Most labels are absent from most examples, so the commonest label alone says more than none at all.
         majority = 1.0 * ((shares >= 0.5) | (np.arange(len(gold)) == gold.argmax()))
@@ -91,7 +91,8 @@ class Multilabel(LabelSetClassifier):
                 all_right *= np.where(column[subset.rows], guessed[label], 1 - guessed[label])
             wrong = (shares * (1 - guessed) + (1 - shares) * guessed)[:-1].mean()
             cells = np.concatenate([gold * guessed, gold, n * guessed])
-            found[kind] = {"cells": cells, "sets": np.array([all_right.sum() / n, wrong, 1])}
+            right = subset.summed(all_right, subset.rows) / n
+            found[kind] = {"cells": cells, "sets": np.array([right, wrong, 1])}
         found["random"]["ranking"] = by_chance(shares[:-1])
         return found
 
@@ -99,7 +100,7 @@ class Multilabel(LabelSetClassifier):
         """A label that every example was picked to have is never a false alarm, or never missed."""
         if picked.by_outcome:
             return self.metrics_of(["sets", "cells", "ranking"])
-        margins = margins_of(subset)
+        margins = hard_labels.Margins.of(subset.counts("cells"))
         sides = {"gold": margins.gold, "pred": margins.predicted}
         is_pinned = any(side in picked.fields and counts.max() == subset.n for side, counts in sides.items())
         return self.metrics_of(["cells", "ranking"]) if is_pinned else ()

@@ -5,8 +5,9 @@ from typing import Any, TypedDict
 
 import numpy as np
 
-from workbench.arrays import Floats, defined, ratio
+from workbench.arrays import Floats, as_amount, defined, ratio
 from workbench.core.display import palette
+from workbench.core.display.numbers import amount
 from workbench.core.display.tables import Cell, Row, Table, count_cell
 from workbench.core.metrics.binning import round_edges
 from workbench.core.query.links import Link, between
@@ -17,7 +18,7 @@ _BINS = 10
 
 class Grid(TypedDict):
     edges: list[float]
-    counts: list[list[int]]
+    counts: list[list[float]]  # of examples, or the sums of their weights
     mean_residuals: list[float | None]
     queries: dict[str, list[Link]]
 
@@ -28,11 +29,14 @@ def grid(all_gold: Floats, all_pred: Floats, request: Request[Any]) -> Grid:
     size, ends = len(edges) + 1, [None, *edges.tolist(), None]
     gold, pred = all_gold[request.subset.rows], all_pred[request.subset.rows]
     row, column = (np.searchsorted(edges, side, "right") for side in (gold, pred))
-    support = np.bincount(row, minlength=size)
+    weights = None if request.subset.weights is None else request.subset.weights[request.subset.rows]
+    support = np.bincount(row, weights, size)
+    counts = np.bincount(row * size + column, weights, size**2).reshape(size, size)
+    residuals = np.bincount(row, (pred - gold) * (1 if weights is None else weights), size)
     return {
         "edges": edges.tolist(),
-        "counts": np.bincount(row * size + column, minlength=size**2).reshape(size, size).tolist(),
-        "mean_residuals": [defined(each) for each in ratio(np.bincount(row, pred - gold, size), support)],
+        "counts": [list(map(as_amount, each)) for each in counts],
+        "mean_residuals": [defined(each) for each in ratio(residuals, support)],
         "queries": {
             side: [request.link(between(side, *each)) for each in pairwise(ends)] for side in ("gold", "pred")
         },
@@ -49,11 +53,11 @@ def grid_table(grid: Grid) -> Table:
     _, largest, *start = max(
         (count * (i - j) ** 2, count, i, j + 1) for i, row in enumerate(counts) for j, count in enumerate(row)
     )
-    width, rows = len(f"{max(map(sum, counts)):,}"), []
+    width, rows = max(len(amount(sum(row))) for row in counts), []
     for i, gold in enumerate(queries["gold"]):
         links = [f"{gold} {pred}" for pred in queries["pred"]]
         cells = [count_cell(count, 2 * largest, links[j], i == j) for j, count in enumerate(counts[i])]
-        total, bias = Cell(f"│{sum(counts[i]):>{width},}", palette.QUIET), grid["mean_residuals"][i]
+        total, bias = Cell(f"│{amount(sum(counts[i])):>{width}}", palette.QUIET), grid["mean_residuals"][i]
         written = "" if bias is None else format(bias, "+.2g" if abs(bias) < 100 else "+,.0f")
         rows.append(Row([Cell(spans[i], palette.STRONG), *cells, total, written], gold, key=spans[i]))
     header = ["gold↓ pred→", *names, "n", "bias"]

@@ -65,7 +65,7 @@ def _doubts(request: Request[Residuals]) -> Iterator[Finding]:
         message = Message("Always answering the mean of gold does at least as well: R² is {r2:z.2f}.", r2=r2)
         yield Finding("under-baseline", 0.9, message, "is:error")
     residuals = (scored.pred - scored.gold)[subset.rows]
-    bias = float(residuals.mean())
+    bias = float(subset.summed(residuals, subset.rows)) / (subset.weight or 1)
     if subset.n >= FEW_EXAMPLES and abs(bias) > residuals.std() * max(0.2, 3 / np.sqrt(subset.n)):
         text = "The predictions run {way}, by {size:.3g} on average."
         message = Message(text, way="high" if bias > 0 else "low", size=abs(bias))
@@ -105,7 +105,9 @@ class Regression(Task):
         if run.corrections:
             self.gold = self.gold.copy()
             self.gold[list(run.corrections)] = [float(each) for each in run.corrections.values()]
-        self.mae: float = beside.mae if beside else float(np.abs(self.pred - self.gold).mean())
+        self.mae: float = (
+            beside.mae if beside else float(np.average(np.abs(self.pred - self.gold), weights=self.weights))
+        )
         if not run.options.error_when:
             run.notices.guess(
                 "An error is a residual over the MAE, {mae:.3g} (--error-when if not).", mae=self.mae
@@ -121,7 +123,7 @@ class Regression(Task):
         return Residuals(self, settings)
 
     def if_fixed(self, subset: Subset[Residuals], family: str, fixed: Mask) -> Floats:
-        return Moments(self.gold, np.where(fixed, self.gold, self.pred)).total(subset.mask)
+        return self.total(Moments(self.gold, np.where(fixed, self.gold, self.pred)), subset.mask)
 
     def causes_of(
         self, scored: Residuals, errors: Mask, known: Known | None, progress: Progress
@@ -144,9 +146,10 @@ class Regression(Task):
     def baselines(
         self, subset: Subset[Residuals], families: set[str], progress: Progress
     ) -> dict[str, Totals]:
-        gold = self.gold[subset.rows]
-        mean = np.full(len(gold), gold.sum() / max(1, len(gold)))
-        return {"mean": {"moments": Moments(gold, mean).total(None)}}
+        mean = subset.summed(self.gold[subset.rows], subset.rows) / (subset.weight or 1)
+        return {
+            "mean": {"moments": self.total(Moments(self.gold, np.full(len(self.gold), mean)), subset.mask)}
+        }
 
     def meaningless(self, subset: Subset[Residuals], picked: Picked) -> Collection[str]:
         """The size of the misses still describes them. How well they follow gold does not."""

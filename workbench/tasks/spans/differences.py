@@ -5,9 +5,9 @@ from typing import TypedDict
 
 import numpy as np
 
-from workbench.arrays import defined, ratio
+from workbench.arrays import as_amount, defined, ratio
 from workbench.core.display import palette
-from workbench.core.display.numbers import difference
+from workbench.core.display.numbers import amount, difference
 from workbench.core.display.tables import Cell, Compared, Row, Table, note, pair_row
 from workbench.core.metrics import hard_labels
 from workbench.core.query.links import Link, any_of
@@ -21,8 +21,8 @@ from workbench.tasks.spans.tagger import SpanDecisions
 
 class KindGap(TypedDict):
     kind: str
-    a: int
-    b: int
+    a: float
+    b: float
     f1_delta: float | None  # its part of b's micro F1 less a's
     query: Link
 
@@ -41,7 +41,7 @@ def kind_gaps(request: Request[SpanDecisions]) -> list[KindGap]:
     lost = ratio(spans, spans.sum(axis=1, keepdims=True))
     found: list[KindGap] = []
     for kind in np.flatnonzero(counts[:, 1:].any(axis=0)) + 1:
-        a, b = counts[:, kind].tolist()
+        a, b = map(as_amount, counts[:, kind])
         link = request.link(f"is:compared {'' if a >= b else 'b.'}span={KINDS[kind]}")
         found.append(
             {
@@ -60,7 +60,7 @@ def kinds_table(found: Sequence[KindGap]) -> Table:
     for each in found:
         delta = each["f1_delta"] or 0
         style = palette.QUIET if not delta else palette.GOOD if delta > 0 else palette.BAD
-        cells: list[Cell | str] = [WORDS[OUTCOMES.index(each["kind"])], f"{each['a']:,}", f"{each['b']:,}"]
+        cells: list[Cell | str] = [WORDS[OUTCOMES.index(each["kind"])], amount(each["a"]), amount(each["b"])]
         rows.append(
             Row([*cells, Cell(difference("micro_f1", delta), style)], each["query"], key=each["kind"])
         )
@@ -69,7 +69,7 @@ def kinds_table(found: Sequence[KindGap]) -> Table:
         most = max(found, key=lambda each: gap * (each["f1_delta"] or 0))
         kind = WORDS[OUTCOMES.index(most["kind"])]
         said = f"Micro F1 is {difference('micro_f1', gap)} in b. The largest part is {kind}"
-        notes = [note(f"{said}: {most['a']:,} in a, {most['b']:,} in b.", palette.STRONG)]
+        notes = [note(f"{said}: {amount(most['a'])} in a, {amount(most['b'])} in b.", palette.STRONG)]
     return Table(["errors", "in a", "in b", "part of the F1 gap"], rows, notes, "Neither run has an error.")
 
 
@@ -77,12 +77,13 @@ def type_gaps(request: Request[SpanDecisions]) -> list[TypeGap]:
     assert request.other is not None
     task, ours, theirs = request.scored.task, margins_of(request.subset), margins_of(request.other)
     found: list[TypeGap] = []
+    sizes = hard_labels.Margins.of(request.subset.counts("cells")).gold
     for label, place in enumerate(request.other.scored.task.places_of(task).tolist()):
         if ours.gold[label] and place >= 0:
             found.append(
                 {
                     "type": request.redactor.name(task.labels[label]),
-                    "n": int(ours.gold[label]),
+                    "n": int(sizes[label]),
                     "a": defined(hard_labels.f1(ours)[label]),
                     "b": defined(hard_labels.f1(theirs)[place]),
                     "query": request.link(

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from workbench.core.metrics.hard_labels import Margins
 from workbench.core.query.links import any_of
 from workbench.core.task.analysis import Finding, Request
 from workbench.errors import Message
-from workbench.tasks.labels.labelled import margins_of
 from workbench.tasks.spans.schemes import END
 from workbench.tasks.spans.tagger import SpanDecisions
 
@@ -15,7 +15,7 @@ _MOST_NAMED = 40
 
 
 def absent_types(request: Request[SpanDecisions]) -> Iterator[Finding]:
-    margins, task = margins_of(request.subset), request.scored.task
+    margins, task = Margins.of(request.subset.counts("cells")), request.scored.task
     unit = "token" if task.is_by_token else "span"
     for kind, field, has, lacks, text in (
         (

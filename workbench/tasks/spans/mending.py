@@ -17,16 +17,16 @@ def totals_if_mended(subset: Subset[SpanDecisions], family: str, units: Mask) ->
     if family == "cells":
         width = len(scored.task.labels) + 1
         gold, pred = (
-            np.bincount(each[units], minlength=width) for each in (outcomes.gold_types, outcomes.pred_types)
+            outcomes.tally(each, units, width) for each in (outcomes.gold_types, outcomes.pred_types)
         )
         gold[-1] = pred[-1] = 0
         return np.asarray(totals + np.concatenate([gold, np.zeros(width), gold - pred]))
     if family == "sentences":
-        gained = len(np.setdiff1d(outcomes.errors.rows[units], outcomes.errors.rows[~units]))
+        rows = np.setdiff1d(outcomes.errors.rows[units], outcomes.errors.rows[~units])
     else:
         assert family == "tokens" and scored.task.is_by_token, "No other metric is ever shown as fixed."
-        gained = int(units.sum())
-    return np.asarray(totals + np.array([gained, 0]))
+        rows = outcomes.errors.rows[units]
+    return np.asarray(totals + np.array([subset.summed(np.ones(len(rows)), rows), 0]))
 
 
 def errors_under(scored: SpanDecisions, row: int, parts: Sequence[Part]) -> Ints:

@@ -4,14 +4,14 @@ from functools import cached_property
 
 import numpy as np
 
-from workbench.arrays import Ints, Mask
+from workbench.arrays import Floats, Ints, Mask, as_amount
 from workbench.tasks.spans.corpus import Corpus
 from workbench.tasks.spans.matching import CORRECT, OUTCOMES
 
 
 class Outcomes:
-    def __init__(self, corpus: Corpus, is_kept: Mask) -> None:
-        self.corpus = corpus
+    def __init__(self, corpus: Corpus, is_kept: Mask, weights: Floats | None) -> None:
+        self.corpus, self._weights = corpus, weights
         self.is_kept = is_kept  # for each predicted span
         self.is_found = corpus.overlaps.found(is_kept)  # for each gold one
         self.errors = corpus.overlaps.errors(is_kept)
@@ -34,7 +34,13 @@ class Outcomes:
     def pred_in(self, mask: Mask | None) -> Mask:
         return self.is_kept if mask is None else self.is_kept & mask[self.corpus.pred.rows]
 
-    def counts(self, mask: Mask | None) -> dict[str, int]:
-        counts = np.bincount(self.errors.kinds[self.errors_in(mask)], minlength=len(OUTCOMES))
-        counts[CORRECT] = np.count_nonzero(self.is_found & self.gold_in(mask))
-        return dict(zip(OUTCOMES, counts.tolist(), strict=True))
+    def tally(self, codes: Ints, errors: Mask, size: int) -> Floats:
+        """How many of these errors have each code, or what they weigh."""
+        weights = None if self._weights is None else self._weights[self.errors.rows[errors]]
+        return np.bincount(codes[errors], weights, size).astype(float)
+
+    def counts(self, mask: Mask | None) -> dict[str, float]:
+        counts = self.tally(self.errors.kinds, self.errors_in(mask), len(OUTCOMES))
+        found = self.corpus.gold.rows[self.is_found & self.gold_in(mask)]
+        counts[CORRECT] = len(found) if self._weights is None else self._weights[found].sum()
+        return dict(zip(OUTCOMES, map(as_amount, counts), strict=True))

@@ -5,13 +5,13 @@ from typing import TypedDict
 
 import numpy as np
 
-from workbench.arrays import Ints, Mask, defined
+from workbench.arrays import Floats, Ints, Mask, defined
 from workbench.core.display import palette
 from workbench.core.display.numbers import interval, metric_value
 from workbench.core.display.tables import Cell, Row, Table, note
 from workbench.core.metrics import hard_labels
 from workbench.core.metrics.hard_labels import Margins
-from workbench.core.metrics.intervals import FEW_EXAMPLES, share_interval
+from workbench.core.metrics.intervals import FEW_EXAMPLES, weighted_share_interval
 from workbench.core.query.links import Link
 from workbench.core.task.analysis import Request, Values
 from workbench.tasks.spans.corpus import SEEN
@@ -64,9 +64,10 @@ def _slices(
     subset, outcomes, corpus = request.subset, request.scored.outcomes, request.scored.task.corpus
     left_out = [name for name in _SCORES if name in subset.left_out]
 
-    def by_unit(rows: Ints, chosen: Mask) -> Ints:
-        units = rows[chosen] if subset.groups is None else subset.groups[rows[chosen]]
-        return np.bincount(units, minlength=corpus.size if subset.groups is None else subset.groups.max() + 1)
+    weights = np.ones(corpus.size) if subset.weights is None else subset.weights
+
+    def by_example(rows: Ints, chosen: Mask) -> Floats:
+        return np.bincount(rows[chosen], minlength=corpus.size).astype(float)
 
     for code, (title, text) in enumerate(parts):
         gold = (codes["gold"] == code) & outcomes.gold_in(subset.mask)
@@ -74,26 +75,26 @@ def _slices(
         if not len(rows := np.union1d(corpus.gold.rows[gold], corpus.pred.rows[pred])):
             continue
         counts = [
-            by_unit(corpus.gold.rows, gold & outcomes.is_found),
-            by_unit(corpus.gold.rows, gold),
-            by_unit(corpus.pred.rows, pred),
+            by_example(corpus.gold.rows, gold & outcomes.is_found),
+            by_example(corpus.gold.rows, gold),
+            by_example(corpus.pred.rows, pred),
         ]
-        margins = Margins(*(np.array(float(each.sum())) for each in counts))
+        margins = Margins(*(np.array(each @ weights) for each in counts))
         ends = {
-            "micro_recall": share_interval(counts[0], counts[1]),
-            "micro_precision": share_interval(counts[0], counts[2]),
+            "micro_recall": weighted_share_interval(counts[0], counts[1], weights, subset.groups),
+            "micro_precision": weighted_share_interval(counts[0], counts[2], weights, subset.groups),
         }
         yield {
             "title": title,
             "query": request.link(text),
             "n": len(rows),
             "errors": int(request.scored.errors[rows].sum()),
-            "support": int(margins.gold),
-            "predicted": int(margins.predicted),
+            "support": int(gold.sum()),
+            "predicted": int(pred.sum()),
             "metrics": {name: defined(score(margins)) for name, score in _SCORES.items()},
             "intervals": {name: list(each) for name, each in ends.items() if each},
             "left_out": left_out,
-            "too_small": bool(margins.gold < FEW_EXAMPLES),
+            "too_small": bool(gold.sum() < FEW_EXAMPLES),
         }
 
 

@@ -7,9 +7,10 @@ from typing import TypedDict
 
 import numpy as np
 
+from workbench.arrays import as_amount
 from workbench.core.display import palette
 from workbench.core.display.lines import shortened
-from workbench.core.display.numbers import share
+from workbench.core.display.numbers import amount, share
 from workbench.core.display.tables import Cell, Row, Table, count_cell
 from workbench.core.metrics import hard_labels
 from workbench.core.query.links import Link, any_of
@@ -29,16 +30,17 @@ class Confused(TypedDict):
 
     gold: SafeText | None
     pred: SafeText | None
-    count: int
+    count: float
     query: Link
 
 
-def _cells(request: Request[SpanDecisions]) -> list[tuple[int, int, int]]:
+def _cells(request: Request[SpanDecisions]) -> list[tuple[int, int, float]]:
     """The gold type, the predicted type and the count of each cell of errors, the largest first."""
     outcomes, width = request.scored.outcomes, len(request.scored.task.labels) + 1
-    keys = (outcomes.gold_types * width + outcomes.pred_types)[outcomes.errors_in(request.subset.mask)]
-    cells, counts = np.unique(keys, return_counts=True)
-    return [(*divmod(int(cells[at]), width), int(counts[at])) for at in np.argsort(-counts, kind="stable")]
+    cells, codes = np.unique(outcomes.gold_types * width + outcomes.pred_types, return_inverse=True)
+    counts = outcomes.tally(codes, outcomes.errors_in(request.subset.mask), len(cells))
+    order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
+    return [(*divmod(int(cells[at]), width), as_amount(counts[at])) for at in order]
 
 
 def confusions(request: Request[SpanDecisions]) -> list[Confused]:
@@ -61,7 +63,7 @@ def confusions_table(found: Sequence[Confused]) -> Table:
         pred = f"{each['pred']}, other boundary" if each["gold"] == each["pred"] else each["pred"] or NONE
         rows.append(
             Row(
-                [Cell(f"{each['count']:,}", palette.WORST), each["gold"] or NONE, pred],
+                [Cell(amount(each["count"]), palette.WORST), each["gold"] or NONE, pred],
                 each["query"],
                 key=each["query"],
             )
@@ -85,7 +87,7 @@ def matrix(request: Request[SpanDecisions]) -> Table:
             return Cell("")
         link = request.link(cell_query(scored.outcomes, gold, pred, redactor.policy, is_right))
         return count_cell(
-            int(margins.hits[gold]) if is_right else counts.get((gold, pred), 0), largest, link, is_right
+            margins.hits[gold] if is_right else counts.get((gold, pred), 0), largest, link, is_right
         )
 
     def scores(gold: int) -> list[Cell]:

@@ -106,7 +106,7 @@ class SpanDecisions(LabelScored):
 
     def __init__(self, task: Tagger, settings: LabelSettings) -> None:
         self.task, self.settings = task, settings
-        self.outcomes = Outcomes(task.corpus, task.kept(settings))
+        self.outcomes = Outcomes(task.corpus, task.kept(settings), task.weights)
         self._mistakes = np.bincount(self.outcomes.errors.rows, minlength=task.size)
         self.errors = self._mistakes > 0
         families = ["cells", "sentences", *([] if task.is_by_token else ["overlaps"])]

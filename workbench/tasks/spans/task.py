@@ -6,6 +6,7 @@ from typing import Any, Self
 from workbench.arrays import Floats, Mask
 from workbench.core.display.detail import Nearby
 from workbench.core.display.figure import Figure
+from workbench.core.display.numbers import amount
 from workbench.core.display.tables import Row, Table
 from workbench.core.example import Example, Record
 from workbench.core.run import Columns, Run
@@ -151,7 +152,7 @@ class SpanTagging(Tagger):
 
     def report(self, request: Request[SpanDecisions], names: Sequence[str]) -> list[Output]:
         counts, types = request.scored.outcomes.counts(request.subset.mask), tables.per_type(request)
-        outcomes = Table(list(WORDS), [Row([f"{count:,}" for count in counts.values()])], left=())
+        outcomes = Table(list(WORDS), [Row(list(map(amount, counts.values())))], left=())
         return [
             *self.tuning_report(request),
             Output(

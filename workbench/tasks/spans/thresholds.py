@@ -8,7 +8,7 @@ from rich.text import Text
 from workbench.arrays import Floats, Mask, defined
 from workbench.core.display import palette
 from workbench.core.display.charts import MARGIN, Axes, Chart, Series, histograms, plot
-from workbench.core.display.numbers import metric_value, share
+from workbench.core.display.numbers import amount, metric_value, share
 from workbench.core.metrics import hard_labels
 from workbench.core.metrics.hard_labels import Margins
 from workbench.core.query.links import any_of
@@ -31,7 +31,9 @@ def _sweep(task: Tagger, mask: Mask | None, label: int | None) -> Sweep:
         for each in (task.corpus.gold, task.corpus.pred)
     )
     scores = np.nan_to_num(task.corpus.pred.scores[pred], nan=_LARGEST)
-    return Sweep(scores, task.corpus.overlaps.is_right[pred], int(gold.sum()))
+    positives = gold.sum() if task.weights is None else task.weights[task.corpus.gold.rows[gold]].sum()
+    weights = task.weights_at(task.corpus.pred.rows[pred])
+    return Sweep(scores, task.corpus.overlaps.is_right[pred], weights, float(positives))
 
 
 class SpanTuner(SeparateTuner):
@@ -100,10 +102,14 @@ class SpanThresholds(ThresholdControl):
         fbeta = np.nan_to_num(hard_labels.fbeta(along, settings.beta))
         name = "F1" if settings.beta == 1 else f"Fβ={settings.beta:g}"
         best = f", best {fbeta.max():.3f} near {share(grid[fbeta.argmax()])}"
-        right, every = int(sweep.hits[-1]), int(sweep.predicted[-1])
+        right, every = sweep.hits[-1], sweep.predicted[-1]
         return [
             curve(name, fbeta, hard_labels.fbeta(now, settings.beta), best),
-            Chart("scores of the predicted spans", scores, f"{right:,} right, {every - right:,} wrong"),
+            Chart(
+                "scores of the predicted spans",
+                scores,
+                f"{amount(right)} right, {amount(every - right)} wrong",
+            ),
             *(
                 curve(each.__name__, each(along), each(now))
                 for each in (hard_labels.precision, hard_labels.recall)

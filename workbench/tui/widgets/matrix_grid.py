@@ -6,10 +6,10 @@ import numpy as np
 from rich.cells import cell_len
 from rich.style import Style
 
-from workbench.arrays import Ints
+from workbench.arrays import Floats, Ints
 from workbench.core.display import palette
 from workbench.core.display.lines import shortened
-from workbench.core.display.numbers import percent, share
+from workbench.core.display.numbers import amount, percent, share
 from workbench.core.task.matrix import Matrix
 from workbench.redaction import SafeText, trusted
 from workbench.tui.widgets.canvas import dotted
@@ -20,6 +20,7 @@ _LABELS = HEADER  # the cursor's column when it is on a whole row
 _MOST_NAMED = 40
 _ROOMY = 110
 _SHORT_LABEL = 4
+_SMALL_AMOUNT = len("0.00012")  # A small sum of weights is longer than a large one.
 _LEVELS = "▁▂▃▄▅▆▇█"
 
 
@@ -44,13 +45,13 @@ class MatrixGrid(Grid):
         self._numbered = False
         self._spells_changes = True  # as +12, or where room is short as an arrow
         self._change_width = 0
-        self._largest_error = 0
+        self._largest_error = 0.0
 
     def show(self, matrix: Matrix, before: Matrix | None, order: Ints) -> None:
         cell = self.cell
         self.matrix, self._before, self.order, self._layout = matrix, before, order, None
         confusion = matrix.confusion
-        self._largest_error = int(confusion.counts[confusion.gold != confusion.pred].max(initial=0))
+        self._largest_error = float(confusion.amounts[confusion.gold != confusion.pred].max(initial=0))
         self.point_at(*cell)
 
     def next_mode(self) -> None:
@@ -110,7 +111,8 @@ class MatrixGrid(Grid):
         return self.matrix.classes
 
     def title(self) -> SafeText:
-        return dotted("gold ↓  predicted →", self.mode, self.order_name)
+        is_weighed = self.mode == MODES[0] and self.matrix.confusion.weights is not None
+        return dotted("gold ↓  predicted →", "sums of weights" if is_weighed else self.mode, self.order_name)
 
     def footnote(self) -> SafeText:
         room = max(8, (self.size.width - 30) // 2)
@@ -124,7 +126,7 @@ class MatrixGrid(Grid):
         if self._before is None or gold is None or pred is None:
             return ""
         now, before = (each.confusion.row(gold)[pred] for each in (self.matrix, self._before))
-        return f": {now:,} (was {before:,})" if now != before else ""
+        return f": {amount(now)} (was {amount(before)})" if now != before else ""
 
     def columns(self, width: int) -> Columns:
         if self._layout is None or self._layout[0] != width:
@@ -135,7 +137,7 @@ class MatrixGrid(Grid):
         """The roomiest layout that holds every column under a name of its own. Failing that, numbered columns."""
         labels = [self._labels[self._class_at(place)] for place in range(self._column_count)]
         longest = max(map(cell_len, labels[: self.matrix.classes]))
-        support = len(f"{self.matrix.margins.gold.max():,.0f}")
+        support = max(len(amount(each)) for each in self.matrix.margins.gold.tolist())
         head = Column("label", trusted(""), min(longest, width // 4))
         layouts = [(True, 16), (True, 10), *((False, cut) for cut in range(10, 3, -1))]
         for roomy, cut in layouts if len(labels) <= _MOST_NAMED else ():
@@ -170,16 +172,17 @@ class MatrixGrid(Grid):
         if self.mode != MODES[0]:
             costs = [len(f"{cost:g}") for *_, cost in self.matrix.costs.entries if self.mode == MODES[-1]]
             return [max([4, *costs])] * self._column_count
-        largest = np.zeros(self.matrix.classes + 1, np.int64)
-        np.maximum.at(largest, self.matrix.confusion.pred, self.matrix.confusion.counts)
+        confusion, largest = self.matrix.confusion, np.zeros(self.matrix.classes + 1)
+        np.maximum.at(largest, confusion.pred, confusion.amounts)
+        least = 0 if confusion.weights is None else _SMALL_AMOUNT
         if self._before is None:
             self._change_width = 0
         elif self._spells_changes:
-            self._change_width = 1 + len(f"{self.matrix.largest_change(self._before):+,}")
+            self._change_width = 2 + max(least, len(amount(self.matrix.largest_change(self._before))))
         else:
             self._change_width = 1
         classes = map(self._class_at, range(self._column_count))
-        return [len(f"{largest[each]:,}") + self._change_width for each in classes]
+        return [max(least, len(amount(largest[each]))) + self._change_width for each in classes]
 
     def cells(self, rows: range, columns: Sequence[Column]) -> list[list[Cell]]:
         return [self._row_cells(row, columns) for row in rows]
@@ -195,14 +198,14 @@ class MatrixGrid(Grid):
             for column in columns
         ]
 
-    def _count(self, gold: int, pred: int, counts: Ints, before: Ints) -> Cell:
-        count, change = int(counts[pred]), int(counts[pred] - before[pred])
+    def _count(self, gold: int, pred: int, counts: Floats | Ints, before: Floats | Ints) -> Cell:
+        count, change = float(counts[pred]), float(counts[pred] - before[pred])
         if self.mode == MODES[-1]:
             cost = float(self.matrix.costs.of(gold, pred))
             return Cell(trusted(f"{cost:g}"), palette.QUIET if cost == (gold != pred) else palette.WORST)
         if self.mode == MODES[0]:
-            moved = f" {change:+,}".replace("-", "−") if self._spells_changes else "▲" if change > 0 else "▼"
-            text = f"{count:,}" if count or change else "·"
+            moved = f" {amount(change, signed=True)}" if self._spells_changes else "▲" if change > 0 else "▼"
+            text: str = amount(count) if count or change else "·"
             text += (moved if change else "").ljust(self._change_width)
         else:
             whole = self.matrix.margins.gold[gold] if self.mode == MODES[1] else self.matrix.predicted[pred]
@@ -219,7 +222,9 @@ class MatrixGrid(Grid):
             label = trusted(number + shortened(self._labels[gold], column.width - len(number)))
             return Cell(label, palette.KEY if row == self.row else palette.STRONG)
         if column.key == "support":
-            return Cell(trusted(f"│{self.matrix.margins.gold[gold]:>{column.width - 1},.0f}"), palette.QUIET)
+            return Cell(
+                trusted(f"│{amount(self.matrix.margins.gold[gold]):>{column.width - 1}}"), palette.QUIET
+            )
         if column.key == "level":
             f1 = self.matrix.per_class["f1"][gold]
             level = "" if np.isnan(f1) else _LEVELS[round(f1 * 7)]

@@ -8,7 +8,7 @@ from rich.cells import cell_len
 from workbench.arrays import Ints
 from workbench.core.display import palette
 from workbench.core.display.lines import shortened
-from workbench.core.display.numbers import counted, percent
+from workbench.core.display.numbers import amount, counted, percent
 from workbench.core.task.matrix import Matrix
 from workbench.redaction import SafeText, trusted
 from workbench.tui.widgets.canvas import dotted
@@ -56,7 +56,7 @@ class PairList(Grid):
         return trusted(self.position())
 
     def columns(self, width: int) -> Columns:
-        count = max(6, len(f"{self._pairs[:, 2:].sum(axis=1).max():,}"))
+        count = max(6, len(amount(np.add(*self._matrix.amounts_of(self._pairs)).max())))
         if self.both_ways:
             titles, last = ("class", "class"), Column("split", trusted("→ + ←"), 2 * count - 3, True)
         else:
@@ -76,18 +76,18 @@ class PairList(Grid):
 
     def cells(self, rows: range, columns: Sequence[Column]) -> list[list[Cell]]:
         costs = self._matrix.cost_of(self._pairs, self.both_ways)
-        table = []
-        for row, (gold, pred, count, back) in zip(
-            rows, self._pairs[rows.start : rows.stop].tolist(), strict=False
+        table, shown = [], self._pairs[rows.start : rows.stop]
+        for row, gold, pred, count, back in zip(
+            rows, *shown.T[:2], *self._matrix.amounts_of(shown), strict=False
         ):
             if self.both_ways:
-                total, detail = count + back, trusted(f"{count:,} + {back:,}")
+                total, detail = count + back, trusted(f"{amount(count)} + {amount(back)}")
             else:
-                total, detail = count, percent(count / self._matrix.margins.gold[gold])
+                total, detail = count, percent(count / (self._matrix.margins.gold[gold] or 1))
             if self._matrix.costs.entries:
                 detail = percent(costs[row] / (costs.sum() or 1))
             cells = [
-                Cell(trusted(f"{total:,}"), palette.WORST),
+                Cell(amount(total), palette.WORST),
                 Cell(trusted(" " + shortened(self._labels[gold], columns[3].width))),
                 Cell(trusted("↔" if self.both_ways else "→"), palette.QUIET),
                 Cell(shortened(self._labels[pred], columns[3].width)),

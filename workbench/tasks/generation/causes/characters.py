@@ -9,7 +9,7 @@ from functools import cache
 import numpy as np
 import pyarrow as pa
 
-from workbench.arrays import Floats, Ints, Mask, mask_at
+from workbench.arrays import Floats, Ints, Mask
 from workbench.core.example import Example
 from workbench.core.task.diagnosis import UNEXPLAINED, Diagnosis, Explanation
 from workbench.core.task.subset import Subset
@@ -114,8 +114,7 @@ def _totals_if_mended(subset: Subset[Generated], family: str, found: Characters,
         outputs[row] = outputs[row][:c] + references[row][a:b] + outputs[row][d:]
     rows, scored = np.unique(found.gaps[0][phrases]), subset.scored
     mended = replace(scored.parallel, hypothesis=pa.chunked_array([outputs], pa.large_string()))
-    before = scored.statistics(family).total(mask_at(rows, scored.task.size))
-    return np.asarray(subset.totals(family) - before + mended.scored_rows(family, rows).sum(axis=0))
+    return subset.totals_with(family, rows, mended.scored_rows(family, rows))
 
 
 @dataclass(eq=False, repr=False)

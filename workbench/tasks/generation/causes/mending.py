@@ -30,8 +30,7 @@ def totals_if_mended(subset: Subset[Generated], family: str, found: EditUnits, u
         return totals_with(subset, family, dict(zip(rows.tolist(), outputs, strict=True)))
     references = [_taken(each, rows) for each in texts.words.columns[:-1]]
     after = closest_reference(references, texts.present[:, rows], mended)[0]
-    before = scored.statistics(family).total(mask_at(rows, scored.task.size))
-    return np.asarray(subset.totals(family) - before + after.sum(axis=0))
+    return subset.totals_with(family, rows, after)
 
 
 def _taken(tokens: Tokens, rows: Ints) -> Tokens:

@@ -154,8 +154,12 @@ def totals_if_mended(subset: Subset[Any], family: str, found: Comparison, units:
     units = units if subset.mask is None else units[subset.mask[found.rows[units]]]
     mended = np.bincount(found.rows[units], minlength=found.size)
     is_whole = (mended > 0) & (mended == np.bincount(found.rows, minlength=found.size))
-    totals[metrics.VALID] += np.count_nonzero(is_whole & ~found.is_valid)
-    totals[metrics.MATCH] += np.count_nonzero(is_whole)
-    totals[metrics.HITS] += found.in_gold[units].sum()
-    totals[metrics.GIVEN] += found.in_gold[units].sum() - found.in_output[units].sum()
+    every = np.arange(found.size)
+    in_gold, in_output = (
+        subset.summed(each[units], found.rows[units]) for each in (found.in_gold, found.in_output)
+    )
+    totals[metrics.VALID] += subset.summed(is_whole & ~found.is_valid, every)
+    totals[metrics.MATCH] += subset.summed(is_whole, every)
+    totals[metrics.HITS] += in_gold
+    totals[metrics.GIVEN] += in_gold - in_output
     return totals

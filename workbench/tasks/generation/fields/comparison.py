@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.arrays import Ints, Mask, mask_at
+from workbench.arrays import Floats, Mask, mask_at
 from workbench.core.column import Column
 from workbench.progress import Progress
 from workbench.tasks.generation.fields import diff, metrics, parsing
@@ -81,10 +81,11 @@ class Comparison:
         self.statistics = np.column_stack([valid, ~mask_at(self.rows, self.size), *sums, np.ones(self.size)])
         self.is_valid: Mask = self.statistics[:, metrics.VALID] == 1
 
-    def counts(self, mask: Mask | None) -> Ints:
+    def counts(self, mask: Mask | None, weights: Floats | None) -> Floats:
         """(3, fields): the hits, and how often gold and the outputs have each field."""
         kept = self._entries if mask is None else self._entries[mask[self._entries[:, 0]]]
-        return np.array([np.bincount(kept[:, 1], kept[:, i], len(self.names)) for i in (2, 3, 4)], np.int64)
+        scale = 1 if weights is None else weights[kept[:, 0]]
+        return np.array([np.bincount(kept[:, 1], scale * kept[:, i], len(self.names)) for i in (2, 3, 4)])
 
     def failing(self, kind: str, field: int) -> Mask:
         """The examples in which a field is wrong, missing or extra. An empty kind is any of them."""

@@ -50,7 +50,7 @@ def per_field(request: Request[Any]) -> dict[str, FieldScores]:
     """The field with the most errors first."""
     found: Comparison = request.scored.comparison
     mask, redactor = request.subset.mask, request.redactor
-    hits, gold, given = found.counts(mask)
+    (hits, gold, given), support = found.counts(mask, request.subset.weights), found.counts(mask, None)[1]
     kept = np.ones(len(found.rows), bool) if mask is None else mask[found.rows]
     wrong, missing, extra = (
         np.bincount(found.fields[kept & (found.kinds == kind)], minlength=len(found.names)) for kind in KINDS
@@ -58,7 +58,7 @@ def per_field(request: Request[Any]) -> dict[str, FieldScores]:
     errors = wrong + missing + extra
     return {
         redactor.name(found.names[i]): {
-            "support": int(gold[i]),
+            "support": int(support[i]),
             "wrong": int(wrong[i]),
             "missing": int(missing[i]),
             "extra": int(extra[i]),
@@ -68,7 +68,7 @@ def per_field(request: Request[Any]) -> dict[str, FieldScores]:
             "query": request.link(query.term("failed_field", redactor.policy.pseudonym(found.names[i]))),
         }
         for i in np.argsort(-errors, kind="stable").tolist()
-        if gold[i] or errors[i]
+        if support[i] or errors[i]
     }
 
 

@@ -99,7 +99,8 @@ class Answers(WholeOutputs):
     def if_fixed(self, subset: Subset[Generated], family: str, fixed: Mask) -> Floats:
         if family != metrics.FAMILY:
             return super().if_fixed(subset, family, fixed)
-        return np.asarray(subset.totals(family) - subset.scored.statistics(family).total(fixed) + fixed.sum())
+        rows = np.flatnonzero(fixed)
+        return subset.totals_with(family, rows, np.ones((len(rows), 1)))
 
     def causes_of(
         self, scored: "Answered", errors: Mask, known: Known | None, progress: Progress

@@ -24,6 +24,7 @@ from workbench.features.examples.detail import shown_in_full
 from workbench.features.examples.records import examples, field_names, record_of
 from workbench.features.leakage.tables import leaks_output
 from workbench.features.report.result import confusions_output, report
+from workbench.features.rule.result import rule_output
 from workbench.features.scores.tables import scores_output
 from workbench.features.slices.tables import slices_output
 from workbench.features.suspects.result import suspects_output
@@ -138,6 +139,18 @@ class Evaluation:
     def suspects(self, top: int | None = None) -> dict[str, Any]:
         """What `workbench suspects --json` prints."""
         return self._data(suspects_output, top)
+
+    @_redacted
+    def rule(
+        self,
+        objective: str = "",
+        *,
+        by: str = "",
+        path: str | os.PathLike[str] | None = None,
+        force: bool = False,
+    ) -> dict[str, Any]:
+        """What `workbench rule --json` prints. With a `path`, the rule is saved there."""
+        return self._data(rule_output, objective, by, path and Path(path).expanduser(), force)
 
     @_redacted
     def compare(

@@ -109,8 +109,9 @@ def _refuse_unknown_names(selection: Selection) -> None:
                 )
     for name in (name for name, _ in options.margin if name and name not in scored.fields):
         raise unknown("There is no score {name} to take a margin on.", name, scored.fields)
-    for name in (name for name, _ in options.weights if name not in scored.metric_names):
-        raise unknown("There is no metric {name} to give a weight.", name, scored.metric_names)
+    known = [*scored.metric_names, *selection.task.on_request([name for name, _ in options.weights])]
+    for name in (name for name, _ in options.weights if name not in known):
+        raise unknown("There is no metric {name} to give a weight.", name, known)
 
 
 def _refuse_absent_parts(run: Run) -> None:

@@ -76,7 +76,10 @@ def number(value: object) -> float:
 
 
 def metric_list(typed: Sequence[str] | str | None) -> Sequence[str]:
-    return typed.replace(",", " ").split() if isinstance(typed, str) else typed or ()
+    """Commas or spaces part the names. Only commas do where there is a label, which may hold spaces."""
+    if not isinstance(typed, str):
+        return typed or ()
+    return [name for each in typed.split(",") for name in ([each.strip()] if ":" in each else each.split())]
 
 
 def as_whole(value: object) -> int:
@@ -106,10 +109,7 @@ def as_numbers_by_name(value: object) -> tuple[tuple[str, float], ...]:
 
 
 def _weights(value: object) -> tuple[tuple[str, float], ...]:
-    items = [
-        each if isinstance(each, Mapping) else as_text(each).replace(",", " ").split()
-        for each in _several(value)
-    ]
+    items = [each if isinstance(each, Mapping) else metric_list(as_text(each)) for each in _several(value)]
     return tuple(pair for each in items for pair in as_numbers_by_name(each))
 
 
@@ -194,6 +194,7 @@ class Options:
     card: tuple[tuple[str, str], ...] = ()
 
     redact: Rules | None = None
+    shown_metrics: tuple[str, ...] = ()  # on screen, in place of the headline
     of_tasks: tuple[tuple[str, Any], ...] = ()  # those that tasks declare and that were given, by name
 
     gold: Path | None = option(typed_path, "FILE", "Gold labels.")

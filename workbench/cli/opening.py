@@ -3,6 +3,7 @@
 import difflib
 import os
 import sys
+from dataclasses import replace
 
 import click
 
@@ -10,12 +11,21 @@ from workbench import samples
 from workbench.cli.arguments import RunCommand, with_run
 from workbench.cli.completion import files
 from workbench.errors import WorkbenchError
-from workbench.options import Options
+from workbench.options import Options, metric_list
+
+_shown_metrics = click.option(
+    "--metrics",
+    default="",
+    type=metric_list,
+    metavar="A,B",
+    help="Lead with these, such as fpr or LABEL:recall.",
+)
 
 
 @click.command("open", cls=RunCommand)
 @click.argument("words", nargs=-1, metavar="[RUN]", shell_complete=files)
-def open_run(words: tuple[str, ...], options: Options) -> None:
+@_shown_metrics
+def open_run(words: tuple[str, ...], metrics: list[str], options: Options) -> None:
     """Open a run on screen. This is the default command.
 
     \b
@@ -36,22 +46,23 @@ def open_run(words: tuple[str, ...], options: Options) -> None:
             "For parallel text, use --ref and --hyp.",
             words=words,
         )
-    _start(with_run(options, words[0] if words else None), "workbench report RUN")
+    _start(with_run(options, words[0] if words else None), metrics, "workbench report RUN")
 
 
 @click.command(cls=RunCommand)
 @click.argument("name", default=samples.DEFAULT)
-def demo(name: str, options: Options) -> None:
+@_shown_metrics
+def demo(name: str, metrics: list[str], options: Options) -> None:
     """Open a sample: tickets, speech, translation, three-class or six-items.
 
     \b
     workbench demo speech
     """
     folder = str(samples.folder(name))
-    _start(with_run(options, folder), f"workbench report {folder}")
+    _start(with_run(options, folder), metrics, f"workbench report {folder}")
 
 
-def _start(options: Options, instead: str) -> None:
+def _start(options: Options, metrics: list[str], instead: str) -> None:
     if not sys.stdout.isatty():
         raise WorkbenchError(
             "There is no terminal to draw on.",
@@ -62,7 +73,7 @@ def _start(options: Options, instead: str) -> None:
         _read_keys_from_the_terminal()
     from workbench.tui import run_app
 
-    run_app(options)
+    run_app(replace(options, shown_metrics=tuple(metrics)))
 
 
 def _read_keys_from_the_terminal() -> None:

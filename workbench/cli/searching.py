@@ -155,4 +155,27 @@ def check(call: Call, required: tuple[str, ...], by: str, metrics: list[str], re
     return gate_output(call.selection, call.redactor, required, by, metrics, resamples)
 
 
-COMMANDS = (causes, fixes, slices, leaks, suspects, compare, check)
+@run_command(
+    click.option("--by", default="", metavar="FIELD", help="Show the gaps between this field's groups."),
+    click.option(
+        "-o", "--output", type=Path, metavar="FILE", help="Save the rule, as .toml.", shell_complete=files
+    ),
+    force_option,
+)
+def rule(call: Call, by: str, output: Path | None, force: bool) -> "Output":
+    """Pick the rule that turns scores into answers, beside other candidates, and save it.
+
+    \b
+    workbench rule validation.csv --objective 'fpr<=0.01' -o rule.toml
+    workbench rule validation.csv --objective 'review_load<=10%'
+    workbench report test.csv --use-rule rule.toml
+    """
+    from workbench.features.rule.result import rule_output
+
+    # Without another run to tune on, the objective is for this one.
+    objective = "" if "tune_on" in call.options.given else call.options.given.get("objective", "")
+    call.options = call.options.but(objective=None) if objective else call.options
+    return rule_output(call.selection, call.redactor, objective, by, output, force, call.progress)
+
+
+COMMANDS = (causes, fixes, slices, leaks, suspects, rule, compare, check)

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from workbench.arrays import Ints
 from workbench.core.column import Column, take, to_mask
-from workbench.core.run import ROW_NUMBER, Run
+from workbench.core.run import ROW_NUMBER, Run, stamp_of
 from workbench.errors import WorkbenchError
 from workbench.redaction import Redactor, SafeText
 from workbench.redaction.policy import Policy
@@ -155,6 +155,14 @@ class Identity:
     def _cores(self, rows: Ints) -> list[str]:
         roles = self._present("gold", "reference", "pred", "hypothesis")
         return _digests([column.take(rows) for column in [*self._content, *roles]])
+
+    def digest(self) -> str:
+        """The SHA-256 of the file of predictions. Without one that is as it was read, a hash of its examples."""
+        run = self._run
+        if run.path is None or not run.path.is_file() or stamp_of(run.inputs) != run.stamp:
+            return hashlib.sha256(self.content_hash().encode()).hexdigest() + " (of up to 1,000 examples)"
+        with run.path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
 
     def content_hash(self) -> str:
         """Stands in for the path of a run that has none."""

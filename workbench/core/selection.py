@@ -89,6 +89,12 @@ class Selection(Subset[Scored]):
         return int(np.count_nonzero(self.among(self.errors)))
 
     @cached_property
+    def in_review(self) -> int:
+        """How many of the errors a review band leaves to a person."""
+        in_band = self.scored.in_band
+        return 0 if in_band is None else int(np.count_nonzero(self.among(in_band & self.errors)))
+
+    @cached_property
     def listed(self) -> Ints:
         """The rows of the list, in file order."""
         return np.flatnonzero(self.matching(self.state.opened)) if self.state.opened.strip() else self.rows
@@ -141,8 +147,14 @@ class Selection(Subset[Scored]):
     def weighted_units(self) -> Units:
         return self.units() if self.state.settings.error_when else self.scored.weighted_units()
 
+    @cached_property
+    def headline(self) -> Sequence[str]:
+        """The metrics that the user has chosen, or else the task's."""
+        return self.named_metrics(self.state.metrics) or self.scored.headline
+
     def named_metrics(self, wanted: Sequence[str]) -> list[str]:
         """The metrics that someone asked for, without repeats. One that the run lacks is refused."""
+        wanted = list(map(self.task.metric_name, wanted))
         known = [*self.scored.metric_names, *self.task.on_request(wanted)]
         for name in wanted:
             if name not in known:

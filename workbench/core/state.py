@@ -15,6 +15,7 @@ class State:
     previous: Settings | None = None  # what is:flipped compares with; by default the rule without thresholds
     compared: int = 0  # which of the other runs is b
     margin: tuple[str, float] | None = None  # the score, and the difference in it, that is:better means
+    metrics: tuple[str, ...] = ()  # that the user has chosen to see on screen
     weights: tuple[tuple[str, float], ...] = ()  # of the metrics that rank the runs
 
     @property

@@ -1,6 +1,5 @@
 """A run, its task and its review, opened together."""
 
-import hashlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
@@ -88,6 +87,7 @@ class Workspace:
             replace(self.task.settings, error_when=options.error_when or ""),
             options.where or "",
             margin=options.margin[-1] if options.margin else None,
+            metrics=options.shown_metrics,
             weights=options.weights,
         )
         scored = self.task.scored(self.start.settings)
@@ -155,15 +155,7 @@ class Workspace:
             extension.prepare(progress)
 
     def digest(self) -> str:
-        """The SHA-256 of the file of predictions. Without one that is as it was read, a hash of its examples."""
-        run = self.run
-        if run.path is None or not run.path.is_file() or self.stamp_now() != run.stamp:
-            return (
-                hashlib.sha256(self.identity.content_hash().encode()).hexdigest()
-                + " (of up to 1,000 examples)"
-            )
-        with run.path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
+        return self.identity.digest()
 
     def stamp_now(self) -> tuple[object, ...]:
         return stamp_of(self.run.inputs)

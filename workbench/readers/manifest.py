@@ -27,7 +27,19 @@ CARD_KEYS = {
     "made": False,
 }
 _CARD_ALIASES = {"data_set": "dataset", "target_population": "population", "unit_of_splitting": "split_unit"}
-_NOT_SAVED = ("where", "raw", "review", "follow", "why", "ascii", "run", "card", "redact", "lower_is_better")
+_NOT_SAVED = (
+    "where",
+    "raw",
+    "review",
+    "follow",
+    "why",
+    "ascii",
+    "run",
+    "card",
+    "redact",
+    "lower_is_better",
+    "shown_metrics",
+)
 _RUNS_CODE = "score"  # Opening a run that someone sent must be safe, so it is neither read nor saved.
 
 

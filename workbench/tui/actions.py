@@ -44,6 +44,7 @@ _KEY_NAMES = {
     " ": "space",
 }
 
+ADOPTING = tuple(f"adopt-{n}" for n in range(1, 7))
 _OPEN = "Open the examples behind a number; in a list, read one"
 _NUDGE = "Lower and raise the threshold, or the cut-off for an error, by 0.01"
 _MOVE = "Move. In the matrix, go past the edge for a whole row or column"
@@ -87,6 +88,12 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("explain", ("i",), "What this metric rewards, and where it misleads", "explain"),
         Action("all-intervals", ("@",), "In Metrics, find the slow intervals too"),
         Action("beta", ("F",), "Set F-beta's beta", "beta"),
+        Action(
+            "choose-metrics",
+            ("o",),
+            "In Metrics and Slices, choose the metrics, such as fpr or LABEL:recall",
+            "metrics",
+        ),
         Action("choose-score", ("f",), "In Histogram, choose the score", "score"),
         Action("normalize", ("z",), "Switch a normalisation step", "normalise"),
         Action("kind", ("o",), "In Words, one kind of edit or length of n-gram, or all", "kind"),
@@ -103,7 +110,19 @@ GROUPS: dict[str, tuple[Action, ...]] = {
             "threshold-class", ("c",), "Move this class's own threshold, or the floor again", "own threshold"
         ),
         Action("choose-class", ("f",), "In Threshold, take one class against the rest", "class"),
-        Action("best", ("*",), "Best threshold for a goal: F1, cost, a precision or a recall", "best"),
+        Action("best", ("*",), "Best threshold for a goal, such as f1, cost or fpr<=0.01", "best"),
+        *(
+            Action(name, (str(n),), "In Threshold, adopt a candidate rule", "adopt", f"1-{len(ADOPTING)}")
+            for n, name in enumerate(ADOPTING, 1)
+        ),
+        Action(
+            "band",
+            ("b",),
+            "In Threshold, send the doubtful examples to review; [ and ] then size the band",
+            "review",
+        ),
+        Action("groups", ("o",), "In Threshold, show the gap between the groups of a field", "groups"),
+        Action("save-rule", ("s",), "In Threshold, save the rule to a file", "save"),
         Action("flipped", ("x",), "List the examples that flipped at the last move", "flipped"),
         Action("cost-curve", ("$",), "In Threshold, chart cost or F-beta", "cost"),
         Action("threshold-reset", ("0",), "Put all thresholds back to where they started"),

@@ -1,15 +1,12 @@
 """Where someone was in a run, kept until they quit, so that a cut connection loses nothing."""
 
-import hashlib
 import json
-import os
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
-from platformdirs import user_state_path
 from textual.timer import Timer
 from textual.widget import Widget
 
@@ -18,9 +15,10 @@ from workbench.core.state import State
 from workbench.core.task.capabilities import LABELS
 from workbench.core.workspace import Workspace
 from workbench.errors import WorkbenchError
+from workbench.tui import state_files
 
 _REST_SECONDS = 0.5
-_STATE_FIELDS = ("filter", "opened", "sort", "compared", "margin", "weights")
+_STATE_FIELDS = ("filter", "opened", "sort", "compared", "margin", "metrics", "weights")
 
 
 @dataclass(frozen=True)
@@ -37,13 +35,10 @@ def _path(workspace: Workspace) -> Path:
     labels = labelling.columns if (labelling := workspace.task.get(LABELS)) else ()
     options = replace(run.given, run=None, why=None, ascii=None, raw=None)
     opened_as = workspace.annotations.path.absolute(), options, labels
-    chosen = os.environ.get("WORKBENCH_REVIEW_DIR")
-    folder = Path(chosen).expanduser() if chosen else user_state_path("workbench")
-    return folder / f"{hashlib.sha256(ascii(opened_as).encode()).hexdigest()[:16]}.place.json"
+    return state_files.path_for(opened_as, "place.json")
 
 
 def _write(workspace: Workspace, bookmark: Bookmark) -> None:
-    """A bookmark is only a convenience, so a failure to write it is passed over."""
     rows, path = [] if bookmark.row is None else [bookmark.row], _path(workspace)
     saved = {
         "state": {name: getattr(bookmark.state, name) for name in _STATE_FIELDS},
@@ -52,12 +47,7 @@ def _write(workspace: Workspace, bookmark: Bookmark) -> None:
         "within_view": bookmark.within_view,
         "examples": workspace.identity.keys(np.array(rows, np.int64)),
     }
-    with suppress(OSError):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        draft = path.with_suffix(f".{os.getpid()}")
-        draft.touch(mode=0o600)
-        draft.write_text(json.dumps(saved))
-        draft.replace(path)
+    state_files.write(path, json.dumps(saved))
 
 
 def kept(workspace: Workspace) -> Bookmark | None:

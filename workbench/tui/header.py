@@ -8,6 +8,7 @@ from rich.text import Text
 from workbench.core.display import palette
 from workbench.core.display.lines import clipped, styled
 from workbench.core.display.numbers import counted, difference, margin, metric_value
+from workbench.core.display.tables import change_style
 from workbench.redaction import trusted
 from workbench.tui.actions import ACTIONS, Handlers
 from workbench.tui.controls import cutoffs, verdicts
@@ -73,8 +74,10 @@ class Header(Canvas):
     def _title(self, scene: Scene) -> Text:
         selection, run, redactor = scene.selection, self._session.workspace.run, self._session.redactor
         size = ("" if selection.mask is None else f"{selection.n:,} of ") + counted(len(run), "example")
-        errors = counted(selection.error_count, "error")
-        if scene.before and (change := selection.error_count - scene.before.selection.error_count):
+        errors = counted(selection.error_count - selection.in_review, "error")
+        if selection.in_review:
+            errors = trusted(f"{errors} · {selection.in_review:,} to review")
+        elif scene.before and (change := selection.error_count - scene.before.selection.error_count):
             errors = trusted(f"{errors} ({change:+,})".replace("-", "−"))
         if not selection.task.has_errors and not selection.state.settings.error_when:
             errors = trusted("")
@@ -138,8 +141,8 @@ class Header(Canvas):
             return title, text.append(spread, palette.QUIET)
         start = scene.before.metrics.get(name)
         if value is not None and start is not None and abs(value - start) > 1e-12:
-            improved = (value > start) == scene.selection.definition(name).higher_is_better
-            text.append(" " + difference(name, value - start), palette.GOOD if improved else palette.BAD)
+            style = change_style(scene.selection.definition(name), value - start)
+            text.append(" " + difference(name, value - start), style)
         return title + spread, text
 
     def _filter_or_cause(self, scene: Scene, width: int, line: int) -> Text:

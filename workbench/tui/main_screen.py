@@ -21,6 +21,7 @@ from workbench.tui.bookmark import Bookmark, Bookmarker
 from workbench.tui.controls import CONTROLS, reloading, tagging_parts
 from workbench.tui.controls.reloading import Reloader
 from workbench.tui.header import Header
+from workbench.tui.last_rule import LastRule
 from workbench.tui.leading_cause import LeadingCause
 from workbench.tui.navigator import Navigator
 from workbench.tui.session import Scene, Session
@@ -84,6 +85,7 @@ class MainScreen(Navigator):
         self._was_asked_about = was_asked_about
         self._bookmarker = Bookmarker(self, lambda: session.workspace)
         self._reloader = Reloader(self)
+        self._last_rule = LastRule(self)
 
     def compose(self) -> ComposeResult:
         yield from (self.header, self.view, self.footer)  # Each other view is mounted when it is first shown.
@@ -96,6 +98,8 @@ class MainScreen(Navigator):
         if found and (view := next((each for each in self.tabs if found.view == each.ACTION), None)):
             self._go(found.state, view, remember=True, place=view.resumed(found.within_view, found.row))
             self.say("This is where the last session was cut off. esc goes to the start.")
+        elif not self._was_asked_about:
+            self._last_rule.offer()
         self._look_further()
         run = self.session.workspace.run
         if run.options.follow and run.can_be_read_again:
@@ -139,8 +143,8 @@ class MainScreen(Navigator):
         try:
             self.go(state)
         except WorkbenchError:
-            # The opened cell or the sort field is no longer in the run.
-            self.go(replace(state, opened="", sort=""))
+            # The opened cell, the sort field or a chosen metric's label is no longer in the run.
+            self.go(replace(state, opened="", sort="", metrics=()))
             raise
 
     def on_resize(self) -> None:
@@ -226,6 +230,8 @@ class MainScreen(Navigator):
             self._history.append(Step(session.selection.state, self.view, self.view.place()))
         are_new_numbers = scene.metrics is not session.scene.metrics
         session.scene = scene
+        if are_new_numbers:
+            self._last_rule.note()
         if view is not self.view:
             session.revealed = None
             session.workers.cancel("preview")
@@ -252,6 +258,7 @@ class MainScreen(Navigator):
 
     def on_unmount(self) -> None:
         self._bookmarker.keep()
+        self._last_rule.keep()
         self._log_thresholds()
 
     def open(

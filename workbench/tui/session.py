@@ -41,6 +41,7 @@ class Session:
         self.scene = self._scene(selection, progress)
         self.wanted = selection.state  # ahead of the scene while that is being worked out
         self.threshold_class: int | None = None  # whose threshold the keys move; None for the run's one
+        self.goals: list[str] = []  # that were asked for, the latest first
         self.revealed: int | None = None
         self.marked: set[int] = set()
         self.lens = ""
@@ -104,6 +105,7 @@ class Session:
             state.filter,
             compared=state.compared,
             margin=state.margin,
+            metrics=tuple(scene.metrics),
             previous=state.previous if "flipped" in state.filter else None,
         )
         if state.settings == at_start.settings:
@@ -128,7 +130,7 @@ class Session:
         matrices = self.workspace.task.get(MATRIX)
         matrix = matrices.matrix(selection) if matrices else None
         metrics = {}
-        for name in selection.scored.headline:
+        for name in selection.headline:
             (progress or Progress()).step(f"Scoring {name}")
             if selection.definition(name).origin:
                 selection.scored.score_ahead(name, progress or Progress())

@@ -14,7 +14,7 @@ from workbench.core.state import State
 from workbench.core.task.analysis import Request
 from workbench.progress import Progress
 from workbench.tasks.labels import per_class
-from workbench.tasks.labels.tuning import Goal
+from workbench.tasks.labels.goals import Goal
 
 
 def opened(seed, count, several=False, **options):

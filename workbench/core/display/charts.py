@@ -105,17 +105,17 @@ def _axis(name: str, span: Span, columns: int) -> Text:
 
 
 def histograms(
-    parts: Sequence[tuple[str, Floats, Style]], axes: Axes, height: int, threshold: float | None
+    parts: Sequence[tuple[str, Floats, Style]], axes: Axes, height: int, *thresholds: float | None
 ) -> list[Text]:
     """Histograms one under another, each to its own scale. A bin that holds anything is visible."""
     rows, columns = max(1, (height - 1) // len(parts)), len(parts[0][1])
-    cut = None if threshold is None else min(columns - 1, int(_scaled(threshold, axes.x_span, columns + 1)))
+    cuts = [min(columns - 1, int(_scaled(x, axes.x_span, columns + 1))) for x in thresholds if x is not None]
     lines = []
     for name, counts, style in parts:
         eighths = np.ceil(8 * rows * counts / (counts.max() or 1)).astype(int)
         for y in reversed(range(rows)):
             cells = [(_BLOCKS[level], style) for level in np.clip(eighths - 8 * y, 0, 8)]
-            if cut is not None:
+            for cut in cuts:
                 cells[cut] = cells[cut][0].strip() or "┊", palette.WARNING
             lines.append(_line(f"{('' if y else name):>{MARGIN - 1}}│", cells))
     return [*lines, _axis(axes.x_name, axes.x_span, columns)]

@@ -13,8 +13,8 @@ from workbench.core.display import palette
 from workbench.core.display.charts import Chart
 from workbench.core.display.lines import clipped, padded, styled, wrapped
 from workbench.core.display.numbers import amount, difference, metric_value
-from workbench.core.metrics.hard_labels import CLASS_CARDS
-from workbench.core.metrics.metric import METRICS
+from workbench.core.metrics import one_class
+from workbench.core.metrics.metric import METRICS, Metric
 from workbench.core.query.links import Link
 from workbench.redaction import one_line, trusted
 
@@ -105,8 +105,15 @@ def printed(table: Table, width: int, with_queries: bool = False) -> list[Text]:
 def change_cell(name: str, before: float | None, after: float | None) -> Cell:
     if before is None or after is None or abs(after - before) < 1e-12:
         return Cell("")
-    is_better = (after > before) == (name in CLASS_CARDS or METRICS[name].higher_is_better)
-    return Cell(difference(name, after - before), palette.GOOD if is_better else palette.BAD)
+    return Cell(
+        difference(name, after - before), change_style(one_class.find(name) or METRICS[name], after - before)
+    )
+
+
+def change_style(metric: Metric, change: float) -> Style:
+    if metric.is_neutral:
+        return palette.PLAIN
+    return palette.GOOD if (change > 0) == metric.higher_is_better else palette.BAD
 
 
 def count_cell(count: float, largest: float, query: str | None = None, is_right: bool = False) -> Cell:

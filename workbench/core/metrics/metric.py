@@ -51,6 +51,7 @@ class Metric:
     is_rate: bool = False  # people quote it as a percentage, though it can pass 1
     is_proportion: bool = False  # a share of the examples, unless they have part marks
     is_share_right: bool = False  # it is 1 less the share of errors
+    is_neutral: bool = False  # neither direction is better, and `higher_is_better` only gives an order
     takes_beta: bool = False  # `compute` has a keyword `beta`
     same_as: str = ""  # another metric that it equals, under the settings that it was asked for with
     origin: str = ""  # the function or the model that gives each example's value, where an option named one

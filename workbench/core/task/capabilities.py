@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from workbench.arrays import Floats, Ints, Mask
@@ -9,7 +10,7 @@ from workbench.core.display.charts import Chart
 from workbench.core.display.transcript import Turn
 from workbench.core.display.word_alignment import Alignment
 from workbench.core.example import Example, Part
-from workbench.core.task.analysis import Analysis, Request
+from workbench.core.task.analysis import Analysis, Request, Values
 from workbench.core.task.diagnosis import Known
 from workbench.core.task.matrix import Matrix
 from workbench.core.task.scored import Settings
@@ -51,6 +52,15 @@ class Labelling(Protocol):
         """Each training example's label, or -1 for one that the run lacks. None unless each has just one."""
 
 
+class Candidate(NamedTuple):
+    """A rule that is the best for one goal."""
+
+    goal: str
+    settings: Settings
+    is_met: bool
+    message: Message  # on adopting it
+
+
 class Thresholds(Protocol):
     """A `label` of None stands for the run's own threshold. The settings are the task's."""
 
@@ -58,7 +68,6 @@ class Thresholds(Protocol):
     has_scores: bool
     has_class_scores: bool
     overall_name: str  # of the run's own threshold
-    goals: Sequence[str]
 
     def need_scores(self, by_class: bool) -> None: ...
 
@@ -89,10 +98,10 @@ class Thresholds(Protocol):
 
     def with_beta(self, settings: Any, typed: str) -> Settings: ...
 
-    def tuner(
-        self, goal: str, label: int | None
-    ) -> Callable[[Subset[Any], Progress], tuple[Settings, Message, bool]]:
-        """The search for a typed goal. It gives the best settings, what to say, and whether the goal was met."""
+    def with_band(self, settings: Any, typed: str) -> Settings:
+        """An empty text takes the band away."""
+
+    def band_of(self, settings: Any) -> tuple[float, float] | None: ...
 
     def mistakes(self, label: int | None, redactor: Redactor) -> str:
         """The query for the mistakes that a threshold is about."""
@@ -101,6 +110,54 @@ class Thresholds(Protocol):
 
     def charted_metric(self, label: int | None) -> str:
         """The one whose card explains the charts."""
+
+
+class Rules(Protocol):
+    """Picking and saving the rule that turns scores into answers. A `label` is as for `Thresholds`."""
+
+    goals: Sequence[str]  # to offer as completions
+    picked_on: str  # the validation run's name, if rules are not picked on this one
+
+    def check_tuning(self) -> None:
+        """Refuse to pick thresholds on a test split."""
+
+    def tuner(self, goal: str, label: int | None) -> Callable[[Subset[Any], str, Progress], Candidate]:
+        """The search for a typed goal. It is given the subset's filter too, for the record."""
+
+    def usual_goals(self, label: int | None, asked: Sequence[str]) -> list[str]:
+        """A few goals to set side by side, with the first of those that were asked for."""
+
+    def label_of(self, goal: str, settings: Any) -> int | None:
+        """The class that a goal is about. An empty goal is that of --objective, if any."""
+
+    def bounded(self, goal: str) -> list[str]:
+        """The metrics that such a goal sets bounds on."""
+
+    def unmoved(self, settings: Any, label: int | None) -> Settings:
+        """The settings without the threshold that the keys move."""
+
+    def counts_at(self, settings: Any, mask: Mask | None, label: int | None) -> Values:
+        """What a rule flags, misses and sends to review."""
+
+    def cut_at(self, settings: Any, label: int | None) -> str:
+        """Where a rule cuts, in a few characters."""
+
+    def watched(self, settings: Any, label: int | None) -> list[str]:
+        """The metrics in which a rule may treat groups differently."""
+
+    def decisions(self, settings: Any, name: Callable[[str], str]) -> dict[str, Any]:
+        """The keys of a rule's file that say how to decide. `name` spells the labels."""
+
+    def rule(self, subset: Subset[Any], redactor: Redactor, is_whole: bool = True) -> dict[str, Any]:
+        """The rule in force, as its file holds it. Unless it `is_whole`, what is slow to find is left out."""
+
+    def summary_of(self, path: Path) -> str:
+        """A saved rule in a line, not yet redacted."""
+
+    def merges_in(self, path: Path) -> tuple[str, ...]: ...
+
+    def loaded(self, path: Path, settings: Any) -> Settings:
+        """These settings under a saved rule, whose merges the task has."""
 
 
 class Matrices(Protocol):
@@ -162,6 +219,7 @@ class WrongLabels(NamedTuple):
 
 LABELS = Capability[Labelling]("labels")
 THRESHOLDS = Capability[Thresholds]("thresholds")
+RULES = Capability[Rules]("decision rules", "Only a run of labels or spans has a rule to pick and save.")
 MATRIX = Capability[Matrices]("confusion matrix")
 NORMALIZING = Capability[Normalizing]("normalisation")
 # From settings and a step, the settings with that many more bins.

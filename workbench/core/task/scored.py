@@ -80,6 +80,7 @@ class Scored(ABC):
     also_in_json: Sequence[str] = ()  # metrics that JSON has always had beside the leading ones
     has_costs = False  # errors have costs, and the leading metric, which sums them, decides alone
     equivalents: Mapping[str, str] = {}  # metrics that are often another under a second name
+    in_band: Mask | None = None  # the errors that a review band sends to a person
     order = "errors first"  # that of `severity`, in words
 
     @abstractmethod

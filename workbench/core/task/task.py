@@ -209,6 +209,14 @@ class Task(ABC):
         """The names of the task's metrics that need only these families of statistics."""
         return [each.name for each in cls.metrics if each.statistics in families]
 
+    def metric_name(self, typed: str) -> str:
+        """The name under which a metric that someone asked for is safe to show."""
+        return typed
+
+    def suggested_metrics(self) -> Sequence[str]:
+        """Some of the metrics that are scored only when named, to offer as completions."""
+        return ()
+
     def on_request(self, wanted: Sequence[str]) -> Sequence[str]:
         """The metrics that are scored only when named. One that is wanted and cannot be had is refused."""
         return ()

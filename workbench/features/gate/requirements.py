@@ -23,7 +23,9 @@ from workbench.features.slices.by_field import parts_by
 from workbench.options import number
 from workbench.redaction import Redactor, one_line
 
-_FORM = re.compile(r"\s*(?P<metric>\w+)\s*(?P<side>[<>]=?)\s*(?P<bound>[-+\d.,e]+)\s*(?P<percent>%?)\s*")
+_FORM = re.compile(
+    r"\s*(?P<metric>(?:.+:)?\w+)\s*(?P<side>[<>]=?)\s*(?P<bound>[-+\d.,e]+)\s*(?P<percent>%?)\s*"
+)
 _HOLDS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _ROUNDING = 12
 
@@ -53,7 +55,7 @@ class Requirement:
         if (metric.is_rate or metric.bounds.high == 1) and bound > 1 and not match["percent"]:
             cause = "{name} is a rate, so a bound of {bound:g} may not be what is meant."
             raise WorkbenchError(cause, "Write {bound:g}%.", name=name, bound=bound)
-        return cls(text.strip(), name, match["side"], bound)
+        return cls(text.strip().replace(match["metric"], name, 1), name, match["side"], bound)
 
     def is_met(self, value: float | None) -> bool:
         """Rounded, or a mean of ten 0.8s would miss 0.8."""

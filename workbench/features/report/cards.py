@@ -10,8 +10,8 @@ from rich.text import Text
 
 from workbench.core.display import palette
 from workbench.core.display.lines import labelled
-from workbench.core.metrics.hard_labels import CLASS_CARDS
-from workbench.core.metrics.metric import METRICS, Bounds, Metric
+from workbench.core.metrics import one_class
+from workbench.core.metrics.metric import METRICS, Metric
 
 
 class MetricCard(NamedTuple):
@@ -29,13 +29,12 @@ class MetricCard(NamedTuple):
 
 
 def metric_card(name: str, definition: Callable[[str], Metric] | None = None) -> MetricCard:
-    """The card of any metric, or of a class's precision, recall, F1 or F-beta."""
+    """The card of any metric, or of a score of one class."""
     typed = re.sub(r"[\s-]+", "_", name.strip()).casefold()
     # A score of the user's may be spelled much like a built-in one, so a run's own names are taken as they are.
     alike = (each for each in METRICS if each.casefold().replace("_", "") == typed.replace("_", ""))
-    name = name if definition else next(alike, typed)
-    if name in CLASS_CARDS:
-        return MetricCard(name, name, str(Bounds()), "higher", *astuple(CLASS_CARDS[name]))
-    metric = definition(name) if definition else METRICS[name]
-    better = "higher" if metric.higher_is_better else "lower"
+    # A label is left out, since no run's redaction is known here.
+    name = name if definition else next(alike, typed.rpartition(":")[2])
+    metric = definition(name) if definition else one_class.find(name) or METRICS[name]
+    better = "neither" if metric.is_neutral else "higher" if metric.higher_is_better else "lower"
     return MetricCard(name, METRICS.title(name), str(metric.bounds), better, *astuple(metric.card))

@@ -74,7 +74,8 @@ class Report:
             summary["task"],
             *self.selection.workspace.facts,
             counted(summary["n"], "example"),
-            counted(summary["errors"], "error"),
+            counted(summary["errors"] - self.selection.in_review, "error"),
+            f"{self.selection.in_review:,} to review" if self.selection.in_review else "",
             f"look {summary['test_looks']} at a test split" if summary["test_looks"] else "",
             "EXPLORATORY" if said["exploratory"] else "",
         ]

@@ -133,7 +133,8 @@ def usual_field(selection: Selection, redactor: Redactor) -> str:
     few = (
         name
         for name, column in fields.metadata.items()
-        if 1 < pc.count_distinct(column.strings[:5000]).as_py() <= 20
+        if column.name != getattr(selection.workspace.run.columns.get("weight"), "name", None)
+        and 1 < pc.count_distinct(column.strings[:5000]).as_py() <= 20
     )
     return next(filter(selection.scope.resolve, (*few, "length", "gold", *selection.task.usual_scores)), "")
 

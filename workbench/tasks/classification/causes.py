@@ -11,6 +11,7 @@ from workbench.core.task.surroundings import Surroundings, UnlikeTraining
 from workbench.progress import Progress
 from workbench.tasks.classification.classifier import Decisions
 from workbench.tasks.classification.label_errors import Doubts, LabelErrors, as_logs
+from workbench.tasks.classification.review_band import Referred
 from workbench.tasks.labels.misplaced import Misplaced, Move, best_move
 from workbench.tasks.labels.overlap import Mixing, Overlap, overlapping
 from workbench.tasks.labels.thin_classes import ThinClasses
@@ -22,7 +23,8 @@ _LOPSIDED = 2  # as a z-score between a class's misses and its false claims
 
 def find_causes(scored: Decisions, errors: Mask, known: Known | None, progress: Progress) -> list[Cause]:
     task, rows = scored.task, np.flatnonzero(errors)
-    causes: list[Cause] = []
+    band = scored.settings.band
+    causes: list[Cause] = [Referred(scored.referred[rows], band)] if band else []
     thin, margins = list[int](), Margins.of(scored.cells.total(None))
     if (counts := task.training_counts) is not None:
         missed = np.where(scored.errors[rows], scored.gold[rows], -1)
@@ -45,7 +47,7 @@ def find_causes(scored: Decisions, errors: Mask, known: Known | None, progress: 
         causes.append(
             LabelErrors(doubts, chances, rows, (scored.gold[rows], scored.pred[rows]), known.is_training)
         )
-    if task.has_scores:
+    if task.has_scores and not band:
         causes.append(_thresholds(scored, rows, thin, progress))
     return causes
 

@@ -16,8 +16,9 @@ from workbench.core.metrics.metric import Metric
 from workbench.core.metrics.statistics import Statistics, Sums
 from workbench.core.query.fields import Field, Labels, Numbers
 from workbench.core.run import Run
-from workbench.core.task.scored import Fields, Units
+from workbench.core.task.scored import Fields, States, Units
 from workbench.errors import WorkbenchError
+from workbench.options import Options
 from workbench.tasks.classification import costs
 from workbench.tasks.classification.calibration import BINS
 from workbench.tasks.classification.deciding import Decider
@@ -26,10 +27,10 @@ from workbench.tasks.classification.options import MOST_BINS, ClassificationOpti
 from workbench.tasks.classification.outputs import Outputs, read_outputs, with_soft_labels
 from workbench.tasks.classification.polarity import positive_needed
 from workbench.tasks.classification.scoring import Scoring
+from workbench.tasks.labels.goals import Goal
 from workbench.tasks.labels.labelled import DEFAULT_THRESHOLD, LabelScored, LabelSettings, S, corrected_labels
 from workbench.tasks.labels.options import LabelOptions
 from workbench.tasks.labels.task import LabelTask
-from workbench.tasks.labels.tuning import Goal
 
 ABSTAIN = "(abstain)"
 ANY = "*"
@@ -76,16 +77,26 @@ class Classifier(LabelTask):
         self.decider = Decider(outputs, self.fallback)
         self.scoring = Scoring(outputs, self.decider)
         self.abstaining = [each.name for each in costs.ABSTAINING if self.has_scores and not self.is_binary]
-        bins = BINS if options.bins is None else options.bins
-        settings = ClassSettings(beta=options.beta or 1.0).with_bins(bins)
-        self.settings = self.with_thresholds(settings, options.threshold)
+        self.settings = self.settings_from(run.options)
+        self._check_scores(run)
+
+    def settings_from(self, given: Options) -> ClassSettings:
+        options = given.of(ClassificationOptions)
+        settings = ClassSettings(beta=options.beta or 1.0).with_bins(options.bins or BINS)
+        settings = self.with_thresholds(settings, options.threshold)
+        if options.band and options.threshold:
+            raise WorkbenchError(
+                "A review band takes the place of a threshold.", "Give --band or --threshold."
+            )
+        if options.band:
+            settings = self.with_band(settings, *options.band)
         for cell, cost in options.cost:
             sides = self._sides_of(cell)
             gold, pred = map(self.find, sides)
             # An error between two classes that are merged is no longer one.
             if not (self.merged and gold == pred and sides[0] != sides[1]):
-                self.settings = self.with_cost(self.settings, gold, pred, cost)
-        self._check_scores(run)
+                settings = self.with_cost(settings, gold, pred, cost)
+        return settings
 
     def _fallback_for_goal(self) -> str | None:
         """A class that the model has no score for, such as "out of scope", can only be what it falls back on."""
@@ -127,6 +138,13 @@ class Classifier(LabelTask):
         only = LabelSettings().with_threshold(None if label == self.positive else label, value)
         return settings.deciding_as(only)
 
+    def with_band(self, settings: S, low: float, high: float) -> S:
+        if not self.is_binary:
+            return super().with_band(settings, low, high)
+        for end in (low, high):
+            self.with_threshold(settings, None, end)  # which checks it
+        return settings.deciding_as(LabelSettings(band=(low, high)))
+
     def threshold_of(self, settings: LabelSettings, label: int | None) -> float | None:
         is_positive = self.is_binary and label in (None, self.positive)
         return self.binary_threshold(settings) if is_positive else settings.of(label)
@@ -151,7 +169,7 @@ class Classifier(LabelTask):
 
     def binary_threshold(self, settings: LabelSettings) -> float | None:
         """The threshold on P(positive) that gives the current predictions, if there is one."""
-        if not self.is_binary or not self.has_scores or settings.per_class:
+        if not self.is_binary or not self.has_scores or settings.per_class or settings.band:
             return None
         if settings.threshold is not None:
             return settings.threshold
@@ -216,9 +234,36 @@ class Decisions(LabelScored):
         self._has_confidence = task.has_scores and task.are_probabilities
         self.order = "most confident errors first" if self._has_confidence else "errors first"
         self._abstaining = [] if settings.threshold is None else task.abstaining
-        families = ["cells", "costs", *task.scoring.families]
-        families += (["answered"] if self._abstaining else []) + ([] if task.grades is None else ["grade"])
-        self.metric_names = task.metrics_of(families)
+        if settings.band:
+            self._abstaining = [*(each.name for each in costs.OF_REVIEW), "covered_accuracy"]
+            self.in_band = self.referred
+        families = ["cells", "costs", *task.scoring.families, *([] if task.grades is None else ["grade"])]
+        self.metric_names = [
+            each.name for each in task.metrics if each.statistics in families or each.name in self._abstaining
+        ]
+
+    @cached_property
+    def headline(self) -> list[str]:  # type: ignore[override]
+        """Under a band, accuracy would count each example that a person sees as wrong."""
+        return (
+            [*(["cost"] if self.has_costs else []), *self._abstaining]
+            if self.settings.band
+            else super().headline
+        )
+
+    @cached_property
+    def referred(self) -> Mask:
+        """The examples that the model leaves to a person."""
+        referred, floor = self.pred == len(self.task.labels), self.settings.threshold
+        return np.asarray(
+            referred
+            if floor is None or self.task.is_binary
+            else referred | (self.task.decider.top[1] < floor)
+        )
+
+    def states(self, previous: LabelSettings | None) -> States:
+        referred = {"referred": lambda: self.referred} if self.task.has_scores else {}
+        return {**super().states(previous), **referred}
 
     def chosen_metrics(self) -> list[str]:
         cost = ["cost"] if self.settings.cost_entries else []
@@ -243,7 +288,11 @@ class Decisions(LabelScored):
     def errors(self) -> Mask:  # type: ignore[override]
         return np.asarray(self.gold != self.pred)
 
-    def statistics(self, family: str) -> Statistics:
+    def class_counts(self, label: int) -> tuple[Mask, Mask, Mask]:
+        gold, pred = self.gold == label, self.pred == label
+        return gold & pred, gold, pred
+
+    def own_statistics(self, family: str) -> Statistics:
         task = self.task
         if family == "cells":
             return self.cells
@@ -252,9 +301,7 @@ class Decisions(LabelScored):
         if family == "costs":
             return Sums(marks.with_counts(self.settings.costs.of(self.gold, self.pred)), few_kinds=True)
         if family == "answered":
-            answered = self.pred < len(task.labels)
-            if self.settings.threshold is not None:
-                answered &= task.decider.top[1] >= self.settings.threshold
+            answered = ~self.referred
             columns = answered & ~self.errors, answered, np.ones(len(answered), bool)
             return Sums(np.stack(columns).T, few_kinds=True)
         return task.scoring.statistics(family, self.settings.bins if family == "reliability" else 0)

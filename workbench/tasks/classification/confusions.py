@@ -86,7 +86,7 @@ def families_table(families: Sequence[Family]) -> Table:
 def matrix_report(request: Request[Decisions]) -> Output:
     task, settings, matrix = request.scored.task, request.scored.settings, matrix_of(request.subset)
     has_floor = settings.threshold is not None and not task.is_binary
-    abstains = matrix.abstained or (has_floor and task.fallback == matrix.classes)
+    abstains = matrix.abstained or bool(settings.band) or (has_floor and task.fallback == matrix.classes)
     labels = matrix.labels(request.redactor)[: matrix.classes + abstains]
     counts = matrix.confusion.dense()[:, : len(labels)].tolist()
     values: dict[str, object] = {"confusion": counts}
@@ -95,6 +95,8 @@ def matrix_report(request: Request[Decisions]) -> Output:
     if task.is_binary:
         values["positive"] = None if task.positive is None else labels[task.positive]
         values["threshold"] = task.binary_threshold(settings)
+    if settings.band:
+        values["band"] = list(settings.band)
     return Output(
         values,
         lambda: [_matrix_table(labels, counts)] if len(counts) <= _HTML_CLASSES else [],

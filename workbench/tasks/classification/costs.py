@@ -34,6 +34,32 @@ ABSTAINING = (
     ),
 )
 
+OF_REVIEW = (
+    Metric(
+        "review_load",
+        "review load",
+        "answered",
+        lambda totals: ratio(1.0 * totals[..., 2] - totals[..., 1], totals[..., 2]),
+        Card(
+            "Deciding without help. It is the share of examples that go to a person, or 1 less coverage.",
+            "It does not say how many errors pass unseen.",
+        ),
+        higher_is_better=False,
+        is_proportion=True,
+    ),
+    Metric(
+        "remaining_errors",
+        "remaining errors",
+        "answered",
+        lambda totals: ratio(1.0 * totals[..., 1] - totals[..., 0], totals[..., 2]),
+        Card(
+            "Sending the errors to a person. It is the share of all examples that are decided wrongly without one.",
+            "It takes the reviewers to be always right, and sending everything to them scores 0.",
+        ),
+        higher_is_better=False,
+        is_proportion=True,
+    ),
+)
 COST = Metric(
     "cost",
     "cost",

@@ -56,6 +56,9 @@ class Decider:
         outputs = self._outputs
         if not settings.has_thresholds:
             return self.by_scores() if outputs.pred is None else outputs.pred
+        if settings.band:
+            accepted, not_rejected = map(self._binary, settings.band[::-1])
+            return np.where(accepted == not_rejected, accepted, np.int16(len(self._classes)))
         if len(self._classes) == 2 and settings.threshold is not None and not settings.per_class:
             return self._binary(settings.threshold)
         thresholds = dict(settings.per_class)

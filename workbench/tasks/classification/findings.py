@@ -18,7 +18,7 @@ _MISCALIBRATED = 0.05
 def under_baseline(request: Request[Decisions]) -> Iterator[Finding]:
     """By cost where there are costs, since a cheap model may well be less accurate than the majority."""
     subset, scored, gold = request.subset, request.scored, margins_of(request.subset).gold
-    if np.count_nonzero(gold) < 2:
+    if np.count_nonzero(gold) < 2 or (scored.settings.band and not scored.has_costs):
         return
     if scored.has_costs:
         classes = np.arange(len(gold))

@@ -30,7 +30,8 @@ def merged(outputs: Outputs, groups: Sequence[str], run: Run) -> Outputs:
     parts = [np.flatnonzero(new == each) for each in range(new[-1])]
     # In the order given, so that runs whose labels come in other orders agree on the name.
     order = list(dict.fromkeys([*chain.from_iterable(named), *range(len(old.labels))]))
-    labels = tuple(JOINER.join(old.labels[i] for i in sorted(part, key=order.index)) for part in parts)
+    members_of = [tuple(old.labels[i] for i in sorted(part, key=order.index)) for part in parts]
+    labels = tuple(map(JOINER.join, members_of))
     index = {spelling: int(new[i]) for spelling, i in old.index.items()}
     index |= {label: i for i, label in enumerate(labels)}
 
@@ -43,6 +44,7 @@ def merged(outputs: Outputs, groups: Sequence[str], run: Run) -> Outputs:
         outputs,
         classes=Classes(labels, index),
         gold=new[outputs.gold],
+        merges=tuple(each for each in members_of if each[1:]),
         pred=new[pred],
         probs=pooled(outputs.probs),
         gold_probs=pooled(outputs.gold_probs),

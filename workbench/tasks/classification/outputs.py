@@ -29,6 +29,7 @@ class Outputs:
     positive: int | None = None  # of two classes, once it is known
     are_probabilities: bool = True  # False for raw scores, which only rank
     gold_probs: Floats | None = None  # soft labels, (examples, classes)
+    merges: tuple[tuple[str, ...], ...] = ()  # the labels of the file that each merged class is made of
 
     def __len__(self) -> int:
         return len(self.gold)

@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache
-from typing import TypedDict, cast
+from typing import TypedDict
 
 import numpy as np
 from rich.text import Text
@@ -19,12 +18,10 @@ from workbench.core.task.subset import Subset
 from workbench.errors import Message
 from workbench.redaction import SafeText
 from workbench.tasks.classification import calibration
-from workbench.tasks.classification.calibration import THIN, fit_temperature
-from workbench.tasks.classification.classifier import Classifier, Decisions
+from workbench.tasks.classification.calibration import THIN
+from workbench.tasks.classification.classifier import Decisions
 from workbench.tasks.classification.deciding import Decider
-from workbench.tasks.classification.probability import totals_of
 from workbench.tasks.classification.scoring import Scoring
-from workbench.tasks.labels.validation import Validation
 
 SCORES = ("ece", "brier", "log_loss")
 _TRACK = 31
@@ -84,7 +81,7 @@ def thin_bins(subset: Subset[Decisions]) -> list[Message]:
 
 def _temperature_scaling(subset: Subset[Decisions]) -> Scaling | None:
     task = subset.scored.task
-    temperature = _temperature(task.validation) if task.validation else None
+    temperature = task.temperature
     if temperature is None or task.probs is None or subset.metric("log_loss") is None:
         return None
     scaled = np.asfortranarray(calibration.at_temperature(task.probs, temperature))
@@ -98,14 +95,6 @@ def _temperature_scaling(subset: Subset[Decisions]) -> Scaling | None:
         statistics = scoring.statistics(metric.statistics, subset.scored.settings.bins)
         metrics[metric.name] = defined(metric.compute(task.total(statistics, subset.mask)))
     return {"temperature": temperature, "metrics": metrics}
-
-
-@lru_cache(1)
-def _temperature(validation: Validation) -> float | None:
-    task = cast(Classifier, validation.task)
-    if task.probs is None or not task.are_probabilities or np.isnan(totals_of(task.probs)).any():
-        return None
-    return fit_temperature(task.probs, task.gold, task.weights)
 
 
 def calibration_report(request: Request[Decisions], names: Sequence[str]) -> Output:

@@ -1,6 +1,6 @@
 """The classification task: what it declares, on top of the classifier's decisions."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, Self, cast
 
 import numpy as np
@@ -53,6 +53,7 @@ class Classification(Classifier):
         *hard_labels.METRICS,
         costs.COST,
         *costs.ABSTAINING,
+        *costs.OF_REVIEW,
         *probability.TOP_K,
         *ranking.METRICS,
         *probability.METRICS,
@@ -110,6 +111,31 @@ class Classification(Classifier):
         if self.run.train is not None and "gold" in self.run.train and len(self.labels) > 1:
             self.offer(TRAINING_CHECK, self._wrong_in_training)
 
+    def rule_of(self, settings: Any, name: Callable[[str], str]) -> dict[str, Any]:
+        rule, spelt = super().rule_of(settings, name), [*map(name, self.columns)]
+        rule["merge"] = [[name(label) for label in group] for group in self.outputs.merges]
+        if self.positive is not None:
+            rule["positive"] = spelt[self.positive]
+        if settings.band or not self.is_binary:
+            rule["floor"], rule["band"] = rule.pop("threshold"), settings.band and list(settings.band)
+        if settings.band or not self.is_binary:
+            rule["fallback"] = spelt[-1 if self.is_binary else self.fallback]
+        rule["costs"] = {
+            ":".join(ANY if side is None else spelt[side] for side in cell): cost
+            for *cell, cost in settings.cost_entries
+        }
+        return rule
+
+    def fitted_temperature(self, mask: Mask | None) -> float | None:
+        if (
+            self.probs is None
+            or not self.are_probabilities
+            or np.isnan(probability.totals_of(self.probs)).any()
+        ):
+            return None
+        rows = slice(None) if mask is None else mask
+        return calibration.fit_temperature(self.probs[rows], self.gold[rows], self.weights_at(rows))
+
     def _wrong_in_training(self, known: Known, progress: Progress) -> WrongLabels:
         return wrong_in_training(cast(Ints, self.training_labels()), len(self.labels), known, progress)
 
@@ -122,7 +148,12 @@ class Classification(Classifier):
         return review_key(self.labels[self.label_named(typed)])
 
     def on_request(self, wanted: Sequence[str]) -> Sequence[str]:
-        return [*self.abstaining, *(name for name in wanted if self.probs is not None and top_k_in(name))]
+        top_k = (name for name in wanted if self.probs is not None and top_k_in(name))
+        return [
+            *(self.metrics_of(["answered"]) if self.has_scores else ()),
+            *top_k,
+            *super().on_request(wanted),
+        ]
 
     def if_fixed(self, subset: Subset[Decisions], family: str, fixed: Mask) -> Floats:
         pred = np.where(fixed, self.gold, subset.scored.pred)
@@ -149,7 +180,13 @@ class Classification(Classifier):
             return set(found) - {"accuracy"}
         if not subset.among(scored.errors).any():
             found += filter(top_k_in, scored.metric_names)
-        return [*found, "covered_accuracy", "grade", *([] if scored.has_costs else ["cost"])]
+        return [
+            *found,
+            "covered_accuracy",
+            "remaining_errors",
+            "grade",
+            *([] if scored.has_costs else ["cost"]),
+        ]
 
     def baselines(
         self, subset: Subset[Decisions], families: set[str], progress: Progress
@@ -180,6 +217,8 @@ class Classification(Classifier):
             signature["decision"] = "top-score" if outputs.pred is None else "pred-column"
         if outputs.positive is not None:
             signature["positive"] = self.labels[outputs.positive]
+        if settings.band:
+            signature["band"] = ",".join(map(repr, settings.band))
         if (threshold := self.binary_threshold(settings)) is not None:
             signature["threshold"] = repr(threshold)
         elif settings.threshold is not None:
@@ -202,7 +241,7 @@ class Classification(Classifier):
         return [*parts, Output(calibration.values) if "ece" in request.subset.left_out else calibration]
 
     def header_numbers(self, subset: Subset[Decisions]) -> list[HeaderNumber]:
-        if subset.left_out:
+        if subset.left_out or subset.scored.settings.band:
             return []
         gold = margins_of(subset).gold
         majority = defined(ratio(gold.max(), gold.sum()))

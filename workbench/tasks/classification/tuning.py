@@ -1,6 +1,7 @@
 """Thresholds where the classes compete: an example that one class takes is lost to another."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, cast
 
@@ -11,12 +12,14 @@ from workbench.core.metrics import hard_labels
 from workbench.core.metrics.confusion import Cells
 from workbench.core.metrics.costs import Costs
 from workbench.core.metrics.hard_labels import Margins
+from workbench.progress import Progress
 from workbench.tasks.classification.classifier import Classifier, ClassSettings
 from workbench.tasks.classification.polarity import positive_needed
+from workbench.tasks.classification.review_band import best_band, best_floor
 from workbench.tasks.labels.curves import Curves
 from workbench.tasks.labels.labelled import LabelSettings
 from workbench.tasks.labels.sweep import Sweep
-from workbench.tasks.labels.tuning import Tuner, best_threshold
+from workbench.tasks.labels.tuning import Tuned, Tuner, best_threshold
 
 _OF_THE_WHOLE_RUN = ("macro_f1", "cost")
 
@@ -24,33 +27,52 @@ _OF_THE_WHOLE_RUN = ("macro_f1", "cost")
 class ClassTuner(Tuner):
     task: Classifier
 
+    def tune(self, settings: Any, progress: Progress) -> Tuned:
+        task, goal = self.task, self.goal
+        if not goal.is_of_review:
+            # A threshold takes the place of a band, so it is not measured against one.
+            return super().tune(replace(settings, band=None), progress)
+        task.need_scores(by_class=task.is_binary)
+        search = best_band if task.is_binary else best_floor
+        found = search(task, settings, goal.bounds[0], self.rows) if self.size else None
+        return Tuned(found or settings, [] if found else [str(goal)])
+
     def movable(self) -> Sequence[int]:
         task = self.task
-        if self.goal.label or not task.is_binary:
+        if self.goal.label:
             return super().movable()
-        if task.positive is None and self.goal.metric not in _OF_THE_WHOLE_RUN:
+        if not task.is_binary:
+            # The floor comes first, or each class's threshold would be bent to shed what is out of scope.
+            others = [each for each in super().movable() if each != task.fallback]
+            if task.fallback == len(task.labels):
+                return others
+            return [task.fallback] if task.probs is None else [task.fallback, *others]
+        if task.positive is None and self.is_of_one_label:
             raise positive_needed(task.classes)
         return [1 if task.positive is None else task.positive]
 
     @property
     def is_of_one_label(self) -> bool:
-        return self.goal.metric not in _OF_THE_WHOLE_RUN
+        return bool(self.goal.bounds) or self.goal.metric not in _OF_THE_WHOLE_RUN
+
+    def _aim(self, settings: ClassSettings) -> str:
+        """With no costs set, the cheapest rule is the most accurate, so cost serves for either headline."""
+        return self.goal.aim(bool(settings.cost_entries)).replace("headline", "cost")
+
+    def _saving(self, costs: Floats, settings: ClassSettings) -> Floats:
+        return -costs / (settings.costs.dearest * self.size)
 
     def value(self, settings: Any, label: int) -> float:
-        goal, scored = self.goal, self.task.score(settings)
+        aim, scored = self._aim(settings), self.task.score(settings)
         totals = self.task.total(scored.cells, self.mask)
-        if goal.metric == "macro_f1":
-            return float(hard_labels.macro(hard_labels.f1, totals))
         margins = Margins(*(part[label] for part in Margins.of(totals)))
-        if goal.metric != "cost" and not goal.is_bounded:
-            return float(goal.of_class(margins, settings.beta))
-        costs = self.task.total(scored.statistics("costs"), self.mask)[0]
-        return float(self._by_cost(margins, costs, settings))
-
-    def _by_cost(self, margins: Margins, costs: Floats, settings: ClassSettings) -> Floats:
-        """With no costs set, the cheapest rule is the most accurate, so this serves for either headline."""
-        dearest = settings.costs.dearest * len(self.task.gold)
-        return self.goal.under_bound(margins, 1 - costs / dearest) if self.goal.is_bounded else -costs
+        if aim == "macro_f1":
+            value = hard_labels.macro(hard_labels.f1, totals)
+        elif aim == "cost":
+            value = self._saving(self.task.total(scored.statistics("costs"), self.mask)[0], settings)
+        else:
+            value = self.of_class(aim, margins, settings.beta)
+        return float(self.within_bounds(margins, value))
 
     def sweep(self, settings: Any, label: int) -> tuple[Sweep, Floats]:
         return self._swept(*self.task.decider.contest(settings, label, self.rows), settings, label)
@@ -58,14 +80,15 @@ class ClassTuner(Tuner):
     def _swept(
         self, scores: Floats, otherwise: Ints, settings: ClassSettings, label: int
     ) -> tuple[Sweep, Floats]:
-        goal, gold = self.goal, self.task.outputs.gold[self.rows]
+        aim, gold = self._aim(settings), self.task.outputs.gold[self.rows]
         sweep = Sweep(scores, gold == label, self.weights)
-        if goal.metric == "macro_f1":
-            return sweep, _macro_f1(sweep, Cells(len(self.task.labels), gold, otherwise), label)
-        if goal.metric != "cost" and not goal.is_bounded:
-            return sweep, goal.of_class(sweep.margins, settings.beta)
-        costs = total_costs(sweep, settings.costs, gold, label, otherwise)
-        return sweep, self._by_cost(sweep.margins, costs, settings)
+        if aim == "macro_f1":
+            values = _macro_f1(sweep, Cells(len(self.task.labels), gold, otherwise), label)
+        elif aim == "cost":
+            values = self._saving(total_costs(sweep, settings.costs, gold, label, otherwise), settings)
+        else:
+            values = self.of_class(aim, sweep.margins, settings.beta)
+        return sweep, self.within_bounds(sweep.margins, values)
 
     def candidates(self, settings: Any, label: int) -> Iterator[LabelSettings]:
         """A class with no score would take all the examples or none. The fallback also gets those under the floor."""

@@ -23,7 +23,7 @@ def _scores(curves: Curves, point: Point, names: tuple[str, str], title: str) ->
     def draw(width: int, height: int) -> list[Text]:
         counts = curves.histograms(max(2, width - MARGIN))
         parts = list(zip(names, counts, (palette.GOOD, palette.BAD), strict=True))
-        return histograms(parts, Axes("score", curves.span), height, point.threshold)
+        return histograms(parts, Axes("score", curves.span), height, *(point.band or [point.threshold]))
 
     positives = curves.sweep.hits[-1]
     return Chart(title, draw, f"{amount(positives)} {names[0]}, {amount(curves.size - positives)} {names[1]}")

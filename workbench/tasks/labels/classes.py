@@ -12,6 +12,7 @@ from workbench.errors import Message, Notices, WorkbenchError, nearest
 from workbench.readers import limits
 from workbench.readers.probabilities import ScoreTable
 from workbench.readers.values import without_exponent
+from workbench.redaction.pseudonyms import stands_for
 
 _WHOLE = re.compile(r"(-?[0-9]+)[.,]0+")
 _FRACTION = re.compile(r"-?[0-9]+[.,][0-9]*[1-9][0-9]*")
@@ -33,6 +34,7 @@ class Classes:
             if key in self.index:
                 return self.index[key]
         matches = {i for label, i in self.index.items() if label.strip().casefold() == name.casefold()}
+        matches = matches or {i for i, label in enumerate(self.labels) if stands_for(name, label)}
         return matches.pop() if len(matches) == 1 else None
 
     def plus(self, label: str, first: bool) -> "Classes":

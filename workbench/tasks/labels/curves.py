@@ -27,6 +27,7 @@ class Point:
     false_positive_rate: float
     fbeta: float
     coverage: float
+    band: tuple[float, float] | None
 
 
 class Curves:
@@ -104,4 +105,5 @@ class Curves:
             float(ratio(here.predicted - here.hits, self.size - here.gold)),
             float(hard_labels.fbeta(here, settings.beta)),
             float(ratio(here.predicted, self.size)),
+            settings.band,
         )

@@ -11,18 +11,22 @@ import pyarrow.compute as pc
 
 from workbench.arrays import Floats, Ints, Mask, mask_at
 from workbench.core.column import Column, encode
+from workbench.core.metrics import one_class
 from workbench.core.metrics.hard_labels import Margins
 from workbench.core.metrics.metric import METRICS, Metric
-from workbench.core.metrics.statistics import Statistics
+from workbench.core.metrics.statistics import Statistics, Sums
 from workbench.core.query.fields import Numbers
 from workbench.core.task.capabilities import LABELS
 from workbench.core.task.scored import Fields, Scored, Settings, States
 from workbench.core.task.subset import Subset
 from workbench.core.task.task import Task
 from workbench.errors import WorkbenchError
+from workbench.options import Options
 from workbench.readers.cells import decoded
+from workbench.redaction import Redactor
 from workbench.redaction.pseudonyms import review_key, stands_for
 from workbench.tasks.labels.classes import Classes, label_hint
+from workbench.tasks.labels.options import LabelOptions
 from workbench.tasks.labels.ranking import Ranking
 
 DEFAULT_THRESHOLD = 0.5
@@ -34,18 +38,21 @@ class LabelSettings(Settings):
 
     threshold: float | None = None  # on P(positive) for two classes, on the top confidence for more
     per_class: tuple[tuple[int, float], ...] = ()
+    band: tuple[float, float] | None = (
+        None  # the scores that go to a person, from the first to under the second
+    )
     beta: float = 1.0
 
     @property
     def has_thresholds(self) -> bool:
-        return self.threshold is not None or bool(self.per_class)
+        return self.threshold is not None or bool(self.per_class or self.band)
 
     def judged_as(self, other: Self) -> Self:
         return replace(other.deciding_as(self), error_when=self.error_when)
 
     def deciding_as(self, other: "LabelSettings") -> Self:
         """These settings with the thresholds of the others."""
-        return replace(self, threshold=other.threshold, per_class=other.per_class)
+        return replace(self, threshold=other.threshold, per_class=other.per_class, band=other.band)
 
     def of(self, label: int | None) -> float | None:
         return self.threshold if label is None else dict(self.per_class).get(label)
@@ -65,6 +72,7 @@ class Labelled(Task):
     positive: int | None = None  # of two classes, once it is known
     is_binary = False
     has_floor = False  # the run's own threshold is a floor under the top confidence
+    has_negatives = True  # an example that rightly lacks a label can be counted
 
     def name_classes(self, classes: Classes, probs: Floats | None, are_probabilities: bool) -> None:
         self.classes = classes
@@ -95,6 +103,55 @@ class Labelled(Task):
             hint = label_hint(name, self.labels, self.run)
             raise WorkbenchError("There is no label {name}.", "{hint}", name=name, hint=hint)
         return label
+
+    def class_of(self, name: str) -> int:
+        """The class that a metric of one class is about. With no name, it is the positive one."""
+        if name or self.positive is None:
+            return self.label_named(name)
+        return self.positive
+
+    def metric_name(self, typed: str) -> str:
+        if not (parts := one_class.parts_of(typed)) or not parts[0]:
+            return typed
+        label = self.labels[self.label_named(parts[0])]
+        shown = Redactor(policy=self.policy).name(label)
+        return f"{parts[0] if shown == label else shown}:{parts[1]}"
+
+    def on_request(self, wanted: Sequence[str]) -> Sequence[str]:
+        asked = {name: parts for name in wanted if (parts := one_class.parts_of(name))}
+        for label, score in asked.values():
+            if one_class.SCORES[score].needs_negatives:
+                self.need_negatives(score)
+            if not label and self.positive is None:
+                remedy = "Write LABEL:{score}" + (", or pass --positive LABEL." if self.is_binary else ".")
+                raise WorkbenchError("{score} is of one class, and none is named.", remedy, score=score)
+        return list(asked)
+
+    def suggested_metrics(self) -> Sequence[str]:
+        scores = [
+            name for name, each in one_class.SCORES.items() if self.has_negatives or not each.needs_negatives
+        ]
+        of_labels = (
+            f"{Redactor(policy=self.policy).name(label)}:{score}" for label in self.labels for score in scores
+        )
+        return [*([] if self.positive is None else scores), *of_labels]
+
+    def need_negatives(self, score: str) -> None:
+        if not self.has_negatives:
+            cause = "{score} needs a count of what is rightly left out, which spans do not have."
+            raise WorkbenchError(cause, "Use precision or recall.", score=score)
+
+    @property
+    def highest_score(self) -> float:
+        return 1.0 if self.are_probabilities else np.inf
+
+    def settings_from(self, options: Options) -> LabelSettings:
+        chosen = options.of(LabelOptions)
+        return self.with_thresholds(LabelSettings(beta=chosen.beta or 1.0), chosen.threshold)
+
+    def with_band(self, settings: S, low: float, high: float) -> S:
+        cause = "A review band is for a classifier with two classes and a score."
+        raise WorkbenchError(cause, "With more classes, the confidence floor of --threshold X does its job.")
 
     def with_thresholds(self, settings: S, thresholds: Iterable[tuple[str, float]]) -> S:
         """The settings with these thresholds set. An empty label stands for the run's own threshold."""
@@ -186,12 +243,31 @@ class LabelScored(Scored):
         names = map(self.task.policy.pseudonym, self.task.labels)
         return {f"prob_{name}": partial(Numbers, probs[:, i]) for i, name in enumerate(names)}
 
+    @abstractmethod
+    def class_counts(self, label: int) -> tuple[Floats | Mask, Floats | Mask, Floats | Mask]:
+        """Each example's hits, gold and predictions of one class."""
+
+    @abstractmethod
+    def own_statistics(self, family: str) -> Statistics: ...
+
+    def statistics(self, family: str) -> Statistics:
+        if not family.startswith(one_class.FAMILY):
+            return self.own_statistics(family)
+        counts = self.class_counts(self.task.class_of(family.removeprefix(one_class.FAMILY)))
+        return Sums(np.array([*counts, np.ones(len(self.errors), bool)]).T, few_kinds=True)
+
     def cost_by_class(self, rows: Ints) -> Floats | None:
         """What the errors of each gold class cost, where errors have costs."""
         return None
 
     def definition(self, name: str) -> Metric:
-        metric, beta = METRICS[name], self.settings.beta
+        metric, beta = one_class.find(name) or METRICS[name], self.settings.beta
+        if metric.statistics.startswith(one_class.FAMILY):
+            compute = partial(metric.compute, beta=beta) if metric.takes_beta else metric.compute
+            # A tagger's example holds several spans, so it is no single trial.
+            return replace(
+                metric, compute=compute, is_proportion=metric.is_proportion and self.task.has_negatives
+            )
         if metric.statistics == "ranking" and self.task.positive is None:
             return replace(metric, title=f"macro {metric.title}")
         if not metric.takes_beta:

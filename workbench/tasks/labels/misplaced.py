@@ -40,9 +40,8 @@ def best_move(
     """
     sweep, gains = Sweep(scores, now), gains if task.weights is None else gains * task.weights
     values = sweep.running(gains)
-    highest = 1.0 if task.are_probabilities else np.inf
-    values[(sweep.thresholds == -np.inf) | (np.append(sweep.thresholds[1:], -np.inf) >= highest)] = -np.inf
-    if (threshold := sweep.threshold_for(int(values.argmax()), highest)) is None:
+    values[~sweep.reachable(task.highest_score)] = -np.inf
+    if (threshold := sweep.threshold_for(int(values.argmax()), task.highest_score)) is None:
         return None
     moved = (scores >= threshold) != now
     changes = np.where(now, -gains, gains)[moved]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from workbench.options import WRONG_TASK, as_numbers_by_name, as_paths, as_text, number, option
+from workbench.options import WRONG_TASK, as_numbers_by_name, as_paths, as_text, number, option, typed_path
 
 _NO_THRESHOLD = "--threshold is for classifiers. To say what counts as an error, use --error-when{example}."
 
@@ -34,8 +34,9 @@ class LabelOptions:
     objective: str | None = option(
         as_text,
         "[LABEL:]GOAL",
-        "For --tune-on: macro_f1 (the default), f1, fbeta, cost, precision>=X or recall>=X.",
+        "What to tune for: macro_f1 (the default), f1, cost, or bounds such as fpr<=X and review_load<=X.",
         is_shared=False,
         refusal=WRONG_TASK,
     )
+    use_rule: Path | None = option(typed_path, "FILE", "Decide by a rule that was saved.", refusal=WRONG_TASK)
     beta: float | None = option(_positive, "X", "How many times as much as precision F-beta counts recall.")

@@ -41,6 +41,10 @@ class Sweep:
         false = self.predicted - self.hits
         return ratio(false, false[-1])
 
+    def reachable(self, highest: float) -> Mask:
+        """The steps that some threshold gives. None on a probability leaves out a score of 1."""
+        return np.asarray((self.thresholds > -np.inf) & (np.append(self.thresholds[1:], -np.inf) < highest))
+
     def step_at(self, thresholds: Floats | float) -> Ints:
         rising = self.thresholds[::-1]
         return np.asarray(len(rising) - 1 - np.searchsorted(rising, thresholds))

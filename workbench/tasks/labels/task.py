@@ -20,7 +20,7 @@ from workbench.core.display.numbers import metric_value
 from workbench.core.example import Example
 from workbench.core.run import SCORE_ROLES, Columns
 from workbench.core.task.analysis import Output, Request
-from workbench.core.task.capabilities import CORRECTIONS, PROBABILITIES, Thresholds
+from workbench.core.task.capabilities import CORRECTIONS, PROBABILITIES, RULES, Thresholds
 from workbench.core.task.subset import Subset
 from workbench.core.task.task import STARTER_TAGS
 from workbench.errors import Message
@@ -31,6 +31,7 @@ from workbench.tasks.labels.causes import LABEL_CAUSES
 from workbench.tasks.labels.curves import Curves
 from workbench.tasks.labels.labelled import Labelled, LabelScored, LabelSettings
 from workbench.tasks.labels.per_class import class_warnings, classes_table, per_class
+from workbench.tasks.labels.picking import Picker
 from workbench.tasks.labels.thresholds import ClassThresholds
 from workbench.tasks.labels.tunable import Tunable
 
@@ -69,12 +70,13 @@ class LabelTask(Tunable):
 
     def prepare(self, progress: Progress) -> None:
         super().prepare(progress)
+        self.offer(RULES, Picker(self))
         self.offer(CORRECTIONS, self.stored_correction)
         if self.probs is not None and self.are_probabilities:
             self.offer(PROBABILITIES, self.probs)
 
     def threshold_control(self) -> Thresholds:
-        return ClassThresholds(self, self.tuner, self.curves)
+        return ClassThresholds(self, self.curves)
 
     def fixable(self, settings: LabelSettings) -> Sequence[str]:
         scored = cast(LabelScored, self.scored(settings))

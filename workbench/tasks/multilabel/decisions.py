@@ -15,7 +15,6 @@ from workbench.core.run import Run
 from workbench.core.task.scored import Fields
 from workbench.errors import WorkbenchError
 from workbench.tasks.labels.labelled import DEFAULT_THRESHOLD, LabelScored, LabelSettings
-from workbench.tasks.labels.options import LabelOptions
 from workbench.tasks.labels.ranking import Ranking
 from workbench.tasks.labels.sweep import Sweep
 from workbench.tasks.labels.task import LabelTask
@@ -29,11 +28,10 @@ class LabelSetClassifier(LabelTask):
 
     def __init__(self, run: Run, beside: Self | None = None) -> None:
         super().__init__(run, beside)
-        options = run.options.of(LabelOptions)
         self.sets = sets = read_sets(run)
         self.gold = sets.gold
         self.name_classes(sets.classes, sets.probs, sets.are_probabilities)
-        self.settings = self.with_thresholds(LabelSettings(beta=options.beta or 1.0), options.threshold)
+        self.settings = self.settings_from(run.options)
         self.width: int = beside.width if beside else len(self.labels)  # what Hamming loss divides by
         if sets.pred is None and not self.are_probabilities and self.settings.threshold is None:
             raise WorkbenchError(
@@ -106,7 +104,11 @@ class LabelDecisions(LabelScored):
         common = (self.pred[:, places[places >= 0]] & other.pred[:, places >= 0]).sum(axis=1)
         return np.asarray((common == self.pred.sum(axis=1)) & (common == other.pred.sum(axis=1)))
 
-    def statistics(self, family: str) -> Statistics:
+    def class_counts(self, label: int) -> tuple[Mask, Mask, Mask]:
+        gold, pred = self.gold[:, label], self.pred[:, label]
+        return gold & pred, gold, pred
+
+    def own_statistics(self, family: str) -> Statistics:
         task = self.task
         if family == "ranking" and task.probs is not None:
             return Ranking(task.probs, task.gold, range(len(task.labels)))

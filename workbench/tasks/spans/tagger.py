@@ -10,7 +10,7 @@ import numpy as np
 from workbench.arrays import Floats, Ints, Mask, mask_at
 from workbench.core.metrics import marks
 from workbench.core.metrics.metric import Metric
-from workbench.core.metrics.statistics import Statistics, Sums
+from workbench.core.metrics.statistics import Statistics, Sums, dense
 from workbench.core.run import Run
 from workbench.core.task.scored import States, Units
 from workbench.errors import WorkbenchError
@@ -32,6 +32,8 @@ _BY_TOKEN = ("token_accuracy", "macro_f1", "accuracy")
 
 
 class Tagger(Tunable):
+    has_negatives = False
+
     def __init__(self, run: Run, beside: Self | None = None) -> None:
         super().__init__(run, beside)
         self.options, self.size = run.options.of(SpanOptions), len(run)
@@ -50,9 +52,7 @@ class Tagger(Tunable):
                 "{count:,} predicted span(s) (has|have) no score, and (stays|stay) under any threshold.",
                 count=bare,
             )
-        self.settings = self.with_thresholds(
-            LabelSettings(beta=self.options.beta or 1.0), self.options.threshold
-        )
+        self.settings = self.settings_from(run.options)
 
     @cached_property
     def gold(self) -> Mask:  # type: ignore[override]
@@ -158,7 +158,12 @@ class SpanDecisions(LabelScored):
         wrong = np.bincount(gold.rows_of(np.flatnonzero(~is_right)), minlength=len(sizes))
         return np.column_stack([sizes - wrong, sizes])
 
-    def statistics(self, family: str) -> Statistics:
+    def class_counts(self, label: int) -> tuple[Floats, Floats, Floats]:
+        width = len(self.task.labels) + 1
+        hits, gold, predicted = dense(self._counts.counts[:, [label, width + label, 2 * width + label]]).T
+        return hits, gold, predicted
+
+    def own_statistics(self, family: str) -> Statistics:
         if family == "cells":
             return self._counts
         if family == "sentences":

@@ -11,7 +11,7 @@ from workbench.core.display.tables import Row, Table
 from workbench.core.example import Example, Record
 from workbench.core.run import Columns, Run
 from workbench.core.task.analysis import Analysis, Check, Output, Request, as_is
-from workbench.core.task.capabilities import CONFUSIONS, ENTITIES, MENDING, PROBABILITIES, Thresholds
+from workbench.core.task.capabilities import CONFUSIONS, ENTITIES, MENDING, PROBABILITIES, RULES, Thresholds
 from workbench.core.task.diagnosis import Diagnosis, Known
 from workbench.core.task.evidence import Evidence, Given
 from workbench.core.task.scored import Picked, Score
@@ -21,6 +21,7 @@ from workbench.options import Options
 from workbench.progress import Progress
 from workbench.redaction import SafeText
 from workbench.tasks.labels.labelled import LabelSettings
+from workbench.tasks.labels.picking import Picker
 from workbench.tasks.spans import causes, differences, figure, recognition, slices, tables
 from workbench.tasks.spans.describing import WORDS, entries, in_brief
 from workbench.tasks.spans.entities import entities, entities_table
@@ -126,6 +127,7 @@ class SpanTagging(Tagger):
             self.offer(MENDING, SpanMending())
         self.withhold(PROBABILITIES, "Wrong labels are not looked for in a tagger's run. See cause=spurious.")
         super().prepare(progress)
+        self.offer(RULES, Picker(self))
 
     def threshold_control(self) -> Thresholds:
         return SpanThresholds(self)

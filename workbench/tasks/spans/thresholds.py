@@ -51,7 +51,7 @@ class SpanTuner(SeparateTuner):
 
 class SpanThresholds(ThresholdControl):
     def __init__(self, task: Tagger) -> None:
-        super().__init__(task, SpanTuner)
+        super().__init__(task)
         scores = task.corpus.pred.scores[np.isfinite(task.corpus.pred.scores)]
         low, high = (float(scores.min()), float(scores.max())) if len(scores) else (0, 1)
         self._span = math.floor(100 * low) / 100, 1.0 if task.are_probabilities else high
@@ -103,15 +103,17 @@ class SpanThresholds(ThresholdControl):
         name = "F1" if settings.beta == 1 else f"Fβ={settings.beta:g}"
         best = f", best {fbeta.max():.3f} near {share(grid[fbeta.argmax()])}"
         right, every = sweep.hits[-1], sweep.predicted[-1]
+        precision, recall = (
+            curve(each.__name__, each(along), each(now))
+            for each in (hard_labels.precision, hard_labels.recall)
+        )
         return [
             curve(name, fbeta, hard_labels.fbeta(now, settings.beta), best),
+            precision,
             Chart(
                 "scores of the predicted spans",
                 scores,
                 f"{amount(right)} right, {amount(every - right)} wrong",
             ),
-            *(
-                curve(each.__name__, each(along), each(now))
-                for each in (hard_labels.precision, hard_labels.recall)
-            ),
+            recall,
         ]

@@ -5,11 +5,12 @@ from workbench.tui.controls import (
     exporting,
     filtering,
     normalizing,
+    rules,
     tagging,
     tagging_parts,
     thresholds,
     verdicts,
 )
 
-_MODULES = filtering, thresholds, cutoffs, normalizing, tagging, tagging_parts, verdicts, exporting
+_MODULES = filtering, thresholds, rules, cutoffs, normalizing, tagging, tagging_parts, verdicts, exporting
 CONTROLS = tuple(each.handlers for each in _MODULES)

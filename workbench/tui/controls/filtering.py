@@ -7,10 +7,11 @@ from itertools import islice
 
 from workbench.core import query
 from workbench.core.query.completion import field_at, matching
+from workbench.options import metric_list
 from workbench.redaction import Redactor, SafeText, one_line, trusted
 from workbench.tui.actions import Handlers
 from workbench.tui.navigator import Navigator
-from workbench.tui.widgets.footer import Complete
+from workbench.tui.widgets.footer import Complete, among
 
 _MOST_OFFERS = 200
 
@@ -81,3 +82,15 @@ def _reverse(main: Navigator) -> None:
         main.sort_by(sort[1:] if sort.startswith("-") else f"-{sort}")
     else:
         main.sort_by(session.selection.scope.resolve(session.task.severity_score) or "-id")
+
+
+def ask_metrics(main: Navigator) -> None:
+    session = main.session
+
+    def apply(typed: str) -> None:
+        names = session.selection.named_metrics(metric_list(typed))
+        main.go(replace(session.wanted, metrics=tuple(names)))
+
+    known = [*session.selection.scored.usual_metrics, *session.task.suggested_metrics()]
+    hint = "With commas between. They lead the header, Slices and Compare. Empty goes back to the usual ones."
+    main.ask("metrics", apply, hint, ",".join(session.wanted.metrics), among(known, after=","))

@@ -1,6 +1,7 @@
 """Reading the run again: on a key, as its files grow, to open another part of them, or with classes merged."""
 
 import time
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -93,6 +94,20 @@ def _fresh_session(main: Navigator, workspace: Workspace, filter: str, progress:
     return Session(selection, main.session.workers, progress)
 
 
+def merge_then(main: Navigator, groups: tuple[str, ...], then: Callable[[], object]) -> None:
+    session, old = main.session, main.session.workspace
+
+    def work(progress: Progress) -> Paint:
+        new = old.varied(progress, merge=groups)
+        return partial(arrive, _fresh_session(main, new, session.wanted.filter, progress))
+
+    def arrive(fresh: Session) -> None:
+        main.adopt(fresh, RowMapping(old, fresh.workspace))
+        then()
+
+    session.workers.request("follow", work)
+
+
 def ask_merge(main: Navigator, suggested: str) -> None:
     session, old = main.session, main.session.workspace
 
@@ -100,23 +115,22 @@ def ask_merge(main: Navigator, suggested: str) -> None:
         groups = (*old.task.need(MATRIX).merged, typed.strip()) if typed.strip() else ()
         before = session.selection.metrics(old.task.fixable(session.selection.state.settings))
 
-        def work(progress: Progress) -> Paint:
-            new = old.varied(progress, merge=groups)
-            return partial(arrive, _fresh_session(main, new, session.wanted.filter, progress))
-
-        def arrive(fresh: Session) -> None:
-            main.adopt(fresh, RowMapping(old, fresh.workspace))
-            after = fresh.selection
+        def report() -> None:
+            after = Selection(session.workspace, replace(session.start, filter=session.wanted.filter))
             changes = ", ".join(
                 f"{METRICS[name].title} {metric_value(name, was)} → {metric_value(name, after.metric(name))}"
                 for name, was in before.items()
             )
-            undo = " An empty & undoes it." if groups else ""
-            main.say(f"{'On trial' if groups else 'No class is merged'}: {changes}.{undo}")
+            if groups:
+                main.say(f"On trial: {changes}. An empty & undoes it.")
+            elif session.task.need(MATRIX).merged:
+                main.say("The merges of --use-rule stay.", palette.WARNING)
+            else:
+                main.say(f"No class is merged: {changes}.")
 
-        session.workers.request("follow", work)
+        merge_then(main, groups, report)
 
-    hint = "Labels with + between them. Nothing is saved. An empty answer undoes every merge."
+    hint = "Labels with + between them. The file is not changed. An empty answer undoes every merge."
     main.ask("merge on trial", apply, hint, suggested, among(session.labels, after=JOINER))
 
 

@@ -9,7 +9,7 @@ from workbench.core.display.lines import shortened
 from workbench.core.query.completion import matching
 from workbench.core.task.capabilities import LABELS, THRESHOLDS, Thresholds
 from workbench.core.task.scored import Settings
-from workbench.errors import Message, WorkbenchError
+from workbench.errors import WorkbenchError
 from workbench.options import number
 from workbench.redaction import SafeText, trusted
 from workbench.tui.actions import Handlers
@@ -28,9 +28,8 @@ def handlers(main: Navigator) -> Handlers:
         **{name: partial(step, main, size) for name, size in STEPS.items()},
         "threshold": partial(_ask, main, thresholds),
         "threshold-class": partial(_choose_class, main, thresholds),
-        "threshold-reset": partial(_decide_as, main, session.start.settings),
+        "threshold-reset": partial(decide_as, main, session.start.settings),
         "beta": partial(_ask_beta, main, thresholds),
-        "best": partial(_ask_goal, main, thresholds),
         **({"flipped": partial(main.open, "is:flipped")} if thresholds.has_scores else {}),
     }
 
@@ -45,7 +44,7 @@ def step(main: Navigator, size: float) -> None:
     main.use(session.task.need(THRESHOLDS).stepped(session.wanted.settings, class_moved(session), size))
 
 
-def _decide_as(main: Navigator, settings: Settings) -> None:
+def decide_as(main: Navigator, settings: Settings) -> None:
     main.use(main.session.task.need(THRESHOLDS).deciding_as(main.session.wanted.settings, settings))
 
 
@@ -84,31 +83,6 @@ def _ask_beta(main: Navigator, thresholds: Thresholds) -> None:
 
     hint = "F-beta counts recall beta times as much as precision: 2 favours recall, 0.5 precision."
     main.ask("beta", apply, hint, f"{thresholds.beta_of(main.session.wanted.settings):g}")
-
-
-def _ask_goal(main: Navigator, thresholds: Thresholds) -> None:
-    session, label = main.session, class_moved(main.session)
-    thresholds.need_scores(by_class=True)
-    if session.workspace.test_log.applies:
-        raise WorkbenchError(
-            "This is a test split, and a threshold picked on it would flatter the scores.",
-            "Open it with --tune-on VALIDATION --objective GOAL.",
-        )
-
-    def apply(typed: str) -> None:
-        search, selection = thresholds.tuner(typed.strip(), label), session.selection
-        main.say("Trying every threshold…", palette.WARNING)
-        session.workers.request("tuning", lambda progress: partial(arrive, *search(selection, progress)))
-
-    def arrive(tuned: Settings, message: Message, is_met: bool) -> None:
-        _decide_as(main, tuned)
-        main.say(message.render(session.redactor), palette.GOOD if is_met else palette.WARNING)
-
-    whose = "every class" if label is None else shortened(session.labels[label], 22)
-    hint = (
-        f"Sets the threshold of {whose}. Under a bound such as recall>=X, the first metric is made its best."
-    )
-    main.ask("best threshold for", apply, hint, complete=among(thresholds.goals))
 
 
 def _choose_class(main: Navigator, thresholds: Thresholds) -> None:
@@ -159,6 +133,13 @@ def threshold_status(session: Session, unless_off: bool = False) -> Text:
     if (thresholds := session.task.get(THRESHOLDS)) is None or not thresholds.has_scores:
         return Text()
     settings, label = session.selection.state.settings, class_moved(session)
+    if band := thresholds.band_of(settings):
+        style = (
+            palette.STRONG
+            if band == thresholds.band_of(session.start.settings)
+            else palette.WARNING + palette.STRONG
+        )
+        return Text.assemble(("review band ", palette.QUIET), (f"{band[0]:.6g}–{band[1]:.6g}", style))
     unset = "unset" if thresholds.is_binary else "off"
     now, start = (thresholds.threshold_of(each, label) for each in (settings, session.start.settings))
     if unless_off and (now, start, label) == (None, None, None) and not thresholds.written(settings):

@@ -26,7 +26,7 @@ from workbench.tui.widgets.footer import Complete, among
 def _metrics(selection: Selection, redactor: Redactor, progress: Progress) -> Iterator[Table]:
     on_test = compared_runs(selection).on_test
     remarks = ["A test split: choose between models on validation."] if on_test else []
-    for found in verdicts.comparisons(selection, redactor, (), RESAMPLES, progress):
+    for found in verdicts.comparisons(selection, redactor, selection.state.metrics, RESAMPLES, progress):
         yield tables.metrics_table(found[selection.state.compared], selection.definition, remarks)
 
 

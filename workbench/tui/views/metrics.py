@@ -11,6 +11,7 @@ from workbench.features.report.tables import Scores, baselines, metrics_table
 from workbench.progress import Progress
 from workbench.redaction import Redactor
 from workbench.tui.actions import Handlers
+from workbench.tui.controls.filtering import ask_metrics
 from workbench.tui.controls.reloading import ask_merge
 from workbench.tui.views.tables import Section, TableView
 
@@ -20,7 +21,7 @@ class MetricsView(TableView):
     _asked: frozenset[str] = frozenset()  # the slow intervals that are wanted
 
     def sections(self) -> Sequence[Section]:
-        hints = ("explain", "beta") if self.session.task.get(THRESHOLDS) else ("explain",)
+        hints = ("choose-metrics", "explain", *(["beta"] if self.session.task.get(THRESHOLDS) else []))
         return [Section("metrics", self._metrics, hints, whole=True), *super().sections()]
 
     def depends_on(self) -> object:
@@ -28,7 +29,11 @@ class MetricsView(TableView):
 
     def _metrics(self, selection: Selection, redactor: Redactor, progress: Progress) -> Iterator[Table]:
         """The table of metrics: values first, a family at a time, and then their intervals."""
-        names = selection.scored.usual_metrics
+        names = list(
+            dict.fromkeys(
+                [*selection.named_metrics(selection.state.metrics), *selection.scored.usual_metrics]
+            )
+        )
         scores = Scores(names, intervals=dict.fromkeys(names, ()), left_out=selection.left_out)
         table = partial(metrics_table, selection, scores, selection.scope.field_names())
         families = {name: selection.definition(name).statistics for name in names}
@@ -58,6 +63,7 @@ class MetricsView(TableView):
 
     def handlers(self) -> Handlers:
         handlers = {**super().handlers(), "all-intervals": self._ask_for_intervals}
+        handlers["choose-metrics"] = partial(ask_metrics, self.main)
         if self.session.task.get(MATRIX):
             suggested = self.key_here if "merge" in self.section.hints else ""
             handlers["merge"] = partial(ask_merge, self.main, suggested)

@@ -1,6 +1,7 @@
 """The Slices view: where the errors concentrate."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from workbench.core.display.tables import Table
 from workbench.core.metrics.intervals import RESAMPLES
@@ -12,12 +13,14 @@ from workbench.features.tags import editing
 from workbench.progress import Progress
 from workbench.redaction import Redactor
 from workbench.tui.actions import Handlers
-from workbench.tui.controls.filtering import ask_field
+from workbench.tui.controls.filtering import ask_field, ask_metrics
 from workbench.tui.controls.tagging import show_change
 from workbench.tui.views.tables import Section, TableView
 
 
 def _overall(selection: Selection) -> Values:
+    if selection.state.metrics:
+        return selection.metrics(selection.headline)
     names = enumerate(selection.scored.headline)
     return selection.metrics(name for i, name in names if i < 2 or selection.definition(name).origin)
 
@@ -44,7 +47,7 @@ class SlicesView(TableView):
         return (
             Section("found", _found, ("slice-by", "save-query")),
             *super().sections(),
-            Section("by field", self._by_field, ("slice-by",)),
+            Section("by field", self._by_field, ("slice-by", "choose-metrics")),
             Section("saved", _saved, ("forget-slice",)),
         )
 
@@ -76,6 +79,7 @@ class SlicesView(TableView):
 
     def handlers(self) -> Handlers:
         handlers = {**super().handlers(), "slice-by": self._ask_field}
+        handlers["choose-metrics"] = partial(ask_metrics, self.main)
         if self.section.name == "saved" and self.key_here:
             handlers["forget-slice"] = self._forget
         return handlers

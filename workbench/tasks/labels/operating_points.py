@@ -1,0 +1,35 @@
+"""What one rule does to some examples, in counts."""
+
+from workbench.arrays import Mask, as_amount, defined, ratio
+from workbench.core.metrics import hard_labels
+from workbench.core.metrics.hard_labels import Margins
+from workbench.core.task.analysis import Values
+from workbench.tasks.labels.labelled import LabelScored
+
+
+def counts_at(scored: LabelScored, mask: Mask | None, label: int | None) -> Values:
+    """Of one class, or else of the confidence floor, or of all labels pooled."""
+    task = scored.task
+    if label is None and task.has_floor:
+        right, answered, size = task.total(scored.statistics("answered"), mask)
+        counts = {"referred": size - answered, "right": right, "wrong": answered - right}
+        return _amounts(counts) | {"covered_accuracy": defined(ratio(right, answered))}
+    margins = Margins.of(task.total(scored.statistics("cells"), mask))
+    hits, gold, predicted = here = (
+        margins.pooled() if label is None else Margins(*(each[label] for each in margins))
+    )
+    counts = {"flagged": predicted, "false_positives": predicted - hits, "misses": gold - hits}
+    if scored.settings.band:
+        right, answered, size = task.total(scored.statistics("answered"), mask)
+        # Those that a person sees are not missed.
+        counts |= {"misses": answered - right - (predicted - hits), "referred": size - answered}
+    scores = {each.__name__: defined(each(here)) for each in (hard_labels.precision, hard_labels.recall)}
+    if scored.has_costs:
+        scores["cost"] = defined(ratio(*task.total(scored.statistics("costs"), mask)))
+    return _amounts(counts) | scores
+
+
+def _amounts(counts: dict[str, float]) -> Values:
+    """Differences between sums of weights leave a remainder."""
+    largest = max(counts.values())
+    return {name: as_amount(each if each > 1e-12 * largest else 0) for name, each in counts.items()}

@@ -15,6 +15,7 @@ from workbench.features.embeddings.vectors import Embeddings
 from workbench.features.leakage.training import Leakage
 from workbench.features.scores.agreement import RankGaps
 from workbench.features.slices.clusters import Clusters
+from workbench.features.slices.dates import Dates
 from workbench.features.slices.topics.nearest import NearestExamples
 from workbench.features.suspects.result import SuspectSearch
 from workbench.features.tags.severities import Severities
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
 FEATURES = (
     Embeddings,
     Clusters,
+    Dates,
     SuspectSearch,
     Leakage,
     ComparedRuns,

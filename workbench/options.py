@@ -1,5 +1,6 @@
 """The options that name a run, and the way a task declares more. They serve commands, `run.toml` and `load`."""
 
+import glob
 import math
 import os
 import re
@@ -111,6 +112,19 @@ def as_numbers_by_name(value: object) -> tuple[tuple[str, float], ...]:
 def _weights(value: object) -> tuple[tuple[str, float], ...]:
     items = [each if isinstance(each, Mapping) else metric_list(as_text(each)) for each in _several(value)]
     return tuple(pair for each in items for pair in as_numbers_by_name(each))
+
+
+def _named_patterns(value: object) -> tuple[tuple[str, Path], ...]:
+    """A path may hold = itself, as in `lr=0.1/seed=*`, so what matches files as it stands has no name."""
+    found: list[tuple[str, Path]] = []
+    for item in _several(value):
+        if isinstance(item, Mapping):
+            found += [(as_text(name), path) for name, each in item.items() for path in as_paths(each)]
+            continue
+        name, equals, pattern = (typed := os.fspath(item)).partition("=")
+        is_named = equals and "/" not in name and not glob.glob(typed)  # noqa: PTH207 (it may be absolute)
+        found.append((name.strip(), typed_path(pattern)) if is_named else ("", typed_path(typed)))
+    return tuple(found)
 
 
 def _percentage(value: object) -> float:
@@ -249,7 +263,14 @@ class Options:
         typed_path, "FILE", "Your own vector for each example, as .npy or a table.", is_shared=False
     )
     against: tuple[Path, ...] = option(
-        as_paths, "OTHER", "Another run's predictions, to compare with.", repeats=True, is_shared=False
+        as_paths,
+        "OTHER",
+        "Another run's predictions, or a glob, to compare with.",
+        repeats=True,
+        is_shared=False,
+    )
+    seeds: tuple[tuple[str, Path], ...] = option(
+        _named_patterns, "[NAME=]GLOB", "These runs are seeds of one system.", repeats=True, is_shared=False
     )
     margin: tuple[tuple[str, float], ...] = option(
         as_numbers_by_name,

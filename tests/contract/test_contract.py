@@ -51,9 +51,9 @@ def with_toy(monkeypatch):
 
 @pytest.fixture(params=[*TASKS, *(pytest.param(each, marks=pytest.mark.slow) for each in KINDS), "toy"])
 def task(request, command, with_toy):
-    """The task's name. Its run is written, with a second run, training data and a review."""
+    """The task's name. Its run is written, with two more runs, training data and a review."""
     answers = ANSWERS[request.param]
-    for version, name in enumerate(("test.jsonl", "other.jsonl")):
+    for version, name in enumerate(("test.jsonl", "other.jsonl", "third.jsonl")):
         write_jsonl(name, [record(answers, i, version) for i in range(SIZE)])
     write_jsonl("train.jsonl", [record(answers, i, 0) | {"text": f"{SAID} items"} for i in range(3)])
     for name, *words in (
@@ -85,6 +85,10 @@ def test_every_command_works_or_declines(task, command):
         ),
         *([name, "--resamples", 20] for name in ("report", "compare")),
         ["show", "--top", 9],
+        ["show", "--top", 9, "--against", "third.jsonl"],
+        ["compare", "--resamples", 20, "--seeds", "vorquel@xanthip.example=t[eh]*.jsonl"],
+        ["causes", "--against", "third.jsonl"],
+        ["rule", "--by", "contact", "-o", "rule.toml", "--force"],
         ["slices", "--clusters"],
         *(["slices", "--resamples", 0, "--by", field] for field in ("contact", "host", "tag")),
         ["check", "--require", f"{metric}>=0", "--by", "contact", "--against", "test.jsonl"],
@@ -108,7 +112,7 @@ def test_every_command_works_or_declines(task, command):
                 assert_declined(done.err)
             else:
                 assert done.out.strip(), name
-    for path in (Path("memo.md"), Path("memo.html"), *Path("fixes").iterdir()):
+    for path in (Path("memo.md"), Path("memo.html"), *Path("fixes").iterdir(), *Path().glob("rule.toml")):
         assert leaks(contents(path)) == [], path
     for name in report["metrics"]:
         assert command.json("explain", name)["bounds"]

@@ -12,8 +12,9 @@ import click
 
 from workbench.cli.completion import files
 from workbench.cli.printing import FAILED, complain, emit, shown_progress, width
+from workbench.core.run_paths import with_runs
 from workbench.errors import WorkbenchError, redacting
-from workbench.options import SPECS, Options, Spec, flag_name, metric_list
+from workbench.options import SPECS, Options, Spec, flag_name, metric_list, typed_path
 from workbench.progress import Progress
 from workbench.redaction import Redactor, trusted
 from workbench.startup import load_arrow
@@ -51,6 +52,7 @@ sort_option = click.option(
 )
 
 run_argument = click.argument("words", nargs=1, required=False, metavar="[RUN]", shell_complete=files)
+runs_argument = click.argument("words", nargs=-1, metavar="[RUN]...", shell_complete=files)
 ids_argument = click.argument("words", nargs=-1, metavar="[RUN] [ID]...", shell_complete=files)
 id_option = click.option(
     "--id", "named", multiple=True, metavar="ID", help="An example's ID, even if a file has that name."
@@ -133,7 +135,7 @@ class Call:
 
 
 def run_command(
-    *parameters: Decorator, takes_ids: bool = False
+    *parameters: Decorator, takes_ids: bool = False, takes_runs: bool = False
 ) -> Callable[[Callable[..., "Output"]], click.Command]:
     """A command on a run. Its function gets a `Call` and its own options, and what it returns is printed."""
 
@@ -143,7 +145,10 @@ def run_command(
             options: Options, as_json: bool, words: Any, named: Sequence[str] = (), **values: Any
         ) -> None:
             run, ids = _run_and_ids(words, options) if takes_ids else (words, [])
-            call = Call(with_run(options, run), [*ids, *named], as_json, Progress())
+            named_runs = (
+                with_runs(options, list(map(typed_path, words))) if takes_runs else with_run(options, run)
+            )
+            call = Call(named_runs, [*ids, *named], as_json, Progress())
             with redacting(lambda: call.progress.policy):
                 try:
                     with shown_progress(call.progress):
@@ -164,7 +169,9 @@ def run_command(
             if output.has_failed:
                 click.get_current_context().exit(FAILED)
 
-        arguments = (ids_argument, id_option) if takes_ids else (run_argument,)
+        arguments = (
+            (ids_argument, id_option) if takes_ids else (runs_argument if takes_runs else run_argument,)
+        )
         decorated = reduce(
             lambda inner, add: add(inner), reversed([*arguments, *parameters, json_option]), command
         )

@@ -10,8 +10,9 @@ import click
 from workbench import samples
 from workbench.cli.arguments import RunCommand, with_run
 from workbench.cli.completion import files
+from workbench.core.run_paths import with_runs
 from workbench.errors import WorkbenchError
-from workbench.options import Options, metric_list
+from workbench.options import Options, metric_list, typed_path
 
 _shown_metrics = click.option(
     "--metrics",
@@ -23,16 +24,16 @@ _shown_metrics = click.option(
 
 
 @click.command("open", cls=RunCommand)
-@click.argument("words", nargs=-1, metavar="[RUN]", shell_complete=files)
+@click.argument("words", nargs=-1, metavar="[RUN]...", shell_complete=files)
 @_shown_metrics
 def open_run(words: tuple[str, ...], metrics: list[str], options: Options) -> None:
-    """Open a run on screen. This is the default command.
+    """Open a run on screen, or several to compare. This is the default command.
 
     \b
     workbench predictions.csv --train train.csv
-    workbench old.csv --against new.csv
+    workbench old.csv new.csv
     """
-    if len(words) > 1:
+    if len(words) > 1 and not os.path.lexists(words[0]):
         commands = click.get_current_context().find_root().command
         close = difflib.get_close_matches(
             words[0], commands.commands if isinstance(commands, click.Group) else (), 1
@@ -41,12 +42,7 @@ def open_run(words: tuple[str, ...], metrics: list[str], options: Options) -> No
             raise WorkbenchError(
                 "There is no command {word}.", "Did you mean {close}?", word=words[0], close=close
             )
-        raise WorkbenchError(
-            "One run is opened at a time, not {words}.",
-            "For parallel text, use --ref and --hyp.",
-            words=words,
-        )
-    _start(with_run(options, words[0] if words else None), metrics, "workbench report RUN")
+    _start(with_runs(options, list(map(typed_path, words))), metrics, "workbench report RUN")
 
 
 @click.command(cls=RunCommand)

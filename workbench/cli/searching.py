@@ -122,13 +122,15 @@ def suspects(call: Call, top: int | None) -> "Output":
     return suspects_output(call.selection, call.redactor, top, call.progress)
 
 
-@run_command(metrics_option, resamples_option)
+@run_command(metrics_option, resamples_option, takes_runs=True)
 def compare(call: Call, metrics: list[str], resamples: int) -> "Output":
-    """Compare a run (a) with others (b), example by example.
+    """Compare runs, example by example. The first is the baseline (a).
 
     \b
-    workbench compare old.csv --against new.csv
-    workbench compare --ref ref.txt --hyp one.txt --against two.txt --against three.txt --weights bleu=2,chrf=1
+    workbench compare old.csv new.csv
+    workbench compare checkpoint-*/predictions.csv
+    workbench compare --seeds 'old=old/*.csv' --seeds 'new=new/*.csv'
+    workbench compare --ref ref.txt one.txt two.txt three.txt --weights bleu=2,chrf=1
     """
     from workbench.features.compare.result import compare_output
 

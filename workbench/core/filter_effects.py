@@ -15,8 +15,10 @@ _OF_OUTCOME = {
     "better",
     "worse",
     "suspect",
+    "always-wrong",
+    "same-mistake",
 }
-_OF_CAUSE = {"cause", "error_cause"}
+_OF_ERRORS = {"cause", "error_cause", "runs_wrong"}
 _OF_REVIEW = {"tag", "note", "queue", "verdict", "severity", "penalty", "tagged", "reviewed"}
 # The task's other fields, such as a loss or an edit, set the answer against gold.
 _OF_ANSWER = {"pred", "hypothesis", "confidence", "top_prob", "score", "margin", "perplexity"}
@@ -27,7 +29,7 @@ def picked_by(text: str, scope: Scope, mask: Mask) -> Picked:
     names = {scope.resolve(name) or name for name in written}
     fields = {name.removeprefix("b.").removeprefix("delta.").split(".")[0] for name in names}
     scored, errors = scope.scored, scope.errors[mask]
-    own = {*scored.fields, *scored.spare_fields, *_OF_CAUSE} - scope.file_fields - {"gold"}
+    own = {*scored.fields, *scored.spare_fields, *_OF_ERRORS} - scope.file_fields - {"gold"}
     flags = states & set(scored.states(None))
     by_answer = bool(flags or fields & {*own, *scored.class_fields, "hypothesis"})
     is_cell = {"gold", "pred"} <= names

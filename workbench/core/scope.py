@@ -1,8 +1,8 @@
 """What the names in a query mean for one run."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import cached_property, partial
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from workbench.arrays import Floats, Mask
 from workbench.core import column_names
@@ -23,6 +23,11 @@ _ALIASES = column_names.ALIASES | {
 }
 
 T = TypeVar("T")
+
+
+class Order(NamedTuple):
+    key: Callable[[], Floats]  # for each example of the run; the highest is first
+    said: str
 
 
 class Extension:
@@ -46,6 +51,14 @@ class Extension:
     def number_names(self, scope: "Scope") -> Sequence[str]:
         """Those of its fields that are worth a histogram."""
         return ()
+
+    def order(self, scope: "Scope", states: Collection[str]) -> Order | None:
+        """How to list the examples of a query that names these states, if not the worst first."""
+        return None
+
+    def other_run(self, scope: "Scope") -> tuple[Any, Mask] | None:
+        """The `Selection` of a run that this one is compared with, and the examples that both have."""
+        return None
 
     def prepare(self, progress: Progress) -> None:
         """Do the slow work that an example's details can do without."""

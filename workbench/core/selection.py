@@ -12,7 +12,7 @@ from workbench.core.filter_effects import picked_by
 from workbench.core.listing import Listing
 from workbench.core.metrics.metric import METRICS
 from workbench.core.query.fields import Field
-from workbench.core.scope import Scope
+from workbench.core.scope import Order, Scope
 from workbench.core.state import State
 from workbench.core.task.scored import Picked, Scored, Units
 from workbench.core.task.subset import Subset
@@ -102,12 +102,33 @@ class Selection(Subset[Scored]):
     @cached_property
     def listing(self) -> Listing:
         rows, sort = self.listed, self.state.sort
+        if not sort and self._own_order:
+            return Listing(rows, -self._own_order.key()[rows])
         if not sort:
             severity = self.scored.severity(rows)
             span = np.ptp(severity) + 1 if len(rows) else 0
             return Listing(rows, -(severity + span * self.errors[rows]))
         key = self._sorted_by.sort_key()[rows]
         return Listing(rows, -key if sort.startswith("-") else key)
+
+    @cached_property
+    def _own_order(self) -> Order | None:
+        states = query.names_in(query.parse(self.state.query))[1] if self.state.query.strip() else ()
+        return next(
+            filter(None, (each.order(self.scope, states) for each in self.workspace.extensions)), None
+        )
+
+    @property
+    def order(self) -> str:
+        """That of the list while no sort is chosen, in words."""
+        return self._own_order.said if self._own_order else self.scored.order
+
+    @property
+    def sides(self) -> "tuple[Selection, Selection] | None":
+        """In a comparison, those of these examples that both runs have, in each."""
+        for other, shared in filter(None, (each.other_run(self.scope) for each in self.workspace.extensions)):
+            return self.within(self.among(shared)), other.within(self.among(shared))
+        return None
 
     @cached_property
     def _sorted_by(self) -> Field:
@@ -151,6 +172,12 @@ class Selection(Subset[Scored]):
     def headline(self) -> Sequence[str]:
         """The metrics that the user has chosen, or else the task's."""
         return self.named_metrics(self.state.metrics) or self.scored.headline
+
+    def has_metric(self, name: str) -> bool:
+        try:
+            return bool(self.named_metrics([name]))
+        except WorkbenchError:
+            return False
 
     def named_metrics(self, wanted: Sequence[str]) -> list[str]:
         """The metrics that someone asked for, without repeats. One that the run lacks is refused."""

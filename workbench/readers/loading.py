@@ -12,6 +12,7 @@ import numpy as np
 from workbench.arrays import Ints
 from workbench.config import policy_for
 from workbench.core.run import ROW_NUMBER, Columns, Run, stamp_of
+from workbench.core.run_paths import with_runs
 from workbench.core.task.evidence import Given
 from workbench.core.task.registry import Registry
 from workbench.core.task.task import Task
@@ -48,6 +49,7 @@ def load_run(given: Options, tasks: Registry, progress: Progress, data: "pd.Data
     # The policy is widened before each file is read, since an error may quote one.
     progress.turn_to(policy_for(Options(redact=given.redact)))
     options, manifest_path = manifest.resolve(given, tasks, notices)
+    options = with_runs(options) if options.against or options.seeds else options
     progress.turn_to(policy := policy_for(options))
     if (
         isinstance(options.labels, Path)

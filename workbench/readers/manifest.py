@@ -39,6 +39,7 @@ _NOT_SAVED = (
     "redact",
     "lower_is_better",
     "shown_metrics",
+    "seeds",
 )
 _RUNS_CODE = "score"  # Opening a run that someone sent must be safe, so it is neither read nor saved.
 

@@ -9,6 +9,7 @@ from workbench.core.display import palette
 from workbench.core.display.lines import clipped, styled
 from workbench.core.display.numbers import counted, difference, margin, metric_value
 from workbench.core.display.tables import change_style
+from workbench.features.compare.pairing import compared_runs
 from workbench.redaction import trusted
 from workbench.tui.actions import ACTIONS, Handlers
 from workbench.tui.controls import cutoffs, verdicts
@@ -84,9 +85,13 @@ class Header(Canvas):
         looks = self._session.workspace.test_log.count
         split = f"test, look {looks:,}" if looks else redactor.line(run.split or "")
         if len(split + size + errors) > self.size.width - 40:
-            size = size.removesuffix(" examples") + " rows"
+            size = (
+                ""
+                if selection.in_review and selection.mask is None
+                else size.removesuffix(" examples") + " rows"
+            )
         room = min(self.size.width // 3, self.size.width - 28 - len(split + size + errors))
-        name = clipped(redactor.line(run.name), max(12, room))
+        name = clipped(redactor.line(compared_runs(selection).names[0]), max(12, room))
         facts = [split, size, errors, "following" if run.options.follow else "", *selection.workspace.facts]
         return Text(" · ").join([Text(name, palette.STRONG), *map(Text, filter(None, facts))])
 

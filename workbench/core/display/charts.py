@@ -86,6 +86,18 @@ def plot(
     return [*lines, _axis(axes.x_name, axes.x_span, columns)]
 
 
+def sparkline(values: Floats, width: int) -> str:
+    """From the lowest value to the highest, with a dot for one that is missing. Too many are averaged to fit."""
+    step = -(-len(values) // width)
+    parts = (each[~np.isnan(each)] for each in np.split(values, range(step, len(values), step)))
+    means, span = (
+        [each.mean() if len(each) else None for each in parts],
+        (np.nanmin(values), np.nanmax(values)),
+    )
+    blocks = ("·" if mean is None else _BLOCKS[1 + round(float(_scaled(mean, span, 8)))] for mean in means)
+    return "".join(block * min(3, width // len(means)) for block in blocks)
+
+
 def _line(margin: str, cells: Sequence[tuple[str, Style]]) -> Text:
     runs = groupby(cells, key=lambda cell: cell[1])
     return Text.assemble(

@@ -94,6 +94,10 @@ class Scored(ABC):
     def same_answer(self, other: Self) -> Mask:
         """Where another run of the same examples answers alike."""
 
+    def errs_alike(self, other: Self) -> Mask:
+        """Where another run gives an answer that would be the same mistake. Giving none is no such answer."""
+        return self.same_answer(other)
+
     @abstractmethod
     def scores_of(self, rows: Ints, every: bool = False) -> Mapping[str, Floats | Ints]:
         """The numbers shown with each example. `every` adds those that are too slow for a keypress."""

@@ -28,7 +28,7 @@ from workbench.core.task.surroundings import Surroundings, UnlikeTraining
 from workbench.errors import Message
 from workbench.options import Options
 from workbench.progress import Progress
-from workbench.redaction import SafeText
+from workbench.redaction import SafeText, trusted
 
 T = TypeVar("T")
 Totals = dict[str, Floats]  # by family of statistics
@@ -56,6 +56,7 @@ class Task(ABC):
 
     starter_tags: Mapping[str, str] = STARTER_TAGS
     causes: Mapping[str, Explanation] = GENERAL_CAUSES  # by kind: every one that an error can be given
+    vague_causes: Sequence[str] = ()  # those that say so little that a wrong gold label says more
     baseline_meanings: Mapping[str, str] = {}
     ceilings: Mapping[str, str] = {}  # the baselines that a model should not beat, each with why it can
     scores: Mapping[str, Score] = {}  # the per-example numbers that are not shown and judged as usual
@@ -66,6 +67,7 @@ class Task(ABC):
     margins: Mapping[
         str, float | None
     ] = {}  # by score, how much is better or worse. None only if one is typed
+    finer_scores: Mapping[str, str] = {}  # for one that is only 0 or 1, a score that says by how much
     families: Sequence[str] = ()  # of statistics, where some are slow: the cheapest first
     corrected_metrics: Sequence[str] = ()  # shown before and after corrections, besides the headline
     lenses: Sequence[str] = ()  # the ways to see an example, if there are several, the usual one first
@@ -268,6 +270,12 @@ class Task(ABC):
     def in_brief(self, scored: Any, example: Example) -> Mapping[str, SafeText]:
         """What a list says of an example in place of its texts, by column. The last takes the room that is left."""
         return {}
+
+    def answer_of(self, scored: Any, example: Example) -> SafeText:
+        """This run's answer, to list with those of other runs."""
+        if (number := example.scores.get("pred")) is not None:
+            return trusted(f"{number:.6g}")
+        return example.labels.get("pred") or example.texts.get("hypothesis") or trusted("")
 
     def detail(self, scored: Any, example: Example, nearby: Nearby | None, lens: str) -> Figure:
         return plain_detail(example, nearby)

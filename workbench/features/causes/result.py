@@ -59,7 +59,10 @@ def causes(selection: Selection, redactor: Redactor, progress: Progress, quotes:
         progress.step("Scoring each cause", done / len(account.kinds))
         if not (count := int((units := units_in(selection, account, kind)).sum())):
             continue
-        by_rule, said = np.flatnonzero(units & ~account.by_review), task.causes[kind]
+        by_rule, said = (
+            np.flatnonzero(units & ~account.by_review),
+            selection.workspace.extension(Causes).said[kind],
+        )
         if len(by_rule) and kind != UNEXPLAINED and quotes:
             said = account.causes[kind].explain(by_rule, redactor)
         elif not len(by_rule):

@@ -11,11 +11,12 @@ from workbench.core.query.occurrences import LazyNumbers
 from workbench.core.scope import Extension, Scope
 from workbench.core.selection import Selection
 from workbench.core.state import State
-from workbench.core.task.diagnosis import WEAK_SLICE, Diagnosis
+from workbench.core.task.diagnosis import LABEL_ERROR, WEAK_SLICE, WRONG_LABEL, Diagnosis
 from workbench.core.task.scored import Fields, Settings
 from workbench.core.workspace import Workspace
 from workbench.errors import WorkbenchError
 from workbench.features.causes.account import Account, as_stored, overrulings, settle
+from workbench.features.causes.consensus import has_consensus, with_consensus
 from workbench.features.causes.known import KnownTexts, known_texts
 from workbench.features.causes.weak_slices import with_weak_slices
 from workbench.progress import Once, Progress
@@ -29,7 +30,10 @@ class Causes(Extension):
 
     def __init__(self, workspace: Workspace, progress: Progress) -> None:
         self._workspace = workspace
-        self.kinds = list(workspace.task.causes)
+        self.said = dict(workspace.task.causes)  # of each kind, in general
+        if has_consensus(workspace):
+            self.said.setdefault(LABEL_ERROR, WRONG_LABEL)
+        self.kinds = list(self.said)
         # A column of the file keeps its name.
         self.name = "error_cause" if "cause" in map(str.casefold, workspace.fields.metadata) else "cause"
         self._searches = lru_cache(4)(
@@ -59,6 +63,7 @@ class Causes(Extension):
         known = self.known if errors.any() else None
         progress.step("Finding causes")
         found = whole.task.diagnose(whole.scored, errors, known, progress)
+        found = with_consensus(whole, found) if has_consensus(self._workspace) else found
         return with_weak_slices(whole, found, progress) if WEAK_SLICE in self.kinds else found
 
     def account(self, scope: Scope, progress: Progress | None = None) -> Account:
@@ -98,7 +103,7 @@ def account_of(selection: Selection, progress: Progress | None = None) -> Accoun
 
 def overruling(selection: Selection, rows: Ints, typed: str) -> str:
     """A cause as the review stores it. One that would change nothing in these examples is refused."""
-    stored = as_stored(typed, list(selection.task.causes))
+    stored = as_stored(typed, selection.workspace.extension(Causes).kinds)
     if stored and len(rows) and not selection.errors[rows].any():
         raise WorkbenchError("Only an error has a cause.")
     for old in (old for old, _ in overrulings(stored) if old and len(rows)):

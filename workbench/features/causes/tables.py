@@ -1,17 +1,19 @@
 """The table of causes, and the result of the `causes` command."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from rich.text import Text
 
 from workbench.core.display import palette
 from workbench.core.display.lines import bar, labelled, styled, wrapped
-from workbench.core.display.numbers import counted, difference, metric_value, percent
+from workbench.core.display.numbers import amount, counted, difference, metric_value, percent
 from workbench.core.display.tables import Cell, Row, Table, note, printed
 from workbench.core.metrics.metric import METRICS
 from workbench.core.selection import Selection
 from workbench.core.task.analysis import Output
 from workbench.core.task.diagnosis import UNEXPLAINED
+from workbench.features.causes.compared import ComparedCauses, compared_causes
 from workbench.features.causes.result import UNDEFINED, CauseList, CountedCause, causes, log_search
 from workbench.progress import Progress
 from workbench.redaction import Redactor, SafeText, one_line, trusted
@@ -68,10 +70,49 @@ def causes_table(found: CauseList, with_bars: bool = True) -> Table:
     return Table([*header, ""] if with_bars else header, rows, empty=empty, left=(0, 4))
 
 
-def _lines(found: CauseList, width: int) -> Iterator[Text]:
+def with_other_run(table: Table, other: ComparedCauses | None, examples: int) -> Table:
+    """The other run's counts take the place of the bars, and the causes that only it has follow."""
+    if other is None or not other["causes"]:
+        return table
+    is_partial = other["n"] < examples
+
+    def counts(kind: str) -> list[Cell | str]:
+        if (each := other["causes"].get(kind)) is None:
+            return []
+        style = palette.BAD if each["delta"] > 0 else palette.GOOD
+        change = Cell(amount(each["delta"], signed=True), style) if each["delta"] else ""
+        return [*([f"{each['a']:,}"] if is_partial else []), f"{each['b']:,}", change]
+
+    rows = [replace(row, cells=[*row.cells[:4], *counts(row.key)]) for row in table.rows]
+    for kind, each in other["causes"].items():
+        if all(row.key != kind for row in table.rows):
+            rows.append(
+                Row(
+                    [each["title"], "0", "", "", *counts(kind)],
+                    each["b_query"],
+                    "Only b has these.",
+                    key=kind,
+                )
+            )
+    shared = (
+        f" Its counts and a's are of the {counted(other['n'], 'example')} that both have."
+        if is_partial
+        else ""
+    )
+    header = [*table.header[:4], *(["in a"] if is_partial else []), "in b", "b − a"]
+    return replace(
+        table,
+        header=header,
+        rows=rows,
+        notes=[note(f"b is {other['name']}.{shared}", palette.QUIET)],
+        left=(0,),
+    )
+
+
+def _lines(found: CauseList, table: Table, width: int) -> Iterator[Text]:
     for name, value in found["metrics"].items():
         yield from (Text(f"{METRICS[name].title} {metric_value(name, value)}", palette.STRONG), Text())
-    yield from printed(causes_table(found), width)
+    yield from printed(table, width)
     for each in found["causes"]:
         yield from (Text(), styled(one_line(each["title"]), palette.STRONG))
         for label, text in (("why", each["reason"]), ("try", each["remedy"])):
@@ -84,5 +125,7 @@ def _lines(found: CauseList, width: int) -> Iterator[Text]:
 def causes_output(selection: Selection, redactor: Redactor, progress: Progress) -> Output:
     found = causes(selection, redactor, progress)
     warnings = log_search(selection, found)
-    values = {**found, "exploratory": bool(warnings)}
-    return Output(values, warnings=warnings, lines=lambda width: _lines(found, width))
+    other = compared_causes(selection, redactor, progress)
+    values = {**found, **({"compared": other} if other else {}), "exploratory": bool(warnings)}
+    table = with_other_run(causes_table(found), other, selection.n)
+    return Output(values, warnings=warnings, lines=lambda width: _lines(found, table, width))

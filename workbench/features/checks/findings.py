@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import TypedDict
 
+from workbench.core import query
 from workbench.core.query.links import Link
 from workbench.core.selection import Selection
 from workbench.core.task.analysis import Finding, Request, by_weight
@@ -11,6 +12,7 @@ from workbench.core.task.diagnosis import LABEL_ERROR, WEAK_SLICE
 from workbench.errors import Message
 from workbench.features.causes.search import account_of
 from workbench.features.leakage.leaks import leak_findings
+from workbench.features.slices.drift import drift_findings
 from workbench.features.slices.weak import weak_slices
 from workbench.features.suspects.result import suspect_findings
 from workbench.progress import Progress
@@ -52,9 +54,25 @@ def checks(
     """The list so far, after each search. The quick ones come first."""
     of_task: list[Search] = [partial(task_findings, speed) for speed in ("quick", "slow", "background")]
     found: list[Finding] = []
-    for search in (*of_task, leak_findings, suspect_findings, *([_weak_slices] if with_slices else [])):
-        found = by_weight([*found, *search(selection, progress)])
+    for search in (
+        *of_task,
+        leak_findings,
+        drift_findings,
+        suspect_findings,
+        *([_weak_slices] if with_slices else []),
+    ):
+        drifting = [_columns_in(each) for each in found if each.kind == "drift"]
+        new = (
+            each
+            for each in search(selection, progress)
+            if each.kind != "slice" or _columns_in(each) not in drifting
+        )
+        found = by_weight([*found, *new])
         yield [_checked(each, redactor) for each in found]
+
+
+def _columns_in(finding: Finding) -> set[str]:
+    return {name.partition(".")[0] for name in query.names_in(query.parse(finding.query))[0]}
 
 
 def _weak_slices(selection: Selection, progress: Progress) -> Iterator[Finding]:

@@ -11,11 +11,12 @@ from workbench.arrays import Mask
 from workbench.core.column import same_text
 from workbench.core.column_names import standard_name
 from workbench.core.row_mapping import RowMapping
+from workbench.core.run import Run
 from workbench.core.selection import Selection
 from workbench.core.task.task import Task
 from workbench.core.workspace import Workspace
 from workbench.errors import Message, Notices, WorkbenchError
-from workbench.features.compare.reading import matching_rows, read_compared, shared_options
+from workbench.features.compare.reading import matching_rows, shared_options
 from workbench.features.compare.scorers import score_both
 from workbench.progress import Progress
 
@@ -41,13 +42,8 @@ def _refuse_without_common_metric(a: Task, b: Task, path: Path) -> None:
 class ComparedRun:
     """Another run, with its rows in this run's order. Those outside `shared` only fill the place."""
 
-    def __init__(self, main: Workspace, path: Path, number: int, progress: Progress) -> None:
-        if main.corrections:
-            raise WorkbenchError(
-                "--corrected cannot be used with --against, as the other run has no corrections."
-            )
-        run = read_compared(main.task, path, progress)
-        self.name = run.name if run.name != main.run.name else str(path)
+    def __init__(self, main: Workspace, run: Run, name: str, number: int, progress: Progress) -> None:
+        self.name, path = name, main.run.options.against[number]
         rows = matching_rows(main.run, run)
         # The weights belong to the examples, so both runs have this one's.
         columns = run.columns.take(np.maximum(rows, 0))
@@ -58,9 +54,10 @@ class ComparedRun:
             columns=replace(columns, roles=roles),
             options=shared_options(run.options).but(**main.task.options_for(run, number)),
             notices=Notices(choices=run.notices.choices),
-            train=None,
+            train=main.run.train,  # so that its errors get their causes by the same rules
         )
-        self.workspace = main.sibling(aligned, progress, main.task)
+        self.workspace = self.as_filed = main.sibling(aligned, progress, main.task)
+        self.present: Mask = rows >= 0
         _refuse_without_common_metric(main.task, self.workspace.task, path)
         disagrees = (rows >= 0) & ~main.task.same_gold(self.workspace.task)
         self.shared: Mask = (rows >= 0) & ~disagrees
@@ -81,6 +78,9 @@ class ComparedRun:
             self.workspace = main.sibling(
                 replace(aligned, columns=columns, notices=Notices()), progress, main.task
             )
+        if not disagrees.any():
+            self.as_filed = self.workspace
+        self.workspace.groups = main.groups
         self.mapping = RowMapping(main, self.workspace)
         self.is_unfinished = run.notices.is_unfinished
         said = {each.template for each in main.run.notices.warnings}

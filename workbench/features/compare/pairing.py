@@ -1,20 +1,24 @@
 """This run and another under one rule: what the other adds to the query language."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
+from typing import cast
 
 import numpy as np
 
 from workbench.arrays import Floats, Mask
 from workbench.core.query.fields import Field, Labels, Numbers
 from workbench.core.query.occurrences import LazyNumbers, Within
-from workbench.core.scope import Extension, Scope
+from workbench.core.scope import Extension, Order, Scope
 from workbench.core.selection import Selection
 from workbench.core.task.scored import Fields, States
 from workbench.core.workspace import Workspace
 from workbench.errors import WorkbenchError, unknown
+from workbench.features.compare.agreement import ALWAYS_WRONG, RUNS_WRONG, SAME_MISTAKE, Agreement
 from workbench.features.compare.compared_runs import ComparedRun
+from workbench.features.compare.names import told_apart
+from workbench.features.compare.reading import read_compared
 from workbench.features.scores.agreement import VERSUS
 from workbench.progress import Progress
 
@@ -87,6 +91,14 @@ class Pairing:
             raise unknown("The two runs have no score {name} to take a margin on.", name, self.score_names)
         return name, abs(size)
 
+    @property
+    def told_by(self) -> str:
+        """The score that says by how much an example is better or worse."""
+        usual = (name for name in ("cost", *self._task.margins) if name in self.score_names)
+        name = self.margin[0] if self.margin else next(usual, "")
+        # A mark of 0 or 1 would leave them all tied.
+        return finer if (finer := self._task.finer_scores.get(name, "")) in self.score_names else name
+
     def _gains(self, sign: int) -> Mask:
         if self.margin is None:
             return self.change(CHANGES[sign < 0])
@@ -114,8 +126,15 @@ class ComparedRuns(Extension):
 
     def __init__(self, workspace: Workspace, progress: Progress) -> None:
         self._workspace = workspace
+        paths = workspace.run.options.against
+        if paths and workspace.corrections:
+            raise WorkbenchError(
+                "--corrected cannot be used with --against, as the other run has no corrections."
+            )
+        read = [read_compared(workspace.task, path, progress) for path in paths]
+        self.names = told_apart([workspace.run, *read])
         self.runs = [
-            ComparedRun(workspace, path, i, progress) for i, path in enumerate(workspace.run.options.against)
+            ComparedRun(workspace, read.pop(0), name, i, progress) for i, name in enumerate(self.names[1:])
         ]
         self.warnings = [warning for each in self.runs for warning in each.warnings]
         workspace.redact_with(
@@ -125,22 +144,52 @@ class ComparedRuns(Extension):
         )
         # Their labels are shown in this run's queries.
         for each in self.runs:
-            each.workspace.task.policy = workspace.redactor.policy
+            each.workspace.task.policy = each.as_filed.task.policy = workspace.redactor.policy
+            each.workspace.redactor = workspace.redactor
 
     @property
     def on_test(self) -> bool:
         return any(self._workspace.run.is_test or each.workspace.run.is_test for each in self.runs)
 
+    def _kept(self, scope: Scope) -> tuple[Pairing, Agreement]:
+        if self not in scope.kept:
+            scope.kept[self] = Pairing(self.runs[scope.chosen.compared], scope), Agreement(self.runs, scope)
+        return cast(tuple[Pairing, Agreement], scope.kept[self])
+
     def pairing(self, scope: Scope) -> Pairing | None:
-        if self.runs and self not in scope.kept:
-            scope.kept[self] = Pairing(self.runs[scope.chosen.compared], scope)
-        return scope.kept.get(self)
+        return self._kept(scope)[0] if self.runs else None
+
+    def agreement(self, scope: Scope) -> Agreement:
+        return self._kept(scope)[1]
 
     def fields(self, scope: Scope) -> Fields:
-        return pairing.fields() if (pairing := self.pairing(scope)) else {}
+        if not self.runs:
+            return {}
+        pairing, agreement = self._kept(scope)
+        return {**pairing.fields(), RUNS_WRONG: partial(LazyNumbers, lambda: agreement.runs_wrong)}
 
     def states(self, scope: Scope) -> States:
-        return pairing.states() if (pairing := self.pairing(scope)) else {}
+        if not self.runs:
+            return {}
+        pairing, agreement = self._kept(scope)
+        return {
+            **pairing.states(),
+            ALWAYS_WRONG: agreement.always_wrong,
+            SAME_MISTAKE: agreement.same_mistake,
+        }
+
+    def other_run(self, scope: Scope) -> tuple[Selection, Mask] | None:
+        return (pairing.other, pairing.shared) if (pairing := self.pairing(scope)) else None
+
+    def order(self, scope: Scope, states: Collection[str]) -> Order | None:
+        is_worse, is_better = (
+            not names.isdisjoint(states) for names in ({"worse", "broken"}, {"better", "fixed"})
+        )
+        if is_worse == is_better or (pairing := self.pairing(scope)) is None or not (name := pairing.told_by):
+            return None
+        is_falling = is_worse == self._workspace.task.describe(name).higher_is_better
+        said = f"largest {'fall' if is_falling else 'rise'} in {name} first"
+        return Order(lambda: np.nan_to_num(pairing.delta(name)) * (-1 if is_falling else 1), said)
 
     def unlisted_field(self, scope: Scope, name: str) -> Field | None:
         pairing = self.pairing(scope)
@@ -170,11 +219,15 @@ def pairing_of(selection: Selection) -> Pairing:
     return pairing
 
 
+def agreement_of(selection: Selection) -> Agreement:
+    pairing_of(selection)
+    return compared_runs(selection).agreement(selection.scope)
+
+
 def sides_of(selection: Selection) -> tuple[Selection, Selection]:
     """The examples that both runs have, in each."""
-    pairing = pairing_of(selection)
-    mask = selection.among(pairing.shared)
-    return selection.within(mask), pairing.other.within(mask)
+    pairing_of(selection)
+    return cast(tuple[Selection, Selection], selection.sides)
 
 
 def against_each(selection: Selection) -> list[Selection]:

@@ -1,21 +1,25 @@
 """The result of the `compare` command."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from workbench.core.display.tables import Table
 from workbench.core.envelope import signature
 from workbench.core.selection import Selection
 from workbench.core.task.analysis import Output, Request, joined
 from workbench.features.compare import tables, verdicts
 from workbench.features.compare.differences import slice_gaps, tag_gaps
+from workbench.features.compare.difficulty import difficulty, difficulty_table
 from workbench.features.compare.pairing import against_each, compared_runs, pairing_of, sides_of
 from workbench.features.compare.penalties import penalties_table, penalty_gap
-from workbench.features.compare.ranking import ranking
+from workbench.features.compare.ranking import contest, ranking
+from workbench.features.compare.seeds import systems, systems_table
 from workbench.features.compare.verdicts import Comparison
 from workbench.progress import Progress
 from workbench.redaction import Redactor
 
 _TOP = 20
+_IN_FULL = 3  # comparisons that are printed. Past that, each gets a line.
 
 
 def compare_output(
@@ -28,26 +32,38 @@ def compare_output(
 ) -> Output:
     """Each comparison. With `wanted`, it has only those metrics, and nothing on where the runs differ."""
     pairing_of(selection)
-    *_, found = verdicts.comparisons(selection, redactor, wanted, resamples, progress, every=as_data)
-    sides = zip(against_each(selection), found, strict=True)
+    asked = wanted
+    if not as_data and len(compared_runs(selection).runs) > _IN_FULL:
+        asked = list(contest(selection, wanted).weights)[:1]
+    *_, found = verdicts.comparisons(selection, redactor, asked, resamples, progress, every=as_data)
+    by_system, is_few = systems(selection, redactor, wanted, resamples, progress), len(found) <= _IN_FULL
+    is_told = as_data or (is_few and not by_system)
+    sides = zip(against_each(selection), found, strict=True) if is_told else ()
     parts = [_against_one(side, each, redactor, not wanted, resamples, progress) for side, each in sides]
-    ranked, whole = (
-        ranking(selection, redactor, selection.scored.also_in_json if as_data else ()),
-        joined(parts),
-    )
+    also = selection.scored.also_in_json if as_data else ()
+    ranked, whole = ranking(selection, redactor, wanted, resamples, progress, also), joined(parts)
+    hard, first = difficulty(selection), next(iter(ranked["weights"]))
     values = {
-        "run": redactor.text(selection.workspace.run.name),
+        "run": redactor.text(compared_runs(selection).names[0]),
         "comparisons": [each.values for each in parts],
         "ranking": ranked,
+        **hard,
+        **({"seeds": by_system} if by_system else {}),
         "signature": signature(selection, resamples, is_compared=True),
     }
-    remarks = [
-        *([verdicts.ON_TEST] if compared_runs(selection).on_test else []),
-        *dict.fromkeys(whole.warnings),
-    ]
-    return Output(
-        values, lambda: [*whole.tables(), *([tables.ranking_table(ranked)] if parts[1:] else [])], remarks
-    )
+
+    def every_table() -> Iterator[Table]:
+        if by_system:
+            yield systems_table(by_system, selection.definition(first).title)
+        if found[1:] or by_system:
+            yield from (tables.ranking_table(ranked, bool(by_system)), difficulty_table(hard))
+        if is_told:
+            yield from whole.tables()
+        elif not by_system:
+            yield tables.baseline_table(found, first, selection.definition)
+
+    on_test = [verdicts.ON_TEST] if compared_runs(selection).on_test else []
+    return Output(values, every_table, [*on_test, *dict.fromkeys(whole.warnings)])
 
 
 def _against_one(
@@ -63,7 +79,7 @@ def _against_one(
             found,
             lambda: [
                 tables.metrics_table(found, selection.definition),
-                tables.changes_table(found, selection.task),
+                tables.changes_table(found),
             ],
         )
     ]

@@ -4,25 +4,28 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import cast
 
 from workbench.core.display import palette
-from workbench.core.display.numbers import counted, difference, metric_value, p_value, percent
-from workbench.core.display.tables import NO_METRIC, Cell, Row, Table, note, warning
+from workbench.core.display.numbers import counted, difference, interval, metric_value, p_value, percent
+from workbench.core.display.tables import NO_METRIC, Cell, Row, Table, change_style, note, warning
 from workbench.core.metrics.metric import METRICS, Metric
-from workbench.core.task.task import Task
 from workbench.features.compare import verdicts
 from workbench.features.compare.changes import Changes, Margin
 from workbench.features.compare.differences import SliceGap, TagGap
-from workbench.features.compare.metric_differences import MCNEMAR
+from workbench.features.compare.metric_differences import MCNEMAR, Difference
 from workbench.features.compare.ranking import Ranking
 from workbench.features.compare.significance import LEVEL
 from workbench.features.compare.verdicts import Comparison
 from workbench.redaction import one_line
 
 _VERDICTS = {
-    verdicts.B_BETTER: Cell("b better", palette.GOOD),
-    verdicts.A_BETTER: Cell("b worse", palette.WORST),
+    verdicts.B_BETTER: Cell("{}better", palette.GOOD),
+    verdicts.A_BETTER: Cell("{}worse", palette.WORST),
+    verdicts.B_HIGHER: Cell("{}higher"),
+    verdicts.B_LOWER: Cell("{}lower"),
     verdicts.NO_EVIDENCE: Cell("no evidence", palette.QUIET),
     None: Cell(""),
 }
+_AGAINST_BEST = {True: Cell("tied", palette.GOOD), False: Cell(""), None: Cell("")}
+_ONE_SEED = "These are single seeds. To choose between systems, see their means."
 _STARRED = "* Its own p and interval are significant, but not after that correction."
 _TOO_FEW = Cell("too few", palette.WARNING)
 _MEANINGS = {
@@ -33,12 +36,25 @@ _MEANINGS = {
 }
 
 
+def verdict_cell(verdict: str | None, subject: str = "b ") -> Cell:
+    cell = _VERDICTS.get(verdict, _TOO_FEW)
+    return cell._replace(text=cell.text.format(subject))
+
+
+def _needs_star(found: Difference) -> bool:
+    return found["verdict"] == verdicts.NO_EVIDENCE and found["p"] is not None and found["p"] < LEVEL
+
+
+def _starred(found: Difference, subject: str) -> Cell:
+    cell = verdict_cell(found["verdict"], subject)
+    return cell._replace(text=f"{cell.text}*") if _needs_star(found) else cell
+
+
 def _sides(metric: Metric, a: float | None, b: float | None, digits: int = 3) -> list[Cell | str]:
     """Both values, and their difference in the colour that the run's own definition gives it."""
     change = Cell("")
     if a is not None and b is not None and abs(b - a) >= 1e-12:
-        style = palette.GOOD if (b > a) == metric.higher_is_better else palette.BAD
-        change = Cell(difference(metric.name, b - a), style)
+        change = Cell(difference(metric.name, b - a), change_style(metric, b - a))
     return [metric_value(metric.name, a, digits), metric_value(metric.name, b, digits), change]
 
 
@@ -51,9 +67,7 @@ def metrics_table(
             continue
         digits = 4 if max(each["a"] or 0, each["b"] or 0) < 0.1 else 3
         ends = " to ".join(difference(name, end) for end in each["interval"] or ())
-        verdict = _VERDICTS.get(each["verdict"], _TOO_FEW)
-        if each["verdict"] == verdicts.NO_EVIDENCE and each["p"] is not None and each["p"] < LEVEL:
-            verdict, is_starred = verdict._replace(text=f"{verdict.text}*"), True
+        verdict, is_starred = _starred(each, "b "), is_starred or _needs_star(each)
         cells: list[Cell | str] = [
             definition(name).title,
             *_sides(definition(name), each["a"], each["b"], digits),
@@ -98,21 +112,15 @@ def _changed(found: Changes) -> str:
     return f"it fixes {found['fixed']:,} and breaks {found['broken']:,}"
 
 
-def changes_table(found: Changes, task: Task) -> Table:
+def changes_table(found: Changes) -> Table:
     counts, margin, rows = cast(Mapping[str, int], found), found["margin"], []
     meanings = dict(_MEANINGS) if any(counts[name] for name in _MEANINGS) or not margin else {}
     if found["same_wrong"] == found["both_wrong"]:
         meanings.pop("same_wrong", None)  # With two classes there is only one wrong answer.
-    sorts = {}
     if margin:
         meanings = {side: f"{side} in b, {_by(margin)}" for side in ("better", "worse")} | meanings
-        rising, falling = f"delta.{margin['score']}", f"-delta.{margin['score']}"
-        is_higher = task.describe(margin["score"]).higher_is_better
-        sorts = {"better": falling, "worse": rising} if is_higher else {"better": rising, "worse": falling}
     for name, meaning in meanings.items():
-        rows.append(
-            Row([f"{counts[name]:,}", meaning], found["queries"][name], sort=sorts.get(name, ""), key=name)
-        )
+        rows.append(Row([f"{counts[name]:,}", meaning], found["queries"][name], key=name))
     return Table(["examples", "that are"], rows, left=(1,))
 
 
@@ -149,13 +157,51 @@ def tags_table(tags: Sequence[TagGap]) -> Table:
     return Table(header, rows, empty="No error is tagged yet.", by_cell=True, start=(0, 2))
 
 
-def ranking_table(ranking: Ranking) -> Table:
-    rows = []
-    for place, each in enumerate(ranking["runs"], 1):
+def ranking_table(ranking: Ranking, has_seeds: bool = False) -> Table:
+    rows, (first, *others), runs = [], ranking["weights"], ranking["runs"]
+    for place, each in enumerate(runs, 1):
         name = each["name"] if each["number"] else f"{each['name']} (a)"
-        scores = metric_value("", each["mix"], 4), *(metric_value(*pair) for pair in each["metrics"].items())
-        rows.append(Row([str(place), name, *scores], key=str(each["number"])))
-    mix = ", ".join(f"{name}={weight:g}" for name, weight in ranking["weights"].items())
-    said = note(f"By the weighted mean of {mix}, on the {counted(ranking['n'], 'example')} that all have.")
-    titles = (METRICS.title(name) for name in ranking["runs"][0]["metrics"])
-    return Table(["", "run", "mix", *titles], rows, [said], left=(1,))
+        mark = (
+            _AGAINST_BEST[each["tied_with_best"]]
+            if place > 1 or each["mix"] is None
+            else Cell("best", palette.GOOD)
+        )
+        scores: list[Cell | str] = [metric_value(*pair) for pair in each["metrics"].items()]
+        if others:
+            scores.insert(0, metric_value("", each["mix"], 4))
+        else:
+            scores.insert(1, Cell(interval(first, each["intervals"].get(first)), palette.QUIET))
+        ends = (f"{METRICS.title(name)} {interval(name, ends)}" for name, ends in each["intervals"].items())
+        about = f"95% intervals: {', '.join(ends)}." if others and each["intervals"] else ""
+        rows.append(Row([str(place), name, mark, *scores], about=about, key=str(each["number"])))
+    titles = [METRICS.title(name) for name in runs[0]["metrics"]]
+    by = titles[0]
+    titles.insert(*((0, "mix") if others else (1, "95% interval")))
+    if others:
+        by = "the weighted mean of " + ", ".join(
+            f"{name}={weight:g}" for name, weight in ranking["weights"].items()
+        )
+    said = f"By {by}, on the {counted(ranking['n'], 'example')} that all have."
+    if (tied := sum(bool(each["tied_with_best"]) for each in runs[1:])) or runs[0]["tied_with_best"]:
+        said += (
+            f" {counted(tied, 'run')} cannot be told from the best."
+            if tied
+            else " The best is clearly ahead."
+        )
+    notes = [note(said), *([note(_ONE_SEED, palette.QUIET)] if has_seeds else [])]
+    return Table(["", "run", "", *titles], rows, notes, left=(1, 2))
+
+
+def baseline_table(found: Sequence[Comparison], name: str, definition: Callable[[str], Metric]) -> Table:
+    """One metric of many comparisons, in the order of the runs."""
+    rows = []
+    for each in (each for each in found if name in each["metrics"]):
+        gap = each["metrics"][name]
+        ends = " to ".join(difference(name, end) for end in gap["interval"] or ())
+        change = _sides(definition(name), gap["a"], gap["b"])[-1]
+        counts = f"{each['fixed']:,}", f"{each['broken']:,}"
+        rows.append(Row([each["name"], change, _starred(gap, ""), Cell(ends, palette.QUIET), *counts]))
+    said = f"Each run's {definition(name).title} against a's. {found[0]['correction']} Compare two runs for more."
+    is_starred = any(_needs_star(each["metrics"][name]) for each in found if name in each["metrics"])
+    notes = [note(said), *([note(_STARRED, palette.QUIET)] if is_starred else [])]
+    return Table(["run", "− a", "verdict", "95% interval", "fixes", "breaks"], rows, notes, left=(0, 2))

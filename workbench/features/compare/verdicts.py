@@ -15,6 +15,7 @@ from workbench.progress import Progress
 from workbench.redaction import Redactor
 
 B_BETTER, A_BETTER, NO_EVIDENCE = "b is better", "a is better", "no evidence of a difference"
+B_HIGHER, B_LOWER = "b is higher", "b is lower"  # where neither is better
 ON_TEST = Message("This comparison is on a test split, and is logged. Choose between models on validation.")
 BY_ANSWER = Message(
     "These examples were picked by what a run answered, which favours one side, so no difference can be tested."
@@ -48,7 +49,9 @@ def give_verdicts(tests: Sequence[Test], families: int = 1) -> int:
     for each, p in zip(counted, holm([each.found["p"] or 0 for each in counted]), strict=True):
         each.found["corrected_p"] = min(1.0, families * p)
     for a, name, found in tested:
-        if (found["corrected_p"] or 0) < LEVEL:
+        if (found["corrected_p"] or 0) < LEVEL and a.definition(name).is_neutral:
+            found["verdict"] = B_HIGHER if (found["delta"] or 0) > 0 else B_LOWER
+        elif (found["corrected_p"] or 0) < LEVEL:
             is_better = ((found["delta"] or 0) > 0) == a.definition(name).higher_is_better
             found["verdict"] = B_BETTER if is_better else A_BETTER
         elif a.independent < fewest_units(families * len(counted) or 1):
@@ -142,6 +145,10 @@ def summary(a: Selection, metrics: Mapping[str, Difference], runs: int) -> str:
     """
     if a.picked.by_answer:
         return BY_ANSWER.template
+    if moved := {name: each for name, each in metrics.items() if each["verdict"] in (B_HIGHER, B_LOWER)}:
+        rest = {name: each for name, each in metrics.items() if name not in moved}
+        shifts = (f"{each['verdict']} on {name}." for name, each in moved.items())
+        return " ".join([*([summary(a, rest, runs)] if rest else []), *shifts])
     deciding = a.scored.headline[0] if a.scored.has_costs and a.scored.headline[0] in metrics else ""
     if deciding and metrics[deciding]["verdict"] is None:
         return f"The {deciding}, which decides, was not tested."

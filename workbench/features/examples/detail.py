@@ -15,6 +15,7 @@ from workbench.core.task.analysis import Output
 from workbench.features.causes.account import Account
 from workbench.features.causes.evidence import evidence_for
 from workbench.features.causes.search import Causes, account_if_ready, account_of
+from workbench.features.examples.every_run import every_output, output_lines
 from workbench.features.examples.records import examples, record_of
 from workbench.features.leakage.nearby import in_training, nearby
 from workbench.progress import Progress
@@ -28,7 +29,9 @@ def example_figure(selection: Selection, example: Example, lens: str = "") -> Fi
     evidence = evidence_for(account, example) if account else example.evidence
     example = replace(example, evidence=evidence, listed_by=selection.state.query)
     lens = lens if lens in task.lenses else next(iter(task.lenses), "")
-    return task.detail(selection.scored, example, nearby(training, example) if training else None, lens)
+    figure = task.detail(selection.scored, example, nearby(training, example) if training else None, lens)
+    outputs = every_output(selection, example)
+    return figure.between([], [partial(output_lines, outputs)]) if outputs else figure
 
 
 def _prepared(selection: Selection, rows: Ints) -> Account | None:
@@ -48,6 +51,8 @@ def shown_in_full(selection: Selection, rows: Ints, redactor: Redactor) -> list[
         }
         if account:
             full["cause_evidence"] = [each._asdict() for each in evidence_for(account, example)]
+        if outputs := every_output(selection, example):
+            full["runs"] = outputs
         if training := in_training(selection, example):
             full["training"] = {key: each for key, each in asdict(training).items() if key != "unseen_spans"}
         found.append(full)

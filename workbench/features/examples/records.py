@@ -16,7 +16,8 @@ from workbench.core.tagged_parts import TaggedPart
 from workbench.core.text.masking import OTHER_OUTPUT, ExampleText
 from workbench.features.causes.account import Account
 from workbench.features.causes.search import Causes
-from workbench.features.compare.pairing import CHANGES, pairing_if_any
+from workbench.features.compare.agreement import RUNS_WRONG
+from workbench.features.compare.pairing import CHANGES, agreement_of, pairing_if_any
 from workbench.redaction import Redactor, trusted
 from workbench.redaction.keyed import people_in
 
@@ -31,14 +32,17 @@ def examples(
     every_score: bool = True,
     abridged: bool = False,
     account: Account | None = None,
+    context: str = "",
 ) -> Iterator[Example]:
     """`abridged` spares a list the redaction of very long texts. It must show nothing from near the cut.
 
-    With an `account`, each example has its causes.
+    With an `account`, each example has its causes. What is hidden in `context` is hidden in them too.
     """
     name = selection.workspace.extension(Causes).name
     for start in range(0, len(rows), _BATCH):
-        for example in _batch(selection, rows[start : start + _BATCH], redactor, every_score, abridged):
+        for example in _batch(
+            selection, rows[start : start + _BATCH], redactor, every_score, abridged, context
+        ):
             if account is not None:
                 kinds = "; ".join(kind for kind, _ in account.by_kind(example.row))
                 example = replace(example, cause={name: trusted(kinds)})
@@ -61,7 +65,7 @@ def field_names(selection: Selection, redactor: Redactor, with_texts: bool = Tru
 
 
 def _batch(
-    selection: Selection, rows: Ints, redactor: Redactor, every_score: bool, abridged: bool
+    selection: Selection, rows: Ints, redactor: Redactor, every_score: bool, abridged: bool, context: str
 ) -> Iterator[Example]:
     workspace, scored = selection.workspace, selection.scored
     ids = workspace.identity.shown(rows, redactor)
@@ -94,7 +98,7 @@ def _batch(
         text = ExampleText(
             {name: _abridged(each) for name, each in whole.items()} if abridged else whole,
             redactor,
-            people_in(said[i]),
+            people_in(said[i]) + context,
         )
         cells = {name: values[i] for name, values in metadata.items()}
         cut = {name: cell[0][:_CELL] for name, cell in cells.items() if abridged and len(cell[0]) > _CELL}
@@ -165,9 +169,13 @@ def _of_other_run(
         trusted(CHANGES[(2 if a else 3) if a == b else int(b)])
         for a, b in zip(was_wrong, is_wrong, strict=True)
     ]
-    return [
+    found = [
         {name: values[i] if shared[i] else None for name, values in columns.items()} for i in range(len(rows))
     ]
+    if (agreement := agreement_of(selection)).size > 2:
+        for each, count in zip(found, agreement.runs_wrong[rows].tolist(), strict=True):
+            each[RUNS_WRONG] = None if np.isnan(count) else int(count)
+    return found
 
 
 def _values(column: Column, rows: Ints) -> list[tuple[str, Any]]:

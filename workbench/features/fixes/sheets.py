@@ -46,13 +46,13 @@ def labels(selection: Selection, account: Account, redactor: Redactor, progress:
     dropped = set(annotations.labels_to(DROP))
     settled = sorted(row for row in {*annotations.corrections, *dropped} if is_selected[row])
     suspected: list[int] = []
-    if LABEL_ERROR in account.kinds:
+    if LABEL_ERROR in selection.task.causes:
         rows = account.diagnosis.rows[units_in(selection, account, LABEL_ERROR)]
         suspected = sorted(set(rows.tolist()) - set(settled))
     found: list[list[object]] = []
     as_filed = selection
     if selection.workspace.corrections:
-        workspace = selection.workspace.varied(progress, corrected=False, against=())
+        workspace = selection.workspace.varied(progress, corrected=False, against=(), seeds=())
         as_filed = Selection(workspace, State(selection.state.settings))
     for each in examples(as_filed, np.array(settled + suspected, np.int64), redactor, every_score=False):
         gold, new = (

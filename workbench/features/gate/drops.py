@@ -10,7 +10,14 @@ from workbench.core.selection import Selection
 from workbench.features.compare.metric_differences import Differences
 from workbench.features.compare.pairing import against_each, pairing_of, sides_of
 from workbench.features.compare.significance import fewest_units
-from workbench.features.compare.verdicts import B_BETTER, Test, give_verdicts, shared_metrics, too_few
+from workbench.features.compare.verdicts import (
+    B_BETTER,
+    B_LOWER,
+    Test,
+    give_verdicts,
+    shared_metrics,
+    too_few,
+)
 from workbench.progress import Progress
 from workbench.redaction import Redactor
 
@@ -45,15 +52,16 @@ def drops(parts: Sequence[Part], redactor: Redactor, wanted: Sequence[str], resa
             Counter(each.query for each in family),
         )
         for text, baseline, (a, name, found) in family:
+            change = "rise" if a.definition(name).is_neutral else "drop"
             result: Judged = {
-                "requirement": f"no significant drop in {name} from {redactor.text(baseline)}",
+                "requirement": f"no significant {change} in {name} from {redactor.text(baseline)}",
                 "query": Link(text, redactor),
                 "n": a.n,
                 "value": found["a"],
                 "baseline": found["b"],
                 "p": 1.0 if found["p"] is None else found["p"],
                 "corrected_p": 1.0 if found["corrected_p"] is None else found["corrected_p"],
-                "passed": found["delta"] is not None and found["verdict"] != B_BETTER,
+                "passed": found["delta"] is not None and found["verdict"] not in (B_BETTER, B_LOWER),
             }
             if found["verdict"] == a.too_few:
                 # With enough to go on, its own tests would join the correction.

@@ -8,8 +8,7 @@ from rich.text import Text
 
 from workbench.arrays import Ints
 from workbench.core.display import palette
-from workbench.core.display.lines import shortened
-from workbench.core.display.numbers import metric_value
+from workbench.core.display.lines import flowed, shortened
 from workbench.core.metrics.intervals import FEW_EXAMPLES
 from workbench.core.metrics.statistics import dense
 from workbench.core.query.links import Link
@@ -95,21 +94,23 @@ def gaps(selection: Selection, groups: Groups, names: Sequence[str]) -> list[Gap
 
 
 def gap_lines(field: SafeText, found: Sequence[Gap], width: int) -> list[Text]:
-    """A line for each gap."""
+    """Each gap, with the highest and the lowest group. They share a line where they fit."""
     if not found:
         return [Text(f"{field} has no two groups to set side by side here.", palette.QUIET)]
 
     def extreme(each: Extreme) -> str:
         group = trusted(each["query"].removeprefix(f"{field}="))
-        return f"{metric_value('', each['value'])} {shortened(group, width // 5)}"
+        return f"{shortened(group, width // 4)} {_short(each['value'])}"
 
-    titles = [_TITLES.get(each["metric"], each["metric"].rpartition(":")[2]) for each in found]
-    return [
-        Text.assemble(
-            (f"{title:<{max(map(len, titles))}} gap by {shortened(field, width // 5)} ", palette.QUIET),
-            (metric_value("", each["gap"]), palette.STRONG),
-            f"   {extreme(each['lowest'])} to {extreme(each['highest'])}",
-            (" (few examples)" if each["too_small"] else "", palette.WARNING),
-        )
-        for title, each in zip(titles, found, strict=True)
-    ]
+    items = [Text(f"gap by {shortened(field, width // 5)}:", palette.QUIET)]
+    for each in found:
+        title = _TITLES.get(each["metric"], each["metric"].rpartition(":")[2])
+        ends = f" ({extreme(each['highest'])}, {extreme(each['lowest'])})" if each["gap"] else ""
+        items.append(Text.assemble(f"{title} ", (_short(each["gap"]), palette.STRONG), ends))
+    if any(each["too_small"] for each in found):
+        items.append(Text("few examples", palette.WARNING))
+    return flowed(items, width, "  ")
+
+
+def _short(share: float) -> str:
+    return f"{share:.{3 if 0 < share < 0.1 else 2}f}".removeprefix("0")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import TypedDict, cast
+from typing import NotRequired, TypedDict, cast
 
 import numpy as np
 import pyarrow.compute as pc
@@ -18,7 +18,8 @@ from workbench.core.selection import Selection
 from workbench.core.task.analysis import Values
 from workbench.core.text.phrases import shown_value
 from workbench.errors import WorkbenchError, unknown
-from workbench.features.slices.partition import Condition, Source, partition, query_of
+from workbench.features.slices.dates import Dates
+from workbench.features.slices.partition import Condition, Source, categories, partition, query_of
 from workbench.progress import Progress
 from workbench.redaction import Redactor, SafeText
 from workbench.redaction.pseudonyms import masked
@@ -29,6 +30,15 @@ MOST_PARTS = 5000
 Part = tuple[str, Mask]  # a query, and what it matches
 
 
+class Change(TypedDict):
+    """On those of a slice's examples that both runs have."""
+
+    n: int
+    a: Values
+    b: Values
+    delta: Values
+
+
 class SliceScores(TypedDict):
     query: Link
     n: int
@@ -37,6 +47,7 @@ class SliceScores(TypedDict):
     intervals: dict[str, list[float]]
     left_out: list[str]  # the metrics that its query makes meaningless
     too_small: bool
+    compared: NotRequired[Change]
 
 
 class SavedSlice(TypedDict):
@@ -55,7 +66,7 @@ def slice_scores(
     progress: Progress,
 ) -> SliceScores:
     within = selection.part(*part)
-    return {
+    scores: SliceScores = {
         "query": Link(part[0], redactor),
         "n": within.n,
         "errors": within.error_count,
@@ -64,6 +75,23 @@ def slice_scores(
         "left_out": [name for name in names if name in within.left_out],
         "too_small": within.n < FEW_EXAMPLES,
     }
+    if sides := within.sides:
+        scores["compared"] = _change(*sides, names)
+    return scores
+
+
+def _change(a: Selection, b: Selection, names: Sequence[str]) -> Change:
+    shared = list(filter(b.has_metric, names))
+    ours, theirs, delta = a.metrics(shared), b.metrics(shared), Values()
+    for name in shared:
+        before, after = ours[name], theirs[name]
+        delta[name] = None if before is None or after is None else after - before
+    return {"n": a.n, "a": ours, "b": theirs, "delta": delta}
+
+
+def timeline_of(selection: Selection, name: str) -> tuple[str, str] | None:
+    """The column of dates and the period that a field is about, if it is."""
+    return selection.workspace.extension(Dates).timeline(selection.scope, name, selection.rows)
 
 
 def shown_conditions(conditions: Sequence[Condition], redactor: Redactor) -> list[Condition]:
@@ -82,6 +110,8 @@ def parts_by(selection: Selection, name: str, redactor: Redactor) -> tuple[int, 
     if (field := scope.field(name)) is None:
         raise unknown("There is no field {name} to slice by.", name, scope.field_names())
     name, field = scope.resolve(name) or name, field.make() if isinstance(field, Lazy) else field
+    if timeline := timeline_of(selection, name):
+        name, field = selection.workspace.extension(Dates).field_of(*timeline)
     if isinstance(field, Sets | Sparse) and not getattr(field, "is_prose", False):
         values = field.choices()
         return len(values), ((query.term(name, each), field.compare("=", Value(each, 0))) for each in values)
@@ -93,7 +123,8 @@ def parts_by(selection: Selection, name: str, redactor: Redactor) -> tuple[int, 
         raise WorkbenchError(
             "{name} has no values to slice by.", "Name a column, a label or a number.", name=name
         )
-    parted = partition(name, source, selection.rows)
+    parted = categories(name, source, len(selection.errors)) if timeline else None
+    parted = parted or partition(name, source, selection.rows)
     if parted.bounds and selection.workspace.fields.is_hidden(name, redactor):
         raise WorkbenchError(
             "The bins of {name} would give away what redaction hides.", "Pass --raw.", name=name
@@ -102,9 +133,12 @@ def parts_by(selection: Selection, name: str, redactor: Redactor) -> tuple[int, 
     if len(codes) > MOST_PARTS:
         cause = "{name} has {count:,} values, past the limit of {most:,} slices."
         raise WorkbenchError(cause, name=name, count=len(codes), most=MOST_PARTS)
+
+    def shown(conditions: Sequence[Condition]) -> Sequence[Condition]:
+        return conditions if timeline else shown_conditions(conditions, redactor)
+
     return len(codes), (
-        (query_of(shown_conditions(parted.conditions(code), redactor)), parted.codes == code)
-        for code in codes.tolist()
+        (query_of(shown(parted.conditions(code))), parted.codes == code) for code in codes.tolist()
     )
 
 
@@ -120,20 +154,25 @@ def by_field(
     for done, part in enumerate(parts):
         progress.step("Scoring the slices", done / count)
         found.append(slice_scores(selection, part, redactor, names, resamples, progress))
-    sign = 1 if selection.definition(names[0]).higher_is_better else -1
-    return sorted(
-        (each for each in found if each["n"]),
-        key=lambda each: np.inf if (value := each["metrics"][names[0]]) is None else sign * value,
-    )
+    found, first = [each for each in found if each["n"]], names[0]
+    if timeline_of(selection, field):
+        return found
+
+    def worst_first(each: SliceScores) -> float:
+        changes = each["compared"]["delta"] if "compared" in each else {}
+        value = changes.get(first, each["metrics"][first])
+        return np.inf if value is None else value if selection.definition(first).higher_is_better else -value
+
+    return sorted(found, key=worst_first)
 
 
 def usual_field(selection: Selection, redactor: Redactor) -> str:
     """A column with a few values, if the run has one."""
-    fields = selection.workspace.fields
+    fields, weight = selection.workspace.fields, selection.workspace.run.columns.get("weight")
     few = (
         name
         for name, column in fields.metadata.items()
-        if column.name != getattr(selection.workspace.run.columns.get("weight"), "name", None)
+        if not (weight and column.name == weight.name)
         and 1 < pc.count_distinct(column.strings[:5000]).as_py() <= 20
     )
     return next(filter(selection.scope.resolve, (*few, "length", "gold", *selection.task.usual_scores)), "")

@@ -5,13 +5,17 @@ from dataclasses import replace
 from typing import cast
 
 from workbench.core.display import palette
-from workbench.core.display.numbers import interval, metric_value, percent
-from workbench.core.display.tables import Cell, Row, Table, note, warning
+from workbench.core.display.numbers import difference, interval, metric_value, percent
+from workbench.core.display.tables import Cell, Row, Table, change_style, note, warning
+from workbench.core.metrics.intervals import FEW_EXAMPLES
 from workbench.core.metrics.metric import METRICS, Metric
 from workbench.core.selection import Selection
 from workbench.core.task.analysis import Output, Request, Values
+from workbench.errors import Message
 from workbench.features.slices.by_field import SavedSlice, SliceScores, by_field, saved_slices
 from workbench.features.slices.clusters import Cluster, clusters
+from workbench.features.slices.dates import Dates
+from workbench.features.slices.trend import Trend, trend_lines, trend_of
 from workbench.features.slices.weak import EXPLORATORY, WeakSlice, weak_slices
 from workbench.progress import Progress
 from workbench.redaction import Redactor, one_line
@@ -20,19 +24,51 @@ NOTHING = "Nothing stands out: no slice has more errors than chance would explai
 Definition = Callable[[str], Metric]
 
 
+def _is_compared(slices: Sequence[SliceScores], overall: Values) -> bool:
+    return any("compared" in each and next(iter(overall)) in each["compared"]["delta"] for each in slices)
+
+
+def _size(count: int) -> Cell:
+    return Cell(f"few {count:,}", palette.WARNING) if count < FEW_EXAMPLES else Cell(f"{count:,}")
+
+
+def _changes(each: SliceScores, overall: Values, definition: Definition) -> list[Cell | str]:
+    """Both runs' first metric, and the change in each."""
+    found, first = each["compared"], next(iter(overall))
+
+    def change(name: str) -> Cell:
+        delta = None if name in each["left_out"] else found["delta"].get(name)
+        is_shown = delta is not None and abs(delta) >= 1e-12
+        return (
+            Cell(difference(name, delta), change_style(definition(name), delta))
+            if delta and is_shown
+            else Cell("")
+        )
+
+    sides = (
+        "n/a" if first in each["left_out"] else metric_value(first, side[first])
+        for side in (found["a"], found["b"])
+    )
+    return [_size(found["n"]), *sides, *map(change, overall)]
+
+
 def _scores(each: SliceScores, overall: Values, definition: Definition) -> list[Cell | str]:
     """The first metric is marked where its interval leaves the whole selection's value out."""
+    if _is_compared([each], overall):
+        return _changes(each, overall, definition)
     first, *others = overall
     value, ends, usual = each["metrics"][first], each["intervals"].get(first), overall[first]
-    mark, style = " ", palette.PLAIN
+    mark, style, metric = " ", palette.PLAIN, definition(first)
     if (
         ends
         and value is not None
         and usual is not None
         and not (ends[0] <= usual <= ends[1] or each["too_small"])
     ):
-        is_worse = (value < usual) == definition(first).higher_is_better
+        is_worse = (value < usual) == metric.higher_is_better
         mark, style = ("▼", palette.WORST) if is_worse else ("▲", palette.GOOD)
+        if metric.is_neutral:
+            mark, style = "▼" if value < usual else "▲", palette.STRONG
     written = {
         name: "n/a" if name in each["left_out"] else metric_value(name, each["metrics"][name])
         for name in overall
@@ -40,20 +76,22 @@ def _scores(each: SliceScores, overall: Values, definition: Definition) -> list[
     if first in each["left_out"]:
         mark, style, ends = " ", palette.QUIET, None
     return [
-        Cell(f"few {each['n']:,}", palette.WARNING) if each["too_small"] else f"{each['n']:,}",
+        _size(each["n"]),
         Cell(written[first] + mark, style),
         Cell(interval(first, ends, 2), palette.QUIET),
         *(written[name] for name in others),
     ]
 
 
-def _titles(overall: Values) -> list[str]:
+def _titles(slices: Sequence[SliceScores], overall: Values) -> list[str]:
     first, *others = (METRICS.title(name) for name in overall)
+    if _is_compared(slices, overall):
+        return ["n", f"a's {first}", "b's", "b − a", *(f"in {each}" for each in others)]
     return ["n", first + " ", "95% interval", *others]
 
 
 def by_field_table(
-    slices: Sequence[SliceScores], overall: Values, definition: Definition = METRICS.__getitem__
+    slices: Sequence[SliceScores], overall: Values, definition: Definition, trend: Trend | None = None
 ) -> Table:
     applies = (
         name for i, name in enumerate(overall) if not (i and all(name in each["left_out"] for each in slices))
@@ -63,10 +101,15 @@ def by_field_table(
         Row([each["query"], *_scores(each, overall, definition)], each["query"], key=each["query"])
         for each in slices
     ]
-    legend = note(
-        "Worst first. ▼ clearly worse than all, ▲ better; few is too small to judge.", palette.QUIET
-    )
-    return Table(["slice", *_titles(overall)], rows, [legend])
+    first = definition(next(iter(overall)))
+    order, marks = "Worst first.", "▼ clearly worse than all, ▲ better; few"
+    if _is_compared(slices, overall):
+        order, marks = "Where b loses most is first.", "A change is not tested, and few"
+    elif first.is_neutral:
+        order, marks = "Highest first.", "▲ clearly higher than all, ▼ lower; few"
+    notes = [note(f"{order if trend is None else ''} {marks} is too small to judge.".strip(), palette.QUIET)]
+    above = [] if trend is None else trend_lines(trend, slices, first)
+    return Table(["slice", *_titles(slices, overall)], rows, [*above, *notes])
 
 
 def found_table(
@@ -89,7 +132,7 @@ def found_table(
     ]
     unit = slices[0]["unit"] if slices else ""
     return Table(
-        ["weak slice", *_titles(first), f"excess {unit}"], rows, list(map(warning, remarks)), NOTHING
+        ["weak slice", *_titles(slices, first), f"excess {unit}"], rows, list(map(warning, remarks)), NOTHING
     )
 
 
@@ -110,7 +153,9 @@ def saved_table(
         for each in slices
     ]
     return Table(
-        ["saved slice", *_titles(overall)], rows, empty="No slice is saved. Z saves the current query as one."
+        ["saved slice", *_titles(cast(Sequence[SliceScores], slices), overall)],
+        rows,
+        empty="No slice is saved. Z saves the current query as one.",
     )
 
 
@@ -159,8 +204,12 @@ def slices_output(
         return Output(values | {"slices": result}, lambda: [filtered(analysis.table(result))])
     if by:
         parts = by_field(selection, by, redactor, names, resamples, progress)
+        trend = trend_of(selection, by, redactor)
+        doubt = selection.workspace.extension(Dates).doubt(selection.scope.resolve(by) or "")
         return Output(
-            values | {"slices": parts}, lambda: [filtered(by_field_table(parts, overall, definition))]
+            values | {"slices": parts, **(trend or {})},
+            lambda: [filtered(by_field_table(parts, overall, definition, trend))],
+            [Message("These slices are not in time order. {why}", why=doubt)] if doubt else [],
         )
     found, remarks = weak_slices(selection, selection.weighted_units(), redactor, names, progress)
     saved = saved_slices(selection, redactor, names, resamples, progress)

@@ -18,6 +18,7 @@ from workbench.core.text.phrases import shown_phrases
 from workbench.errors import Message
 from workbench.features.embeddings.vectors import Embeddings
 from workbench.features.slices.by_field import SliceScores, slice_scores
+from workbench.features.slices.dates import Dates
 from workbench.features.slices.discovery import discover
 from workbench.features.slices.found import FoundSlice
 from workbench.features.slices.grouping import Keyword
@@ -73,6 +74,13 @@ def _sources(selection: Selection, redactor: Redactor) -> dict[str, Source]:
     if isinstance(gold := scope.field("gold"), Labels):
         sources = {name: each for name, each in sources.items() if not _repeats(fields.metadata[name], gold)}
         sources["gold"] = gold
+    dates = selection.workspace.extension(Dates)
+    for name in [name for name in sources if dates.days(name)]:
+        # Only ISO dates are in order as text.
+        if not re.match(r"\d{4}-\d\d", max(fields.metadata[name].strings[:100].to_pylist(), key=len)):
+            del sources[name]
+            field, days = dates.field_of(name, "day")
+            sources[field] = days.column
     for name in {"gold", "length"} - set(sources):
         if scope.resolve(name) == name and (values := scope.numbers(name)) is not None:
             sources[name] = values

@@ -284,6 +284,9 @@ class Decisions(LabelScored):
     def same_answer(self, other: Self) -> Mask:
         return np.asarray(self.pred == self.task.places_of(other.task)[other.pred])
 
+    def errs_alike(self, other: Self) -> Mask:
+        return self.same_answer(other) & ~self.referred & ~other.referred
+
     @cached_property
     def errors(self) -> Mask:  # type: ignore[override]
         return np.asarray(self.gold != self.pred)

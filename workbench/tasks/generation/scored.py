@@ -189,3 +189,7 @@ class Generated(Scored):
         if ours is None or theirs is None:
             return np.zeros(self.task.size, bool)
         return to_mask(pc.equal(ours.strings.cast(pa.large_string()), theirs.strings.cast(pa.large_string())))
+
+    def errs_alike(self, other: Self) -> Mask:
+        output = self.task.texts.get("hypothesis")
+        return self.same_answer(other) & (False if output is None else ~output.blank)

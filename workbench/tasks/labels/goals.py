@@ -22,7 +22,7 @@ _GOAL = re.compile(
     rf"(?:(?P<label>.+):)?\s*(?P<terms>(?:(?:{_TERM})(?:\s*(?:,|and\b)\s*|\s*))+)", re.IGNORECASE
 )
 _FORMS = (
-    "Use macro_f1, f1, fbeta or cost, or a bound with X up to 1: precision>=X, recall>=X, fpr<=X, fnr<=X, "
+    "Use macro_f1, f1, fbeta, cost, or a bound with X up to 1: precision>=X, recall>=X, fpr<=X, fnr<=X, "
     "flagged<=X, review_load<=X or covered_accuracy>=X. For one class, put LABEL: first."
 )
 

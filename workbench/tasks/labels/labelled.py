@@ -254,7 +254,7 @@ class LabelScored(Scored):
         if not family.startswith(one_class.FAMILY):
             return self.own_statistics(family)
         counts = self.class_counts(self.task.class_of(family.removeprefix(one_class.FAMILY)))
-        return Sums(np.array([*counts, np.ones(len(self.errors), bool)]).T, few_kinds=True)
+        return Sums(cast(Floats, np.array([*counts, np.ones(len(self.errors), bool)])).T, few_kinds=True)
 
     def cost_by_class(self, rows: Ints) -> Floats | None:
         """What the errors of each gold class cost, where errors have costs."""

@@ -24,6 +24,8 @@ def counts_at(scored: LabelScored, mask: Mask | None, label: int | None) -> Valu
         # Those that a person sees are not missed.
         counts |= {"misses": answered - right - (predicted - hits), "referred": size - answered}
     scores = {each.__name__: defined(each(here)) for each in (hard_labels.precision, hard_labels.recall)}
+    if scored.settings.band:
+        del scores["recall"]  # It would count the positives in review as missed.
     if scored.has_costs:
         scores["cost"] = defined(ratio(*task.total(scored.statistics("costs"), mask)))
     return _amounts(counts) | scores

@@ -28,6 +28,7 @@ from workbench.tasks.regression.causes import WRONG_VALUE, WrongValues
 from workbench.tasks.regression.grid import grid, grid_table
 from workbench.tasks.regression.metrics import METRICS, Moments, Ranks
 
+_ALIKE = 0.25
 _LARGEST = 1e60  # whose fourth power is still a float
 
 
@@ -51,6 +52,10 @@ class Residuals(Scored):
 
     def same_answer(self, other: Self) -> Mask:
         return np.asarray(np.round(other.pred - self.pred, 12) == 0)
+
+    def errs_alike(self, other: Self) -> Mask:
+        """The two predictions are far nearer to each other than to gold."""
+        return np.asarray(np.abs(other.pred - self.pred) <= _ALIKE * np.minimum(self._sizes, other._sizes))
 
     def severity(self, rows: Ints) -> Floats:
         return np.asarray(self._sizes[rows])

@@ -19,7 +19,7 @@ from workbench.core.task.subset import Subset
 from workbench.core.task.task import STARTER_TAGS, Task
 from workbench.options import Options
 from workbench.progress import Progress
-from workbench.redaction import SafeText
+from workbench.redaction import SafeText, trusted
 from workbench.tasks.labels.labelled import LabelSettings
 from workbench.tasks.labels.picking import Picker
 from workbench.tasks.spans import causes, differences, figure, recognition, slices, tables
@@ -73,6 +73,7 @@ class SpanTagging(Tagger):
     scores = {"mistakes": Score("errors", higher_is_better=False)}
     usual_scores = ("mistakes",)
     compared_scores = ("mistakes",)
+    vague_causes = ("wrong-type", "spurious")
     margins = {"mistakes": 0.0}
     checks = (Check(absent_types, metric="macro_f1"), Check(ill_formed))
     has_tall_detail = takes_tags = True
@@ -166,6 +167,9 @@ class SpanTagging(Tagger):
 
     def in_brief(self, scored: SpanDecisions, example: Example) -> Mapping[str, SafeText]:
         return {"wrong": in_brief(scored, example), **example.texts}
+
+    def answer_of(self, scored: SpanDecisions, example: Example) -> SafeText:
+        return in_brief(scored, example) or trusted("as gold")
 
     def detail(self, scored: SpanDecisions, example: Example, nearby: Nearby | None, lens: str) -> Figure:
         return figure.detail(scored, example, nearby)

@@ -13,6 +13,7 @@ from workbench.core.state import State
 from workbench.core.task.capabilities import CORRECTIONS
 from workbench.errors import WorkbenchError
 from workbench.features.causes.account import as_stored
+from workbench.features.causes.search import Causes
 from workbench.features.tags import correcting, sampling
 from workbench.redaction import one_line, trusted
 from workbench.tui.actions import Handlers
@@ -98,7 +99,8 @@ def check_label(main: Navigator, rows: Ints, decision: str) -> None:
 
 
 def _ask_cause(main: Navigator) -> None:
-    workspace, rows, kinds = main.session.workspace, targets(main), list(main.session.task.causes)
+    workspace, rows = main.session.workspace, targets(main)
+    kinds = workspace.extension(Causes).kinds
     if not main.session.selection.errors[rows].any():
         raise WorkbenchError("Only an error has a cause.")
 

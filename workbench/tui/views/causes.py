@@ -9,8 +9,9 @@ from workbench.core.display.tables import Cell, Row, Table
 from workbench.core.review_names import DROP, KEEP
 from workbench.core.selection import Selection
 from workbench.core.task.capabilities import CORRECTIONS, LABELS
+from workbench.features.causes.compared import compared_causes
 from workbench.features.causes.result import causes, log_search
-from workbench.features.causes.tables import causes_table
+from workbench.features.causes.tables import causes_table, with_other_run
 from workbench.features.checks.findings import checks_beside_causes
 from workbench.features.checks.looks import looks_output
 from workbench.features.leakage.leaks import leak_summary
@@ -35,6 +36,7 @@ def _causes(selection: Selection, redactor: Redactor, progress: Progress) -> Ite
         for text in (*exploratory, *found["notes"])
     ]
     yield table
+    yield (table := with_other_run(table, compared_causes(selection, redactor, progress), selection.n))
     for checks in checks_beside_causes(selection, redactor, progress):
         warnings = [
             Row(

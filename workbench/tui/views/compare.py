@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 from workbench.core.display.tables import Table
@@ -11,9 +12,11 @@ from workbench.core.task.analysis import Request
 from workbench.features.compare import tables, verdicts
 from workbench.features.compare.changes import changes
 from workbench.features.compare.differences import slice_gaps, tag_gaps
+from workbench.features.compare.difficulty import difficulty, difficulty_table
 from workbench.features.compare.pairing import compared_runs, pairing_of, sides_of
 from workbench.features.compare.penalties import penalties_table, penalty_gap
 from workbench.features.compare.ranking import ranking
+from workbench.features.compare.seeds import systems, systems_of, systems_table
 from workbench.options import Options
 from workbench.progress import Progress
 from workbench.redaction import Redactor
@@ -26,12 +29,25 @@ from workbench.tui.widgets.footer import Complete, among
 def _metrics(selection: Selection, redactor: Redactor, progress: Progress) -> Iterator[Table]:
     on_test = compared_runs(selection).on_test
     remarks = ["A test split: choose between models on validation."] if on_test else []
+    remarks += ["This is one seed against another. See systems."] if systems_of(selection) else []
     for found in verdicts.comparisons(selection, redactor, selection.state.metrics, RESAMPLES, progress):
         yield tables.metrics_table(found[selection.state.compared], selection.definition, remarks)
 
 
+def _ranking(selection: Selection, redactor: Redactor, progress: Progress) -> Iterator[Table]:
+    for resamples in (0, RESAMPLES):
+        found = ranking(selection, redactor, selection.state.metrics, resamples, progress)
+        yield tables.ranking_table(found, bool(systems_of(selection)))
+
+
+def _systems(selection: Selection, redactor: Redactor, progress: Progress) -> Table:
+    found = systems(selection, redactor, selection.state.metrics, RESAMPLES, progress)
+    assert found is not None
+    return systems_table(found, selection.definition(next(iter(found["metrics"]))).title)
+
+
 def _changes(selection: Selection, redactor: Redactor, progress: Progress) -> Table:
-    return tables.changes_table(changes(selection, redactor), selection.task)
+    return tables.changes_table(changes(selection, redactor))
 
 
 def _slices(selection: Selection, redactor: Redactor, progress: Progress) -> Table:
@@ -54,19 +70,27 @@ class CompareView(TableView):
     def suits(cls, session: Session) -> bool:
         return bool(compared_runs(session.selection).runs)
 
+    @cached_property
+    def _has_seeds(self) -> bool:
+        return bool(systems_of(self.session.selection))
+
     @property
     def _count(self) -> int:
         return len(compared_runs(self.session.selection).runs)
 
     def sections(self) -> Sequence[Section]:
-        ranked = Section.of("ranking", ranking, tables.ranking_table, "weights", "next-run")
+        of_all = [
+            Section("ranking", _ranking, ("weights", "next-run")),
+            Section("runs wrong", lambda selection, *_: difficulty_table(difficulty(selection))),
+        ]
         own, runs = super().sections(), compared_runs(self.session.selection).runs
         leading = [each.name for each in self.analyses(self.session) if each.leads]
         has_parts = any(
             each.tagged_parts for each in (self.session.workspace, *(run.workspace for run in runs))
         )
         return (
-            *([ranked] if self._count > 1 else []),
+            *([Section("systems", _systems, ("weights",))] if self._has_seeds else []),
+            *(of_all if self._count > 1 else []),
             Section("metrics", _metrics, ["next-run"] if self._count > 1 else [], whole=True),
             *(each for each in own if each.name in leading),
             Section("changes", _changes, ("margin",)),
@@ -103,7 +127,9 @@ class CompareView(TableView):
             weights = Options.parse({"weights": typed.strip() or None}).weights
             self.main.go(replace(self.session.wanted, weights=weights))
 
-        complete = _assigning(self.session.selection.scored.metric_names)
+        complete = _assigning(
+            [*self.session.selection.scored.metric_names, *self.session.task.suggested_metrics()]
+        )
         self.main.ask("rank by", apply, "METRIC=WEIGHT, with commas between.", complete=complete)
 
     def handlers(self) -> Handlers:

@@ -8,6 +8,7 @@ from workbench.core.metrics.intervals import RESAMPLES
 from workbench.core.selection import Selection
 from workbench.core.task.analysis import Values
 from workbench.features.slices import by_field, tables
+from workbench.features.slices.trend import trend_of
 from workbench.features.slices.weak import weak_slices
 from workbench.features.tags import editing
 from workbench.progress import Progress
@@ -60,9 +61,10 @@ class SlicesView(TableView):
 
     def _by_field(self, selection: Selection, redactor: Redactor, progress: Progress) -> Iterator[Table]:
         overall, field = _overall(selection), self._field or by_field.usual_field(selection, redactor)
+        trend = trend_of(selection, field, redactor)
         for resamples in (0, RESAMPLES):
             found = by_field.by_field(selection, field, redactor, list(overall), resamples, progress)
-            yield tables.by_field_table(found, overall, selection.definition)
+            yield tables.by_field_table(found, overall, selection.definition, trend)
 
     def _ask_field(self) -> None:
         def choose(name: str) -> None:
@@ -70,7 +72,7 @@ class SlicesView(TableView):
             self._field, self.pane.row = self._field if is_own else name, 0
             self.show_section(name if is_own else "by field")
 
-        hint = "A column, a label or a number. Numbers are put in bins."
+        hint = "A column, a label or a number. Numbers go in bins. For dates, add .day, .week or .month."
         ask_field(self.main, "slice by", choose, hint, self.session.selection.scope.field_names())
 
     def _forget(self) -> None:

@@ -26,7 +26,7 @@ from workbench.tui.widgets.chart_pane import ChartPane
 from workbench.tui.widgets.points_pane import PointsPane
 from workbench.tui.workers import Paint
 
-_AROUND, _CHART = 6, 6  # lines: of the header and the footer, and the fewest that a chart takes
+_AROUND, _CHART = 6, 5  # lines: of the header and the footer, and the fewest that a chart takes
 _ROOM_FOR_FOUR = 18
 
 

@@ -159,7 +159,7 @@ class ExampleList(Grid):
         if self.selection is None:
             return trusted("")
         state, redactor = self.selection.state, self._session.redactor
-        order = self.selection.scored.order
+        order = self.selection.order
         if state.sort:
             order = f"by {redactor.line(state.sort.removeprefix('-'))} {'↓' if state.sort[0] == '-' else '↑'}"
         return dotted(counted(self.row_count(), "example"), redactor.line(state.opened), order)

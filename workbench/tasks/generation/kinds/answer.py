@@ -49,6 +49,8 @@ class Answers(WholeOutputs):
     usual_scores = ("grade", "answer_f1", "answer_match")
     severity_score = ""
     margins = {"grade": 0.0, "answer_match": 0.0}
+    finer_scores = {"answer_match": "answer_f1"}
+    vague_causes = ("wrong-answer", "partly-right")
 
     @classmethod
     def recognises(cls, run: Run) -> bool:
@@ -125,6 +127,9 @@ class Answers(WholeOutputs):
     def in_brief(self, scored: Generated, example: Example) -> Mapping[str, SafeText]:
         return figure.in_brief(self.sheet, example)
 
+    def answer_of(self, scored: Generated, example: Example) -> SafeText:
+        return figure.shown(self.sheet, example).answer
+
     def explained(self, scored: Generated, example: Example) -> Mapping[str, object]:
         return {**super().explained(scored, example), "extracted": figure.shown(self.sheet, example).answer}
 
@@ -162,6 +167,15 @@ class Answered(WholeScored):
     @cached_property
     def errors(self) -> Mask:  # type: ignore[override]
         return ~self.matches if self.task.grades is None else super().errors
+
+    def errs_alike(self, other: Self) -> Mask:
+        """By the answer alone, whatever its reasoning, case, articles or punctuation."""
+        found = np.zeros(self.task.size, bool)
+        if isinstance(other, Answered):
+            for row in np.flatnonzero(self.errors & other.errors).tolist():
+                ours, theirs = (metrics.words_of(each.task.sheet[row].given) for each in (self, other))
+                found[row] = bool(ours) and ours == theirs
+        return found
 
     def severity(self, rows: Ints) -> Floats:
         if self.task.grades is not None:

@@ -17,7 +17,7 @@ from workbench.core.task.diagnosis import Diagnosis, Known
 from workbench.core.task.scored import Score
 from workbench.core.task.subset import Subset
 from workbench.progress import Once, Progress
-from workbench.redaction import SafeText
+from workbench.redaction import SafeText, trusted
 from workbench.tasks.generation.fields import causes, figure, metrics, tables
 from workbench.tasks.generation.fields.columns import gold_documents
 from workbench.tasks.generation.fields.comparison import Compared, Comparison, Documents
@@ -30,6 +30,7 @@ from workbench.tasks.generation.whole_outputs import WholeOutputs, WholeScored, 
 
 class Json(WholeOutputs):
     outputs = "json"
+    vague_causes = ("wrong-value", "missing-field", "extra-field")
     metrics = metrics.METRICS
     causes = causes.CAUSES
     tables = (tables.PER_FIELD, tables.MISTAKES, tables.FIELD_GAPS)
@@ -101,6 +102,9 @@ class Json(WholeOutputs):
     def report(self, request: Request[Generated], names: Sequence[str]) -> list[Output]:
         has_fields = any(request.scored.definition(name).statistics == metrics.FAMILY for name in names)
         return [*([tables.PER_FIELD.output(request)] if has_fields else []), *super().report(request, names)]
+
+    def answer_of(self, scored: "Parsed", example: Example) -> SafeText:
+        return self.in_brief(scored, example)["errors"] or trusted("as gold")
 
     def in_brief(self, scored: "Parsed", example: Example) -> Mapping[str, SafeText]:
         return figure.in_brief(

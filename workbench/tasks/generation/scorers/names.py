@@ -38,7 +38,7 @@ _OF_FEATURES = (
         "neighbour",
         "training",
     ),
-    *("alignment", "surprisal", "margin", "severity", "penalty"),
+    *("alignment", "surprisal", "margin", "severity", "penalty", "runs_wrong"),
 )
 
 

@@ -1,0 +1,77 @@
+"""Gold labels that every run contradicts in the same way."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from workbench.arrays import Ints, Mask
+from workbench.core.example import Example
+from workbench.core.selection import Selection
+from workbench.core.task.diagnosis import LABEL_ERROR, UNEXPLAINED, WRONG_LABEL, Cause, Diagnosis, Explanation
+from workbench.core.workspace import Workspace
+from workbench.features.compare.pairing import agreement_of
+from workbench.redaction import Redactor
+
+_FEWEST_RUNS = 3
+_SURE = 0.9
+_FEW, _MOSTLY = (
+    20,
+    0.25,
+)  # Past so many, and this share of the errors, the runs are too alike to check each other.
+_TOO_ALIKE = (
+    "The runs share too many mistakes to vouch for each other, so that does not count against gold. "
+    "See is:same-mistake."
+)
+
+
+def has_consensus(workspace: Workspace) -> bool:
+    columns = workspace.run.columns
+    return len(workspace.run.options.against) + 1 >= _FEWEST_RUNS and (
+        "gold" in columns or "reference" in columns
+    )
+
+
+class Consensus:
+    kind = LABEL_ERROR
+
+    def __init__(self, agreed: Mask, runs: int, own: Cause | None) -> None:
+        """`own` is what the task itself has found of this kind."""
+        self._agreed, self._runs, self._own = agreed, runs, own
+        self.fits = agreed if own is None else agreed | own.fits
+
+    def explain(self, units: Ints, redactor: Redactor) -> Explanation:
+        found = units[self._own.fits[units]] if self._own else units[:0]
+        if self._own and len(found):
+            said, rest = self._own.explain(found, redactor), len(units) - len(found)
+            more = (
+                f" In {rest:,} of these, it is that all {self._runs} runs give the same other answer."
+                if rest
+                else ""
+            )
+            return said._replace(reason=said.reason + more)
+        reason = (
+            f"All {self._runs} runs give the same answer, and it is not gold's. Runs can share a mistake too."
+        )
+        return WRONG_LABEL._replace(title="Every run agrees against gold", reason=reason)
+
+    def evidence(self, units: Ints, example: Example) -> str:
+        if self._own and len(found := units[self._own.fits[units]]):
+            return self._own.evidence(found, example)
+        return f"all {self._runs} runs give this answer"
+
+
+def with_consensus(whole: Selection, diagnosis: Diagnosis) -> Diagnosis:
+    """It takes only errors that have no more telling cause."""
+    agreement = agreement_of(whole)
+    agreed = agreement.same_mistake()
+    if agreed.sum() > max(_FEW, _MOSTLY * whole.error_count):
+        return replace(diagnosis, notes=[*diagnosis.notes, _TOO_ALIKE])
+    is_open = np.logical_or.reduce(
+        [diagnosis.given(kind) for kind in (UNEXPLAINED, *whole.task.vague_causes)]
+    )
+    own = next((each for each in diagnosis.causes if each.kind == LABEL_ERROR), None)
+    merged = Consensus(agreed[diagnosis.rows] & is_open, agreement.size, own)
+    causes = (
+        [merged if each is own else each for each in diagnosis.causes] if own else [merged, *diagnosis.causes]
+    )
+    return replace(diagnosis, causes=causes)

@@ -28,7 +28,10 @@ async def test_the_metrics_view_follows_the_filter_and_beta_and_explains_itself(
 async def test_the_threshold_view_marks_the_point_and_lists_what_flipped():
     async with opened(write("run.csv", BINARY)) as screen:
         await screen.press("H")
-        assert all(words in screen.text for words in ("AP 0.806", "AUC 0.778", "precision 0.67, recall 0.67"))
+        assert all(words in screen.text for words in ("AP 0.806", "precision 0.67, recall 0.67"))
+        await screen.press("m")
+        assert "AUC 0.778" in screen.text
+        await screen.press("m")
         await screen.press("}", "}")
         assert "precision 1.00, recall 0.33" in screen.text
         await screen.press("x")
@@ -41,7 +44,7 @@ async def test_with_many_classes_it_shows_coverage_and_then_any_class_against_th
         await screen.press("H", "}", "}", "}", "}", "}")
         assert "at coverage 0.8" in screen.text and "accuracy of answers" in screen.lines[2]
         await screen.answer("f", "refu")
-        assert "threshold for refund" in screen.text and "ROC" in screen.text
+        assert "threshold for refund" in screen.text and "this class's AP" in screen.text
 
 
 async def test_a_cost_set_in_the_matrix_moves_the_best_threshold():

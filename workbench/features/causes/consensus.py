@@ -7,17 +7,18 @@ import numpy as np
 from workbench.arrays import Ints, Mask
 from workbench.core.example import Example
 from workbench.core.selection import Selection
+from workbench.core.task.capabilities import LABELS
 from workbench.core.task.diagnosis import LABEL_ERROR, UNEXPLAINED, WRONG_LABEL, Cause, Diagnosis, Explanation
 from workbench.core.workspace import Workspace
 from workbench.features.compare.pairing import agreement_of
 from workbench.redaction import Redactor
 
 _FEWEST_RUNS = 3
-_SURE = 0.9
-_FEW, _MOSTLY = (
-    20,
-    0.25,
-)  # Past so many, and this share of the errors, the runs are too alike to check each other.
+_SURE = (
+    0.9  # Of two classes there is only one wrong answer, so each run must also be sure of it, if it can say.
+)
+# Past so many, and this share of the examples that any run gets wrong, the runs are too alike to check each other.
+_FEW, _MOSTLY = 20, 1 / 3
 _TOO_ALIKE = (
     "The runs share too many mistakes to vouch for each other, so that does not count against gold. "
     "See is:same-mistake."
@@ -64,8 +65,11 @@ def with_consensus(whole: Selection, diagnosis: Diagnosis) -> Diagnosis:
     """It takes only errors that have no more telling cause."""
     agreement = agreement_of(whole)
     agreed = agreement.same_mistake()
-    if agreed.sum() > max(_FEW, _MOSTLY * whole.error_count):
+    if agreed.sum() > max(_FEW, _MOSTLY * np.count_nonzero(agreement.runs_wrong > 0)):
         return replace(diagnosis, notes=[*diagnosis.notes, _TOO_ALIKE])
+    if (labelling := whole.task.get(LABELS)) and len(labelling.labels) == 2:
+        for run in (each for each in (whole, *agreement.others) if "confidence" in each.scored.fields):
+            agreed &= run.scored.fields["confidence"]().sort_key() >= _SURE
     is_open = np.logical_or.reduce(
         [diagnosis.given(kind) for kind in (UNEXPLAINED, *whole.task.vague_causes)]
     )

@@ -189,7 +189,7 @@ def ranking_table(ranking: Ranking, has_seeds: bool = False) -> Table:
             else " The best is clearly ahead."
         )
     notes = [note(said), *([note(_ONE_SEED, palette.QUIET)] if has_seeds else [])]
-    return Table(["", "run", "", *titles], rows, notes, left=(1, 2))
+    return Table(["", "run", "", *titles], rows, notes, left=(1, 2), tight=True)
 
 
 def baseline_table(found: Sequence[Comparison], name: str, definition: Callable[[str], Metric]) -> Table:

@@ -8,7 +8,7 @@ from rich.text import Text
 
 from workbench.arrays import Ints
 from workbench.core.display import palette
-from workbench.core.display.lines import flowed, shortened
+from workbench.core.display.lines import shortened
 from workbench.core.metrics.intervals import FEW_EXAMPLES
 from workbench.core.metrics.statistics import dense
 from workbench.core.query.links import Link
@@ -102,14 +102,16 @@ def gap_lines(field: SafeText, found: Sequence[Gap], width: int) -> list[Text]:
         group = trusted(each["query"].removeprefix(f"{field}="))
         return f"{shortened(group, width // 4)} {_short(each['value'])}"
 
-    items = [Text(f"gap by {shortened(field, width // 5)}:", palette.QUIET)]
+    lead, items = Text(f"gap by {shortened(field, width // 5)}:", palette.QUIET), []
     for each in found:
         title = _TITLES.get(each["metric"], each["metric"].rpartition(":")[2])
         ends = f" ({extreme(each['highest'])}, {extreme(each['lowest'])})" if each["gap"] else ""
         items.append(Text.assemble(f"{title} ", (_short(each["gap"]), palette.STRONG), ends))
     if any(each["too_small"] for each in found):
-        items.append(Text("few examples", palette.WARNING))
-    return flowed(items, width, "  ")
+        items[-1].append(" on few examples", palette.WARNING)
+    if (whole := Text(" ").join([lead, Text(" · ").join(items)])).cell_len <= width:
+        return [whole]
+    return [Text(" ").join([lead, each]) for each in items]
 
 
 def _short(share: float) -> str:

@@ -37,6 +37,7 @@ _SPELLINGS = (
 _IF_NAMED = ("%d.%m.%y", "%Y%m%d")
 _NAME = re.compile(r"(^|_)(date|day|time|timestamp|datetime|ts|created|updated)(_|$)")
 _TIME_OF_DAY = r"[T ,]+\d\d?:\d\d.*$"
+_COULD_BE = re.compile(r"\d{8}|\d{4}-\d\d|[^\W\d]{3,9},? \d{4}|\w{1,9}[-/. ]\w{1,9},?[-/. ]\d{1,4}")
 _EPOCH = 10**9, 4 * 10**9  # seconds, from 2001 to 2096
 _SAMPLE, _MOSTLY = 20, 0.95
 
@@ -86,21 +87,23 @@ def _from_epoch(column: Column) -> Column:
     return column
 
 
+def _first_days(column: Column) -> list[str]:
+    """A few values that could be dates. Most columns are ruled out by their first rows."""
+    head = column.holding(column.values[:_SAMPLE])
+    head = column.take(np.flatnonzero(~column.blank)[:_SAMPLE]) if head.blank.all() else head
+    return [each for each in _day_parts(head).to_pylist() if _COULD_BE.fullmatch(each)][:3]
+
+
 def days_in(column: Column) -> Days | None:
     """None unless nearly all of its values are dates of one spelling. Days that could be months are refused."""
     is_named = bool(_NAME.search(plain(column.name)))
     if column.is_list or (column.is_numeric and not is_named):
         return None
     dates = _from_epoch(column) if is_named else column
-    sample = [
-        each for each in _day_parts(dates.take(np.flatnonzero(~dates.blank)[:_SAMPLE])).to_pylist() if each
-    ]
-    sample = [each for each in sample if len(each) < 20 and re.search(r"\d\d", each)] if sample else []
-    spellings = [
-        each
-        for each in (*_SPELLINGS, *(_IF_NAMED if is_named else ()))
-        if any(_parsed(text, each) for text in sample[:3])
-    ]
+    if not (sample := _first_days(dates)):
+        return None
+    tried = (*_SPELLINGS, *(_IF_NAMED if is_named else ()))
+    spellings = [each for each in tried if any(_parsed(text, each) for text in sample)]
     if not spellings:
         return None
     codes, distinct = encode(_day_parts(dates))

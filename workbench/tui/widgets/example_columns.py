@@ -12,6 +12,7 @@ from workbench.core.display.lines import few_of, shared_start, shortened
 from workbench.core.display.numbers import written_number
 from workbench.core.example import Example
 from workbench.core.selection import Selection
+from workbench.features.compare.agreement import RUNS_WRONG
 from workbench.features.scores.agreement import VERSUS
 from workbench.redaction import SafeText, trusted
 from workbench.tui.session import Session
@@ -20,6 +21,7 @@ from workbench.tui.widgets.grid import Cell, Column, Columns
 MARK, BRIEF = "mark", "\0"  # The second starts the key of a column that is no field.
 _LONG_PREAMBLE, _LONGEST_PREAMBLE = 40, 6000  # The latter keeps well clear of where a text is abridged.
 _BESIDE_LABELS = 62
+_OF_TWO_RUNS = re.compile(r"\b(b|delta)\.|is:(fixed|broken|better|worse|both-|same-answer)")
 
 
 class ExampleColumns:
@@ -80,7 +82,10 @@ class ExampleColumns:
         lead = [side for side in first.labels if not (is_one_cell and f"{side}=" in state.opened)]
         task = self._selection.task
         lead += [name for name in task.listed_scores if name in first.scores or name in first.metadata]
-        lead += [key for name in ("pred", *task.compared_scores) if (key := f"b.{name}") in first.other]
+        if RUNS_WRONG in first.other and not _OF_TWO_RUNS.search(state.query):
+            lead.append(RUNS_WRONG)
+        else:
+            lead += [key for name in ("pred", *task.compared_scores) if (key := f"b.{name}") in first.other]
         sorted_by = self._selection.scope.resolve(state.sort.removeprefix("-")) if state.sort else None
         if state.sort and not sorted_by:
             lead = state.sort.removeprefix("-").split(VERSUS)

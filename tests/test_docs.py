@@ -101,6 +101,14 @@ def readers_files():
     )
     tickets.assign(lang=tickets.language).to_csv("predictions.csv", index=False)
     tickets.to_csv("new.csv", index=False)
+    for step in range(1, 5):
+        write(f"checkpoint-{step}/predictions.csv", tickets.to_csv(index=False))
+    scores = {
+        "gold": (tickets.gold == "bug").astype(int),
+        "score": tickets.prob_bug,
+        "region": tickets.language,
+    }
+    pd.DataFrame(scores).to_csv("scores.csv", index=False)
     write("samples_gsm8k.jsonl", logs.lines(logs.generated(0, "4", "5", exact_match=0.0)))
     tickets.assign(pred="bug")[["id", "gold", "pred"]].to_csv("old.csv", index=False)
     for name, source in {
@@ -117,7 +125,7 @@ def readers_files():
 def test_the_commands_that_a_page_shows_run(page, command, readers_files, monkeypatch):
     # Without a terminal, opening goes as far as reading the run.
     monkeypatch.setattr(
-        "workbench.cli.opening._start", lambda options, instead: open_run(options, Progress())
+        "workbench.cli.opening._start", lambda options, metrics, instead: open_run(options, Progress())
     )
     for words in commands(page):
         done = command(*words)

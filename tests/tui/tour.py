@@ -12,6 +12,7 @@ SHOTS = {
     "causes": (TICKETS, ["C"], ["104 errors come from", "language is de: 52% of 31", "nearly copy"]),
     "examples": (TICKETS, ["C", "j", "enter"], ["Invoices still show", "cause thin-class", "gold feature"]),
     "threshold": (TICKETS, ["j", "j", "c", ("=", "0.15")], ["threshold for feature 0.15", "14 +4"]),
+    "rules": (TICKETS, ["H", "2"], ["review_load<=0.1", "gap by language"]),
     "alignment": ({"run": "sample_runs/speech"}, [("/", "snr_db=10 edits>2")], ["ref ", "hyp "]),
     "trials": (
         {"run": "sample_runs/agent"},

@@ -90,3 +90,13 @@ def test_a_few_bad_groups_are_no_drift():
     errors = ((periods == 5) | (np.arange(600) % 20 == 0)).astype(float)
     assert change_point(errors, sizes, periods, None) == 5
     assert change_point(errors, sizes, periods, groups=periods) is None
+
+
+def test_the_times_of_one_day_go_in_bins_of_hours():
+    times = pd.date_range("2024-03-09", periods=144, freq="10min").strftime("%Y-%m-%dT%H:%M")
+    found = workbench.load(dated(times)).slices("date", resamples=0)["slices"]
+    assert (
+        [each["n"] for each in found] == [24] * 6
+        and "T04" in found[0]["query"]
+        and "T20" in found[-1]["query"]
+    )

@@ -155,7 +155,9 @@ def by_field(
         progress.step("Scoring the slices", done / count)
         found.append(slice_scores(selection, part, redactor, names, resamples, progress))
     found, first = [each for each in found if each["n"]], names[0]
-    if timeline_of(selection, field):
+    if timeline_of(selection, field) or selection.workspace.extension(Dates).days(
+        selection.scope.resolve(field) or ""
+    ):
         return found
 
     def worst_first(each: SliceScores) -> float:

@@ -45,6 +45,7 @@ _SAMPLE, _MOSTLY = 20, 0.95
 class Days(NamedTuple):
     codes: Ints
     days: Sequence[date | None]  # by code
+    is_iso: bool  # and so in order as text
     is_plain: bool  # each is written as an ISO day, and no more
 
     def periods(self, period: str) -> pa.Array:
@@ -52,10 +53,12 @@ class Days(NamedTuple):
         return pa.array(["" if day is None else PERIODS[period](day) for day in self.days]).take(self.codes)
 
     def usual_period(self, rows: Ints) -> str:
-        """The shortest of which these rows span few enough to read."""
+        """The shortest of which these rows span few enough to read. Empty for the times of one day."""
         days = {
             day for code in np.flatnonzero(np.bincount(self.codes[rows])).tolist() if (day := self.days[code])
         }
+        if len(days) == 1 and self.is_iso and not self.is_plain:
+            return ""
         span = (max(days) - min(days)).days if len(days) > _FEW_DAYS else 0
         lengths = {"day": 1, "week": 7, "month": 31}
         return next((name for name, length in lengths.items() if span < _MOST_PERIODS * length), "year")
@@ -106,7 +109,7 @@ def days_in(column: Column) -> Days | None:
     spellings = [each for each in tried if any(_parsed(text, each) for text in sample)]
     if not spellings:
         return None
-    codes, distinct = encode(_day_parts(dates))
+    codes, distinct = encode(parts := _day_parts(dates))
     texts, sizes = distinct.to_pylist(), np.bincount(codes)
     readings = {tuple(_parsed(text, spelling) for text in texts) for spelling in spellings}
     read = {each: sizes[[day is not None for day in each]].sum() for each in readings}
@@ -116,10 +119,13 @@ def days_in(column: Column) -> Days | None:
     if best[1:]:
         cause = "In {name}, the day could come before the month or after it."
         raise WorkbenchError(cause, "Write dates as 2024-03-09.", name=column.name)
-    is_plain = column.strings.equals(_day_parts(dates)) and all(
-        day and day.isoformat() == text for day, text in zip(best[0], texts, strict=True) if text
+    is_iso = dates is column and all(
+        day.isoformat().startswith(text) for day, text in zip(best[0], texts, strict=True) if day
     )
-    return Days(codes, best[0], is_plain)
+    is_plain = (
+        is_iso and all(len(text) in (0, len("2024-03-09")) for text in texts) and column.strings.equals(parts)
+    )
+    return Days(codes, best[0], is_iso, is_plain)
 
 
 class Dates(Extension):
@@ -155,7 +161,8 @@ class Dates(Extension):
     def timeline(self, scope: Scope, name: str, rows: Ints) -> tuple[str, str] | None:
         """The column and the period that a field's name means. A bare column gets the period that suits these rows."""
         if (column := scope.resolve(name)) is not None:
-            return (column, days.usual_period(rows)) if (days := self.days(column)) else None
+            period = days.usual_period(rows) if (days := self.days(column)) else ""
+            return (column, period) if period else None
         stem, _, period = name.rpartition(".")
         column = scope.resolve(stem)
         return (

@@ -75,12 +75,10 @@ def _sources(selection: Selection, redactor: Redactor) -> dict[str, Source]:
         sources = {name: each for name, each in sources.items() if not _repeats(fields.metadata[name], gold)}
         sources["gold"] = gold
     dates = selection.workspace.extension(Dates)
-    for name in [name for name in sources if dates.days(name)]:
-        # Only ISO dates are in order as text.
-        if not re.match(r"\d{4}-\d\d", max(fields.metadata[name].strings[:100].to_pylist(), key=len)):
-            del sources[name]
-            field, days = dates.field_of(name, "day")
-            sources[field] = days.column
+    for name in [name for name in sources if (days := dates.days(name)) and not days.is_iso]:
+        del sources[name]
+        field, values = dates.field_of(name, "day")
+        sources[field] = values.column
     for name in {"gold", "length"} - set(sources):
         if scope.resolve(name) == name and (values := scope.numbers(name)) is not None:
             sources[name] = values

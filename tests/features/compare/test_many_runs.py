@@ -141,9 +141,10 @@ def test_slices_and_causes_show_both_runs_and_the_change(command):
     run("a.csv", range(0, 20, 2)), run("b.csv", [*range(0, 16, 2), 1, 3, 5])
     words = "a.csv", "--against", "b.csv"
     found = command.json("slices", *words, "--by", "age", "--metrics", "accuracy")["slices"]
-    assert [each["query"] for each in found] == ["age=new", "age=old"]
-    assert [each["compared"]["delta"]["accuracy"] for each in found] == pytest.approx([-3 / 30, 2 / 32])
-    assert "1.000  0.900  −.100" in command("slices", *words, "--by", "age").out
+    assert [each["query"] for each in found] == ["age=old", "age=new"]
+    assert [each["compared"]["delta"]["accuracy"] for each in found] == pytest.approx([2 / 32, -3 / 30])
+    table = command("slices", *words, "--by", "age").out
+    assert table.index("1.000  0.900  −.100") < table.index("age=old")
     counts = command.json("causes", *words)["compared"]["causes"].values()
     assert [sum(each[side] for each in counts) for side in ("a", "b", "delta")] == [10, 11, 1]
     assert "in b  b − a" in command("causes", *words).out

@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from workbench.arrays import Mask
 from workbench.core import query
 from workbench.core.metrics.intervals import FEW_EXAMPLES
+from workbench.core.metrics.metric import Metric
 from workbench.core.query.fields import ColumnValues, Labels, Numbers, Sets, Sparse
 from workbench.core.query.links import Link
 from workbench.core.query.occurrences import Lazy
@@ -159,13 +160,12 @@ def by_field(
         selection.scope.resolve(field) or ""
     ):
         return found
+    return sorted(found, key=lambda each: worst_first(each["metrics"][first], selection.definition(first)))
 
-    def worst_first(each: SliceScores) -> float:
-        changes = each["compared"]["delta"] if "compared" in each else {}
-        value = changes.get(first, each["metrics"][first])
-        return np.inf if value is None else value if selection.definition(first).higher_is_better else -value
 
-    return sorted(found, key=worst_first)
+def worst_first(value: float | None, metric: Metric) -> float:
+    """A key to sort by."""
+    return np.inf if value is None else value if metric.higher_is_better else -value
 
 
 def usual_field(selection: Selection, redactor: Redactor) -> str:

@@ -12,7 +12,7 @@ from workbench.core.metrics.metric import METRICS, Metric
 from workbench.core.selection import Selection
 from workbench.core.task.analysis import Output, Request, Values
 from workbench.errors import Message
-from workbench.features.slices.by_field import SavedSlice, SliceScores, by_field, saved_slices
+from workbench.features.slices.by_field import SavedSlice, SliceScores, by_field, saved_slices, worst_first
 from workbench.features.slices.clusters import Cluster, clusters
 from workbench.features.slices.dates import Dates
 from workbench.features.slices.trend import Trend, trend_lines, trend_of
@@ -24,8 +24,12 @@ NOTHING = "Nothing stands out: no slice has more errors than chance would explai
 Definition = Callable[[str], Metric]
 
 
+def _delta(each: SliceScores) -> Values:
+    return each["compared"]["delta"] if "compared" in each else {}
+
+
 def _is_compared(slices: Sequence[SliceScores], overall: Values) -> bool:
-    return any("compared" in each and next(iter(overall)) in each["compared"]["delta"] for each in slices)
+    return any(next(iter(overall)) in _delta(each) for each in slices)
 
 
 def _size(count: int) -> Cell:
@@ -97,17 +101,19 @@ def by_field_table(
         name for i, name in enumerate(overall) if not (i and all(name in each["left_out"] for each in slices))
     )
     overall = {name: overall[name] for name in applies}
+    first = definition(name := next(iter(overall)))
+    order, marks = "Worst first.", "▼ clearly worse than all, ▲ better; few"
+    if _is_compared(slices, overall):
+        order, marks = "Where b loses most is first.", "A change is not tested, and few"
+        if trend is None:
+            slices = sorted(slices, key=lambda each: worst_first(_delta(each).get(name), first))
+    elif first.is_neutral:
+        order, marks = "Highest first.", "▲ clearly higher than all, ▼ lower; few"
+    notes = [note(f"{order if trend is None else ''} {marks} is too small to judge.".strip(), palette.QUIET)]
     rows = [
         Row([each["query"], *_scores(each, overall, definition)], each["query"], key=each["query"])
         for each in slices
     ]
-    first = definition(next(iter(overall)))
-    order, marks = "Worst first.", "▼ clearly worse than all, ▲ better; few"
-    if _is_compared(slices, overall):
-        order, marks = "Where b loses most is first.", "A change is not tested, and few"
-    elif first.is_neutral:
-        order, marks = "Highest first.", "▲ clearly higher than all, ▼ lower; few"
-    notes = [note(f"{order if trend is None else ''} {marks} is too small to judge.".strip(), palette.QUIET)]
     above = [] if trend is None else trend_lines(trend, slices, first)
     return Table(["slice", *_titles(slices, overall)], rows, [*above, *notes])
 

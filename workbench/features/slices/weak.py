@@ -77,8 +77,8 @@ def _sources(selection: Selection, redactor: Redactor) -> dict[str, Source]:
     dates = selection.workspace.extension(Dates)
     for name in [name for name in sources if (days := dates.days(name)) and not days.is_iso]:
         del sources[name]
-        field, values = dates.field_of(name, "day")
-        sources[field] = values.column
+        field, by_day = dates.field_of(name, "day")
+        sources[field] = by_day.column
     for name in {"gold", "length"} - set(sources):
         if scope.resolve(name) == name and (values := scope.numbers(name)) is not None:
             sources[name] = values

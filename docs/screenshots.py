@@ -35,7 +35,6 @@ def as_svg(screen: Screen, name: str) -> str:
 
 async def draw(name: str) -> None:
     async with toured(name) as screen:
-        await screen.until("±")
         await screen.settle(but=())
         picture = as_svg(screen, name)
     subprocess.run(["rsvg-convert", "-o", IMAGES / f"{name}.png"], input=picture.encode(), check=True)

@@ -119,7 +119,7 @@ class Run:
             return None
         weights = column.numbers()
         if (unfit := ~((weights >= 0) & (weights < _HEAVIEST))).any():
-            cause = "Column {column} has no weight of 0 or more, in {count:,} row(s)."
+            cause = "Column {column} has no weight from 0 to 1e30, in {count:,} row(s)."
             raise column.fault(int(unfit.argmax()), cause, "Fill in or remove them.", count=int(unfit.sum()))
         if not weights.any():
             raise WorkbenchError("Every weight in column {name} is 0.", file=column.file, name=column.name)

@@ -1,7 +1,7 @@
 """What the names in a query mean for one run."""
 
 from collections.abc import Callable, Collection, Sequence
-from functools import cached_property, partial
+from functools import cached_property, partial, reduce
 from typing import Any, NamedTuple, TypeVar
 
 from workbench.arrays import Floats, Mask
@@ -47,6 +47,10 @@ class Extension:
     def unlisted_field(self, scope: "Scope", name: str) -> Field | None:
         """A field that is too rare to offer as a completion."""
         return None
+
+    def refined(self, name: str, field: Field) -> Field:
+        """A field that it knows more about, or else the same one."""
+        return field
 
     def number_names(self, scope: "Scope") -> Sequence[str]:
         """Those of its fields that are worth a histogram."""
@@ -124,7 +128,9 @@ class Scope:
 
     def field(self, name: str) -> Field | None:
         if (proper := self.resolve(name)) is not None:
-            return self._makers[proper]()
+            return reduce(
+                lambda field, each: each.refined(proper, field), self._extensions, self._makers[proper]()
+            )
         return next(filter(None, (each.unlisted_field(self, name) for each in self._extensions)), None)
 
     def numbers(self, name: str) -> Floats | None:

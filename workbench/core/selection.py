@@ -148,7 +148,7 @@ class Selection(Subset[Scored]):
         return redactor.text(self.state.filter) if self.state.filter.strip() else None
 
     @cached_property
-    def picked(self) -> Picked:
+    def picked(self) -> Picked:  # type: ignore[override]
         text = self.state.filter
         return picked_by(text, self.scope, self.mask) if text.strip() and self.mask is not None else Picked()
 

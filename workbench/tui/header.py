@@ -118,7 +118,8 @@ class Header(Canvas):
 
     def _metrics(self, scene: Scene, width: int) -> list[Text]:
         columns = [(*self._metric(scene, name), 17) for name in scene.metrics]
-        columns += scene.selection.task.header_numbers(scene.selection)
+        if not scene.selection.state.metrics:  # A baseline goes with the usual metrics.
+            columns += scene.selection.task.header_numbers(scene.selection)
         # A number that is cut short would be a wrong one.
         while (
             len(columns) > 1

@@ -172,3 +172,25 @@ async def test_the_screen_goes_from_the_ranking_to_what_all_runs_miss(checkpoint
         assert "best" in screen.line("step-3000/p.csv") and "tied" in screen.line("step-1000/p.csv")
         await screen.press("m", "enter")
         assert sorted(screen.listed) == [*"012"] and "3 of 3 runs are wrong" in screen.text
+
+
+def test_a_mix_is_tested_as_one_score_though_each_run_wins_one_of_its_metrics():
+    gold = np.arange(40) < 20
+    flagged = {"a.csv": gold & (np.arange(40) > 1), "b.csv": np.arange(40) < 29}
+    for name, pred in flagged.items():
+        pd.DataFrame({"id": range(40), "gold": gold * 1, "pred": pred * 1}).to_csv(name, index=False)
+    found = workbench.load("a.csv", against="b.csv", weights="recall=1,fpr=2").compare()["ranking"]["runs"]
+    gains = np.array([-1] * 2 + [2] * 9, float)  # of a, on each example where the two differ
+    exact = stats.permutation_test([gains], np.sum, permutation_type="samples").pvalue
+    assert found[1]["corrected_p"] == pytest.approx(exact) and not found[1]["tied_with_best"]
+
+
+def test_the_gate_calls_a_worse_false_positive_rate_a_rise(command):
+    for name, false in (("a.csv", 15), ("b.csv", 0)):
+        write(
+            name, "id,gold,pred\n" + "".join(f"{i},{i // 20},{int(i < false or i > 19)}\n" for i in range(40))
+        )
+    assert (
+        "FAIL  no significant rise in fpr"
+        in command("check", "a.csv", "--against", "b.csv", "--metrics", "fpr").out
+    )

@@ -173,3 +173,46 @@ async def test_the_keys_size_a_band_and_a_rule_that_is_put_back_is_not_offered()
         await screen.press("0")
     async with opened("run.csv") as screen:
         assert "Last time" not in screen.text
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("classes", [2, 4])
+def test_where_review_has_a_price_the_least_cost_is_no_more_than_any_bands_or_floors(classes, seed):
+    frame = scored(classes, seed, 60).assign(w=np.random.default_rng(seed).integers(1, 5, 60))
+    probs, labels = frame.filter(like="prob_").to_numpy(), np.array(LABELS[classes])
+    if classes == 2:
+        cuts = [*probs[:, 1], 2]
+        rules = [
+            np.where(probs[:, 1] >= high, "spam", np.where(probs[:, 1] < low, "ham", ""))
+            for low in cuts
+            for high in cuts
+            if low <= high
+        ]
+    else:
+        rules = [np.where(probs.max(1) < floor, "", labels[probs.argmax(1)]) for floor in probs.max(1)]
+    least = min(np.average(np.where(each == "", 0.2, each != frame.gold), weights=frame.w) for each in rules)
+    positive = {"positive": "spam"} if classes == 2 else {}
+    found = workbench.load(frame, cost="*:(abstain)=0.2", col="weight=w", **positive).rule("cost")
+    cost = found["metrics"]["cost"]
+    assert cost == pytest.approx(least) if classes == 2 else cost <= least + 1e-12
+    assert min(each["values"]["cost"] for each in found["candidates"]) == pytest.approx(cost)
+
+
+def test_a_rule_is_saved_under_its_own_objective_though_another_gives_the_same():
+    frame = pd.DataFrame({"gold": [1, 1, 0, 0], "score": [0.9, 0.8, 0.7, 0.1]})
+    for objective in ("f1", "cost", "recall>=0.9"):
+        assert workbench.load(frame).rule(objective)["rule"]["tuned_on"]["objective"] == objective
+
+
+@pytest.mark.parametrize("where", ["is:error", "pred=1"])
+def test_no_rule_is_picked_under_a_filter_that_it_would_change(where, command):
+    pd.DataFrame({"gold": [1, 1, 0, 0], "score": [0.9, 0.4, 0.7, 0.1]}).to_csv("val.csv", index=False)
+    assert "filter on the answers" in command.refusal(
+        "rule", "val.csv", "--objective", "f1", "--where", where
+    )
+
+
+async def test_the_majoritys_number_is_that_of_the_leading_metric():
+    write("run.csv", "gold,pred\n" + "a,a\n" * 6 + "b,b\n" * 3 + "b,a\n")
+    async with opened(run="run.csv", cost=["b:a=5"]) as screen:
+        assert "majority" in screen.text and "2.000" in screen.text

@@ -36,7 +36,7 @@ def counts(frame, by="date"):
             DAYS.strftime(each)
             for each in (
                 *("%Y-%m-%dT%H:%M:%S+09:00", "%Y/%m/%d", "%d.%m.%Y %H:%M", "%d/%m/%Y", "%m/%d/%y %I:%M %p"),
-                *("%d %b %Y", "%B %d, %Y", "%d-%b-%y", "%Y%m%d"),
+                *("%d %b %Y", "%a, %d %b %Y %H:%M:%S GMT", "%B %d, %Y", "%d-%b-%y", "%Y%m%d"),
             )
         ),
     ],
@@ -45,6 +45,9 @@ def counts(frame, by="date"):
 def test_every_spelling_gives_the_same_months_in_order(dates):
     expected = pd.Series(DAYS.strftime("%Y-%m")).value_counts().sort_index()
     assert list(counts(dated(dates)).items()) == list(expected.items())
+    run = workbench.load(dated(dates))
+    assert len(run.where("date>=2024-02-10")) == (DAYS >= "2024-02-10").sum()
+    assert len(run.where("date<2024-03")) == (DAYS < "2024-03").sum()
 
 
 def test_the_period_suits_the_span_unless_it_is_named():
@@ -100,3 +103,25 @@ def test_the_times_of_one_day_go_in_bins_of_hours():
         and "T04" in found[0]["query"]
         and "T20" in found[-1]["query"]
     )
+
+
+def test_dates_that_are_not_in_order_as_text_are_sorted_and_compared_as_dates():
+    run = workbench.load(dated(["28/01/2024", "13/02/2024", "01/03/2024"]).assign(id=[*"cba"]))
+    assert [each["id"] for each in run.show(sort="date")] == [*"abc"]
+    assert len(run.where("date=2024-02-13")) == len(run.where("date=13/02/2024")) == 1
+    with pytest.raises(workbench.WorkbenchError, match="Write the date as"):
+        len(run.where("date>01/02/2024"))
+
+
+def test_a_stray_date_does_not_lengthen_the_period_and_months_stay_months():
+    assert list(counts(dated(["1970-01-01", *DAYS.strftime("%Y-%m-%d")])))[:2] == ["1970-01", "2023-11"]
+    found = workbench.load(dated(["2024-03", "2024-01"])).slices("date")
+    assert found["period"] == "month"
+    assert [each["query"] for each in found["slices"]] == ["date=2024-01", "date=2024-03"]
+
+
+def test_mixed_spellings_are_named():
+    run = workbench.load(dated([*DAYS[:20].strftime("%Y-%m-%d"), *DAYS[20:40].strftime("%m/%d/%y")]))
+    assert "dates of one spelling" in said(run.slices("date"))
+    with pytest.raises(workbench.WorkbenchError, match="dates of one spelling"):
+        len(run.where("date>2023-11-05"))

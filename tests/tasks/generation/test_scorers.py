@@ -302,7 +302,7 @@ async def test_the_screen_shows_it_and_scores_each_run_once_off_its_own_thread()
         await screen.press("I", "G", "i")
         assert "lower" in screen.line("better") and "Whatever your function rewards" in screen.text
         await screen.press("escape", "L", "m")
-        assert "size" in screen.line("95% interval")
+        assert "in size" in screen.line("b − a")
         await screen.press("H")
         await screen.answer("f", "size")
         await screen.press("]")

@@ -59,6 +59,7 @@ class Candidate(NamedTuple):
     settings: Settings
     is_met: bool
     message: Message  # on adopting it
+    keep: Callable[[], None]  # records what it was picked for, since other goals may give the same rule
 
 
 class Thresholds(Protocol):
@@ -124,7 +125,7 @@ class Rules(Protocol):
     def tuner(self, goal: str, label: int | None) -> Callable[[Subset[Any], str, Progress], Candidate]:
         """The search for a typed goal. It is given the subset's filter too, for the record."""
 
-    def usual_goals(self, label: int | None, asked: Sequence[str]) -> list[str]:
+    def usual_goals(self, settings: Any, label: int | None, asked: Sequence[str]) -> list[str]:
         """A few goals to set side by side, with the first of those that were asked for."""
 
     def label_of(self, goal: str, settings: Any) -> int | None:

@@ -13,7 +13,7 @@ from workbench.core.metrics.jackknife import Interval, hull, left_out
 from workbench.core.metrics.metric import Metric
 from workbench.core.metrics.statistics import Additive, Statistics, Sums, dense
 from workbench.core.metrics.weights import in_observations, weighted
-from workbench.core.task.scored import Scored
+from workbench.core.task.scored import Picked, Scored
 from workbench.progress import Progress
 
 S = TypeVar("S", bound=Scored, covariant=True)
@@ -23,6 +23,7 @@ class Subset(Generic[S]):
     """Some examples of a scored run. Each number is worked out when first asked for, and kept."""
 
     mask: Mask | None  # None for the whole run
+    picked = Picked()
     left_out: Sequence[str] = ()  # the metrics that say nothing, given how these examples were picked
 
     def __init__(self, scored: S, size: int, groups: Ints | None, weights: Floats | None = None) -> None:

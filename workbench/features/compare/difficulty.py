@@ -6,7 +6,7 @@ import numpy as np
 
 from workbench.core.display import palette
 from workbench.core.display.lines import bar
-from workbench.core.display.numbers import percent
+from workbench.core.display.numbers import counted, percent
 from workbench.core.display.tables import Cell, Row, Table, note
 from workbench.core.selection import Selection
 from workbench.features.compare.agreement import ALWAYS_WRONG, RUNS_WRONG, SAME_MISTAKE
@@ -59,7 +59,8 @@ def difficulty_table(found: Difficulty) -> Table:
         for title, count, text in (parts if total else ())
     ]
     said = (
-        f"The files differ on gold in {found['judged_by_own_gold']:,}, where each run is judged by its own."
+        f"This also counts the {counted(found['judged_by_own_gold'], 'example')} whose gold differs, "
+        "by each run's own."
     )
     notes = [note(said, palette.QUIET)] if found["judged_by_own_gold"] else []
     return Table(

@@ -1,7 +1,7 @@
 """Each metric's difference between two runs, with its one p-value and its one interval."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import TypedDict
@@ -16,7 +16,13 @@ from workbench.core.metrics.statistics import Statistics, Sums
 from workbench.core.metrics.weights import weighted
 from workbench.core.selection import Selection
 from workbench.features.compare.scorers import scored_in_all
-from workbench.features.compare.significance import agreeing, fewest_units, mcnemar, sign_flip
+from workbench.features.compare.significance import (
+    agreeing,
+    fewest_units,
+    mcnemar,
+    sign_flip,
+    sign_flip_of_mix,
+)
 from workbench.progress import Progress
 
 MCNEMAR, SIGN_FLIP = "McNemar", "sign-flip"
@@ -58,6 +64,19 @@ class Differences:
             metrics = (self.a.definition(name) for name, each in found.items() if each["delta"] is not None)
             pair._test([each for each in metrics if self.a.n and (slow_too or each.resampled_unasked)], found)
             yield {name: found[self.repeated(name)].copy() for name in members}
+
+    def p_of_mix(self, weights: Mapping[str, float]) -> float | None:
+        """Both runs must have each of these metrics for every example."""
+        metrics = [self.a.definition(name) for name in weights]
+        if not metrics[1:]:
+            return next(self.of(list(weights)))[next(iter(weights))]["p"]
+        if not self._resamples:
+            return None
+        pairs = [
+            self._weighted(self.a.scored.paired(each.statistics, self.b.scored, self._rows))
+            for each in metrics
+        ]
+        return sign_flip_of_mix(pairs, metrics, np.array([*weights.values()]), self._groups, self._progress)
 
     def having(self, name: str) -> "Differences":
         """On the examples that have a value of this metric in both runs."""

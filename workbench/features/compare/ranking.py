@@ -114,21 +114,15 @@ def _mark_ties(
     resamples: int,
     progress: Progress,
 ) -> None:
-    """The best run was picked by its score, so the correction is for every pair that could have been tested.
-
-    Under a mix, a run is behind only if it is behind in each of its metrics.
-    """
+    """The best run was picked by its score, so the correction is for every pair that could have been tested."""
     p_values = []
     for each in ranked[1:]:
         pair = Differences(
             sides[each["number"]], sides[ranked[0]["number"]], resamples, progress, with_intervals=False
         )
-        found = {name: one for family in pair.of(list(signed)) for name, one in family.items()}
-        if any(one["p"] is None for one in found.values()):
+        if (p := pair.p_of_mix(signed)) is None:
             return
-        p_values.append(
-            max(one["p"] or 0 if (one["delta"] or 0) * signed[name] > 0 else 1 for name, one in found.items())
-        )
+        p_values.append(p)
     untested = [1.0] * ((len(ranked) - 1) * (len(ranked) - 2) // 2)
     for each, p in zip(ranked, [1.0, *holm([*p_values, *untested])] if p_values else (), strict=False):
         each["corrected_p"], each["tied_with_best"] = p, p >= LEVEL

@@ -21,7 +21,7 @@ from workbench.errors import WorkbenchError
 from workbench.features.compare.pairing import compared_runs
 from workbench.features.compare.ranking import contest
 from workbench.features.compare.significance import LEVEL, fewest_units, holm
-from workbench.features.compare.tables import verdict_cell
+from workbench.features.compare.tables import STARRED, verdict_cell
 from workbench.features.compare.verdicts import A_BETTER, B_BETTER, NO_EVIDENCE
 from workbench.progress import Progress
 from workbench.redaction import Redactor, SafeText
@@ -186,10 +186,13 @@ def _give_verdicts(found: Sequence[System], higher_is_better: bool) -> None:
 
 def systems_table(found: Systems, title: str) -> Table:
     like, rows = "" if len(found["metrics"]) > 1 else next(iter(found["metrics"])), list[Row]()
+    starred = [
+        each for each in found["systems"] if each["verdict"] == NO_EVIDENCE and (each["p"] or 0) < LEVEL
+    ]
     for each in found["systems"]:
-        ends = " to ".join(difference(like, end) for end in each["interval"] or ())
+        ends = " to ".join(difference(like, end) for end in each["interval"] or ()) + "*" * (each in starred)
         spread = "" if each["sd"] is None else difference(like, each["sd"]).removeprefix("+")
-        cells: list[Cell | str] = [each["name"] if rows else f"{each['name']} (a)", str(len(each["runs"]))]
+        cells: list[Cell | str] = [each["name"] if rows else f"a: {each['name']}", str(len(each["runs"]))]
         cells += [
             metric_value(like, each["mean"]),
             spread,
@@ -207,6 +210,7 @@ def systems_table(found: Systems, title: str) -> Table:
     said = (
         f"Mean {title if like else 'mix'} over seeds. A verdict allows for their spread and for the sample."
     )
+    notes = [note(said), *([note(STARRED, palette.QUIET)] if starred else [])]
     return Table(
-        ["system", "seeds", "mean", "sd", "− a", "verdict", "95% interval"], rows, [note(said)], left=(0, 5)
+        ["system", "seeds", "mean", "sd", "− a", "verdict", "95% interval"], rows, notes, left=(0, 5)
     )

@@ -1,7 +1,7 @@
 """Tests of whether two systems differ on the same examples."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -16,6 +16,8 @@ _MOST_EXACT = 12  # units that differ, for which every flip is tried
 _MOST_FLIPPED = 1000
 _FEWEST_FLIPS, _CLOSE_FLIPS = 100, 10_000
 _BATCH = 128
+
+Pair = Sequence[Statistics]  # of a, and of b
 
 
 def fewest_units(tests: int = 1) -> int:
@@ -42,28 +44,12 @@ def sign_flip(
 
     This is SciPy's `permutation_test` for paired samples, with every metric scored from the same sums.
     """
-    a, b = a.on_common_scale(), b.on_common_scale()
-    differs = a.differs_from(b)
-    if not differs.any():
+    swapping = _Swapping([(a, b)], groups, progress)
+    if not (count := swapping.count):
         return [1.0] * len(metrics)
-    units = np.zeros(len(differs), np.int64)  # 0 holds the examples that swapping would not change
-    flipped = np.arange(differs.sum()) if groups is None else factorize(groups[differs])[0]
-    count = min(int(flipped.max()) + 1, _MOST_FLIPPED)
-    units[differs] = 1 + (in_blocks(flipped, count) if count == _MOST_FLIPPED else flipped)
-    reweigh = a.followed_by(b).reweigh(np.concatenate([units, units + count + 1]))
-
-    def scored(batches: Iterable[Mask], wanted: Sequence[Metric]) -> Floats:
-        """(2, metrics, swaps)"""
-        found = []
-        for swaps in batches:
-            progress.step("Testing the difference")
-            taken = np.column_stack([np.zeros(len(swaps)), swaps])
-            sides = reweigh(np.hstack([1 - taken, taken])), reweigh(np.hstack([taken, 1 - taken]))
-            found.append([[metric.compute(totals) for metric in wanted] for totals in sides])
-        return np.concatenate(found, axis=2)
 
     def p_values(wanted: Sequence[Metric], flips: int) -> dict[str, float]:
-        found = scored(_swaps(count, flips), wanted)
+        found = swapping.scored(0, wanted, flips)
         return {each.name: _p(found[0, i], found[1, i], count) for i, each in enumerate(wanted)}
 
     flips = max(flips, _FEWEST_FLIPS)
@@ -73,6 +59,46 @@ def sign_flip(
     if close and count > _MOST_EXACT and flips < _CLOSE_FLIPS:
         p |= p_values(close, _CLOSE_FLIPS)
     return list(p.values())
+
+
+def sign_flip_of_mix(
+    pairs: Sequence[Pair], metrics: Sequence[Metric], weights: Floats, groups: Ints | None, progress: Progress
+) -> float:
+    """The same test of a weighted sum of metrics, each of which reads its own pair of statistics."""
+    swapping = _Swapping(pairs, groups, progress)
+    if not swapping.count:
+        return 1.0
+    flips = _CLOSE_FLIPS if all(each.resampled_unasked for each in metrics) else _MOST_FLIPPED
+    parts = [swapping.scored(i, [each], flips)[:, 0] for i, each in enumerate(metrics)]
+    a, b = np.tensordot(weights, parts, 1)
+    return _p(a, b, swapping.count)
+
+
+class _Swapping:
+    """Every pair of statistics gets the same swaps."""
+
+    def __init__(self, pairs: Sequence[Pair], groups: Ints | None, progress: Progress) -> None:
+        pairs = [(a.on_common_scale(), b.on_common_scale()) for a, b in pairs]
+        differs = np.logical_or.reduce([a.differs_from(b) for a, b in pairs])
+        self.count, self._progress = 0, progress
+        if not differs.any():
+            return
+        units = np.zeros(len(differs), np.int64)  # 0 holds the examples that swapping would not change
+        flipped = np.arange(differs.sum()) if groups is None else factorize(groups[differs])[0]
+        self.count = count = min(int(flipped.max()) + 1, _MOST_FLIPPED)
+        units[differs] = 1 + (in_blocks(flipped, count) if count == _MOST_FLIPPED else flipped)
+        both = np.concatenate([units, units + count + 1])
+        self._reweighs = [a.followed_by(b).reweigh(both) for a, b in pairs]
+
+    def scored(self, pair: int, metrics: Sequence[Metric], flips: int) -> Floats:
+        """(2, metrics, swaps)"""
+        reweigh, found = self._reweighs[pair], []
+        for swaps in _swaps(self.count, flips):
+            self._progress.step("Testing the difference")
+            taken = np.column_stack([np.zeros(len(swaps)), swaps])
+            sides = reweigh(np.hstack([1 - taken, taken])), reweigh(np.hstack([taken, 1 - taken]))
+            found.append([[metric.compute(totals) for metric in metrics] for totals in sides])
+        return np.concatenate(found, axis=2)
 
 
 def _swaps(count: int, flips: int) -> Iterator[Mask]:

@@ -26,7 +26,7 @@ _VERDICTS = {
 }
 _AGAINST_BEST = {True: Cell("tied", palette.GOOD), False: Cell(""), None: Cell("")}
 _ONE_SEED = "These are single seeds. To choose between systems, see their means."
-_STARRED = "* Its own p and interval are significant, but not after that correction."
+STARRED = "* Its own p and interval are significant, but not after that correction."
 _TOO_FEW = Cell("too few", palette.WARNING)
 _MEANINGS = {
     "fixed": "fixed: wrong in a, right in b",
@@ -80,7 +80,7 @@ def metrics_table(
         note(f"b is {found['name']}. Of {found['n']:,}{among}, {_changed(found)}."),
         note(found["summary"], palette.STRONG),
         *(note(each, palette.QUIET) for each in (found["thresholds"], found["correction"]) if each),
-        *([note(_STARRED, palette.QUIET)] if is_starred else []),
+        *([note(STARRED, palette.QUIET)] if is_starred else []),
         *map(warning, remarks),
     ]
     return Table(
@@ -203,5 +203,5 @@ def baseline_table(found: Sequence[Comparison], name: str, definition: Callable[
         rows.append(Row([each["name"], change, _starred(gap, ""), Cell(ends, palette.QUIET), *counts]))
     said = f"Each run's {definition(name).title} against a's. {found[0]['correction']} Compare two runs for more."
     is_starred = any(_needs_star(each["metrics"][name]) for each in found if name in each["metrics"])
-    notes = [note(said), *([note(_STARRED, palette.QUIET)] if is_starred else [])]
+    notes = [note(said), *([note(STARRED, palette.QUIET)] if is_starred else [])]
     return Table(["run", "− a", "verdict", "95% interval", "fixes", "breaks"], rows, notes, left=(0, 2))

@@ -52,7 +52,8 @@ def drops(parts: Sequence[Part], redactor: Redactor, wanted: Sequence[str], resa
             Counter(each.query for each in family),
         )
         for text, baseline, (a, name, found) in family:
-            change = "rise" if a.definition(name).is_neutral else "drop"
+            metric = a.definition(name)
+            change = "drop" if metric.higher_is_better and not metric.is_neutral else "rise"
             result: Judged = {
                 "requirement": f"no significant {change} in {name} from {redactor.text(baseline)}",
                 "query": Link(text, redactor),

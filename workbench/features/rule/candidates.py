@@ -51,7 +51,7 @@ def offers(
     selection: Selection, label: int | None, asked: Sequence[str], redactor: Redactor, progress: Progress
 ) -> Iterator[Offer]:
     rules = selection.task.need(RULES)
-    for goal in rules.usual_goals(label, asked) if selection.weight else ():
+    for goal in rules.usual_goals(selection.state.settings, label, asked) if selection.weight else ():
         found = rules.tuner(goal, label)(selection, selection.state.filter, progress)
         yield Offer(found, point_of(selection, found.settings, label, redactor.line(goal), found.is_met))
 

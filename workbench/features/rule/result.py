@@ -37,6 +37,7 @@ def rule_output(
         found = rules.tuner(objective, None)(selection, selection.state.filter, progress)
         if not found.is_met and found.settings == selection.state.settings:
             raise WorkbenchError("{why}", "Loosen the bound.", why=found.message)
+        found.keep()
         warnings += [] if found.is_met else [found.message]
         selection = Selection(selection.workspace, replace(selection.state, settings=found.settings))
     settings, label = selection.state.settings, rules.label_of(objective, selection.state.settings)
@@ -84,6 +85,9 @@ def rule_output(
         if points:
             now = point_of(selection, settings, label, trusted(NOW))
             yield from (Text(), *printed(points_table(now, points), width))
+            yield from (
+                () if selection.weights is None else [Text("The counts are sums of weights.", palette.QUIET)]
+            )
         if path:
             yield from (
                 Text(),

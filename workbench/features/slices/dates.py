@@ -3,18 +3,20 @@
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from workbench.arrays import Ints
+from workbench.arrays import Floats, Ints, Mask
 from workbench.core.column import MISSING_NUMBERS, Column, encode
 from workbench.core.column_names import plain
 from workbench.core.query.fields import ColumnValues, Field
+from workbench.core.query.syntax import QueryError, Value
 from workbench.core.scope import Extension, Scope
 from workbench.core.workspace import Workspace
 from workbench.errors import Message, WorkbenchError
@@ -26,7 +28,7 @@ PERIODS: dict[str, Callable[[date], str]] = {
     "month": lambda day: day.isoformat()[:7],
     "year": lambda day: day.isoformat()[:4],
 }
-_MOST_PERIODS, _FEW_DAYS = 36, 12
+_MOST_PERIODS = 36
 _SPELLINGS = (
     *("%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%Y-%m", "%d.%m.%Y"),
     *("%d/%m/%Y", "%m/%d/%Y", "%d-%m-%Y", "%m-%d-%Y", "%d/%m/%y", "%m/%d/%y"),
@@ -36,8 +38,9 @@ _SPELLINGS = (
 # Under another name these could be versions or counts.
 _IF_NAMED = ("%d.%m.%y", "%Y%m%d")
 _NAME = re.compile(r"(^|_)(date|day|time|timestamp|datetime|ts|created|updated)(_|$)")
-_TIME_OF_DAY = r"[T ,]+\d\d?:\d\d.*$"
+_WEEKDAY_OR_TIME = r"^(Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*,? |[T ,]+\d\d?:\d\d.*$"
 _COULD_BE = re.compile(r"\d{8}|\d{4}-\d\d|[^\W\d]{3,9},? \d{4}|\w{1,9}[-/. ]\w{1,9},?[-/. ]\d{1,4}")
+_ISO_START = re.compile(r"\d{4}(-\d\d){0,2}")
 _EPOCH = 10**9, 4 * 10**9  # seconds, from 2001 to 2096
 _SAMPLE, _MOSTLY = 20, 0.95
 
@@ -46,22 +49,22 @@ class Days(NamedTuple):
     codes: Ints
     days: Sequence[date | None]  # by code
     is_iso: bool  # and so in order as text
-    is_plain: bool  # each is written as an ISO day, and no more
+    written_as: str  # the period, if each is just an ISO day or just an ISO month
 
     def periods(self, period: str) -> pa.Array:
         """Each row's period, or an empty text."""
         return pa.array(["" if day is None else PERIODS[period](day) for day in self.days]).take(self.codes)
 
     def usual_period(self, rows: Ints) -> str:
-        """The shortest of which these rows span few enough to read. Empty for the times of one day."""
+        """The shortest of which these rows have few enough to read. Empty for the times of one day."""
         days = {
             day for code in np.flatnonzero(np.bincount(self.codes[rows])).tolist() if (day := self.days[code])
         }
-        if len(days) == 1 and self.is_iso and not self.is_plain:
+        if len(days) == 1 and self.is_iso and not self.written_as:
             return ""
-        span = (max(days) - min(days)).days if len(days) > _FEW_DAYS else 0
-        lengths = {"day": 1, "week": 7, "month": 31}
-        return next((name for name, length in lengths.items() if span < _MOST_PERIODS * length), "year")
+        are_months = len(days) > 1 and all(day.day == 1 for day in days)
+        names = ("month",) if are_months or self.written_as == "month" else ("day", "week", "month")
+        return next((name for name in names if len(set(map(PERIODS[name], days))) <= _MOST_PERIODS), "year")
 
 
 def _parsed(text: str, spelling: str) -> date | None:
@@ -72,7 +75,7 @@ def _parsed(text: str, spelling: str) -> date | None:
 
 def _day_parts(column: Column) -> pa.ChunkedArray:
     """A time of day is dropped with its zone, so that each date stays the one that was written."""
-    texts = pc.replace_substring_regex(pc.utf8_trim_whitespace(column.strings), _TIME_OF_DAY, "")
+    texts = pc.replace_substring_regex(pc.utf8_trim_whitespace(column.strings), _WEEKDAY_OR_TIME, "")
     return pc.if_else(
         pc.is_in(pc.utf8_lower(texts), pa.array([*MISSING_NUMBERS, "nat"], texts.type)), "", texts
     )
@@ -98,7 +101,7 @@ def _first_days(column: Column) -> list[str]:
 
 
 def days_in(column: Column) -> Days | None:
-    """None unless nearly all of its values are dates of one spelling. Days that could be months are refused."""
+    """None unless it starts with dates. Mixed spellings, and days that could be months, are refused."""
     is_named = bool(_NAME.search(plain(column.name)))
     if column.is_list or (column.is_numeric and not is_named):
         return None
@@ -114,18 +117,46 @@ def days_in(column: Column) -> Days | None:
     readings = {tuple(_parsed(text, spelling) for text in texts) for spelling in spellings}
     read = {each: sizes[[day is not None for day in each]].sum() for each in readings}
     best = [each for each in readings if read[each] == max(read.values())]
-    if read[best[0]] < _MOSTLY * sizes[[bool(each) for each in texts]].sum():
-        return None
+    if read[best[0]] < (enough := _MOSTLY * sizes[[bool(each) for each in texts]].sum()):
+        if sizes[[bool(_COULD_BE.fullmatch(each)) for each in texts]].sum() < enough:
+            return None
+        raise WorkbenchError("Not all of {name} are dates of one spelling.", name=column.name)
     if best[1:]:
         cause = "In {name}, the day could come before the month or after it."
         raise WorkbenchError(cause, "Write dates as 2024-03-09.", name=column.name)
     is_iso = dates is column and all(
         day.isoformat().startswith(text) for day, text in zip(best[0], texts, strict=True) if day
     )
-    is_plain = (
-        is_iso and all(len(text) in (0, len("2024-03-09")) for text in texts) and column.strings.equals(parts)
-    )
-    return Days(codes, best[0], is_iso, is_plain)
+    lengths = set(map(len, filter(None, texts))) if is_iso and column.strings.equals(parts) else set()
+    written_as = "".join(name for name in ("day", "month") if lengths == {len(PERIODS[name](date.min))})
+    return Days(codes, best[0], is_iso, written_as)
+
+
+@dataclass(frozen=True)
+class _Dated(ColumnValues):
+    """A column that compares and sorts in time order, if it holds dates that are not in that order as text."""
+
+    by_day: Callable[[], ColumnValues | None] = field(kw_only=True)
+
+    def compare(self, operator: str, value: Value) -> Mask:
+        is_iso = _ISO_START.fullmatch(value.text) and not (self.is_numeric and value.text.isdigit())
+        is_order = operator not in ("=", "~") and (is_iso or not self.is_numeric)
+        is_day = operator == "=" and is_iso and value.text.count("-") == 2
+        if not (is_order or is_day) or (days := self.by_day()) is None:
+            return super().compare(operator, value)
+        if not is_iso:
+            raise QueryError(
+                value.position,
+                "Write the date as 2024-03-09, to compare it with {name}.",
+                name=self.column.name,
+            )
+        return days.compare(operator, value)
+
+    def sort_key(self) -> Floats:
+        with suppress(WorkbenchError):
+            if not self.is_numeric and (days := self.by_day()):
+                return days.sort_key()
+        return super().sort_key()
 
 
 class Dates(Extension):
@@ -133,6 +164,9 @@ class Dates(Extension):
         self._workspace = workspace
         self._found = cache(self._days)
         self._field = cache(self._periods)
+        self._dated = cache(
+            lambda name: _Dated(workspace.fields.metadata[name], by_day=partial(self._by_day, name))
+        )
 
     def _days(self, name: str) -> Days | Message | None:
         fields = self._workspace.fields
@@ -172,13 +206,25 @@ class Dates(Extension):
     def field_of(self, column: str, period: str) -> tuple[str, ColumnValues]:
         """Its name is the column's own, where that holds just the same."""
         days = self.days(column)
-        name = column if days and days.is_plain and period == "day" else f"{column}.{period}"
+        name = column if days and days.written_as == period else f"{column}.{period}"
         return name, self._field(column, period)
 
     def _periods(self, column: str, period: str) -> ColumnValues:
         days = self.days(column)
         assert days is not None
         return ColumnValues(Column(f"{column}.{period}", pa.chunked_array([days.periods(period)]), ""))
+
+    def _by_day(self, name: str) -> ColumnValues | None:
+        """None where the text itself is in time order, or holds no dates."""
+        if self._workspace.fields.is_hidden(name, self._workspace.redactor):
+            return None
+        if doubt := self.doubt(name):
+            raise WorkbenchError("{why}", why=doubt)
+        return self._field(name, "day") if (days := self.days(name)) and not days.is_iso else None
+
+    def refined(self, name: str, field: Field) -> Field:
+        is_column = type(field) is ColumnValues and field.column is self._workspace.fields.metadata.get(name)
+        return self._dated(name) if is_column else field
 
     def unlisted_field(self, scope: Scope, name: str) -> Field | None:
         stem, _, period = name.rpartition(".")

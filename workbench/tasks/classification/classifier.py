@@ -192,7 +192,7 @@ class Classifier(LabelTask):
         if is_one_raw_score and self.outputs.pred is None:
             raise WorkbenchError(
                 "{name} is not a probability, as it leaves the range 0 to 1, so a threshold of 0.5 means nothing.",
-                "Pass --threshold X, or --col logits={name} if it holds logits.",
+                "Pass --threshold X, which can then be moved or tuned, or --col logits={name} if it holds logits.",
                 file=run.path,
                 name=run.columns["score"].name,
             )

@@ -1,6 +1,6 @@
 """Sending the doubtful examples to a person: those in a band of scores, or under the confidence floor."""
 
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from workbench.tasks.classification.classifier import Classifier, ClassSettings
 from workbench.tasks.classification.polarity import positive_needed
 from workbench.tasks.labels.goals import SLACK, Bound
 from workbench.tasks.labels.sweep import Sweep
+from workbench.tasks.labels.tuning import best_threshold
 
 _HALVINGS = 30
 
@@ -90,6 +91,13 @@ class _Bands:
         assert at is not None
         return at, int(ends[at]), Outcome(load[at], self._false[at] + missed[at])
 
+    def cheapest(self, accepted: Floats, reviewed: Floats, rejected: Floats) -> tuple[int, int]:
+        """From what each example would cost in each of the three parts."""
+        firsts = self.sweep.running(accepted - reviewed)[self._steps]
+        lasts = self.sweep.running(reviewed - rejected)[self._steps]
+        last = int((np.minimum.accumulate(firsts) + lasts).argmin())
+        return int(firsts[: last + 1].argmin()), last
+
     def ends(self, first: int, last: int) -> tuple[float, float] | None:
         low, high = (self.sweep.threshold_for(self._steps[each], self._highest) for each in (last, first))
         return None if low is None or high is None else (low, high)
@@ -113,6 +121,20 @@ def best_band(
                 low = middle
     ends = found and bands.ends(*found[:2])
     return task.with_band(settings, *ends) if ends else None
+
+
+def cheapest_review(task: Classifier, settings: ClassSettings, rows: Mask | slice) -> ClassSettings | None:
+    """The band or floor of least cost, where review has a price. None if it is cheapest to review nothing."""
+    gold, review, cost = task.gold[rows], len(task.labels), settings.costs.of
+    if not task.is_binary:
+        answers = task.decider.decide(settings.with_threshold(None, -np.inf))[rows]
+        sweep = Sweep(task.decider.top[1][rows], answers == gold, task.weights_at(rows))
+        savings = sweep.running(cost(gold, review) - cost(gold, answers))
+        floor = best_threshold(sweep, savings, task.highest_score)
+        return None if floor is None else settings.with_threshold(None, floor)
+    bands, positive = _Bands(task, settings, rows), cast(int, task.positive)
+    ends = bands.ends(*bands.cheapest(*(cost(gold, each) for each in (positive, review, 1 - positive))))
+    return task.with_band(settings, *ends) if ends and ends[0] < ends[1] else None
 
 
 class Referred:

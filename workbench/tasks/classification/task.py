@@ -243,14 +243,13 @@ class Classification(Classifier):
     def header_numbers(self, subset: Subset[Decisions]) -> list[HeaderNumber]:
         if subset.left_out or subset.scored.settings.band:
             return []
-        gold = margins_of(subset).gold
-        majority = defined(ratio(gold.max(), gold.sum()))
-        value = Text(metric_value("accuracy", majority), palette.PLAIN)
-        if (
-            majority is not None
-            and not subset.scored.has_costs
-            and majority >= (subset.metric("accuracy") or 0)
-        ):
+        gold, costs = margins_of(subset).gold, subset.scored.settings.costs
+        name, amount, sign = "accuracy", gold.max(), 1
+        if costs.entries:
+            name, amount, sign = "cost", gold @ costs.of(np.arange(len(gold)), int(gold.argmax())), -1
+        majority = defined(ratio(amount, gold.sum()))
+        value = Text(metric_value(name, majority), palette.PLAIN)
+        if majority is not None and sign * majority >= sign * (subset.metric(name) or 0):
             value = Text(f"{value.plain} !", palette.WARNING)
         return [HeaderNumber("majority", value, 9)]
 

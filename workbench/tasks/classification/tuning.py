@@ -15,13 +15,15 @@ from workbench.core.metrics.hard_labels import Margins
 from workbench.progress import Progress
 from workbench.tasks.classification.classifier import Classifier, ClassSettings
 from workbench.tasks.classification.polarity import positive_needed
-from workbench.tasks.classification.review_band import best_band, best_floor
+from workbench.tasks.classification.review_band import best_band, best_floor, cheapest_review
 from workbench.tasks.labels.curves import Curves
+from workbench.tasks.labels.goals import SLACK, Goal
 from workbench.tasks.labels.labelled import LabelSettings
 from workbench.tasks.labels.sweep import Sweep
 from workbench.tasks.labels.tuning import Tuned, Tuner, best_threshold
 
 _OF_THE_WHOLE_RUN = ("macro_f1", "cost")
+_MOST_PASSES = 5
 
 
 class ClassTuner(Tuner):
@@ -29,6 +31,8 @@ class ClassTuner(Tuner):
 
     def tune(self, settings: Any, progress: Progress) -> Tuned:
         task, goal = self.task, self.goal
+        if goal == Goal("cost") and self.size and self._prices_review(settings):
+            return Tuned(self._cheapest(replace(settings, band=None), progress), [])
         if not goal.is_of_review:
             # A threshold takes the place of a band, so it is not measured against one.
             return super().tune(replace(settings, band=None), progress)
@@ -36,6 +40,25 @@ class ClassTuner(Tuner):
         search = best_band if task.is_binary else best_floor
         found = search(task, settings, goal.bounds[0], self.rows) if self.size else None
         return Tuned(found or settings, [] if found else [str(goal)])
+
+    def _prices_review(self, settings: ClassSettings) -> bool:
+        task, review = self.task, len(self.task.labels)
+        is_priced = any(pred == review for _, pred, _ in settings.cost_entries)
+        return is_priced and (task.is_binary or task.fallback == review)
+
+    def _cheapest(self, settings: ClassSettings, progress: Progress) -> LabelSettings:
+        """A band takes the place of a threshold, and a floor comes before the classes' own."""
+        task = self.task
+        task.need_scores(by_class=task.is_binary)
+        for _ in range(_MOST_PASSES):
+            reviewing = cheapest_review(task, settings, self.rows) or settings
+            start = replace(settings, band=None) if task.is_binary else reviewing
+            tuned = start if task.probs is None else super().tune(start, progress).settings
+            best = max(cast(ClassSettings, tuned), reviewing, key=lambda each: self.value(each, 0))
+            if self.value(best, 0) <= self.value(settings, 0) + SLACK:
+                break
+            settings = best
+        return settings
 
     def movable(self) -> Sequence[int]:
         task = self.task

@@ -10,10 +10,11 @@ from workbench.tasks.labels.labelled import LabelScored
 def counts_at(scored: LabelScored, mask: Mask | None, label: int | None) -> Values:
     """Of one class, or else of the confidence floor, or of all labels pooled."""
     task = scored.task
+    cost = {"cost": defined(ratio(*task.total(scored.statistics("costs"), mask)))} if scored.has_costs else {}
     if label is None and task.has_floor:
         right, answered, size = task.total(scored.statistics("answered"), mask)
         counts = {"referred": size - answered, "right": right, "wrong": answered - right}
-        return _amounts(counts) | {"covered_accuracy": defined(ratio(right, answered))}
+        return _amounts(counts) | {"covered_accuracy": defined(ratio(right, answered))} | cost
     margins = Margins.of(task.total(scored.statistics("cells"), mask))
     hits, gold, predicted = here = (
         margins.pooled() if label is None else Margins(*(each[label] for each in margins))
@@ -26,9 +27,7 @@ def counts_at(scored: LabelScored, mask: Mask | None, label: int | None) -> Valu
     scores = {each.__name__: defined(each(here)) for each in (hard_labels.precision, hard_labels.recall)}
     if scored.settings.band:
         del scores["recall"]  # It would count the positives in review as missed.
-    if scored.has_costs:
-        scores["cost"] = defined(ratio(*task.total(scored.statistics("costs"), mask)))
-    return _amounts(counts) | scores
+    return _amounts(counts) | scores | cost
 
 
 def _amounts(counts: dict[str, float]) -> Values:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, cast
 
@@ -26,6 +27,7 @@ from workbench.tasks.labels.validation import carried
 
 BY_HAND = "set by hand"
 _MOST_CANDIDATES = 6
+_MOVING_FILTER = "No rule is picked under a filter on the answers, which the rule would change."
 _OF_FLOOR = (
     "review_load<=0.05",
     "review_load<=0.1",
@@ -78,6 +80,8 @@ class Picker:
             settings, on = subset.scored.settings, task if task.validation is None else task.validation.task
             start = self.unmoved(settings, label)
             if on is task:
+                if subset.picked.by_outcome or "pred" in subset.picked.fields:
+                    raise WorkbenchError(_MOVING_FILTER, "Filter by gold or by a column.")
                 tuned = task.tuner(task, subset.mask, aim).tune(start, progress)
                 picked, origin = tuned.settings, origin_in(task.run, str(aim), subset.n, where)
             else:
@@ -87,9 +91,8 @@ class Picker:
                     carried(tuned.settings, on, settings, task),
                     origin_in(on.run, str(aim), len(on.run)),
                 )
-            text = "This is now the best rule for {goal} on {place}. 0 puts it back."
+            text = "This is now the best rule for {goal} on {place}."
             if not tuned.unmet:
-                self._record(picked, on.run, origin)
                 text = "No threshold does better for {goal}." if picked == settings else text
             elif aim.is_of_review or task.is_binary or aim.label:
                 picked, text = settings, "No threshold reaches {goal} on {place}."
@@ -97,15 +100,17 @@ class Picker:
                 text += " These labels do not reach it: {unmet}."
             place = Message("these examples") if on is task else task.tuned_on
             message = Message(text, goal=str(aim), place=place, unmet=list(tuned.unmet))
-            return Candidate(typed, picked, not tuned.unmet, message)
+            keep = partial(self._record, picked, on.run, {} if tuned.unmet else origin)
+            return Candidate(typed, picked, not tuned.unmet, message, keep)
 
         return search
 
-    def usual_goals(self, label: int | None, asked: Sequence[str]) -> list[str]:
+    def usual_goals(self, settings: Settings, label: int | None, asked: Sequence[str]) -> list[str]:
         task = self._task
         if label is None and task.has_floor:
             fallback = task.find_label(task.run.options.given.get("fallback", ""))
-            usual = [*([] if fallback is None else ["macro_f1"]), *_OF_FLOOR]
+            priced = ["cost"] if cast(LabelScored, task.scored(settings)).has_costs else []
+            usual = [*([] if fallback is None else ["macro_f1"]), *priced, *_OF_FLOOR]
         elif label is None or not task.has_negatives:
             usual = ["f1", "cost", "precision>=0.9", "recall>=0.9"]
         else:
@@ -174,7 +179,7 @@ class Picker:
 
     def rule(self, subset: Subset[LabelScored], redactor: Redactor, is_whole: bool = True) -> dict[str, Any]:
         task, settings = self._task, subset.scored.settings
-        by_hand = task.run, origin_in(task.run, BY_HAND, len(task.run))
+        by_hand = task.run, origin_in(task.run, BY_HAND if settings.has_thresholds else "none", len(task.run))
         run, origin = self._origins.get(LabelSettings().deciding_as(settings), by_hand)
         rule = {"rule_version": rule_file.VERSION, **task.rule_of(settings, redactor.name)}
         rule["temperature"] = task.temperature

@@ -92,5 +92,5 @@ def ask_metrics(main: Navigator) -> None:
         main.go(replace(session.wanted, metrics=tuple(names)))
 
     known = [*session.selection.scored.usual_metrics, *session.task.suggested_metrics()]
-    hint = "With commas between. They lead the header, Slices and Compare. Empty goes back to the usual ones."
+    hint = "For the header, Slices and Compare, with commas. Empty gives the usual ones."
     main.ask("metrics", apply, hint, ",".join(session.wanted.metrics), among(known, after=","))

@@ -24,8 +24,12 @@ def handlers(main: Navigator) -> Handlers:
 
 
 def adopt(main: Navigator, found: Candidate) -> None:
+    undo = " 0 puts it back." if found.is_met and found.settings != main.session.wanted.settings else ""
+    found.keep()
     decide_as(main, found.settings)
-    main.say(found.message.render(main.session.redactor), palette.GOOD if found.is_met else palette.WARNING)
+    main.say(
+        found.message.render(main.session.redactor) + undo, palette.GOOD if found.is_met else palette.WARNING
+    )
 
 
 def _pick(main: Navigator, goal: str) -> None:
@@ -67,7 +71,7 @@ def ask_band(main: Navigator) -> None:
         elif typed.strip():
             raise WorkbenchError("A budget is a share of the examples, such as 10%.")
 
-    ends = ", or the band's ends, such as 0.3,0.7. Empty takes it away" if thresholds.is_binary else ""
+    ends = ", or ends such as 0.3,0.7. Empty removes the band" if thresholds.is_binary else ""
     main.ask("send to review", apply, f"A budget such as 10%{ends}.")
 
 

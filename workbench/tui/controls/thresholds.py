@@ -153,5 +153,5 @@ def threshold_status(session: Session, unless_off: bool = False) -> Text:
         (f"{_name(session)} ", palette.QUIET),
         (written[0], palette.STRONG if now == start else palette.WARNING + palette.STRONG),
         ("" if now == start else f" (was {written[1]})", palette.QUIET),
-        (f" +{others} more" if others else "", palette.WARNING),
+        (f" +{others} by class" if others else "", palette.WARNING),
     )

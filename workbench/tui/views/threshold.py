@@ -136,9 +136,8 @@ class ThresholdView(View):
         self._offered_for, self._offers = wanted, []
         self._points.points, self._points.remark = [], "Trying every threshold…"
         place = session.redactor.line(selection.task.need(RULES).picked_on)
-        self._points.picked_on = trusted(
-            f"picked on {place}, counted here" if place else "picked on these examples"
-        )
+        picked_on = f"picked on {place}, counted here" if place else "picked on these examples"
+        self._points.picked_on = trusted(picked_on + ("" if selection.weights is None else ", by weight"))
         session.workers.request("candidates", work)
 
     def start_again(self, place: Any) -> None:

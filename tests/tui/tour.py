@@ -23,7 +23,7 @@ SHOTS = {
     "compare": (
         {**TICKETS, "against": "sample_runs/tickets/word-model.csv"},
         [],
-        ["fixes 14 and breaks 29", ".036"],
+        ["word-model.csv. Of 900, it fixes 14 and breaks 29", ".036"],
     ),
 }
 

@@ -194,3 +194,9 @@ def test_the_gate_calls_a_worse_false_positive_rate_a_rise(command):
         "FAIL  no significant rise in fpr"
         in command("check", "a.csv", "--against", "b.csv", "--metrics", "fpr").out
     )
+
+
+def test_files_that_share_a_run_toml_go_by_their_own_names(command):
+    run("job/old.csv", [0]), run("job/new.csv", [1]), write("job/run.toml", 'split = "validation"\n')
+    found = command.json("compare", "job/old.csv", "job/new.csv")
+    assert (found["run"], found["comparisons"][0]["name"]) == ("old.csv", "new.csv")

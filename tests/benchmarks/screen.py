@@ -125,6 +125,8 @@ def binary(folder):
         found["cursor"] = program.median("j")
         program.press("tnoise\r")
         found["tag"] = program.median("j", "1")
+        program.press("\x7f"), program.press("H"), program.drain(4)
+        found["in the Threshold view"] = program.median("]")
         program.drain(2)
         print(f"idle for 3 s: {program.drain(3)[1]} bytes")
         return found

@@ -101,6 +101,7 @@ def test_no_rule_is_saved_for_a_bound_that_is_out_of_reach(command):
     ("text", "cause"),
     [
         ("threshold = 0.5", "not a saved rule"),
+        ("rule_version = '1'", "rule_version cannot be 1"),
         ("rule_version = 2", "later version"),
         ("rule_version = 1\ntreshold = 0.5", "Did you mean threshold"),
         ("rule_version = 1\nthreshold = 'high'", "threshold cannot be high"),

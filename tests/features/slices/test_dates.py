@@ -30,6 +30,7 @@ def counts(frame, by="date"):
         DAYS,
         DAYS.date,
         DAYS.tz_localize("Asia/Tokyo"),
+        (DAYS - pd.Timestamp("1899-12-30")) / pd.Timedelta(days=1),
         DAYS.as_unit("s").astype("int64"),
         DAYS.as_unit("ms").astype("int64"),
         *(

@@ -75,7 +75,7 @@ def origin_in(run: Run, objective: str, examples: int, where: str = "") -> Origi
 def read_rule(path: Path, task: str) -> SavedRule:
     document = parse_toml(as_utf8(read_source(path, Progress()), Notices()).stream().read(), path)
     _check(document, path)
-    if document.get("task", task) != task:
+    if document.get("task", task).lower() != task:
         cause = "This rule is for a {theirs} run, and this is a {task} run."
         raise WorkbenchError(cause, file=path, theirs=document["task"], task=task)
     values = {option: document.get(key) for key, option in _AS_OPTIONS.items()}
@@ -88,7 +88,7 @@ def read_rule(path: Path, task: str) -> SavedRule:
 def _check(document: Mapping[str, Any], path: Path) -> None:
     if "rule_version" not in document:
         raise WorkbenchError("This is not a saved rule.", "workbench rule RUN -o FILE writes one.", file=path)
-    if document["rule_version"] != VERSION:
+    if isinstance(document["rule_version"], int) and document["rule_version"] > VERSION:
         raise WorkbenchError(
             "It was written for a later version of workbench.", "Upgrade to open it.", file=path
         )

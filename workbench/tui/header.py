@@ -120,19 +120,17 @@ class Header(Canvas):
         columns = [(*self._metric(scene, name), 17) for name in scene.metrics]
         if not scene.selection.state.metrics:  # A baseline goes with the usual metrics.
             columns += scene.selection.task.header_numbers(scene.selection)
+        columns = [
+            (title, value, max(size, len(title) + 1, value.cell_len + 1)) for title, value, size in columns
+        ]
         # A number that is cut short would be a wrong one.
-        while (
-            len(columns) > 1
-            and sum(max(size, len(title) + 1, value.cell_len + 1) for title, value, size in columns)
-            > width + 1
-        ):
+        while len(columns) > 1 and sum(size for _, _, size in columns) > width + 1:
             columns.pop()
         spare = min(6, max(0, width - sum(size for _, _, size in columns)) // len(columns))
         titles, values = Text(style=palette.QUIET), Text()
         for title, value, size in columns:
-            size = max(size + spare, value.cell_len + 1, len(title) + 1)
-            titles.append(title.ljust(size))
-            values.append(value).append(" " * (size - value.cell_len))
+            titles.append(title.ljust(size + spare))
+            values.append(value).append(" " * (size + spare - value.cell_len))
         return [titles, values]
 
     def _metric(self, scene: Scene, name: str) -> tuple[str, Text]:

@@ -1,5 +1,6 @@
 """Picking a rule, saving it, loading it, and applying it as the manual says."""
 
+import re
 import tomllib
 from pathlib import Path
 
@@ -217,3 +218,11 @@ async def test_the_majoritys_number_is_that_of_the_leading_metric():
     write("run.csv", "gold,pred\n" + "a,a\n" * 6 + "b,b\n" * 3 + "b,a\n")
     async with opened(run="run.csv", cost=["b:a=5"]) as screen:
         assert "majority" in screen.text and "2.000" in screen.text
+
+
+async def test_a_long_title_in_the_header_keeps_its_interval_whole():
+    scored(4).to_csv("run.csv", index=False)
+    async with opened(run="run.csv", cost=["*:(abstain)=0.2"]) as screen:
+        await screen.answer("=", "0.4")
+        await screen.settle(but=())
+        assert re.search(r"accuracy of answers ±\.\d\d", screen.text), screen.text

@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -40,28 +41,34 @@ def _ask_path(main: Navigator, raw: bool = False) -> None:
     errors = counted(int(selection.errors[selection.listed].sum()), "error")
     hint = f"With tags and notes, {'NOT redacted' if redactor.raw or raw else 'redacted'}. {' '.join(export.WRITERS)}"
 
-    def apply(typed: str) -> None:
-        if typed.strip():
-            _write(main, selection, typed_path(typed.strip()), False, raw)
-
-    main.ask(f"export {errors} to", apply, hint, "errors.csv")
-
-
-def _write(main: Navigator, selection: Selection, path: Path, force: bool, raw: bool) -> None:
-    redactor = selection.workspace.redactor
-
-    def work(progress: Progress) -> Paint:
-        try:
-            count = export.export(selection, path, force=force, raw=raw)
-        except AlreadyExists:
-            hint = f"{redactor.line(str(path))} exists already."
-            return partial(
-                main.confirm, "replace it?", hint, partial(_write, main, selection, path, True, raw)
-            )
+    def write(path: Path, force: bool, progress: Progress) -> Paint:
+        count = export.export(selection, path, force=force, raw=raw)
         return partial(main.say, f"Wrote {counted(count, 'error')} to {redactor.line(str(path.absolute()))}")
 
-    main.say("Exporting…", palette.WARNING)
-    main.session.workers.request("export", work)
+    main.ask(f"export {errors} to", writing(main, "export", "Exporting…", write), hint, "errors.csv")
+
+
+def writing(
+    main: Navigator, job: str, doing: str, write: Callable[[Path, bool, Progress], Paint]
+) -> Callable[[str], None]:
+    """What to do with a typed path: write it in the background, and ask before replacing a file."""
+
+    def start(path: Path, force: bool) -> None:
+        def work(progress: Progress) -> Paint:
+            try:
+                return write(path, force, progress)
+            except AlreadyExists:
+                hint = f"{main.session.redactor.line(str(path))} exists already."
+                return partial(main.confirm, "replace it?", hint, partial(start, path, True))
+
+        main.say(doing, palette.WARNING)
+        main.session.workers.request(job, work)
+
+    def apply(typed: str) -> None:
+        if typed.strip():
+            start(typed_path(typed.strip()), False)
+
+    return apply
 
 
 def ask_memo(main: Navigator) -> None:
@@ -69,24 +76,12 @@ def ask_memo(main: Navigator) -> None:
         raise WorkbenchError("The last export is still being written.")
     selection, redactor = Selection(main.session.workspace, main.session.wanted), main.session.redactor
 
-    def write(path: Path, force: bool) -> None:
-        def work(progress: Progress) -> Paint:
-            try:
-                write_memo(selection, path, force, progress)
-            except AlreadyExists:
-                hint = f"{redactor.line(str(path))} exists already."
-                return partial(main.confirm, "replace it?", hint, partial(write, path, True))
-            return partial(main.say, f"Wrote the memo to {redactor.line(str(path.absolute()))}")
-
-        main.say("Writing the memo…", palette.WARNING)
-        main.session.workers.request("export", work)
-
-    def apply(typed: str) -> None:
-        if typed.strip():
-            write(typed_path(typed.strip()), False)
+    def write(path: Path, force: bool, progress: Progress) -> Paint:
+        write_memo(selection, path, force, progress)
+        return partial(main.say, f"Wrote the memo to {redactor.line(str(path.absolute()))}")
 
     hint = f"The score, causes, examples and next steps, {'NOT ' if redactor.raw else ''}redacted. .md .html"
-    main.ask("write a memo to", apply, hint, "memo.md")
+    main.ask("write a memo to", writing(main, "export", "Writing the memo…", write), hint, "memo.md")
 
 
 def _copy(main: Navigator) -> None:

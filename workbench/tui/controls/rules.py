@@ -8,11 +8,10 @@ from workbench.core.display.lines import shortened
 from workbench.core.selection import Selection
 from workbench.core.task.capabilities import RULES, THRESHOLDS, Candidate
 from workbench.errors import WorkbenchError
-from workbench.features.export.files import AlreadyExists
 from workbench.features.rule.saving import save_rule
-from workbench.options import typed_path
 from workbench.progress import Progress
 from workbench.tui.actions import Handlers
+from workbench.tui.controls.exporting import writing
 from workbench.tui.controls.thresholds import class_moved, decide_as
 from workbench.tui.navigator import Navigator
 from workbench.tui.widgets.footer import among
@@ -78,30 +77,10 @@ def ask_band(main: Navigator) -> None:
 def ask_to_save(main: Navigator) -> None:
     selection, redactor = Selection(main.session.workspace, main.session.wanted), main.session.redactor
 
-    def write(path: Path, force: bool) -> None:
-        shown = redactor.line(str(path))
+    def write(path: Path, force: bool, progress: Progress) -> Paint:
+        if warnings := save_rule(selection, path, force):
+            return partial(main.say, f"Saved. {warnings[0].render(redactor)}", palette.WARNING)
+        return partial(main.say, f"Saved. To use it again: --use-rule {redactor.line(str(path))}")
 
-        def work(progress: Progress) -> Paint:
-            try:
-                warnings = save_rule(selection, path, force)
-            except AlreadyExists:
-                return partial(
-                    main.confirm, "replace it?", f"{shown} exists already.", partial(write, path, True)
-                )
-            if warnings:
-                return partial(main.say, f"Saved. {warnings[0].render(redactor)}", palette.WARNING)
-            return partial(main.say, f"Saved. To use it again: --use-rule {shown}")
-
-        main.say("Saving the rule…", palette.WARNING)
-        main.session.workers.request("rule", work)
-
-    def apply(typed: str) -> None:
-        if typed.strip():
-            write(typed_path(typed.strip()), False)
-
-    main.ask(
-        "save the rule to",
-        apply,
-        "Its thresholds, band, merges and costs, and what it was picked on.",
-        "rule.toml",
-    )
+    hint = "Its thresholds, band, merges and costs, and what it was picked on."
+    main.ask("save the rule to", writing(main, "rule", "Saving the rule…", write), hint, "rule.toml")

@@ -1,12 +1,12 @@
-"""Find out what a model gets wrong, and whether it matters."""
+"""Find out what a model gets wrong, why, and what to change first."""
 
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from workbench.api import Evaluation, load
+    from workbench.api import Evaluation, Result, load
     from workbench.errors import WorkbenchError
 
-__all__ = ["Evaluation", "WorkbenchError", "load"]
+__all__ = ["Evaluation", "Result", "WorkbenchError", "load"]
 
 
 def __getattr__(name: str) -> Any:

@@ -17,13 +17,13 @@ from workbench.core.selection import Selection
 from workbench.core.task.analysis import Output
 from workbench.errors import WorkbenchError, redacting
 from workbench.features import export
-from workbench.features.causes.search import account_of
+from workbench.features.causes.search import Causes, account_of
 from workbench.features.causes.tables import causes_output
 from workbench.features.compare.result import compare_output
 from workbench.features.examples.detail import shown_in_full
 from workbench.features.examples.records import examples, field_names, record_of
 from workbench.features.leakage.tables import leaks_output
-from workbench.features.report.result import confusions_output, report
+from workbench.features.report.result import confusions_output, report, report_data
 from workbench.features.rule.result import rule_output
 from workbench.features.scores.tables import scores_output
 from workbench.features.slices.tables import slices_output
@@ -31,13 +31,14 @@ from workbench.features.suspects.result import suspects_output
 from workbench.features.tags.parts import tag_named_part
 from workbench.features.tags.sampling import touches_queue
 from workbench.features.tags.tables import review_output
+from workbench.notebook import Result, as_html
 from workbench.opening import open_run
 from workbench.options import Options, metric_list
 from workbench.progress import Progress
 from workbench.redaction import Redactor
 from workbench.tasks import TASKS
 
-__all__ = ["Evaluation", "WorkbenchError", "load"]
+__all__ = ["Evaluation", "Result", "WorkbenchError", "load"]
 P = ParamSpec("P")
 T = TypeVar("T")
 
@@ -81,9 +82,9 @@ class Evaluation:
         self._workspace.annotations.reload()
         return Selection(self._workspace, self._state)
 
-    def _data(self, find: Callable[..., Output], *arguments: object) -> dict[str, Any]:
+    def _data(self, find: Callable[..., Output], *arguments: object) -> Result:
         selection = self._select()
-        return as_data(selection, find(selection, self._redactor, *arguments, Progress()))
+        return Result(as_data(selection, find(selection, self._redactor, *arguments, Progress())))
 
     def _rows(self, ids: Iterable[str | Iterable[str]]) -> Ints:
         groups = ([each] if isinstance(each, str) or not isinstance(each, Iterable) else each for each in ids)
@@ -99,44 +100,65 @@ class Evaluation:
         return f"<{name}: {run.task}, {selection.n:,} examples, {selection.error_count:,} errors>"
 
     @_redacted
+    def _repr_html_(self) -> str:
+        """In a notebook: the headline metrics, and the causes unless the run is so large that they take long."""
+        selection = self._select()
+        scores = self._headline(selection)
+        if not selection.workspace.extension(Causes).is_quick:
+            return as_html(
+                scores.tables, [repr(self)[1:-1], *scores["warnings"]], ["causes() finds the causes."]
+            )
+        causes = self.causes()
+        return as_html(
+            scores.tables | causes.tables, [repr(self)[1:-1], *causes["warnings"]], causes["notes"]
+        )
+
+    def _headline(self, selection: Selection) -> Result:
+        found = report(selection, self._redactor, selection.headline, RESAMPLES, Progress())
+        return Result(as_data(selection, Output(found.summary)))
+
+    @_redacted
+    def to_frame(self) -> pd.DataFrame:
+        """The headline metrics, with their intervals and baselines. `errors` gives a row for each error."""
+        return self._headline(self._select()).to_frame()
+
+    @_redacted
     def where(self, query: str) -> "Evaluation":
         """The examples among these that match the query."""
         return Evaluation(self._select().narrowed(query))
 
     @_redacted
-    def report(
-        self, metrics: Sequence[str] | str | None = None, resamples: int = RESAMPLES
-    ) -> dict[str, Any]:
+    def report(self, metrics: Sequence[str] | str | None = None, resamples: int = RESAMPLES) -> Result:
         """What `workbench report --json` prints."""
-        return self._data(lambda *given: report(*given).output, metric_list(metrics), max(0, resamples))
+        return self._data(report_data, metric_list(metrics), max(0, resamples))
 
     @_redacted
-    def causes(self) -> dict[str, Any]:
+    def causes(self) -> Result:
         """What `workbench causes --json` prints."""
         return self._data(causes_output)
 
     @_redacted
-    def confusions(self, top: int | None = 20) -> dict[str, Any]:
+    def confusions(self, top: int | None = 20) -> Result:
         """What `workbench confusions --json` prints."""
         return self._data(confusions_output, top)
 
     @_redacted
-    def scores(self, of: str = "") -> dict[str, Any]:
+    def scores(self, of: str = "") -> Result:
         """What `workbench scores --json` prints."""
         return self._data(scores_output, of)
 
     @_redacted
-    def slices(self, by: str = "", resamples: int = RESAMPLES) -> dict[str, Any]:
+    def slices(self, by: str = "", resamples: int = RESAMPLES) -> Result:
         """What `workbench slices --json` prints."""
         return self._data(slices_output, by, (), max(0, resamples))
 
     @_redacted
-    def leaks(self) -> dict[str, Any]:
+    def leaks(self) -> Result:
         """What `workbench leaks --json` prints."""
         return self._data(leaks_output)
 
     @_redacted
-    def suspects(self, top: int | None = None) -> dict[str, Any]:
+    def suspects(self, top: int | None = None) -> Result:
         """What `workbench suspects --json` prints."""
         return self._data(suspects_output, top)
 
@@ -148,14 +170,12 @@ class Evaluation:
         by: str = "",
         path: str | os.PathLike[str] | None = None,
         force: bool = False,
-    ) -> dict[str, Any]:
+    ) -> Result:
         """What `workbench rule --json` prints. With a `path`, the rule is saved there."""
         return self._data(rule_output, objective, by, path and Path(path).expanduser(), force)
 
     @_redacted
-    def compare(
-        self, metrics: Sequence[str] | str | None = None, resamples: int = RESAMPLES
-    ) -> dict[str, Any]:
+    def compare(self, metrics: Sequence[str] | str | None = None, resamples: int = RESAMPLES) -> Result:
         """What `workbench compare --json` prints, for the runs that `load` was given as `against`."""
         return self._data(compare_output, metric_list(metrics), max(0, resamples))
 
@@ -208,7 +228,7 @@ class Evaluation:
         return max(on_parts, self._workspace.annotations.annotate(rows, added, removed, note, seen=seen))
 
     @_redacted
-    def tags(self) -> dict[str, Any]:
+    def tags(self) -> Result:
         """What `workbench tags --json` prints."""
         return self._data(review_output)
 
@@ -217,7 +237,9 @@ class Evaluation:
         self, path: str | os.PathLike[str], *, all: bool = False, text: bool = True, force: bool = False
     ) -> int:
         """Write the errors, or `all` examples, in the format of the extension. Returns how many."""
-        return export.export(self._select(), Path(path).expanduser(), everything=all, texts=text, force=force)
+        return export.export(
+            self._select(), Path(path).expanduser(), everything=all, texts=text, force=force
+        ).rows
 
     @_redacted
     def open(self) -> None:

@@ -226,7 +226,7 @@ class Options:
     col: tuple[tuple[str, str], ...] = option(
         _columns,
         "ROLE=COLUMN",
-        "Set a role: a name, a position from 1, a.path, A+B, or nothing.",
+        "Say which column is which, such as gold=label. COLUMN is a name, a position from 1, a.path or A+B.",
         repeats=True,
     )
     header: bool | None = option(_flag, "", "Whether a table's first row names its columns.")
@@ -244,11 +244,16 @@ class Options:
     log_base: str | None = option(
         one_of("e", "2", "10"), "e|2|10", "The base of the log-probabilities; e by default."
     )
-    where: str | None = option(as_text, "QUERY", "Only the examples that match.", is_shared=False)
+    where: str | None = option(
+        as_text, "QUERY", "Only the examples that match, such as 'lang=de length<10'.", is_shared=False
+    )
     why: str | None = option(as_text, "TEXT", "The reason for looking at a test split, for its log.")
-    error_when: str | None = option(as_text, "QUERY", "What counts as an error.")
+    error_when: str | None = option(as_text, "QUERY", "What counts as an error, such as 'wer>0.2'.")
     train: Path | None = option(
-        typed_path, "FILE", "The training examples, for leakage and neighbours.", is_shared=False
+        typed_path,
+        "FILE",
+        "The training examples, with which more causes and leaks are found.",
+        is_shared=False,
     )
     similarity: float | None = option(
         _percentage, "50..100", "From which similarity a text is a near duplicate; 90 by default."

@@ -10,7 +10,6 @@ import pytest
 import workbench
 from tests.files import SAMPLES, write
 from workbench import cli, samples
-from workbench.features.report import result
 
 RUN = "id,text,gold,pred\na,[/INST] mail jo@example.com,x,y\nb,fine \x1b[31m,x,x\nc,[noise] odd,y,x\n"
 
@@ -104,7 +103,7 @@ def test_a_bug_exits_70_and_shows_no_text(command, monkeypatch):
     def broken(*args, **options):
         raise KeyError("a private sentence")
 
-    monkeypatch.setattr(result, "report", broken)
+    monkeypatch.setattr("workbench.features.report.page.report", broken)
     done = command("report", "run.csv")
     assert done.status == 70 and "KeyError" in done.err and "private" not in done.err
 

@@ -173,7 +173,7 @@ async def test_every_view_draws(task):
                 assert screen.app.is_running, screen.app.failure
                 seen.append(screen.text)
 
-        for view in screen.main.tabs:
+        for view in screen.main.views:
             await press(ACTIONS[view.ACTION].keys[0])
             assert screen.main.view is view
             for _ in getattr(view, "sections", lambda: [0])():

@@ -142,9 +142,9 @@ def test_a_gate_that_runs_again_is_no_new_look_at_either_run(command):
 
 
 async def test_each_opening_of_the_screen_is_a_look():
-    for number in (1, 2):
+    for said in ("test split ·", "test split, look 2 ·"):
         async with opened(write("test.csv", BINARY)) as screen:
-            assert f"look {number}" in screen.lines[0]
+            assert said in screen.lines[0]
 
 
 def test_a_refused_command_and_a_filter_spelt_differently_are_no_look(command):

@@ -103,7 +103,7 @@ def test_the_card_says_what_is_not_stated(command):
     )
     assert (
         "not stated    dataset, label policy, split unit, error costs, deployment threshold"
-        in command("report", ".").out
+        in command("report", ".", "--full").out
     )
 
 

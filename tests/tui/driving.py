@@ -30,6 +30,10 @@ class Screen:
         return "\n".join(self.lines)
 
     @property
+    def header(self):
+        return "\n".join(self.lines[: self.main.header.line_count])
+
+    @property
     def current(self):
         """The ID of the example under the cursor."""
         return self.main.view.examples.current.id

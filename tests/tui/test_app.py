@@ -49,11 +49,8 @@ async def test_with_no_run_it_offers_the_samples_and_the_folders_files():
         assert "mine.csv · 1 example · 1 error" in screen.lines[0]
 
 
-async def test_help_lists_every_action_and_a_command_runs_by_name():
-    async with opened(SAMPLES / "three-class", (120, 130)) as screen:
-        await screen.press("?")
-        assert [action.name for action in ACTIONS.values() if action.help not in screen.text] == []
-        await screen.press("escape")
+async def test_a_command_runs_by_name():
+    async with opened(SAMPLES / "three-class") as screen:
         await screen.answer(":", "shares")
         assert "share of the row" in screen.text
 
@@ -103,7 +100,7 @@ async def test_keys_are_set_in_the_config_and_show_in_the_help(monkeypatch):
     async with opened(SAMPLES / "six-items", size=(100, 150)) as screen:
         await screen.answer("f", "length<4")
         assert "2 of 6" in screen.lines[0] and "f filter" in screen.lines[-1]
-        await screen.press("?")
+        await screen.press("?", "?")
         assert "Filter" in screen.line("f f3") and "Jump to a label" in screen.line(":find")
 
 

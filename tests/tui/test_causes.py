@@ -16,7 +16,7 @@ def run():
 async def test_a_run_opens_on_its_matrix_with_the_leading_cause_in_the_header(run):
     async with opened(**run) as screen:
         await screen.until("top cause")
-        assert "Few training examples: fern · 28% of errors" in screen.lines[4] and "gold ↓" in screen.text
+        assert "Few training examples: fern · 28% of errors" in screen.header and "gold ↓" in screen.text
         await screen.answer("/", "channel=fax")
         await screen.press("C")
         assert "12" in screen.line("Weak slice: channel is fax")
@@ -31,7 +31,7 @@ async def test_the_header_follows_the_threshold(run):
 async def test_a_large_run_waits_to_be_asked(run, monkeypatch):
     monkeypatch.setattr("workbench.features.causes.search._UNASKED", 100)
     async with opened(**run) as screen:
-        assert "C finds where the errors come from" in screen.lines[4]
+        assert "C finds where the errors come from" in screen.header
         await screen.press("C")
         await screen.until("top cause")
 

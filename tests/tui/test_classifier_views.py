@@ -42,7 +42,7 @@ async def test_the_threshold_view_marks_the_point_and_lists_what_flipped():
 async def test_with_many_classes_it_shows_coverage_and_then_any_class_against_the_rest():
     async with opened(TICKETS) as screen:
         await screen.press("H", "}", "}", "}", "}", "}")
-        assert "at coverage 0.8" in screen.text and "accuracy of answers" in screen.lines[2]
+        assert "at coverage 0.8" in screen.text and "accuracy of answers" in screen.header
         await screen.answer("f", "refu")
         assert "threshold for refund" in screen.text and "this class's AP" in screen.text
 
@@ -50,14 +50,14 @@ async def test_with_many_classes_it_shows_coverage_and_then_any_class_against_th
 async def test_a_cost_set_in_the_matrix_moves_the_best_threshold():
     async with opened(write("run.csv", BINARY)) as screen:
         await screen.answer("$", "5")
-        assert "cost" in screen.lines[2] and "1.000" in screen.lines[3]
+        assert "cost" in screen.header and "1.000" in screen.header
         await screen.answer("*", "cost")
         assert 0.65 < screen.main.session.wanted.settings.threshold <= 0.8
 
 
 async def test_on_a_test_split_the_optimiser_declines_and_thresholds_are_marked_and_logged(command):
     async with opened(write("test.csv", BINARY), why="curious") as screen:
-        assert "look 1" in screen.lines[0] and "EXPLORATORY" not in screen.text
+        assert "test split" in screen.lines[0] and "EXPLORATORY" not in screen.text
         await screen.press("*")
         assert "--tune-on" in screen.text
         await screen.press("]", "]")
@@ -88,7 +88,7 @@ async def test_tuning_shows_both_results_and_a_temperature():
 
 async def test_advice_leads_the_screen_and_opens_its_evidence():
     async with opened(SAMPLES / "three-class") as screen:
-        assert "Always answering neutral scores higher" in screen.lines[4]
+        assert "Always answering neutral scores higher" in screen.header
         await screen.press("C")
         await screen.click("Macro F1 is 0.43")
         assert len(screen.listed) == 130
@@ -99,7 +99,7 @@ async def test_classes_merge_on_trial_and_come_apart_again():
         await screen.answer("&", "pos+neg")
         assert "accuracy 0.811 → 0.827" in screen.text and "pos+neg" in screen.lines[7]
         await screen.press("&", "backspace", "enter")
-        assert "0.811" in screen.lines[3]
+        assert "0.811" in screen.header
 
 
 async def test_a_labels_misses_open_and_follow_its_own_threshold():
@@ -109,7 +109,7 @@ async def test_a_labels_misses_open_and_follow_its_own_threshold():
         assert sorted(screen.listed) == ["2", "3"]
         await screen.press("c", "{")
         assert screen.listed == ["3"]
-        await screen.press("0", "m", "m")
+        await screen.press("0", "m")
         assert "(nothing)" in screen.text
 
 

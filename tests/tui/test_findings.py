@@ -18,7 +18,7 @@ async def test_a_found_slice_opens_and_any_field_can_be_sliced_by():
         await screen.answer("f", "chann")
         assert "channel=" in screen.lines[9]
         await screen.press("enter")
-        assert screen.lines[4].startswith(" / channel=")
+        assert screen.line("┗ channel=")
 
 
 async def test_long_work_shows_its_progress_and_can_be_stopped(monkeypatch):
@@ -70,7 +70,7 @@ async def test_a_comparison_opens_on_its_verdict_and_its_matrix_opens():
 async def test_both_outputs_stand_under_the_one_reference_and_any_run_can_be_b():
     outputs = ["the big phantom limb hurts", "x", "x"], ["the limb hurt", "x", "x"], ["x", "x", "x"]
     async with opened(**texts(*outputs)) as screen:
-        assert "ranking" in screen.lines[5]
+        assert screen.line("┏ m ranking")
         await screen.press("j", "enter")
         assert "b is sys1.txt" in screen.text
         await screen.answer("/", "id=1")

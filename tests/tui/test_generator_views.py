@@ -22,9 +22,9 @@ async def test_a_confusion_opens_its_examples_with_the_place_marked():
 
 async def test_normalisation_switches_live_and_says_what_it_explains():
     async with opened(run()) as screen:
-        assert "0.455" in screen.lines[3]
+        assert "0.455" in screen.header
         await screen.press("z", "l")
-        assert "0.364 −.091" in screen.lines[3] and "case 20%" in screen.text and "spacing 80%" in screen.text
+        assert "0.364 −.091" in screen.header and "case 20%" in screen.text and "spacing 80%" in screen.text
 
 
 async def test_the_threshold_keys_move_the_cut_off_for_an_error():

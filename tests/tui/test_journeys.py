@@ -13,7 +13,7 @@ from tests.tui.driving import opened
 async def test_drill_down_tag_move_the_threshold_export_and_reopen(size):
     async with opened(SAMPLES / "tickets", size) as screen:
         await screen.press("enter")
-        assert "/ gold=refund pred=billing" in screen.text
+        assert "11 examples of refund taken for billing" in screen.text
         tagged = screen.listed[:3]
         await screen.answer("t", "two intents")
         await screen.press("j", "1", "j", "1", "escape")
@@ -40,7 +40,7 @@ async def test_read_the_worst_translations_alignment_then_its_bleu_matches(size)
     run = workbench.load(SAMPLES / "translation")
     (worst,), metrics = run.show(top=1), run.report()["metrics"]
     async with opened(SAMPLES / "translation", size) as screen:
-        assert all(f"{100 * metrics[name]:.1f}" in screen.lines[3] for name in ("bleu", "chrf"))
+        assert all(f"{100 * metrics[name]:.1f}" in screen.header for name in ("bleu", "chrf"))
         assert screen.current == worst["id"]
         assert (
             f"{worst['substitutions']} sub, {worst['deletions']} del, {worst['insertions']} ins"

@@ -20,13 +20,7 @@ def many_classes(count):
 async def test_it_opens_on_the_first_largest_error_with_every_score_showing():
     async with opened(THREE) as screen:
         assert screen.main.view.grid.cell == (0, 2)
-        assert [word for word in screen.lines[3].split() if word[0] == "0"] == [
-            "0.811",
-            "0.425",
-            "0.811",
-            "0.811",
-            "0.874",
-        ]
+        assert [word for word in screen.lines[2].split() if word[0] == "0"] == ["0.811", "0.425", "0.874"]
         assert screen.line("┃ pos").replace("│", "").split()[2:9] == [
             "15",
             "10",
@@ -53,9 +47,9 @@ async def test_a_cell_a_row_and_a_column_open_and_back_restores_the_cursor():
         await screen.press("escape")
         assert screen.main.view.grid.cell == (1, 2)
         await screen.press("h", "h", "h", "enter")
-        assert "35 examples · gold=neg ·" in screen.text
+        assert "35 examples of neg ·" in screen.text
         await screen.press("backspace", "l", "k", "k", "enter")
-        assert "35 examples · pred=pos ·" in screen.text
+        assert "35 examples predicted as pos ·" in screen.text
 
 
 async def test_clicks_open_a_cell_a_row_and_a_column_and_sort_a_list():
@@ -67,7 +61,7 @@ async def test_clicks_open_a_cell_a_row_and_a_column_and_sort_a_list():
         ]:
             await screen.press("escape")
             await screen.click(words, within)
-            assert screen.lines[4].split("  ")[0] == f" / {query}"
+            assert screen.line(f"┗ {query} ━")
         await screen.click("id ", "  id ")
         assert screen.listed == sorted(screen.listed) and "by id ↑" in screen.text
 
@@ -75,10 +69,10 @@ async def test_clicks_open_a_cell_a_row_and_a_column_and_sort_a_list():
 async def test_the_matrix_and_metrics_follow_the_filter_and_back_lifts_it():
     async with opened(SIX) as screen:
         await screen.answer("/", "length<=4")
-        assert "3 of 6 examples · 2 errors" in screen.lines[0] and screen.lines[3].split()[0] == "0.333"
+        assert "3 of 6 examples · 2 errors" in screen.lines[0] and "accuracy 0.333" in screen.header
         assert screen.main.view.grid.matrix.confusion.dense()[:, :2].tolist() == [[1, 1], [1, 0]]
         await screen.press("escape")
-        assert screen.lines[3].split()[0] == "0.667"
+        assert "accuracy 0.667" in screen.header
 
 
 async def test_a_bad_query_keeps_the_prompt_and_tab_completes():
@@ -86,7 +80,7 @@ async def test_a_bad_query_keeps_the_prompt_and_tab_completes():
         await screen.answer("/", "gold=tech")
         assert "Did you mean technical?" in screen.text and "filter gold=tech" in screen.lines[-1]
         await screen.press("tab", "enter")
-        assert screen.lines[4].split("  ")[0] == " / gold=technical"
+        assert screen.lines[3].split("  ")[0] == " / gold=technical"
 
 
 async def test_a_binary_threshold_moves_the_matrix_the_metrics_and_the_open_list():
@@ -95,7 +89,7 @@ async def test_a_binary_threshold_moves_the_matrix_the_metrics_and_the_open_list
         assert screen.listed == ["test-6"]
         await screen.press("}", "]")
         assert screen.listed == ["test-6", "test-5"]
-        assert "0.61 (was 0.50)" in screen.lines[4] and "0.500 −.167" in screen.lines[3]
+        assert "0.61 (was 0.50)" in screen.header and "0.500 −.167" in screen.header
         await screen.press("escape")
         assert "2 +1" in screen.line("┃ technical")
         await screen.press("[")
@@ -113,7 +107,7 @@ async def test_a_classs_own_threshold_and_the_reset():
     async with opened(SAMPLES / "tickets") as screen:
         before = len(screen.listed)
         await screen.press("c", "{", "{", "{", "{")
-        assert "threshold for refund 0.10" in screen.lines[5] and len(screen.listed) < before
+        assert "threshold for refund 0.10" in screen.header and len(screen.listed) < before
         await screen.press("0")
         assert len(screen.listed) == before
 
@@ -128,8 +122,9 @@ async def test_with_many_classes_the_pairs_lead_and_the_matrix_follows():
     async with opened(many_classes(1000)) as screen:
         view = screen.main.view
         assert view.active is view.pairs and view.grid.cell == (999, 993)
-        assert "1000 a_rather" in screen.text and " 994 " in screen.text
-        await screen.press("j")
+        await screen.press("p")
+        assert "1000 a_rather" in screen.text and " 994 " in screen.text and view.grid.size.height > 10
+        await screen.press("p", "j")
         assert (view.grid.cell, len(screen.listed)) == ((2, 5), 3)
         await screen.press("b", "enter")
         assert len(screen.listed) == 5

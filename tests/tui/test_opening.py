@@ -77,9 +77,10 @@ async def test_declining_writes_nothing():
     assert not Path("run.toml").exists()
 
 
-async def test_another_split_is_one_key_away():
+async def test_another_split_is_the_first_entry_of_more():
     async with opened(SAMPLES / "tickets") as screen:
-        await screen.answer("O", "train")
+        await screen.press("O")
+        await screen.answer("enter", "train")
         assert "train · 2,400 examples" in screen.lines[0]
 
 
@@ -96,7 +97,7 @@ async def test_a_graded_run_opens_on_its_failures_with_the_verdict_before_a_long
         },
     ]
     async with opened(write_jsonl("run.jsonl", records), outputs="text") as screen:
-        assert screen.current == "wrong" and screen.lines[3].split()[0] == "0.500"
+        assert screen.current == "wrong" and "grade 0.500" in screen.header
         for words in ("✗ failed", "target 6", "output 7", "why    Off by one.", "prompt Think."):
             assert words in screen.text
         await screen.press("tab", "G")
@@ -118,8 +119,9 @@ async def test_reload_keeps_the_cursor_filter_threshold_tags_and_undo():
         await screen.until("Reloaded: 5 examples (+2)")
         assert (screen.listed, screen.current) == (["new", "a", "b"], "b")
         assert (
-            "lang=en gold=0 pred=1" in screen.lines[4]
-            and "0.60" in screen.lines[4]
+            "/ lang=en" in screen.header
+            and "gold=0 pred=1" in screen.text
+            and "0.60" in screen.header
             and "odd" in screen.line("✗ b")
         )
         await screen.press("u", "escape")

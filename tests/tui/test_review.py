@@ -23,9 +23,9 @@ async def test_tag_and_advance_and_a_whole_query_at_once():
         await screen.press("#", "1")
         assert count("tag=sarcasm") == 100
         await screen.press("T")
-        assert "0.890" in screen.line("1  sarcasm") and "140" in screen.line("(unreviewed)")
+        assert "+.079" in screen.line("1  sarcasm") and "140" in screen.line("(not reviewed)")
         await screen.press("u")
-        assert count("tag=sarcasm") == 3 and "237" in screen.line("(unreviewed)")
+        assert count("tag=sarcasm") == 3 and "237" in screen.line("(not reviewed)")
 
 
 @pytest.mark.slow
@@ -83,6 +83,6 @@ async def test_unredacted_output_needs_a_confirmation():
 async def test_the_queues_order_does_not_follow_into_other_views():
     async with opened(THREE) as screen:
         await screen.answer("Q", "5 is:error")
-        assert "by queue" in screen.text
+        assert screen.main.session.wanted.sort == "queue"
         await screen.press("M")
         assert "by queue" not in screen.text

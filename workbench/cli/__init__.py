@@ -9,6 +9,7 @@ import click
 from click.shell_completion import CompletionItem, shell_complete
 
 from workbench.cli import completion, inspecting, opening, redact, reviewing, searching
+from workbench.cli.help_page import write_commands
 from workbench.cli.printing import BAD_INPUT, BUG, CLOSED_PIPE, INTERRUPTED, complain
 from workbench.cli.questions import refuse_with_readings
 from workbench.config import policy_for
@@ -33,8 +34,9 @@ class Commands(click.Group):
     def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
         return super().shell_complete(ctx, incomplete) or [CompletionItem(incomplete, type="file")]
 
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(self.commands)
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        write_commands(self.commands, formatter)
+        click.Command.format_options(self, ctx, formatter)
 
 
 @click.group(
@@ -51,13 +53,14 @@ class Commands(click.Group):
 )
 @click.version_option(VERSION, prog_name="workbench")
 def workbench() -> None:
-    """Find out what a model gets wrong, and whether it matters.
+    """Find out what a model gets wrong, why, and what to change first.
 
     \b
-    workbench demo
-    workbench predictions.csv
-    workbench --ref ref.txt --hyp hyp.txt
-    workbench report predictions.csv --where 'lang=de' --json
+    workbench demo                           a sample run, on screen
+    workbench predictions.csv                your own run, on screen
+    workbench --ref ref.txt --hyp hyp.txt    speech or translation
+    workbench report predictions.csv         one printed page
+    workbench open --help                    the options for reading a run
     """
 
 

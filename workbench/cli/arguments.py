@@ -1,7 +1,6 @@
 """What the commands that take a run share: its arguments, opening it, and printing the result."""
 
 import os
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, reduce, wraps
@@ -11,10 +10,11 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from workbench.cli.completion import files
+from workbench.cli.help_page import write_options
 from workbench.cli.printing import FAILED, complain, emit, shown_progress, width
 from workbench.core.run_paths import with_runs
 from workbench.errors import WorkbenchError, redacting
-from workbench.options import SPECS, Options, Spec, flag_name, metric_list, typed_path
+from workbench.options import Options, Spec, flag_name, metric_list, typed_path
 from workbench.progress import Progress
 from workbench.redaction import Redactor, trusted
 from workbench.startup import load_arrow
@@ -34,7 +34,11 @@ top_option = click.option(
 first_option = click.option("--top", type=click.IntRange(0), metavar="N", help="Only the first N.")
 
 metrics_option = click.option(
-    "--metrics", default="", type=metric_list, metavar="A,B", help="Compute only these."
+    "--metrics",
+    default="",
+    type=metric_list,
+    metavar="A,B",
+    help="Compute only these metrics, such as accuracy,macro_f1.",
 )
 
 resamples_option = click.option(
@@ -42,7 +46,7 @@ resamples_option = click.option(
     type=click.IntRange(0, 10**6),
     default=1000,
     metavar="N",
-    help="Random flips that test a difference. 0 skips them and the slower intervals.",
+    help="How many random flips test a difference between runs. 0 skips the tests and the slower intervals.",
 )
 
 force_option = click.option("--force", is_flag=True, help="Replace a file that exists.")
@@ -84,17 +88,7 @@ class RunCommand(click.Command):
         return super().invoke(ctx)
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        sections = defaultdict(list)
-        for param in self.get_params(ctx):
-            if isinstance(param, click.Option) and (record := param.get_help_record(ctx)):
-                is_of_task = param.name in TASKS.specs and param.name not in SPECS
-                title = (
-                    "For some tasks" if is_of_task else "Naming the run" if param.name in SPECS else "Options"
-                )
-                sections[title].append(record)
-        for title, records in sections.items():
-            with formatter.section(title):
-                formatter.write_dl(records)
+        write_options(self.get_params(ctx), ctx, formatter)
 
 
 # The options are judged by what they read. The rest change only the form of a result, or where it goes.

@@ -23,18 +23,24 @@ if TYPE_CHECKING:
 _SHOWN_UNASKED = 20
 
 
-@run_command(metrics_option, resamples_option)
-def report(call: Call, metrics: list[str], resamples: int) -> "Output":
-    """Print a run's metrics.
+@run_command(
+    click.option("--full", is_flag=True, help="Print every metric, class and finding, and the run card."),
+    metrics_option,
+    resamples_option,
+)
+def report(call: Call, full: bool, metrics: list[str], resamples: int) -> "Output":
+    """Print a page: the score, the causes of the errors and the worst classes.
 
     \b
+    workbench report predictions.csv
     workbench report predictions.csv --threshold 0.7 --json
     """
-    from workbench.features.report.result import report
+    from workbench.features.report.page import report_page
+    from workbench.features.report.result import report_data
 
-    return report(
-        call.selection, call.redactor, metrics, resamples, call.progress, as_data=call.as_json
-    ).output
+    if call.as_json:
+        return report_data(call.selection, call.redactor, metrics, resamples, call.progress)
+    return report_page(call.selection, call.redactor, metrics, resamples, call.progress, full)
 
 
 @run_command(sort_option, first_option, takes_ids=True)

@@ -49,7 +49,9 @@ def open_run(words: tuple[str, ...], metrics: list[str], options: Options) -> No
 @click.argument("name", default=samples.DEFAULT)
 @_shown_metrics
 def demo(name: str, metrics: list[str], options: Options) -> None:
-    """Open a sample: tickets, speech, translation, three-class or six-items.
+    """Open a sample run on screen.
+
+    NAME is tickets (the default), speech, translation, answers, json, agent, entities, three-class or six-items.
 
     \b
     workbench demo speech

@@ -227,11 +227,14 @@ def export(call: Call, output: Path, everything: bool, no_text: bool, force: boo
     from workbench.features.export import export
 
     selection, redactor = call.selection.but(sort=sort), call.selection.workspace.redactor
-    count = export(selection, output, everything=everything, texts=not no_text, force=force)
+    done = export(selection, output, everything=everything, texts=not no_text, force=force)
     path = redactor.line(str(output))
-    done = f"Wrote {counted(count, 'example' if everything else 'error')} to {path}"
-    values = {"path": path, "rows": count, "redacted": not redactor.raw, "signature": signature(selection)}
-    return said(values, f"{done}, not redacted" if redactor.raw else done)
+    if done.left_out and call.options.where:
+        call.notes.append(
+            f"To add the {counted(done.left_out, 'correct example')} that the query matches, pass --all."
+        )
+    values = {"path": path, "rows": done.rows, "redacted": done.is_redacted, "prefixed": done.prefixed}
+    return said({**values, "signature": signature(selection)}, done.said(path))
 
 
 COMMANDS = (tag, tags, sample, export)

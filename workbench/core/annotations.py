@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from itertools import takewhile
@@ -16,7 +16,7 @@ from workbench.core.column import as_text
 from workbench.core.example import Part
 from workbench.core.identity import Identity
 from workbench.errors import WorkbenchError
-from workbench.review.store import SAMPLE, SEEN, TEXT_COLUMN, Change, Entry, PartEntry, Store
+from workbench.review.store import SAMPLE, SEEN, TEXT_COLUMN, Change, Contents, Entry, PartEntry, Store
 
 _LONGEST_TAG = 80
 
@@ -55,8 +55,32 @@ class Annotations:
     def path(self) -> Path:
         return self.store.path
 
-    def reload(self) -> None:
-        contents = self.store.read()
+    @property
+    def is_behind(self) -> bool:
+        """Whether the file has been written since it was read, by anything but a change made through this."""
+        return self.store.stamp() != self._stamp
+
+    def read_again(self) -> Callable[[], bool]:
+        """Read the file, on any thread. The result takes that in, and says whether the review differs for it."""
+        revision, contents = self.revision, self.store.read()
+
+        def take_in() -> bool:
+            if self.revision is not revision:
+                return False  # What was read lacks a change that has been made here since.
+            before = self._held()
+            self.reload(contents)
+            self.revision = revision if self._held() == before else self.revision
+            return self.revision is not revision
+
+        return take_in
+
+    def _held(self) -> object:
+        tagged = {key: rows for key, rows in self.by_author.items() if rows}
+        return tagged, list(self.tagged), self.parts, self.texts, self._saved
+
+    def reload(self, contents: Contents | None = None) -> None:
+        contents = contents or self.store.read()
+        self._stamp = contents.stamp
         examples = {entry.example for _, entry in contents.entries}
         self._rows = self._identity.rows_by_key(examples)
         self._identity.stored = {row: key for key, row in sorted(self._rows.items())}
@@ -147,6 +171,10 @@ class Annotations:
             saved["query"], saved["seed"], saved["population"], rows, [*takewhile(seen.__contains__, rows)]
         )
 
+    @property
+    def has_reviewed_sample(self) -> bool:
+        return (sample := self.sample) is not None and bool(sample.rows) and sample.next_row is None
+
     def rows_by_text(self, table: str) -> dict[str, list[int]]:
         rows = defaultdict(list)
         for row, text in self.texts[table].items():
@@ -194,7 +222,9 @@ class Annotations:
             )
         gone = set(remove) - set(add)
         reword = partial(turn_notes.renamed, old=gone, new=None) if gone else None
+        was_behind = self.is_behind
         change = self.store.annotate(examples, [*add, SEEN] if seen else add, remove, values, reword)
+        self._stamp = self._stamp if was_behind else self.store.stamp()
         self._rows.update(zip(keys, rows.tolist(), strict=True))
         self._absorb(change)
         self.stale -= set(rows.tolist() if add or seen or any(values.values()) else ())

@@ -22,6 +22,8 @@ _ALIASES = column_names.ALIASES | {
     "neighbor": "neighbour",
 }
 
+SHADOWED_QUEUE = "review.queue"  # the place in the review queue, where a column has taken the name `queue`
+
 T = TypeVar("T")
 
 
@@ -105,6 +107,8 @@ class Scope:
         # A column of the file keeps its name from these rarer fields.
         for rarer in (review, scored.spare_fields, *(each.fields(self) for each in self._extensions)):
             makers |= {name: make for name, make in rarer.items() if name not in makers}
+        if "queue" in self._fields.makers:  # as in many a table of tickets
+            makers[SHADOWED_QUEUE] = review["queue"]
         return {**makers, **scored.fields, **scored.class_fields}
 
     def _of_review(self, make: Callable[[], T]) -> T:

@@ -173,6 +173,12 @@ class Selection(Subset[Scored]):
         """The metrics that the user has chosen, or else the task's."""
         return self.named_metrics(self.state.metrics) or self.scored.headline
 
+    @cached_property
+    def usual_metrics(self) -> Sequence[str]:
+        """The headline, then the metrics that suit the run, without those that only repeat another here."""
+        others = (name for name in self.scored.usual_metrics if self.repeated(name) == name)
+        return list(dict.fromkeys([*self.headline, *others]))
+
     def has_metric(self, name: str) -> bool:
         try:
             return bool(self.named_metrics([name]))

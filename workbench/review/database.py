@@ -22,6 +22,14 @@ class Database:
     path: Path
     split: str = ""
 
+    def stamp(self) -> object:
+        """Something that changes whenever the file is written, and that takes no lock to find."""
+        try:
+            status = self.path.stat()
+        except OSError:
+            return None
+        return status.st_mtime_ns, status.st_size
+
     @contextmanager
     def _reading(self) -> Iterator[sqlite3.Connection]:
         """Reading changes nothing, so a file that is missing or of an older format is brought up to date in memory."""

@@ -85,12 +85,14 @@ class Contents:
     tags: list[str] = field(default_factory=list)  # in order of first use
     entries: list[tuple[str, Entry | PartEntry]] = field(default_factory=list)
     saved: dict[tuple[str, str], str] = field(default_factory=dict)  # by kind and name
+    stamp: object = None  # of the file, just before it was read
 
 
 class Store(Database):
     """A change is planned inside its transaction, as another process may have written since the last read."""
 
     def read(self, every_split: bool = False) -> Contents:
+        stamp = self.stamp()
         with self._reading() as connection:
             where = {} if every_split else {"split": self.split}
             return Contents(
@@ -101,6 +103,7 @@ class Store(Database):
                     for _, (kind, name, value) in _select(connection, "saved")
                     if kind != LOOK
                 },
+                stamp,
             )
 
     def apply(self, change: Change) -> Change:

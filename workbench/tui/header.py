@@ -3,25 +3,29 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from rich.cells import cell_len
 from rich.text import Text
 
 from workbench.core.display import palette
-from workbench.core.display.lines import clipped, styled
+from workbench.core.display.lines import clipped, flowed, styled
 from workbench.core.display.numbers import counted, difference, margin, metric_value
 from workbench.core.display.tables import change_style
 from workbench.features.compare.pairing import compared_runs
 from workbench.redaction import trusted
 from workbench.tui.actions import ACTIONS, Handlers
-from workbench.tui.controls import cutoffs, verdicts
+from workbench.tui.controls import cutoffs
 from workbench.tui.controls.thresholds import threshold_status
 from workbench.tui.leading_cause import LeadingCause
 from workbench.tui.session import Scene, Session
 from workbench.tui.views.view import View
 from workbench.tui.widgets.canvas import Canvas
 
+_GAP = Text("   ")
+_LEAST_NAME = 12
+
 
 class Header(Canvas):
-    DEFAULT_CSS = "Header { height: 5; }"
+    DEFAULT_CSS = "Header { height: 4; }"
 
     def __init__(
         self,
@@ -31,48 +35,64 @@ class Header(Canvas):
         shown: Callable[[], View],
         handlers: Callable[[], Handlers],
     ) -> None:
+        """The last of the tabs stands for every view that has none."""
         super().__init__()
         self._leading = leading
         self.intervals: dict[str, list[float]] = {}
+        self.line_count = 4
         self._session, self._views, self._shown, self._handlers = session, tabs, shown, handlers
 
     def draw(self, width: int, height: int) -> Sequence[Text]:
-        scene = self._session.scene
-        tabs = self._tabs(width - 2)
-        status = self._status(unless_off=False)
-        beside_tabs = tabs.cell_len + status.cell_len + 4 <= width
-        status = status if beside_tabs else self._status(unless_off=self._shown().ACTION != "curves")
-        below = Text() if beside_tabs else status
+        scene, width = self._session.scene, width - 2
+        tabs, status = self._tabs(width), self._status()
+        if self._session.workers.is_busy("scene"):
+            aside = Text("working…", palette.WARNING)
+        elif status and tabs.cell_len + status.cell_len + 2 <= width:
+            aside = status
+        elif "next-view" not in self._session.used and tabs.cell_len + 12 <= width:
+            aside = Text.assemble((ACTIONS["next-view"].brief_keys, palette.KEY), (" switch", palette.QUIET))
+        else:
+            aside = Text()
+        status = Text() if tabs.cell_len + status.cell_len + 2 <= width else status
         lines = [
-            _spread(self._title(scene), self._redaction(), width - 2),
-            _spread(tabs, status if beside_tabs else Text(), width - 2, keep_left=True),
-            *self._metrics(scene, width - 1),
-            *([self._notice(width - 2, 4)] if self._session.has_warning_line else []),
+            _spread(self._title(scene, width - 15), self._redaction(), width),
+            _spread(tabs, aside, width, keep_left=True),
         ]
-        last = self._filter_or_cause(scene, max(12, width - 4 - below.cell_len), len(lines))
-        return [Text.assemble(" ", line) for line in (*lines, _spread(last, below, width - 2))]
+        if self._shown().has_numbers():
+            lines += self._numbers(scene, status, width, len(lines))
+        self.line_count = len(lines)
+        return [Text.assemble(" ", line) for line in lines]
 
     def paint(self) -> None:
-        self.styles.height = 5 + self._session.has_warning_line
         super().paint()
+        self.styles.height = self.line_count
+
+    def _numbers(self, scene: Scene, status: Text, width: int, first: int) -> list[Text]:
+        """The metrics, a warning, and the filter or the leading cause. The threshold goes where there is room."""
+        lines = self._metrics(scene, width)
+        if status and lines[-1].cell_len + status.cell_len + 2 <= width:
+            lines[-1], status = _spread(lines[-1], status, width), Text()
+        if not scene.selection.state.filter and (warning := self._warning(width, first + len(lines))):
+            lines.append(warning)
+        last = self._filter_or_cause(
+            scene, max(12, width - (status.cell_len + 2 if status else 0)), first + len(lines)
+        )
+        return [*lines, _spread(last, status, width)] if last or status else lines
 
     def _perform(self, action: str) -> None:
         if handler := self._handlers().get(action):  # While words are being picked, few apply.
             handler()
 
-    def _status(self, unless_off: bool) -> Text:
+    def _status(self) -> Text:
         session = self._session
-        if session.workers.is_busy("scene"):
-            return Text("working…", palette.WARNING)
         is_exploratory = session.workspace.test_log.is_exploratory(session.selection.state.settings)
         return Text.assemble(
             ("EXPLORATORY " if is_exploratory else "", palette.WORST),
-            verdicts.status(session),
-            threshold_status(session, unless_off),
+            threshold_status(session, unless_off=self._shown().ACTION != "curves"),
             cutoffs.status(session),
         )
 
-    def _title(self, scene: Scene) -> Text:
+    def _title(self, scene: Scene, width: int) -> Text:
         selection, run, redactor = scene.selection, self._session.workspace.run, self._session.redactor
         size = ("" if selection.mask is None else f"{selection.n:,} of ") + counted(len(run), "example")
         errors = counted(selection.error_count - selection.in_review, "error")
@@ -82,18 +102,15 @@ class Header(Canvas):
             errors = trusted(f"{errors} ({change:+,})".replace("-", "−"))
         if not selection.task.has_errors and not selection.state.settings.error_when:
             errors = trusted("")
-        looks = self._session.workspace.test_log.count
-        split = f"test, look {looks:,}" if looks else redactor.line(run.split or "")
-        if len(split + size + errors) > self.size.width - 40:
-            size = (
-                ""
-                if selection.in_review and selection.mask is None
-                else size.removesuffix(" examples") + " rows"
-            )
-        room = min(self.size.width // 3, self.size.width - 28 - len(split + size + errors))
-        name = clipped(redactor.line(compared_runs(selection).names[0]), max(12, room))
-        facts = [split, size, errors, "following" if run.options.follow else "", *selection.workspace.facts]
-        return Text(" · ").join([Text(name, palette.STRONG), *map(Text, filter(None, facts))])
+        split = selection.workspace.test_log.name or redactor.line(run.split or "")
+        name = redactor.line(compared_runs(selection).names[0])
+        others = ["following" if run.options.follow else "", *selection.workspace.facts]
+        shorter = [split.replace("test split", "test"), size.removesuffix(" examples") + " rows"]
+        for facts in ([split, size], shorter, shorter[: 1 if selection.mask is None else 2]):
+            said = " · ".join(filter(None, [*facts, errors, *others]))
+            if (room := width - cell_len(said) - 3) >= min(_LEAST_NAME, cell_len(name)):
+                break
+        return Text.assemble((clipped(name, max(_LEAST_NAME, room)), palette.STRONG), f" · {said}")
 
     def _redaction(self) -> Text:
         if self._session.redactor.raw:
@@ -104,76 +121,84 @@ class Header(Canvas):
 
     def _tabs(self, width: int) -> Text:
         """The views' titles, each with its key underlined."""
-        tabs, line = self._views, Text()
-        pad = " " if sum(len(view.TITLE) + 2 for view in tabs) <= width else ""
-        for view in tabs:
-            style = palette.CURSOR + palette.ACCENT if view is self._shown() else palette.PLAIN
-            title = Text.assemble((f"{pad}{view.TITLE}{pad}", style))
+        tabs, shown, line = self._views, self._shown(), Text()
+        titles = [view.TITLE for view in tabs]
+        if shown not in tabs and shown.ACTION:
+            titles[-1], shown = f"{titles[-1]}: {shown.TITLE}", tabs[-1]
+        pad = " " if sum(len(title) + 2 for title in titles) <= width else ""
+        for view, name in zip(tabs, titles, strict=True):
+            title = Text.assemble(
+                (f"{pad}{name}{pad}", palette.CURSOR + palette.ACCENT if view is shown else "")
+            )
             if (at := title.plain.upper().find(ACTIONS[view.ACTION].first_key)) >= 0:
                 title.stylize(palette.SHORTCUT, at, at + 1)
             self.link(1, line.cell_len + 1, title.cell_len, partial(self._perform, view.ACTION))
             line.append(title).append("" if pad else " ")
         line.rstrip()
-        return line.append(" < >" if line.cell_len + 4 <= width else "", palette.QUIET)
+        return line
 
     def _metrics(self, scene: Scene, width: int) -> list[Text]:
-        columns = [(*self._metric(scene, name), 17) for name in scene.metrics]
-        if not scene.selection.state.metrics:  # A baseline goes with the usual metrics.
-            columns += scene.selection.task.header_numbers(scene.selection)
-        columns = [
-            (title, value, max(size, len(title) + 1, value.cell_len + 1)) for title, value, size in columns
+        """A number that is cut short would be a wrong one, so the later intervals go, and then the last metrics."""
+        metrics = [
+            self._metric(scene, name) for name in scene.metrics if name not in scene.selection.left_out
         ]
-        # A number that is cut short would be a wrong one.
-        while len(columns) > 1 and sum(size for _, _, size in columns) > width + 1:
-            columns.pop()
-        spare = min(6, max(0, width - sum(size for _, _, size in columns)) // len(columns))
-        titles, values = Text(style=palette.QUIET), Text()
-        for title, value, size in columns:
-            titles.append(title.ljust(size + spare))
-            values.append(value).append(" " * (size + spare - value.cell_len))
-        return [titles, values]
+        state, wanted = scene.selection.state, len(metrics)
+        if not state.metrics:  # A baseline goes with the usual metrics.
+            numbers = scene.selection.task.header_numbers(scene.selection)
+            metrics += [
+                (Text.assemble((f"{title} ", palette.QUIET), value), Text()) for title, value in numbers
+            ]
+        # Metrics that were chosen, or that a threshold trades against each other, earn a second line.
+        is_chosen = state.metrics or scene.selection.workspace.test_log.thresholds_in(state.settings)
+        for count in range(len(metrics), 0, -1):
+            if count < wanted and is_chosen:
+                return flowed((text + ends for text, ends in metrics[:wanted]), width)[:2]
+            for with_interval in (count, 1):
+                parts = [text + ends if i < with_interval else text for i, (text, ends) in enumerate(metrics)]
+                if (line := _GAP.join(parts[:count])).cell_len <= width:
+                    return [line]
+        return [Text("" if metrics else "The filter decides the scores, so none is shown.", palette.QUIET)]
 
-    def _metric(self, scene: Scene, name: str) -> tuple[str, Text]:
-        """A metric's title and value. Once a threshold has moved, the change takes the interval's place."""
-        title, value = scene.selection.definition(name).title, scene.metrics[name]
-        if name in scene.selection.left_out:
-            return title, Text("n/a in filter", palette.QUIET)
-        text = Text.assemble((metric_value(name, value), palette.STRONG))
-        ends = self.intervals.get(name)
-        spread = " " + margin(name, value, ends) if ends and value is not None else ""
-        if scene.before is None:
-            return title, text.append(spread, palette.QUIET)
-        start = scene.before.metrics.get(name)
+    def _metric(self, scene: Scene, name: str) -> tuple[Text, Text]:
+        """A metric's title and value, with its change once a threshold has moved, and then its interval."""
+        metric, value = scene.selection.definition(name), scene.metrics[name]
+        text = Text.assemble((f"{metric.title} ", palette.QUIET))
+        text.append(metric_value(name, value), palette.STRONG)
+        start = scene.before.metrics.get(name) if scene.before else None
         if value is not None and start is not None and abs(value - start) > 1e-12:
-            style = change_style(scene.selection.definition(name), value - start)
-            text.append(" " + difference(name, value - start), style)
-        return title + spread, text
+            text.append(" " + difference(name, value - start), change_style(metric, value - start))
+        ends = self.intervals.get(name)
+        # Blanks hold the place of an interval that is still to come, so that the line keeps still.
+        return text, Text(
+            f" {margin(name, value, ends) if ends and value is not None else '':4}", palette.QUIET
+        )
 
     def _filter_or_cause(self, scene: Scene, width: int, line: int) -> Text:
-        workspace = self._session.workspace
-        if query := scene.selection.state.query:
-            shown = styled(clipped(workspace.redactor.line(query), width - 2), palette.STRONG)
+        if query := scene.selection.state.filter:
+            shown = styled(clipped(self._session.redactor.line(query), width - 2), palette.STRONG)
             return Text.assemble(("/ ", palette.KEY), shown)
-        if said := self._leading.line(width):
-            self.link(line, 0, width, partial(self._perform, "causes"))
-            return said
-        return Text() if self._session.has_warning_line else self._notice(width, line)
+        if self._shown().ACTION == "causes":
+            return Text()
+        self.link(line, 0, width, partial(self._perform, "causes"))
+        return self._leading.line(width)
 
-    def _notice(self, width: int, line: int) -> Text:
-        workspace, advice = self._session.workspace, self._session.urgent
-        guesses = workspace.run.notices.guesses
-        notices = [*workspace.warnings, *advice, *guesses[1:], *guesses[:1]]
-        where = "causes" if advice and not workspace.warnings else "run"
-        others = len(advice) - 1 if where == "causes" else len(notices) - len(advice) - 1
-        more = Text(f" +{others} in {where.title()}" if others else "", palette.QUIET)
-        said = ("! " if self._session.warnings else "") + notices[0].briefly().render(workspace.redactor)
-        notice = clipped(trusted(said), width - more.cell_len)
-        self.link(line, 0, width, partial(self._perform, where))
-        return Text.assemble((notice, palette.WARNING if self._session.warnings else palette.QUIET), more)
+    def _warning(self, width: int, line: int) -> Text:
+        """The first warning that has not yet been read in the view that spells it out."""
+        session = self._session
+        for where, warnings in (("run", session.workspace.warnings), ("causes", session.urgent)):
+            if unread := session.unheeded(warnings):
+                others = f"+{len(unread) - 1} more" if unread[1:] else "details"
+                more = Text.assemble((ACTIONS[where].first_key, palette.KEY), (f" {others}", palette.QUIET))
+                said = trusted("! " + unread[0].briefly().render(session.redactor))
+                self.link(line, 0, width, partial(self._perform, where))
+                return _spread(Text(clipped(said, width), palette.WARNING), more, width)
+        return Text()
 
 
 def _spread(left: Text, right: Text, width: int, keep_left: bool = False) -> Text:
     """Two texts at the ends of a line. When they do not fit, one is cut."""
     cut, kept = (right, left) if keep_left else (left, right)
+    if not right:
+        return left
     cut.truncate(max(1, width - kept.cell_len - 2), overflow="ellipsis")
     return Text.assemble(left, " " * (width - left.cell_len - right.cell_len), right)

@@ -20,6 +20,7 @@ from workbench.tui.session import Session
 from workbench.tui.workers import Paint
 
 _WAIT_SECONDS = 0.4  # While a key is held, only the state that it stops at is diagnosed.
+_LEAST_TITLE = 18
 
 
 class LeadingCause:
@@ -72,5 +73,7 @@ class LeadingCause:
             rest.append(
                 gain if lead.cell_len + len(first["title"]) + rest.cell_len + len(gain) <= width else ""
             )
+        if width - lead.cell_len - rest.cell_len < min(_LEAST_TITLE, len(first["title"])):
+            rest = Text(f" · {percent(first['share'])}", palette.QUIET)
         title = clipped(first["title"], max(12, width - lead.cell_len - rest.cell_len))
         return Text.assemble(lead, styled(title, palette.ACCENT), rest)

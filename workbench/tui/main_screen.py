@@ -16,7 +16,7 @@ from workbench.errors import WorkbenchError, unknown
 from workbench.features.checks.findings import background_findings
 from workbench.progress import Progress
 from workbench.redaction import SafeText, trusted
-from workbench.tui.actions import ACTIONS, Handlers
+from workbench.tui.actions import ACTIONS, Handlers, offered
 from workbench.tui.bookmark import Bookmark, Bookmarker
 from workbench.tui.controls import CONTROLS, reloading, tagging_parts
 from workbench.tui.controls.reloading import Reloader
@@ -24,15 +24,17 @@ from workbench.tui.header import Header
 from workbench.tui.last_rule import LastRule
 from workbench.tui.leading_cause import LeadingCause
 from workbench.tui.navigator import Navigator
+from workbench.tui.review_watcher import POLL_SECONDS, ReviewWatcher
 from workbench.tui.session import Scene, Session
-from workbench.tui.views.analyses import CalibrationView, TableMatrixView, WordsView
+from workbench.tui.views.analyses import TableMatrixView, WordsView
 from workbench.tui.views.causes import CausesView
 from workbench.tui.views.compare import CompareView
 from workbench.tui.views.examples import ExamplesView
-from workbench.tui.views.histogram import HistogramView
+from workbench.tui.views.help import HelpView, KeysView
 from workbench.tui.views.matrix import MatrixView
-from workbench.tui.views.metrics import MetricsView
-from workbench.tui.views.pages import CardsView, HelpView, RunView
+from workbench.tui.views.metrics import MetricsView, shortcuts
+from workbench.tui.views.more import MoreView
+from workbench.tui.views.pages import CardsView, RunView, how_it_was_read
 from workbench.tui.views.slices import SlicesView
 from workbench.tui.views.tables import Place, TableView
 from workbench.tui.views.tags import TagsView
@@ -42,6 +44,7 @@ from workbench.tui.widgets.footer import Footer
 from workbench.tui.workers import Paint
 
 VIEWS: tuple[type[View], ...] = (
+    CompareView,
     MatrixView,
     TableMatrixView,
     ExamplesView,
@@ -49,14 +52,16 @@ VIEWS: tuple[type[View], ...] = (
     WordsView,
     MetricsView,
     ThresholdView,
-    HistogramView,
-    CalibrationView,
     SlicesView,
     TagsView,
-    CompareView,
     RunView,
 )
-
+_MOST_TABS = 6  # besides More
+_WITHOUT_TAB = (
+    RunView,
+    MetricsView,
+    ThresholdView,
+)  # The first never has one, and the others give way in turn.
 _QUICK_TO_CHECK = 20_000
 
 
@@ -73,12 +78,17 @@ class MainScreen(Navigator):
 
     def __init__(self, session: Session, was_asked_about: bool = False) -> None:
         super().__init__(session)
-        self.tabs = [kind(self) for kind in VIEWS if kind.suits(session)]
-        self.view = next((view for view in self.tabs if isinstance(view, CompareView)), self.tabs[0])
-        self._leading = LeadingCause(session, self._show_causes)
+        self.views = [kind(self) for kind in VIEWS if kind.suits(session)]
+        untabbed = _WITHOUT_TAB[: max(1, len(self.views) - _MOST_TABS)]
+        self.tabs = [view for view in self.views if not isinstance(view, untabbed)]
+        more = MoreView(self, [view for view in self.views if view not in self.tabs], self._general_handlers)
+        self.views.append(more)
+        self.tabs.append(more)
+        self.view = self.tabs[0]
+        self._leading = LeadingCause(session, self._redraw_examples)
         self.header = Header(session, self.tabs, self._leading, lambda: self.view, self.handlers)
         self.footer = Footer(self.handlers, self._hints)
-        self._help = HelpView(self)
+        self._help, self._keys = HelpView(self), KeysView(self)
         self._cards = CardsView(self)
         self._history: list[Step] = []
         self._link_sort: str | None = None  # The order that came with the opened examples leaves with them.
@@ -86,46 +96,50 @@ class MainScreen(Navigator):
         self._bookmarker = Bookmarker(self, lambda: session.workspace)
         self._reloader = Reloader(self)
         self._last_rule = LastRule(self)
+        self._review = ReviewWatcher(self)
+        self._fitted: object = None  # the view, and the room that it was last laid out for
 
     def compose(self) -> ComposeResult:
         yield from (self.header, self.view, self.footer)  # Each other view is mounted when it is first shown.
 
     def begin(self) -> None:
+        if not self._was_asked_about:
+            self.footer.notice = partial(how_it_was_read, self.session)
         self.on_resize()
         self.view.display = True
         self.refresh_scene()
         found = self.session.bookmark
-        if found and (view := next((each for each in self.tabs if found.view == each.ACTION), None)):
+        if found and (view := next((each for each in self.views if found.view == each.ACTION), None)):
             self._go(found.state, view, remember=True, place=view.resumed(found.within_view, found.row))
             self.say("This is where the last session was cut off. esc goes to the start.")
         elif not self._was_asked_about:
             self._last_rule.offer()
         self._look_further()
+        self.set_interval(POLL_SECONDS, self._review.poll)
         run = self.session.workspace.run
         if run.options.follow and run.can_be_read_again:
             self.set_interval(reloading.POLL_SECONDS, self._reloader.poll)
         if self._was_asked_about:
             reloading.offer_to_save(self)
 
-    def _look_further(self) -> None:
+    def _look_further(self, wait: float = 0.1) -> None:
         """Find neighbours, leaks and errors of formatting in the background. They show once they are ready."""
         session, selection = self.session, self.session.selection
 
         def work(progress: Progress) -> Paint:
-            progress.pause(0.1)
+            progress.pause(wait)
             selection.workspace.prepare(progress)
             return partial(arrive, background_findings(selection, progress))
 
         def arrive(found: list[Finding]) -> None:
             session.later_advice = found
-            if self.view.examples is not None:
-                self.view.examples.redraw()
+            self._redraw_examples()
 
         has_checks = any(check.speed == "background" for check in selection.task.checks)
         if selection.workspace.run.train is not None or (has_checks and selection.n <= _QUICK_TO_CHECK):
             session.workers.request("training", work, patience=0)
 
-    def _show_causes(self) -> None:
+    def _redraw_examples(self) -> None:
         if self.view.examples is not None:
             self.view.examples.redraw()
 
@@ -133,7 +147,7 @@ class MainScreen(Navigator):
         wanted = self.session.wanted
         state = replace(wanted, settings=mapping.settings(wanted.settings), previous=None)
         self._history = [Step(was, view, view.remapped(place, mapping)) for was, view, place in self._history]
-        places = [(view, view.remapped(view.place(), mapping)) for view in self.tabs]
+        places = [(view, view.remapped(view.place(), mapping)) for view in self.views]
         self.session.workers.cancel_all()
         self.session.adopt(fresh, mapping)
         for view, place in places:
@@ -148,7 +162,7 @@ class MainScreen(Navigator):
             raise
 
     def on_resize(self) -> None:
-        for view in (*self.tabs, self._help, self._cards):
+        for view in (*self.views, self._help, self._keys, self._cards):
             view.fit(*self.app.size)
 
     def _hints(self) -> Sequence[str]:
@@ -157,26 +171,46 @@ class MainScreen(Navigator):
     def handlers(self) -> Handlers:
         if picking := tagging_parts.while_picking(self):
             return {**picking, "quit": self._bookmarker.quit}
-        at = self.tabs.index(self.view) if self.view in self.tabs else 0
-        show_help = partial(self._go, self.session.wanted, self._help, remember=True)
+        return {**self._general_handlers(), **self.view.handlers()}
+
+    def _general_handlers(self) -> Handlers:
+        at = self.tabs.index(self.view) if self.view in self.tabs else len(self.tabs) - 1
         handlers: Handlers = {
             "next-view": partial(self.switch_to, self.tabs[(at + 1) % len(self.tabs)]),
             "previous-view": partial(self.switch_to, self.tabs[at - 1]),
-            "help": self.back if self.view is self._help else show_help,
+            "help": self._next_help,
             "explain": self.back if self.view is self._cards else self._explain,
             "command": self._ask_action,
             "quit": self._bookmarker.quit,
             **self._reloader.handlers(),
-            **{view.ACTION: partial(self.switch_to, view) for view in self.tabs},
+            **shortcuts(self),
+            **{view.ACTION: partial(self.switch_to, view) for view in self.views},
         }
         if self._history or self.session.marked:
             handlers["back"] = self.back
         for control in CONTROLS:
             handlers |= control(self)
-        return {**handlers, **self.view.handlers()}
+        return handlers
+
+    def _next_help(self) -> None:
+        """The keys of this view, then all keys, and then the view again."""
+        if self.view is self._keys:
+            self.back()
+        elif self.view is self._help:
+            self._go(self.session.wanted, self._keys)
+        else:
+            self._help.describe(self.view, offered(self.handlers()))
+            self._keys.views = [each.ACTION for each in self.views] + list(offered(shortcuts(self)))
+            self._go(self.session.wanted, self._help, remember=True)
+
+    async def press(self, key: str) -> None:
+        # A key that the short help offers is one of the view behind it.
+        if self.view is self._help and self.footer.question is None and self._help.offers(key):
+            self.back()
+        await super().press(key)
 
     def _ask_action(self) -> None:
-        available = self.handlers()
+        available = offered(self.handlers())
         names = sorted(name for name in ACTIONS if name in available and name != "command")
 
         def complete(typed: str) -> tuple[int, list[SafeText]]:
@@ -199,12 +233,19 @@ class MainScreen(Navigator):
         self.footer.type(text)
 
     def settle(self) -> None:
-        if self.view in self.tabs:
-            state, row = self.session.selection.state, self.examples.current_row if self.examples else None
-            self._bookmarker.note(Bookmark(state, self.view.ACTION, self.view.within(), row))
+        session, view = self.session, self.view
+        if view in self.views:
+            row = self.examples.current_row if self.examples else None
+            self._bookmarker.note(Bookmark(session.selection.state, view.ACTION, view.within(), row))
+        session.heed(view.warnings_shown())
         self._leading.keep_up()
         self.header.paint()
         self.footer.paint()
+        below = 1 + (len(self.footer.notice(self.app.size.width - 2)) if self.footer.notice else 0)
+        session.lines_around = self.header.line_count + below
+        if (fitted := (view, self.header.line_count, below)) != self._fitted:
+            self._fitted, view.styles.margin = fitted, (0, 0, below, 0)
+            view.fit(*self.app.size)
 
     def fail(self, error: WorkbenchError) -> None:
         self.session.wanted = self.session.selection.state
@@ -229,7 +270,10 @@ class MainScreen(Navigator):
         if remember:
             self._history.append(Step(session.selection.state, self.view, self.view.place()))
         are_new_numbers = scene.metrics is not session.scene.metrics
+        has_other_settings = scene.selection.state.settings != session.selection.state.settings
         session.scene = scene
+        if has_other_settings and any(check.speed == "background" for check in session.task.checks):
+            self._look_further(wait=0.4)  # Advice to normalise, say, must go once it has been followed.
         if are_new_numbers:
             self._last_rule.note()
         if view is not self.view:
@@ -264,13 +308,13 @@ class MainScreen(Navigator):
     def open(
         self, query: str, row: int | None = None, sort: str | None = None, unfiltered: bool = False
     ) -> None:
-        view, state = next(view for view in self.tabs if isinstance(view, ExamplesView)), self.session.wanted
+        view, state = next(view for view in self.views if isinstance(view, ExamplesView)), self.session.wanted
         self._link_sort = sort or self._link_sort
         state = replace(state, opened=query, sort=sort or state.sort)
         self._go(replace(state, filter="") if unfiltered else state, view, remember=True, place=(row, 0))
 
     def show_table(self, view: str, table: str) -> None:
-        shown = next(each for each in self.tabs if view == each.ACTION)
+        shown = next(each for each in self.views if view == each.ACTION)
         assert isinstance(shown, TableView)
         state = replace(self.session.wanted, opened="")
         self._go(state, shown, remember=shown is not self.view, place=Place(table, 0, 0, None))

@@ -23,6 +23,14 @@ class Shown(Protocol):
 
     def reads_review(self) -> bool: ...
 
+    def listed(self) -> State | None: ...
+
+    def advances(self) -> bool: ...
+
+    def advance(self) -> None: ...
+
+    def go_to(self, row: int) -> None: ...
+
 
 class Navigator(FooterStage):
     view: Shown
@@ -30,11 +38,17 @@ class Navigator(FooterStage):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
+        self.used = session.used
         self._tried: list[str] = []  # thresholds on a test split, and not yet in its log
 
     @property
     def examples(self) -> ExampleList | None:
         return self.view.examples
+
+    @property
+    def advances(self) -> bool:
+        """Whether a tag moves on to the next example."""
+        return self.view.advances() if self.session.advances is None else self.session.advances
 
     def go(self, state: State, *, remember: bool = False) -> None:
         """Show this state. Nothing changes until it has been worked out, or at all if it has a mistake."""

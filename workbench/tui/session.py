@@ -1,5 +1,6 @@
 """What the user has chosen since the run was opened, apart from how any view draws it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -46,7 +47,11 @@ class Session:
         self.marked: set[int] = set()
         self.lens = ""
         self.suggesting = ""  # the tag that more errors are suggested for
-        self.advances = False  # to the next example, after a tag
+        self.advances: bool | None = None  # to the next example after a tag; by default as the view has it
+        self.used: set[str] = set()  # actions
+        self.heeded: set[str] = set()  # the warnings that have been read in full
+        self.lines_around = 5  # of the header and the footer
+        self.titles: dict[str, str] = {}  # by query, what a table calls its examples
         self.score = ""  # the per-example number that the histogram and the cut-off are of
         # By query, the words to mark in its examples.
         self.pointers: dict[str, tuple[str | None, str | None]] = {}
@@ -80,14 +85,11 @@ class Session:
             each.message for each in by_weight([*self.advice, *self.later_advice]) if each.weight >= _URGENT
         ]
 
-    @property
-    def warnings(self) -> list[Message]:
-        return [*self.workspace.warnings, *self.urgent]
+    def unheeded(self, warnings: Iterable[Message]) -> list[Message]:
+        return [each for each in warnings if each.render(self.redactor) not in self.heeded]
 
-    @property
-    def has_warning_line(self) -> bool:
-        """Whether the header has a warning above the leading cause. A query takes the place of both."""
-        return bool(self.warnings and self.selection.error_count and not self.selection.state.query)
+    def heed(self, warnings: Iterable[Message]) -> None:
+        self.heeded.update(each.render(self.redactor) for each in warnings)
 
     def redactor_for(self, row: int) -> Redactor:
         return self.redactor.revealing() if row == self.revealed else self.redactor

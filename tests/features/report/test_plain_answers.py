@@ -68,7 +68,7 @@ def test_the_memo_and_the_html_report_state_the_filter_too(command):
 
 async def test_the_header_shows_no_accuracy_of_errors():
     async with opened(write("run.csv", RUN), where="is:error") as screen:
-        assert "n/a in filter" in screen.lines[3] and "0.000" not in screen.lines[3]
+        assert "The filter decides the scores" in screen.header and "0.000" not in screen.header
 
 
 async def test_each_average_precision_says_what_it_is_of():

@@ -36,7 +36,7 @@ def test_a_tag_has_its_share_of_errors_and_the_score_if_they_were_fixed(command)
         0.5,
         2,
     )
-    assert noise["if_fixed"] == pytest.approx(
+    assert {name: noise["if_fixed"][name] for name in ("accuracy", "macro_f1")} == pytest.approx(
         {"accuracy": 4 / 6, "macro_f1": f1_score([*"xyxxxy"], [*"xyyyxy"], average="macro")}
     )
 

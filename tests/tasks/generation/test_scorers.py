@@ -298,7 +298,7 @@ async def test_the_screen_shows_it_and_scores_each_run_once_off_its_own_thread()
         "a.jsonl", against="b.jsonl", score={"size": counted}, lower_is_better="size"
     ) as screen:
         await screen.press("E")
-        assert "4.000" in screen.lines[3] and "size" in screen.line("b.size") and "size 6.000" in screen.text
+        assert "4.000" in screen.header and "size" in screen.line("b.size") and "size 6.000" in screen.text
         await screen.press("I", "G", "i")
         assert "lower" in screen.line("better") and "Whatever your function rewards" in screen.text
         await screen.press("escape", "L", "m")
@@ -311,7 +311,7 @@ async def test_the_screen_shows_it_and_scores_each_run_once_off_its_own_thread()
         assert "Reloaded" in screen.text and len(threads) == 2
         write_jsonl("a.jsonl", rows(extra=1))
         await screen.press("R")
-        assert "5.000" in screen.lines[3] and len(threads) == 3
+        assert "5.000" in screen.header and len(threads) == 3
     assert threading.current_thread() not in threads
 
 

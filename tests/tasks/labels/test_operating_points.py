@@ -87,7 +87,7 @@ async def test_the_screen_leads_with_the_metrics_that_are_chosen():
     async with opened(write("run.csv", BY_REGION)) as screen:
         await screen.press("L", "m")
         await screen.answer("o", "fpr,0:recall")
-        assert screen.lines[2].split()[:2] == ["fpr", "0:recall"] and screen.lines[3].startswith(" 0.250")
+        assert screen.lines[2].startswith(" fpr 0.250") and "0:recall" in screen.lines[2]
         assert "0.500" in screen.line("region=east ")
 
 

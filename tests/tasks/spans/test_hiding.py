@@ -63,7 +63,7 @@ async def test_a_hidden_type_is_on_no_screen(named):
     async with opened(
         "run.jsonl", size=(200, 70), against="b.jsonl", train="train.conll", hide_type="PER"
     ) as screen:
-        for view in screen.main.tabs:
+        for view in screen.main.views:
             await screen.press(ACTIONS[view.ACTION].keys[0])
             for _ in getattr(view, "sections", lambda: [0])():
                 await screen.press("j", "m")

@@ -1,6 +1,7 @@
 """One example in full, and the parts that a task's own detail can be made of."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -26,6 +27,10 @@ class Nearby(NamedTuple):
 
 def plain_detail(example: Example, nearby: Nearby | None, scores: Prose = lambda width: []) -> Figure:
     """The text, the verdict and the metadata. With training examples to show, `scores` come after those."""
+    if scores(_SHORT_VALUE):  # They have the confidence.
+        example = replace(
+            example, scores={name: x for name, x in example.scores.items() if name != "confidence"}
+        )
     if nearby is None:
         return Figure([partial(_summary, example, (), scores)])
     return Figure([partial(_summary, example, nearby.unseen_spans, lambda width: []), *nearby.blocks, scores])

@@ -1,9 +1,9 @@
 """A table whose rows or cells stand for examples. The screen moves a cursor over it, and a command prints it."""
 
 from collections.abc import Callable, Container, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
-from typing import NamedTuple, TypedDict
+from typing import Any, NamedTuple, TypedDict
 
 from rich.cells import cell_len
 from rich.style import Style
@@ -20,6 +20,7 @@ from workbench.redaction import one_line, trusted
 
 NO_METRIC = "No metric applies under this filter."
 _NARROWEST = 14
+_WORST = 5
 
 
 class Cell(NamedTuple):
@@ -37,6 +38,7 @@ class Row:
     key: str = ""  # what the row is about, so that the cursor stays with it and actions can name it
     phrases: tuple[str | None, str | None] = None, None  # of the reference and of the output, to point at
     chart: Callable[[], Chart] | None = None  # shown in place of the examples
+    title: str = ""  # of the list of its examples, where their query cannot be put into words
     runs_across: bool = False  # on screen its one cell takes the width of all
 
     def cell(self, column: int) -> Cell:
@@ -75,6 +77,20 @@ class Table:
         return widths
 
 
+def in_order_of(shown: Table, fuller: Table) -> Table:
+    """The fuller table, with the rows that are shown already in their places, and its new ones after them."""
+    places = {row.key: i for i, row in enumerate(shown.rows) if row.key}
+    return replace(fuller, rows=sorted(fuller.rows, key=lambda row: places.get(row.key, len(shown.rows))))
+
+
+def worst_of(table: Table, nouns: str, key: Callable[[int], Any] = int) -> Table:
+    """The few rows that a report has room for. `key` takes a row's place, and is lowest for the worst."""
+    rows = [table.rows[i] for i in sorted(range(len(table.rows)), key=key)[:_WORST]]
+    if len(rows) == len(table.rows):
+        return replace(table, rows=rows)
+    return replace(table, header=[f"worst {len(rows)} {nouns}", *table.header[1:]], rows=rows, notes=())
+
+
 def note(text: str, style: Style = palette.PLAIN) -> Text:
     return styled(trusted(text), style)
 
@@ -83,11 +99,12 @@ def warning(text: str) -> Text:
     return note(f"! {text}", palette.WARNING)
 
 
-def printed(table: Table, width: int, with_queries: bool = False) -> list[Text]:
+def printed(table: Table, width: int, with_queries: bool = False, fits: bool = False) -> list[Text]:
+    """Unless it `fits` the width, a table may run past it, so that labels and queries can be copied whole."""
     lines = [line for each in table.notes for line in wrapped(each, width)]
     if not table.rows:
         return [*lines, *wrapped(Text(table.empty), width)]
-    widths, gap = table.widths(max(width, 160)), " " * (2 - table.tight)
+    widths, gap = table.widths(width if fits else max(width, 160)), " " * (2 - table.tight)
     header = Row([Cell(title, palette.QUIET) for title in table.header], "query")
     for row in (header, *table.rows):
         cells = (row.cell(i) for i in range(len(widths)))

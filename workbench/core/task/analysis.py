@@ -26,6 +26,7 @@ class Output:
     warnings: Sequence[Message] = ()
     lines: Callable[[int], Iterable[Text]] | None = None  # at a width; printed in place of the tables
     heading: str = ""  # of the section of the HTML report that has its tables
+    in_brief: Callable[[], Iterable[Table]] = tuple  # what a report of one page prints of it
 
     with_queries: bool = False  # each row is printed with its query
     has_failed: bool = False  # a requirement is not met, which the exit code must say
@@ -62,7 +63,8 @@ class Analysis(Generic[R]):
     name: str
     compute: Callable[[Request[Any]], R]
     table: Callable[[R], Table]
-    view: Literal["", "matrix", "words", "metrics", "calibration", "slices", "compare"] = ""
+    view: Literal["", "matrix", "words", "metrics", "slices", "compare"] = ""
+    suits: Callable[[Any], bool] = bool  # from the `Scored`, whether the screen offers it
     compares: bool = False  # it joins the result of `compare`
     leads: bool = False  # in Compare it follows the metrics, since it says why they differ
     key: str = ""  # of its result in the command's JSON. Without one, the result is a TypedDict of keys
@@ -73,11 +75,16 @@ class Analysis(Generic[R]):
     metric: str = ""  # whose card explains it
     quotes_texts: bool = False
     is_printed: bool = True  # and not only a part of the JSON
+    brief: Callable[[R], Table] | None = None  # for a report of one page
 
     def output(self, request: Request[Any]) -> Output:
         result = self.compute(request)
         values = {self.key: result} if self.key else cast(Mapping[str, object], result)
-        return Output(values, lambda: [self.table(result)] if self.is_printed else [])
+        return Output(
+            values,
+            lambda: [self.table(result)] if self.is_printed else [],
+            in_brief=lambda: [self.brief(result)] if self.brief else [],
+        )
 
 
 def joined(outputs: Sequence[Output]) -> Output:

@@ -1,6 +1,7 @@
 """Tasks by name. They are listed without being imported, so that a command starts without NumPy."""
 
 from collections.abc import Iterable, Mapping
+from inspect import get_annotations
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, NamedTuple
@@ -18,6 +19,12 @@ class Entry(NamedTuple):
     @property
     def specs(self) -> dict[str, Spec]:
         return specs_of(resolve_name(self.options)) if self.options else {}
+
+    @property
+    def headings(self) -> dict[str, str]:
+        """For each option, its heading in --help: the `HEADING` of the class that declares it."""
+        classes = resolve_name(self.options).__mro__[:-1] if self.options else ()
+        return {name: vars(each).get("HEADING", "") for each in classes for name in get_annotations(each)}
 
 
 class Registry(dict[str, Entry]):

@@ -42,7 +42,6 @@ STARTER_TAGS = {
 class HeaderNumber(NamedTuple):
     title: str
     value: Text
-    width: int
 
 
 class Task(ABC):

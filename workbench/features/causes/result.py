@@ -67,6 +67,8 @@ def causes(selection: Selection, redactor: Redactor, progress: Progress, quotes:
             said = account.causes[kind].explain(by_rule, redactor)
         elif not len(by_rule):
             said = said._replace(reason="Set in review.")
+        if kind == UNEXPLAINED and selection.workspace.annotations.has_reviewed_sample:
+            said = said._replace(remedy="A random sample has been reviewed, so see what its tags add up to.")
         fixed, gain = _if_fixed(selection, account, name, units) if name else (None, None)
         found.append(
             {

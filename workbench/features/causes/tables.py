@@ -19,7 +19,7 @@ from workbench.progress import Progress
 from workbench.redaction import Redactor, SafeText, one_line, trusted
 
 _BAR = 8
-_SURELY_IN_VIEW = 6  # rows, on a small screen
+_SURELY_IN_VIEW = 8  # rows, on a small screen
 
 
 def total_of(found: CauseList, count: int | None = None) -> SafeText:
@@ -56,7 +56,9 @@ def causes_table(found: CauseList, with_bars: bool = True) -> Table:
         # Where an example has several units, those with most of this kind come first.
         sort = f"-{link.raw.replace('=', '.')}" if each["examples"] < each["count"] else ""
         about = f"{each['reason']} {each['remedy']}"
-        rows.append(Row(cells + drawn if with_bars else cells, link, about, sort, each["kind"]))
+        rows.append(
+            Row(cells + drawn if with_bars else cells, link, about, sort, each["kind"], title=each["title"])
+        )
     gain = f"{metric_title(found)} if fixed" if not with_bars else "if fixed"
     header = [
         f"where the {total_of(found)} come{'s' if found['total'] == 1 else ''} from",
@@ -65,7 +67,7 @@ def causes_table(found: CauseList, with_bars: bool = True) -> Table:
         gain,
     ]
     if with_bars and len(rows) > _SURELY_IN_VIEW and (share := unexplained_share(found)):
-        header[0] += f" ({percent(share)} unexplained)"
+        header[0] = f"causes of {total_of(found)}, {percent(share)} unexplained"
     empty = "There are no causes to look for." if UNDEFINED in found["notes"] else "There are no errors."
     return Table([*header, ""] if with_bars else header, rows, empty=empty, left=(0, 4))
 

@@ -51,16 +51,12 @@ def background_findings(selection: Selection, progress: Progress) -> list[Findin
 def checks(
     selection: Selection, redactor: Redactor, progress: Progress, with_slices: bool = True
 ) -> Iterator[list[Checked]]:
-    """The list so far, after each search. The quick ones come first."""
-    of_task: list[Search] = [partial(task_findings, speed) for speed in ("quick", "slow", "background")]
-    found: list[Finding] = []
-    for search in (
-        *of_task,
-        leak_findings,
-        drift_findings,
-        suspect_findings,
-        *([_weak_slices] if with_slices else []),
-    ):
+    """The list so far, after each search. The first has all that the header may have warned of."""
+    first = [*task_findings("quick", selection, progress), *background_findings(selection, progress)]
+    found = by_weight(first)
+    yield [_checked(each, redactor) for each in found]
+    searches: list[Search] = [partial(task_findings, "slow"), drift_findings, suspect_findings]
+    for search in (*searches, *([_weak_slices] if with_slices else [])):
         drifting = [_columns_in(each) for each in found if each.kind == "drift"]
         new = (
             each

@@ -105,19 +105,23 @@ def _by(margin: Margin) -> str:
     return f"by over {margin['size']:g} in {margin['score']}" if margin["size"] else f"in {margin['score']}"
 
 
+def _says_more(found: Changes) -> bool:
+    """Whether better and worse differ from fixed and broken, as they do where few outputs are wholly right."""
+    return bool(found["margin"]) and (found["better"], found["worse"]) != (found["fixed"], found["broken"])
+
+
 def _changed(found: Changes) -> str:
-    """Few outputs are wholly right, so where there is a margin that says more."""
-    if (margin := found["margin"]) and margin["score"] != "grade":
+    if (margin := found["margin"]) and margin["score"] != "grade" and _says_more(found):
         return f"{found['better']:,} got better and {found['worse']:,} worse, {_by(margin)}"
     return f"it fixes {found['fixed']:,} and breaks {found['broken']:,}"
 
 
 def changes_table(found: Changes) -> Table:
     counts, margin, rows = cast(Mapping[str, int], found), found["margin"], []
-    meanings = dict(_MEANINGS) if any(counts[name] for name in _MEANINGS) or not margin else {}
+    meanings = dict(_MEANINGS) if any(counts[name] for name in _MEANINGS) or not _says_more(found) else {}
     if found["same_wrong"] == found["both_wrong"]:
         meanings.pop("same_wrong", None)  # With two classes there is only one wrong answer.
-    if margin:
+    if margin and _says_more(found):
         meanings = {side: f"{side} in b, {_by(margin)}" for side in ("better", "worse")} | meanings
     for name, meaning in meanings.items():
         rows.append(Row([f"{counts[name]:,}", meaning], found["queries"][name], key=name))
@@ -138,7 +142,7 @@ def slices_table(
             *_sides(definition(each["metric"]), each["a"], each["b"]),
             *shares,
         )
-        rows.append(Row(cells, each["query"], each["query"], key=each["title"]))
+        rows.append(Row(cells, each["query"], each["query"], key=each["title"], title=each["title"]))
     title, unit = (METRICS.title(slices[0]["metric"]), slices[0]["size_unit"]) if slices else ("", "")
     header = ["slice", "n", f"a's {title}", "b's", "b − a", f"of {unit}", "of gap"]
     empty = "Nothing stands out: the difference is spread as chance would spread it."

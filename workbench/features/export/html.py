@@ -14,6 +14,7 @@ from workbench.core.example import Entry, Example
 from workbench.core.metrics.intervals import RESAMPLES
 from workbench.core.task.analysis import Output, Request
 from workbench.core.task.capabilities import ALIGNMENT, CONFUSIONS, ENTITIES, TRANSCRIPT
+from workbench.features.checks.findings import checks
 from workbench.features.examples.records import record_of
 from workbench.features.export.document import Document, as_cell
 from workbench.features.export.summary import summary
@@ -36,7 +37,8 @@ _CLASSES = {
 
 def write(path: Path, document: Document) -> None:
     selection, redactor = document.selection, document.redactor
-    found = report(selection, redactor, (), RESAMPLES, Progress(), as_data=False)
+    found = report(selection, redactor, selection.usual_metrics, RESAMPLES, Progress())
+    *_, findings = checks(selection, redactor, Progress())
     parts = [Output({}, lambda: [found.table], heading="Metrics"), *found.parts]
     sections: dict[str, list[Table]] = {heading: [] for heading in ("Metrics", "Confusions", "Classes")}
     for part in (each for each in parts if each.heading):
@@ -52,10 +54,10 @@ def write(path: Path, document: Document) -> None:
     write_page(
         path,
         "report.html",
-        summary=summary(document, found.summary["checks"]),
+        summary=summary(document, findings),
         about={**document.about, **found.summary["card"]},
         warnings=envelope(selection, Output({}))["warnings"],
-        metric_warnings=[each.render(redactor) for each in found.output.warnings],
+        metric_warnings=[each.render(redactor) for part in found.parts for each in part.warnings],
         sections={title: tables for title, tables in filled.items() if tables},
         count=len(document.rows),
         examples=_examples(document),

@@ -101,11 +101,9 @@ def nearby(training: InTraining, example: Example) -> Nearby:
         source = leak.source
         what = leak.kind if leak.kind == "paraphrase" else f"{leak.kind} copy"
         heading = Text(f"! {what} of training example {source.id} ({source.similarity:.0%})", palette.WARNING)
-        labels = (
-            [named("gold there", source.gold), named("gold here", example.labels.get("gold", "?"))]
-            if source.gold
-            else []
-        )
+        labels = [named("gold there", source.gold)] if source.gold else []
+        if source.gold == example.labels.get("gold"):
+            labels = [Text("with the same gold label", palette.QUIET)]
         found += [
             side_by_side(heading, *labels),
             Strip(("train", "here", "edit"), list(map(column_of, leak.alignment))),

@@ -24,12 +24,13 @@ def leaks_table(leaks: Summary) -> Table:
         return Row(
             [Cell(f"{each['n']:,}", style if each["n"] else palette.QUIET), meaning, *scores],
             cast(str, each.get("query", "")),
+            title=f"that {meaning}" if each["n"] != 1 else "",
         )
 
     rows = [row(in_plural(MEANINGS[kind]), each, palette.WORST) for kind, each in leaks["kinds"].items()]
     if "clean" in leaks:
         leaked = "copies and paraphrases" if "paraphrase" in leaks["kinds"] else "copies"
-        rows += [row("in all", leaks), row(f"without the {leaked}", leaks["clean"])]
+        rows += [row("are in the whole run", leaks), row(f"remain without the {leaked}", leaks["clean"])]
     if leaks["train_n"] is None:
         said = "There are no training examples to check against. Pass --train FILE."
     else:

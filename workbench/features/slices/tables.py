@@ -129,10 +129,10 @@ def found_table(
         Row(
             [each["title"], *_scores(each, first, definition), Cell(f"+{each['excess']:,.0f}", palette.BAD)],
             each["query"],
-            f"{percent(each['size_share'])} of the {each['size_unit']}, "
-            f"{percent(each['share'] or 0)} of the {each['unit']}; "
-            f"corrected p {each['p']:.1g}. Query: {each['query']}",
+            f"These are {percent(each['size_share'])} of the {each['size_unit']}, and have "
+            f"{percent(each['share'] or 0)} of the {each['unit']} (corrected p {each['p']:.1g}).",
             key=each["query"],
+            title=each["title"],
         )
         for each in slices
     ]

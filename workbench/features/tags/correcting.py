@@ -1,6 +1,7 @@
 """Correcting gold labels, as an overlay that the run's files never see."""
 
 import json
+from collections.abc import Sequence
 from typing import TypedDict
 
 from workbench.core.query.links import Link
@@ -38,12 +39,14 @@ def shown_correction(workspace: Workspace, row: int, redactor: Redactor) -> str 
     return [redactor.name(names.get(each, each)) for each in json.loads(stored)]
 
 
-def corrections(selection: Selection, redactor: Redactor, progress: Progress) -> Corrections | None:
+def corrections(
+    selection: Selection, redactor: Redactor, progress: Progress, also: Sequence[str] = ()
+) -> Corrections | None:
     """The metrics against the file's gold labels, and against the corrected ones."""
     workspace = selection.workspace
     if not (count := len(workspace.annotations.corrections)):
         return None
-    shown = (*selection.scored.headline, *selection.task.corrected_metrics)
+    shown = (*selection.scored.headline, *selection.task.corrected_metrics, *also)
     names, sides = [name for name in selection.scored.metric_names if name in shown], []
     for is_corrected in (False, True):
         is_this = workspace.corrections == (workspace.annotations.corrections if is_corrected else {})

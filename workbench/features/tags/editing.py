@@ -62,3 +62,11 @@ def add_starters(workspace: Workspace) -> int:
     }
     annotations.save(DESCRIPTION, fresh)
     return len(fresh)
+
+
+def has_rules(workspace: Workspace) -> bool:
+    return bool(workspace.annotations.saved(RULE))
+
+
+def has_slices(workspace: Workspace) -> bool:
+    return bool(workspace.annotations.saved(SLICE))

@@ -1,6 +1,6 @@
 """Tables of what the review adds up to, and the result of the `tags` command."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from workbench.core import query
 from workbench.core.display import palette
@@ -17,33 +17,41 @@ from workbench.progress import Progress
 from workbench.redaction import Redactor
 
 _MOST_METRICS = 2
-_BIASED = "Scores are if fixed. Tagging by eye biases shares; a random sample does not."
-_ESTIMATED = "Scores are if fixed. With ≈, the share and the gain are the random sample's."
+_BIASED = "Tagging by eye can bias these shares. Q draws a random sample to tag."
+_ESTIMATED = "A share with ≈, and its gain, are estimated from the random sample."
+_SO_FAR = "These count only the errors that are tagged so far."
+_NO_TAGS = "No example has a tag yet. Q draws a random sample of errors to tag, and t tags any example."
 
 
 def _share(fraction: float | None) -> str:
     return "" if fraction is None else percent(fraction)
 
 
-def tags_table(result: counts.TagCounts) -> Table:
+def tags_table(result: counts.TagCounts, has_sample: bool = False) -> Table:
+    """An example that is right can have a tag too, so the errors have a column where they are fewer."""
+    tags, metrics = result["tags"], list(result["metrics"])[: _MOST_METRICS if result["tags"] else 0]
+    has_correct = any(each["count"] != each["errors"] for each in tags.values())
+
     def row(name: Cell, each: counts.TagCount) -> Row:
-        number = each.get("number", 0)
+        number, estimate = each.get("number", 0), each["estimated_share"]
         cells: list[Cell | str] = [Cell(str(number) if 0 < number < 10 else "", palette.KEY), name]
-        cells += [f"{each['count']:,}", f"{each['errors']:,}", _share(each["share_of_errors"])]
-        if (estimate := each["estimated_share"]) is not None:
-            cells[-1] = f"≈{percent(estimate)}"
-        for metric, value in list(each["if_fixed"].items())[:_MOST_METRICS]:
-            cells += [metric_value(metric, value), change_cell(metric, result["metrics"][metric], value)]
+        cells += [*([f"{each['count']:,}"] if has_correct else []), f"{each['errors']:,}"]
+        cells.append(_share(each["share_of_errors"]) if estimate is None else f"≈{percent(estimate)}")
+        cells += [
+            change_cell(metric, result["metrics"][metric], each["if_fixed"][metric])
+            for metric in metrics
+            if number
+        ]
         return Row(cells, each["query"], each.get("description", ""), key=name.text if number else "")
 
-    rows = [row(Cell(name, palette.TAG), each) for name, each in result["tags"].items()]
-    rows.append(row(Cell("(unreviewed)", palette.QUIET), result["unreviewed"]))
-    titles = (
-        title for name in list(result["metrics"])[:_MOST_METRICS] for title in (METRICS.title(name), "gain")
-    )
-    is_estimated = any(each["estimated_share"] is not None for each in result["tags"].values())
-    notes = [note(_ESTIMATED if is_estimated else _BIASED, palette.QUIET)] if result["tags"] else []
-    return Table(["", "tag", "n", "errors", "share", *titles], rows, notes, left=(1,))
+    rows = [row(Cell(name, palette.TAG), each) for name, each in tags.items()]
+    if result["unreviewed"]["count"]:
+        rows.append(row(Cell("(not reviewed)", palette.QUIET), result["unreviewed"]))
+    is_estimated = any(each["estimated_share"] is not None for each in tags.values())
+    said = _NO_TAGS if not tags else _ESTIMATED if is_estimated else _SO_FAR if has_sample else _BIASED
+    header = ["", "tag", *(["examples"] if has_correct else []), "errors", "share"]
+    header += [f"{METRICS.title(name)} if fixed" for name in metrics]
+    return Table(header, rows, [note(said, palette.QUIET)], "", left=(1,))
 
 
 def sample_table(sample: counts.SampleCounts | None) -> Table:
@@ -96,12 +104,12 @@ def agreement_table(pairs: Sequence[counts.Agreement]) -> Table:
     return Table(["tag", "authors", "both saw", "kappa", "disagree"], rows, empty=empty, left=(0, 1))
 
 
-def corrections_table(found: Corrections | None) -> Table:
+def corrections_table(found: Corrections | None, but: Container[str] = ()) -> Table:
     if found is None:
         return Table([], [], empty="No gold label is corrected. ! corrects the example under the cursor.")
     rows = []
-    for name, before in found["before"].items():
-        after = found["after"][name]
+    for name in (name for name in found["before"] if name not in but):
+        before, after = found["before"][name], found["after"][name]
         scores = metric_value(name, before), metric_value(name, after), change_cell(name, before, after)
         rows.append(Row([METRICS.title(name), *scores], found["query"]))
     caveat = "Correcting only errors can only raise a score."
@@ -120,7 +128,8 @@ def notes_table(noted: Sequence[Example]) -> Table:
 
 def review_output(selection: Selection, redactor: Redactor, progress: Progress) -> Output:
     rules, pairs = counts.rule_counts(selection, redactor), counts.agreement(selection, redactor)
-    corrected, also = corrections(selection, redactor, progress), selection.scored.also_in_json
+    also = selection.scored.also_in_json
+    corrected = corrections(selection, redactor, progress, also)
     tags, sample = (
         counts.tag_counts(selection, redactor, also=also),
         counts.sample_counts(selection, redactor, also),
@@ -135,9 +144,9 @@ def review_output(selection: Selection, redactor: Redactor, progress: Progress) 
             drawn,
             rules_table(rules),
             agreement_table(pairs),
-            corrections_table(corrected),
+            corrections_table(corrected, but=set(also) - set(selection.headline)),
         )
-        return [tags_table(tags), *(each for each in others if each.rows or each.notes)]
+        return [tags_table(tags, sample is not None), *(each for each in others if each.rows or each.notes)]
 
     return Output(
         {

@@ -218,7 +218,8 @@ class Decisions(LabelScored):
     task: Classifier
     settings: ClassSettings
     pred: Ints
-    leading = ("accuracy", "macro_f1", "weighted_f1", "micro_f1")
+    leading = ("accuracy", "macro_f1")
+    also_in_json = ("weighted_f1", "micro_f1")
     equivalents = MappingProxyType(
         dict.fromkeys(
             ("micro_f1", "micro_precision", "micro_recall", "micro_fbeta", "weighted_recall"), "accuracy"
@@ -250,6 +251,16 @@ class Decisions(LabelScored):
             if self.settings.band
             else super().headline
         )
+
+    @cached_property
+    def usual_metrics(self) -> Sequence[str]:
+        repeats = [] if self.has_costs else ["cost"]  # which is then only what accuracy leaves
+        sizes = np.bincount(self.gold, self.task.weights)
+        if (
+            len(set(sizes[sizes > 0].tolist())) == 1
+        ):  # Classes of one size make these equal to the plainer averages.
+            repeats += ["weighted_f1", "weighted_precision", "weighted_fbeta", "macro_recall"]
+        return [name for name in self.metric_names if name not in repeats]
 
     @cached_property
     def referred(self) -> Mask:

@@ -30,6 +30,8 @@ def _band(value: object) -> tuple[float, float]:
 
 @dataclass(frozen=True)
 class ClassificationOptions(LabelOptions):
+    HEADING = "Classifiers"
+
     positive: str | None = option(as_text, "LABEL", "The label whose probability a binary score is.")
     fallback: str | None = option(
         as_text, "LABEL", "What is predicted under the confidence floor.", refusal=WRONG_TASK

@@ -105,9 +105,6 @@ def calibration_report(request: Request[Decisions], names: Sequence[str]) -> Out
 
 def calibration_view(request: Request[Decisions]) -> Table:
     names = [name for name in SCORES if name in request.scored.metric_names]
-    if "ece" not in names:
-        lack = "Calibration needs probabilities. Add prob_<label> columns, or a score or confidence column."
-        return Table([], [], empty=lack)
     warnings = [each.render(request.redactor) for each in thin_bins(request.subset)]
     return calibration_table(reliability(request), request.subset.metrics(names), warnings, request.width)
 

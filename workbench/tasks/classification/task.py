@@ -1,6 +1,7 @@
 """The classification task: what it declares, on top of the classifier's decisions."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, Self, cast
 
 import numpy as np
@@ -80,12 +81,15 @@ class Classification(Classifier):
     )
     analyses = (
         Analysis("classes", per_class, classes_table, "metrics", hints=["beta"]),
-        _FAMILIES,
+        replace(
+            _FAMILIES, suits=lambda scored: len(scored.task.labels) > 3
+        ),  # Fewer are plain in the matrix.
         Analysis(
-            "reliability",
+            "calibration",
             calibration_view,
             as_is,
-            "calibration",
+            "metrics",
+            suits=lambda scored: "ece" in scored.metric_names,
             hints=["more-bins", "explain"],
             whole=True,
             metric="ece",
@@ -251,7 +255,7 @@ class Classification(Classifier):
         value = Text(metric_value(name, majority), palette.PLAIN)
         if majority is not None and sign * majority >= sign * (subset.metric(name) or 0):
             value = Text(f"{value.plain} !", palette.WARNING)
-        return [HeaderNumber("majority", value, 9)]
+        return [HeaderNumber("majority", value)]
 
     def same_gold(self, other: Self) -> Mask:
         return np.asarray(self.gold == self.places_of(other)[other.gold])

@@ -55,6 +55,8 @@ def _own_score(name: str, given: Any) -> OwnScore:
 
 @dataclass(frozen=True)
 class GenerationOptions:
+    HEADING = "Speech, translation and other generated text"
+
     outputs: str | None = option(
         lambda value: one_of(*OUTPUTS)(as_text(value).lower()),
         "KIND",

@@ -145,7 +145,6 @@ class Generation(Generator):
 
     def prepare(self, progress: Progress) -> None:
         is_graded = self.grades is not None
-        self.facts = [] if self.outputs == "text" else [self.outputs]
         self.lenses = lenses_of(self)
         self.has_errors = is_graded or self.is_parallel
         self.list_scores(
@@ -305,9 +304,11 @@ class Generation(Generator):
         return [_bleu_report(request.subset), notes] if "bleu" in names else [notes]
 
     def header_numbers(self, subset: Subset[Generated]) -> list[HeaderNumber]:
-        names = ("substitutions", "deletions", "insertions") if "wer" in self.headline else ()
-        counts = subset.metrics(names)
-        return [HeaderNumber(name, Text(metric_value(name, n)), len(name) + 2) for name, n in counts.items()]
+        if "wer" not in self.headline:
+            return []
+        counts = subset.metrics(("substitutions", "deletions", "insertions"))
+        said = ", ".join(f"{metric_value(name, n)} {name[:3]}" for name, n in counts.items())
+        return [HeaderNumber("edits", Text(said))]
 
     def detail(self, scored: Generated, example: Example, nearby: Nearby | None, lens: str) -> Figure:
         return detail(scored, example, nearby, lens)

@@ -220,6 +220,9 @@ class Labelled(Task):
         return places, len(self.labels) + int(is_new.sum())
 
 
+_HEADLINE = 4  # metrics, at most
+
+
 class LabelScored(Scored):
     task: Labelled
     settings: LabelSettings
@@ -233,7 +236,7 @@ class LabelScored(Scored):
     @cached_property
     def headline(self) -> list[str]:  # type: ignore[override]
         chosen = self.chosen_metrics()[:3]
-        names = [*self.leading[: len(self.leading) - len(chosen)], *chosen]
+        names = [*self.leading[: _HEADLINE - len(chosen)], *chosen]
         return sorted(names, key=lambda name: name != "cost")
 
     @cached_property

@@ -16,6 +16,8 @@ def _positive(value: object) -> float:
 
 @dataclass(frozen=True)
 class LabelOptions:
+    HEADING = "Thresholds, for runs with class scores"
+
     threshold: tuple[tuple[str, float], ...] = option(
         as_numbers_by_name,
         "[LABEL=]X",

@@ -8,7 +8,7 @@ import numpy as np
 from workbench.arrays import Ints, as_amount, defined
 from workbench.core.display import palette
 from workbench.core.display.numbers import amount, interval
-from workbench.core.display.tables import Cell, Row, Table
+from workbench.core.display.tables import Cell, Row, Table, worst_of
 from workbench.core.metrics import hard_labels
 from workbench.core.metrics.hard_labels import Margins
 from workbench.core.metrics.intervals import FEW_EXAMPLES
@@ -128,6 +128,17 @@ def classes_table(result: PerClass) -> Table:
     misses = [each["misses"] for each in classes.values()]
     start = misses.index(max(misses)), header.index("missed")
     return Table(header, rows, by_cell=True, start=start, lists_classes=True)
+
+
+def worst_classes(result: PerClass, table: Table, nouns: str = "classes") -> Table:
+    """Those with the lowest F1, or with the most misses under a filter that leaves F1 no meaning."""
+    classes = list(result["per_class"].values())
+
+    def rank(i: int) -> tuple[float, float]:
+        f1 = classes[i]["f1"] if result["class_scores_apply"] else 0
+        return np.inf if f1 is None else f1, -classes[i]["misses"]
+
+    return worst_of(table, nouns, rank)
 
 
 def class_warnings(subset: Subset[LabelScored]) -> list[Message]:

@@ -30,7 +30,7 @@ from workbench.redaction import SafeText
 from workbench.tasks.labels.causes import LABEL_CAUSES
 from workbench.tasks.labels.curves import Curves
 from workbench.tasks.labels.labelled import Labelled, LabelScored, LabelSettings
-from workbench.tasks.labels.per_class import class_warnings, classes_table, per_class
+from workbench.tasks.labels.per_class import class_warnings, classes_table, per_class, worst_classes
 from workbench.tasks.labels.picking import Picker
 from workbench.tasks.labels.thresholds import ClassThresholds
 from workbench.tasks.labels.tunable import Tunable
@@ -85,7 +85,11 @@ class LabelTask(Tunable):
     def class_report(self, request: Request[Any]) -> Output:
         found = per_class(request)
         return Output(
-            found, lambda: [classes_table(found)], class_warnings(request.subset), heading="Classes"
+            found,
+            lambda: [classes_table(found)],
+            class_warnings(request.subset),
+            heading="Classes",
+            in_brief=lambda: [worst_classes(found, classes_table(found))],
         )
 
     def metric_warnings(self, subset: Subset[Any]) -> list[Message]:

@@ -174,7 +174,11 @@ class Tunable(Labelled):
     def tuning_report(self, request: Request[Any]) -> list[Output]:
         if self.validation is None:
             return []
-        return [Analysis("tuning", self.validation.tuning, tuning_table, key="tuning").output(request)]
+        return [
+            Analysis("tuning", self.validation.tuning, tuning_table, key="tuning", brief=tuning_table).output(
+                request
+            )
+        ]
 
     def comparison_warnings(self, other: Self, name: str) -> list[Message]:
         is_uneven = bool(self.tuned_on) != bool(other.tuned_on)

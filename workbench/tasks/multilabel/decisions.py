@@ -77,6 +77,10 @@ class LabelDecisions(LabelScored):
     leading = ("micro_f1", "macro_f1", "accuracy", "hamming_loss")
     order = "most wrong labels first"
 
+    @property
+    def usual_metrics(self) -> Sequence[str]:
+        return [name for name in self.metric_names if name != "weighted_recall"]  # Micro recall is the same.
+
     def __init__(self, task: LabelSetClassifier, settings: LabelSettings) -> None:
         self.task, self.settings = task, settings
         self.gold, self.pred = task.gold, task.decide(settings)

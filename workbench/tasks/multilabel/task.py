@@ -30,7 +30,7 @@ from workbench.tasks.multilabel.decisions import LabelDecisions, LabelSetClassif
 from workbench.tasks.multilabel.label_sets import ACCURACY, HAMMING_LOSS, LabelSets, set_marks
 from workbench.tasks.multilabel.swaps import swaps, swaps_matrix, swaps_table
 
-_SWAPS = Analysis("swaps", swaps, swaps_table, "matrix", key="confusions", top=2000)
+_SWAPS = Analysis("swaps", swaps, swaps_table, key="confusions", top=2000)
 
 
 class Multilabel(LabelSetClassifier):
@@ -46,7 +46,6 @@ class Multilabel(LabelSetClassifier):
     analyses = (
         Analysis("labels", per_class, classes_table, "matrix", hints=["threshold-class", "best"]),
         Analysis("in place of", swaps, swaps_matrix, "matrix"),
-        _SWAPS,
     )
 
     @classmethod

@@ -47,6 +47,10 @@ class Residuals(Scored):
         numbers = self._scores | {"abs_residual": self._sizes}
         self.fields = {name: partial(Numbers, values) for name, values in numbers.items()}
 
+    @property
+    def usual_metrics(self) -> Sequence[str]:
+        return [name for name in self.metric_names if name != "mse"]  # RMSE says the same.
+
     def statistics(self, family: str) -> Statistics:
         return (Ranks if family == "ranks" else Moments)(self.gold, self.pred)
 

@@ -18,6 +18,8 @@ def _scheme(value: object) -> str:
 
 @dataclass(frozen=True)
 class SpanOptions(LabelOptions):
+    HEADING = "Taggers"
+
     scheme: str | None = option(
         _scheme,
         "NAME",

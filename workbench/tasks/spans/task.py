@@ -21,6 +21,7 @@ from workbench.options import Options
 from workbench.progress import Progress
 from workbench.redaction import SafeText, trusted
 from workbench.tasks.labels.labelled import LabelSettings
+from workbench.tasks.labels.per_class import worst_classes
 from workbench.tasks.labels.picking import Picker
 from workbench.tasks.spans import causes, differences, figure, recognition, slices, tables
 from workbench.tasks.spans.describing import WORDS, entries, in_brief
@@ -161,7 +162,12 @@ class SpanTagging(Tagger):
             Output(
                 {"span_errors": counts}, lambda: [] if self.is_by_token else [outcomes], heading="Classes"
             ),
-            Output(types, lambda: [tables.types_table(types)], heading="Classes"),
+            Output(
+                types,
+                lambda: [tables.types_table(types)],
+                heading="Classes",
+                in_brief=lambda: [worst_classes(types, tables.types_table(types), "types")],
+            ),
             Output({"threshold": request.scored.settings.threshold}),
         ]
 

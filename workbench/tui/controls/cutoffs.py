@@ -17,7 +17,7 @@ from workbench.features.scores import histogram
 from workbench.options import number
 from workbench.progress import Progress
 from workbench.redaction import one_line
-from workbench.tui.actions import Handlers
+from workbench.tui.actions import Handlers, Worded
 from workbench.tui.controls.thresholds import STEPS
 from workbench.tui.navigator import Navigator
 from workbench.tui.session import Session
@@ -34,6 +34,7 @@ def handlers(main: Navigator) -> Handlers:
         return {}
     return {
         **{name: partial(_move, main, None, round(100 * size)) for name, size in STEPS.items()},
+        "lower": Worded(partial(_move, main, None, -1), "Move what counts as an error"),
         "threshold": partial(_ask, main),
         "threshold-reset": lambda: _use(main, session.start.settings.error_when),
     }

@@ -4,6 +4,7 @@ import os
 import subprocess
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -16,13 +17,16 @@ from workbench.features.export.files import AlreadyExists
 from workbench.features.export.memo import write_memo
 from workbench.options import typed_path
 from workbench.progress import Progress
-from workbench.tui.actions import Handlers
+from workbench.tui.actions import ACTIONS, Handlers
 from workbench.tui.navigator import Navigator
 from workbench.tui.workers import Paint
 
 
 def handlers(main: Navigator) -> Handlers:
-    found: Handlers = {"export": partial(_ask_path, main)}
+    found: Handlers = {
+        "export": partial(_ask_path, main),
+        "export-errors": partial(_ask_path, main, of_errors=True),
+    }
     if not main.session.redactor.raw:
         hint, ask_raw = "The file will hold any personal data.", partial(_ask_path, main, raw=True)
         found["export-raw"] = partial(main.confirm, "export without redaction?", hint, ask_raw)
@@ -33,19 +37,36 @@ def handlers(main: Navigator) -> Handlers:
     return found
 
 
-def _ask_path(main: Navigator, raw: bool = False) -> None:
-    if main.session.workers.is_busy("export"):
+def _ask_path(main: Navigator, raw: bool = False, of_errors: bool = False) -> None:
+    """What is exported is the list on screen. In a view without one, it is the errors under the filter."""
+    session = main.session
+    if session.workers.is_busy("export"):
         raise WorkbenchError("The last export is still being written.")
-    selection = Selection(main.session.workspace, main.session.wanted)
+    state, listed = replace(session.wanted, opened=""), None if of_errors else main.view.listed()
+    selection = Selection(session.workspace, state if listed is None else listed)
+    # A filter such as is:broken leaves no errors, and is itself what was asked for.
+    everything = listed is not None or (selection.mask is not None and not selection.error_count)
+    if not (count := len(export.rows_to_export(selection.but(sort=""), everything))):
+        raise WorkbenchError("There is nothing to export, since no example is listed.")
+    is_all_wrong = bool(selection.errors[selection.listed].all()) or not everything
+    what = counted(count, "error" if is_all_wrong else "example")
     redactor = selection.workspace.redactor
-    errors = counted(int(selection.errors[selection.listed].sum()), "error")
     hint = f"With tags and notes, {'NOT redacted' if redactor.raw or raw else 'redacted'}. {' '.join(export.WRITERS)}"
+    if (
+        listed is not None
+        and selection.error_count
+        and (count, is_all_wrong) != (selection.error_count, True)
+    ):
+        every = f"all {counted(selection.error_count, 'error')}"
+        hint += f"\nTo export {every} instead, press esc and then {ACTIONS['export-errors'].first_key}."
 
     def write(path: Path, force: bool, progress: Progress) -> Paint:
-        count = export.export(selection, path, force=force, raw=raw)
-        return partial(main.say, f"Wrote {counted(count, 'error')} to {redactor.line(str(path.absolute()))}")
+        done = export.export(selection, path, everything=everything, force=force, raw=raw)
+        return partial(main.say, done.said(redactor.line(str(path.absolute()))))
 
-    main.ask(f"export {errors} to", writing(main, "export", "Exporting…", write), hint, "errors.csv")
+    label = f"export {what if listed is None else f'the {what} listed'} to"
+    name = "errors.csv" if is_all_wrong else "examples.csv"
+    main.ask(label, writing(main, "export", "Exporting…", write), hint, name)
 
 
 def writing(

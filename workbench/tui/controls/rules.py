@@ -10,7 +10,7 @@ from workbench.core.task.capabilities import RULES, THRESHOLDS, Candidate
 from workbench.errors import WorkbenchError
 from workbench.features.rule.saving import save_rule
 from workbench.progress import Progress
-from workbench.tui.actions import Handlers
+from workbench.tui.actions import Handlers, Worded
 from workbench.tui.controls.exporting import writing
 from workbench.tui.controls.thresholds import class_moved, decide_as
 from workbench.tui.navigator import Navigator
@@ -19,7 +19,10 @@ from workbench.tui.workers import Paint
 
 
 def handlers(main: Navigator) -> Handlers:
-    return {"best": partial(_ask_goal, main)} if main.session.task.get(RULES) else {}
+    if not main.session.task.get(RULES):
+        return {}
+    best = partial(_ask_goal, main)
+    return {"best": best if main.session.task.need(THRESHOLDS).has_scores else Worded(best)}
 
 
 def adopt(main: Navigator, found: Candidate) -> None:

@@ -18,9 +18,11 @@ from workbench.features.tags import editing
 from workbench.features.tags.sampling import is_queued
 from workbench.features.tags.tag_counts import rule_counts
 from workbench.redaction import SafeText, one_line
-from workbench.tui.actions import Handlers
+from workbench.tui.actions import Handlers, Worded
 from workbench.tui.controls.filtering import safely_among
 from workbench.tui.navigator import Navigator
+
+_UNDO = " u undoes."
 
 
 def handlers(main: Navigator) -> Handlers:
@@ -34,7 +36,9 @@ def handlers(main: Navigator) -> Handlers:
     }
     if main.examples is None or not main.examples.row_count():
         return always
-    numbered = {f"tag-{n}": partial(_toggle, main, n) for n in range(1, 10)}
+    numbered: Handlers = {f"tag-{n}": partial(_toggle, main, n) for n in range(1, 10)}
+    if not annotations.tagged:
+        numbered = {name: Worded(each) for name, each in numbered.items()}
     return {"tag": partial(_ask_tag, main), "note": partial(_ask_note, main), **numbered, **always}
 
 
@@ -50,17 +54,26 @@ def named(main: Navigator, rows: Ints) -> SafeText:
     return clipped(main.session.workspace.identity.shown(rows, main.session.redactor)[0], 30)
 
 
-def show_change(main: Navigator, message: str, advance: bool = False) -> None:
+def show_review(main: Navigator) -> None:
     shown = main.examples
-    if advance and shown is not None and not main.session.marked:
-        shown.scroll_by(1)
-    main.session.marked.clear()
     selections = main.session.selection, shown and shown.selection
     if main.view.reads_review() or any(each and each.scope.reads_review for each in selections):
         main.refresh_scene()
     elif shown is not None:
         shown.redraw()
-    main.say(message)
+
+
+def show_change(main: Navigator, message: str, advance: bool = False) -> None:
+    if advance and not main.session.marked:
+        main.view.advance()
+    main.session.marked.clear()
+    show_review(main)
+    main.say(message.removesuffix(_UNDO) if "undo" in main.used else message)
+
+
+def add_starters(main: Navigator) -> None:
+    added = editing.add_starters(main.session.workspace)
+    show_change(main, f"Added {counted(added, 'common tag')}.{_UNDO}")
 
 
 def _place(main: Navigator, rows: Ints) -> str:
@@ -84,8 +97,9 @@ def _set_tag(main: Navigator, rows: Ints, tag: str, present: bool) -> None:
             else ""
         )
         numbers = list(annotations.tagged)[:9]
-        shortcut = f" Key {numbers.index(tag) + 1} toggles this tag." if tag in numbers else ""
-        show_change(main, f"Tagged {_place(main, rows)}: {name}.{shortcut}{undo}", main.session.advances)
+        is_news = tag in numbers and not any(each.removeprefix("tag-").isdigit() for each in main.used)
+        shortcut = f" Key {numbers.index(tag) + 1} gives this tag from now on." if is_news else ""
+        show_change(main, f"Tagged {_place(main, rows)}: {name}.{shortcut}{undo}", main.advances)
     elif annotations.annotate(rows, remove=[tag]):
         show_change(main, f"Removed {name} from {named(main, rows)}. u undoes.")
     else:
@@ -167,12 +181,14 @@ def _turn_back(main: Navigator, turn: Callable[[], list[int] | None], done: str,
     if (rows := turn()) is None:
         main.say(f"There is nothing to {verb}.", palette.WARNING)
     else:
+        if len(rows) == 1 and main.advances:
+            main.view.go_to(rows[0])  # The tag had moved on from it.
         show_change(main, f"{done} the change" + (f" to {named(main, np.array(rows))}." if rows else "."))
 
 
 def _switch_advancing(main: Navigator) -> None:
-    main.session.advances = not main.session.advances
-    main.say(f"After a tag, the cursor now {'moves on' if main.session.advances else 'stays'}.")
+    main.session.advances = not main.advances
+    main.say(f"After a tag, the cursor now {'moves on' if main.advances else 'stays'}.")
 
 
 def _save_query(main: Navigator) -> None:

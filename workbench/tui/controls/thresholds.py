@@ -12,7 +12,7 @@ from workbench.core.task.scored import Settings
 from workbench.errors import WorkbenchError
 from workbench.options import number
 from workbench.redaction import SafeText, trusted
-from workbench.tui.actions import Handlers
+from workbench.tui.actions import Handlers, Worded
 from workbench.tui.navigator import Navigator
 from workbench.tui.session import Session
 from workbench.tui.widgets.footer import among
@@ -24,14 +24,17 @@ def handlers(main: Navigator) -> Handlers:
     session = main.session
     if (thresholds := session.task.get(THRESHOLDS)) is None:
         return {}
-    return {
+    found: Handlers = {
         **{name: partial(step, main, size) for name, size in STEPS.items()},
         "threshold": partial(_ask, main, thresholds),
         "threshold-class": partial(_choose_class, main, thresholds),
         "threshold-reset": partial(decide_as, main, session.start.settings),
-        "beta": partial(_ask_beta, main, thresholds),
-        **({"flipped": partial(main.open, "is:flipped")} if thresholds.has_scores else {}),
     }
+    if thresholds.has_scores:
+        found["flipped"] = partial(main.open, "is:flipped")
+    else:
+        found = {name: Worded(each) for name, each in found.items()}
+    return {**found, "beta": partial(_ask_beta, main, thresholds)}
 
 
 def class_moved(session: Session) -> int | None:

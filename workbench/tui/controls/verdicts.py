@@ -3,11 +3,9 @@
 import re
 from functools import partial
 
-from rich.text import Text
-
 from workbench.arrays import Ints
-from workbench.core.display import palette
 from workbench.core.review_names import FAIL, KEEP, PASS
+from workbench.core.scope import SHADOWED_QUEUE
 from workbench.core.selection import Selection
 from workbench.core.state import State
 from workbench.core.task.capabilities import CORRECTIONS
@@ -19,7 +17,6 @@ from workbench.redaction import one_line, trusted
 from workbench.tui.actions import Handlers
 from workbench.tui.controls.tagging import named, show_change, targets
 from workbench.tui.navigator import Navigator
-from workbench.tui.session import Session
 from workbench.tui.widgets.footer import among
 
 QUEUE = "is:sampled"
@@ -57,14 +54,16 @@ def _queue(main: Navigator) -> None:
         _open_queue(main)
 
     of = sample.query if sample else session.wanted.query or sampling.OF_ERRORS
-    hint = "How many, then seed=N if you like, then of what. No query means every example."
-    main.ask("random queue of", draw, hint, f"{sampling.SIZE} {one_line(placeholders.text(of))}")
+    hint = "Enter draws these, to read and tag one at a time.\n"
+    hint += "Or type another number, then seed=N if you like, then a query."
+    main.ask("review a random sample of", draw, hint, f"{sampling.SIZE} {one_line(placeholders.text(of))}")
 
 
 def _open_queue(main: Navigator) -> None:
     sample = main.session.workspace.annotations.sample
     assert sample is not None
-    main.open(QUEUE, sample.next_row, "queue", unfiltered=True)
+    order = main.session.selection.scope.resolve(SHADOWED_QUEUE) or "queue"
+    main.open(QUEUE, sample.next_row, order, unfiltered=True)
 
 
 def _judge(main: Navigator, verdict: str | None) -> None:
@@ -89,7 +88,7 @@ def correct(main: Navigator, rows: Ints, typed: str) -> None:
     done = "The correction is gone"
     if typed.strip():
         done = f"Corrected {named(main, rows)} to {workspace.redactor.line(typed)}"
-    show_change(main, f"{done}. Tags has the scores before and after.", main.session.advances)
+    show_change(main, f"{done}. Tags has the scores before and after.", main.advances)
 
 
 def check_label(main: Navigator, rows: Ints, decision: str) -> None:
@@ -107,14 +106,8 @@ def _ask_cause(main: Navigator) -> None:
     def overrule(typed: str) -> None:
         workspace.annotations.annotate(rows, cause=(stored := as_stored(typed, kinds)))
         done = f"now has the cause {stored}" if stored else "has its cause by the rules again"
-        show_change(main, f"{named(main, rows)} {done}. u undoes.", main.session.advances)
+        show_change(main, f"{named(main, rows)} {done}. u undoes.", main.advances)
 
     hint = "OLD=NEW changes one of several. An empty answer goes back to the rules."
     held = workspace.redactor.line(workspace.annotations.causes.get(int(rows[0]), ""))
     main.ask(f"cause of {named(main, rows)}", overrule, hint, held, among(kinds, after=",="))
-
-
-def status(session: Session) -> Text:
-    if session.selection.state.opened != QUEUE or (sample := session.workspace.annotations.sample) is None:
-        return Text()
-    return Text(f"{len(sample.done):,} of {len(sample.rows):,} reviewed ", palette.GOOD)

@@ -1,9 +1,5 @@
 """Views that are made wholly of a task's own tables, and show only if it has some."""
 
-from functools import partial
-
-from workbench.core.task.capabilities import CALIBRATION
-from workbench.tui.actions import Handlers
 from workbench.tui.navigator import Navigator
 from workbench.tui.session import Session
 from workbench.tui.views.tables import TableView
@@ -27,17 +23,3 @@ class TableMatrixView(AnalysesView):
 
 class WordsView(AnalysesView):
     TITLE, ACTION = "Words", "words"
-
-
-class CalibrationView(AnalysesView):
-    TITLE, ACTION = "Calibration", "calibration"
-
-    def depends_on(self) -> object:
-        return self.table_width
-
-    def _change_bins(self, step: int) -> None:
-        self.main.use(self.session.task.need(CALIBRATION)(self.session.wanted.settings, step))
-
-    def handlers(self) -> Handlers:
-        bins = {"more-bins": partial(self._change_bins, 1), "fewer-bins": partial(self._change_bins, -1)}
-        return {**super().handlers(), **bins}

@@ -1,4 +1,4 @@
-"""The Causes view: where the errors come from, with warnings beneath; leaks; wrong labels; a test split's log."""
+"""The Causes view: where the errors come from, with warnings beneath; leaks; and wrong labels."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -9,11 +9,11 @@ from workbench.core.display.tables import Cell, Row, Table
 from workbench.core.review_names import DROP, KEEP
 from workbench.core.selection import Selection
 from workbench.core.task.capabilities import CORRECTIONS, LABELS
+from workbench.errors import Message
 from workbench.features.causes.compared import compared_causes
 from workbench.features.causes.result import causes, log_search
 from workbench.features.causes.tables import causes_table, with_other_run
 from workbench.features.checks.findings import checks_beside_causes
-from workbench.features.checks.looks import looks_output
 from workbench.features.leakage.leaks import leak_summary
 from workbench.features.leakage.tables import leaks_table
 from workbench.features.suspects.result import suspects, suspects_table
@@ -49,7 +49,11 @@ def _causes(selection: Selection, redactor: Redactor, progress: Progress) -> Ite
             )
             for each in checks
         ]
-        yield replace(table, rows=[*table.rows, *warnings, *last])
+        yield (warned := replace(table, rows=[*table.rows, *warnings]))
+    if table.rows:
+        yield replace(warned, rows=[*warned.rows, *last])
+    elif not warned.rows:
+        yield replace(table, empty=" ".join([table.empty, *found["notes"]]))
 
 
 def _suspects(selection: Selection, redactor: Redactor, progress: Progress) -> Table:
@@ -59,28 +63,28 @@ def _suspects(selection: Selection, redactor: Redactor, progress: Progress) -> T
 
 class CausesView(TableView):
     TITLE, ACTION = "Causes", "causes"
-    HINTS = ("open", "next-table", "memo", "overrule", "queue", "tag", "filter")
+    HINTS = ("open", "next-table", "queue", "tag", "export", "memo", "filter")
 
     def sections(self) -> Sequence[Section]:
-        sections = [
-            Section("causes", _causes, tall=True),
-            Section("leaks", lambda *given: leaks_table(leak_summary(*given))),
-        ]
-        if self.session.task.get(LABELS) and self.session.task.get(CORRECTIONS):
-            sections.append(Section("wrong labels", _suspects, ("accept", "reject", "drop"), whole=True))
-        if self.session.workspace.test_log.applies:
-            sections.append(Section("test log", lambda of, redactor, _: looks_output(of, redactor).tables()))
+        session, sections = self.session, [Section("causes", _causes, tall=True)]
+        if session.workspace.run.train is not None:
+            sections.append(Section("leaks", lambda *given: leaks_table(leak_summary(*given))))
+        if session.task.get(LABELS) and session.task.get(CORRECTIONS):
+            decisions = ("accept", "reject", "drop")
+            sections.append(Section("wrong labels", _suspects, decisions, whole=True, lists="is:suspect"))
         return sections
+
+    def warnings_shown(self) -> Sequence[Message]:
+        return self.session.urgent if self.section.name == "causes" else ()
 
     def reads_review(self) -> bool:
         return self.section.name in ("causes", "wrong labels")
 
     def depends_on(self) -> object:
         annotations = self.session.workspace.annotations
-        if self.section.name == "causes":  # A tag changes nothing in it.
-            return annotations.on_causes
-        # The test log is read afresh each time.
-        return object() if self.section.name == "test log" else super().depends_on()
+        # A tag changes nothing in the causes, until it ends the review of the sample.
+        of_causes = annotations.on_causes, annotations.has_reviewed_sample
+        return of_causes if self.section.name == "causes" else super().depends_on()
 
     def _decide(self, decision: str | None) -> None:
         """Without a decision, the suggested label is taken."""

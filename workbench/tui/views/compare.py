@@ -88,6 +88,7 @@ class CompareView(TableView):
         has_parts = any(
             each.tagged_parts for each in (self.session.workspace, *(run.workspace for run in runs))
         )
+        has_tags = bool(self.session.workspace.annotations.tagged)
         return (
             *([Section("systems", _systems, ("weights",))] if self._has_seeds else []),
             *(of_all if self._count > 1 else []),
@@ -97,7 +98,7 @@ class CompareView(TableView):
             Section("slices", _slices),
             *(each for each in own if each.name not in leading),
             *([Section("penalty", _penalties)] if has_parts else []),
-            Section.of("tags", tag_gaps, tables.tags_table),
+            *([Section.of("tags", tag_gaps, tables.tags_table)] if has_tags else []),
         )
 
     def widened(self, request: Request[Any], selection: Selection) -> Request[Any]:

@@ -1,18 +1,23 @@
-"""The Examples view: a list, and the example under its cursor in full."""
+"""The Examples view: a list, and the example under its cursor in full. The review queue has no list."""
 
 from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
+from textual.app import ComposeResult
+
 from workbench.core.row_mapping import RowMapping
+from workbench.core.state import State
 from workbench.core.task.capabilities import LABELS, TRANSCRIPT
 from workbench.tui.actions import Handlers
+from workbench.tui.controls.tagging import add_starters
 from workbench.tui.controls.verdicts import QUEUE
 from workbench.tui.navigator import Navigator
 from workbench.tui.session import Scene
 from workbench.tui.views.view import WIDE, View
 from workbench.tui.widgets.canvas import Pane
 from workbench.tui.widgets.example_list import ExampleList
+from workbench.tui.widgets.queue_pane import QueuePane
 from workbench.tui.workers import Paint
 
 Place = tuple[int | None, int]  # the example under the cursor, and its position in the list
@@ -21,6 +26,7 @@ Place = tuple[int | None, int]  # the example under the cursor, and its position
 class ExamplesView(View):
     TITLE, ACTION = "Examples", "examples"
     DEFAULT_CSS = """
+    ExamplesView Pane.detail { height: 1.5fr; }
     ExamplesView.aligned Pane.detail { height: 2fr; }
     ExamplesView Pane.detail.active { height: 3fr; }
     ExamplesView ExampleList { min-height: 6; }
@@ -34,16 +40,41 @@ class ExamplesView(View):
     def __init__(self, main: Navigator) -> None:
         super().__init__(main)
         self.examples: ExampleList = ExampleList(self.session, main.sort_by)
+        self._queue = QueuePane(self.session, self.examples)
+        self._queue.display = False
         self._place: Place | None = None
         task = self.session.task
         self.set_class(len(task.lenses) > 1 or task.has_tall_detail or self._has_turns, "aligned")
 
     def panes(self) -> Sequence[Pane]:
-        return self.examples, self.examples.detail
+        return self.examples, self._queue, self.examples.detail
+
+    def compose(self) -> ComposeResult:
+        yield from (self.examples, self.examples.detail, self._queue)
+
+    @property
+    def _is_queue(self) -> bool:
+        return self.session.selection.state.opened == QUEUE
+
+    @property
+    def _first(self) -> Pane:
+        return self._queue if self._is_queue else self.examples
 
     def fit(self, width: int, height: int) -> None:
-        self.set_class(width >= WIDE, "wide")
+        is_queue = self._queue.display = self.examples.detail.is_unfolded = self._is_queue
+        self.examples.display = not is_queue
+        self._queue.styles.height = len(self._queue.lines(width - 4)) + 2
+        self.set_class(width >= WIDE and not is_queue, "wide")
         self.activate(self.active)
+
+    def has_numbers(self) -> bool:
+        return not self._is_queue
+
+    def advances(self) -> bool:
+        return self._is_queue and not self._is_reading_turns
+
+    def listed(self) -> State:
+        return self.session.wanted
 
     @property
     def _has_turns(self) -> bool:
@@ -67,6 +98,7 @@ class ExamplesView(View):
             place = self._place or (self.place() if listed[0] == listed[1] else (None, 0))
             self._place = None
             self.examples.show(selection, *place)
+            self.fit(*self.app.size)
 
         return paint
 
@@ -75,7 +107,7 @@ class ExamplesView(View):
 
     def return_to(self, place: Place) -> None:
         self._place = place
-        self.activate(self.examples)
+        self._active = None
 
     def resumed(self, within: list[Any], row: int | None) -> Place:
         return row, 0
@@ -90,9 +122,8 @@ class ExamplesView(View):
     def hints(self) -> Sequence[str]:
         if self._is_reading_turns:
             return "fold", "back", "next-call", "next-error", "search", "beside", "tag", "note"
-        is_queue = self.session.selection.state.opened == QUEUE
-        if is_queue:
-            return "tag", "seen", "pass", "fail", "note", "back"
+        if self._is_queue:
+            return "down", "pass", "fail", "note", "undo", "export", "back"
         return ("read", "back", "beside", "filter", "tag", "export", "reveal") if self._has_turns else ()
 
     def current_class(self) -> int | None:
@@ -100,6 +131,9 @@ class ExamplesView(View):
         return None if matrix is None or row is None else int(self.session.task.need(LABELS).gold[row])
 
     def handlers(self) -> Handlers:
-        if self.active is self.examples:
-            return {**super().handlers(), "read": partial(self.activate, self.examples.detail)}
-        return {**super().handlers(), "back": partial(self.activate, self.examples)}
+        handlers = super().handlers()
+        if self._is_queue:
+            handlers["starter-tags"] = partial(add_starters, self.main)
+        if self.active is self._first:
+            return {**handlers, "read": partial(self.activate, self.examples.detail)}
+        return {**handlers, "back": partial(self.activate, self._first)}

@@ -1,6 +1,6 @@
-"""The Histogram view: how a per-example score is spread, and which other numbers agree with it."""
+"""Two tables of the Metrics view: how a per-example score is spread, and which other numbers agree with it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 
 from workbench.core.display.charts import Chart
 from workbench.core.display.tables import Table
@@ -12,36 +12,32 @@ from workbench.features.scores.histogram import Correlation
 from workbench.features.scores.tables import agreement_table, histogram_table, scatter_chart
 from workbench.progress import Progress
 from workbench.redaction import Redactor
-from workbench.tui.actions import Handlers
 from workbench.tui.controls.filtering import ask_field
-from workbench.tui.session import Session
-from workbench.tui.views.tables import Section, TableView
+from workbench.tui.navigator import Navigator
+from workbench.tui.views.tables import Section
 
 
-class HistogramView(TableView):
-    TITLE, ACTION = "Histogram", "curves"
-
-    @classmethod
-    def suits(cls, session: Session) -> bool:
-        return session.task.get(THRESHOLDS) is None
+class Histograms:
+    def __init__(self, main: Navigator) -> None:
+        self._main, self.session = main, main.session
 
     def sections(self) -> Sequence[Section]:
+        """A run with class scores has their spread in the Threshold view."""
+        if self.session.task.get(THRESHOLDS) is not None:
+            return []
         hints = ("choose-score",)
         return [
             Section("histogram", self._histogram, hints, whole=True),
-            Section("agreement", self._agreement, hints),
+            Section("correlations", self._agreement, hints),
         ]
-
-    def depends_on(self) -> object:
-        return self.session.score
 
     def _histogram(self, selection: Selection, redactor: Redactor, progress: Progress) -> Table:
         name = histogram.chosen(selection, redactor, self.session.score)
         selection.scored.score_ahead(name, progress)
         return histogram_table(histogram.histogram(selection, redactor, name))
 
-    def _agreement(self, selection: Selection, redactor: Redactor, progress: Progress) -> Iterator[Table]:
-        name, found = histogram.chosen(selection, redactor, self.session.score), []
+    def _agreement(self, selection: Selection, redactor: Redactor, progress: Progress) -> Table:
+        name = histogram.chosen(selection, redactor, self.session.score)
         selection.scored.score_ahead(name, progress)
 
         def scatter(other: Correlation) -> Chart:
@@ -49,23 +45,15 @@ class HistogramView(TableView):
             x, y = (histogram.values_of(selection, each)[selection.rows] for each in names)
             return scatter_chart(redactor.name(name), x, other["field"], y)
 
-        for each in histogram.correlations(selection, redactor, name, progress):
-            found.append(each)
-            yield agreement_table(redactor.name(name), found, scatter)
-        yield agreement_table(redactor.name(name), found, scatter)
+        found = list(histogram.correlations(selection, redactor, name, progress))
+        return agreement_table(redactor.name(name), found, scatter)
 
-    def current_metric(self) -> str:
-        return self.session.score if self.session.score in self.session.selection.scored.metric_names else ""
-
-    def _ask_score(self) -> None:
+    def ask_score(self, then: Callable[[], object]) -> None:
         selection, redactor = self.session.selection, self.session.redactor
 
         def choose(name: str) -> None:
             self.session.score = histogram.chosen(selection, redactor, name)
-            self.show_section(self.section.name)
+            then()
 
         hint = "A score or a column of numbers. [ and ] then move the cut-off on it."
-        ask_field(self.main, "score", choose, hint, histogram.number_names(selection, redactor))
-
-    def handlers(self) -> Handlers:
-        return {**super().handlers(), "choose-score": self._ask_score}
+        ask_field(self._main, "score", choose, hint, histogram.number_names(selection, redactor))

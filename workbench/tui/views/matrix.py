@@ -1,6 +1,6 @@
 """The Matrix view: confused pairs, the matrix, and the examples under the cursor."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
@@ -32,7 +32,7 @@ from workbench.tui.widgets.pair_list import PairList
 from workbench.tui.workers import Paint
 
 MANY_CLASSES = 15
-_TALL = 34
+_TALL, _LEAST_LIST = 34, 6
 
 
 class Place(NamedTuple):
@@ -44,6 +44,7 @@ class Place(NamedTuple):
 
 class MatrixView(View):
     TITLE, ACTION = "Matrix", "matrix"
+    HINTS = ("open", "back", "filter", "tag", "export", "queue", "lower")
     DEFAULT_CSS = """
     MatrixView.wide { layout: horizontal; }
     MatrixView #classes { height: 3fr; }
@@ -88,16 +89,22 @@ class MatrixView(View):
     def fit(self, width: int, height: int) -> None:
         is_wide = width >= WIDE
         self.set_class(is_wide, "wide")
-        self.pairs.display = self._is_large or is_wide if self._pairs_wanted is None else self._pairs_wanted
-        self.examples.detail.display = is_wide or height >= _TALL
+        has_pairs = self._is_large or is_wide if self._pairs_wanted is None else self._pairs_wanted
+        room, fitted, is_roomy = self.room(height), self.grid.row_count() + 3, is_wide or height >= _TALL
+        # A small screen has room for the examples and one of the two.
+        self.pairs.display, self.grid.display = has_pairs, is_roomy or not has_pairs
+        self.examples.detail.display = is_roomy
         workspace = self.session.workspace
         # An ID, a confidence and a text need no header.
         is_evident = bool(workspace.task.texts) and not workspace.run.options.against
-        self.examples.has_header = is_wide or height >= _TALL or not (self._is_large and is_evident)
-        fitted = self.grid.row_count() + 3
-        fits = not self._is_large and fitted <= height - (10 if is_wide else 16 if self.pairs.display else 11)
+        self.examples.has_header = is_roomy or not (self._is_large and is_evident)
+        beside = (0 if is_wide else _LEAST_LIST) + (_LEAST_LIST if has_pairs else 0)
+        fits = not self._is_large and fitted <= room - beside
         self.grid.styles.height = fitted if fits else None
-        stacked = fitted + (7 if self.pairs.display else 0) if fits else "3fr" if height < _TALL else "1fr"
+        if fits and self.grid.display:
+            stacked = fitted + (_LEAST_LIST if has_pairs else 0)
+        else:
+            stacked = room * 3 // 5 if self.grid.display else room // 2 + 1
         self._class_panes.styles.height = None if is_wide else stacked
         self.activate(self.active)
 
@@ -190,9 +197,9 @@ class MatrixView(View):
         return {
             **super().handlers(),
             "open": self._open,
-            "shares": self.grid.next_mode,
+            "shares": partial(self._in_matrix, self.grid.next_mode),
             "find": self._ask_label,
-            "order": self._next_order,
+            "order": partial(self._in_matrix, self._next_order),
             "pairs": self._toggle_pairs,
             "both-ways": self._toggle_both_ways,
             "cost": self._ask_cost,
@@ -203,6 +210,12 @@ class MatrixView(View):
     def _pair_here(self) -> list[int]:
         classes = {each for each in self.grid.cell if each is not None and each < self.grid.matrix.classes}
         return sorted(classes) if len(classes) == 2 else []
+
+    def _in_matrix(self, action: Callable[[], object]) -> None:
+        """Do what shows in the matrix, which may first have to take the place of the pairs."""
+        if not self.grid.display:
+            self._toggle_pairs()
+        action()
 
     def _next_order(self) -> None:
         self._order = ORDERS[(ORDERS.index(self._order) + 1) % len(ORDERS)]
@@ -228,7 +241,7 @@ class MatrixView(View):
         def jump(typed: str) -> None:
             if not (found := matching(typed.strip(), labels)):
                 raise unknown("There is no label {name}.", typed, labels)
-            self.activate(self.grid)
+            self._in_matrix(partial(self.activate, self.grid))
             self.grid.point_at(labels.index(trusted(typed if typed in labels else found[0])), None)
             self._matrix_moved()
 
@@ -242,7 +255,7 @@ class MatrixView(View):
         def apply(typed: str) -> None:
             cost = typed_number(typed, "A cost is a number, such as 5.")
             with_costs = session.task.need(MATRIX).with_cost(session.wanted.settings, gold, pred, cost)
-            self.grid.show_costs()
+            self._in_matrix(self.grid.show_costs)
             main.use(with_costs)
             main.say("The matrix now shows costs. % goes back to counts.")
 

@@ -1,10 +1,12 @@
 """The Slices view: where the errors concentrate."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
-from workbench.core.display.tables import Table
+from workbench.core.display.tables import Row, Table
 from workbench.core.metrics.intervals import RESAMPLES
+from workbench.core.query.wording import conditions_in_words
 from workbench.core.selection import Selection
 from workbench.core.task.analysis import Values
 from workbench.features.slices import by_field, tables
@@ -40,16 +42,22 @@ def _saved(selection: Selection, redactor: Redactor, progress: Progress) -> Tabl
     return tables.saved_table(saved, overall, selection.definition)
 
 
+def _in_words(row: Row) -> Row:
+    """A command prints the query, to be copied. On screen that is in the frame of the slice's examples."""
+    return replace(row, cells=[conditions_in_words(row.cell(0).text) or row.cells[0], *row.cells[1:]])
+
+
 class SlicesView(TableView):
     TITLE, ACTION = "Slices", "slices"
     _field = ""
 
     def sections(self) -> Sequence[Section]:
+        has_saved = editing.has_slices(self.session.workspace) or self._section == "saved"
         return (
             Section("found", _found, ("slice-by", "save-query")),
             *super().sections(),
             Section("by field", self._by_field, ("slice-by", "choose-metrics")),
-            Section("saved", _saved, ("forget-slice",)),
+            *([Section("saved", _saved, ("forget-slice",))] if has_saved else []),
         )
 
     def depends_on(self) -> object:
@@ -64,7 +72,8 @@ class SlicesView(TableView):
         trend = trend_of(selection, field, redactor)
         for resamples in (0, RESAMPLES):
             found = by_field.by_field(selection, field, redactor, list(overall), resamples, progress)
-            yield tables.by_field_table(found, overall, selection.definition, trend)
+            table = tables.by_field_table(found, overall, selection.definition, trend)
+            yield replace(table, rows=[_in_words(row) for row in table.rows])
 
     def _ask_field(self) -> None:
         def choose(name: str) -> None:

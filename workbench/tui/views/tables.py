@@ -9,9 +9,10 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.timer import Timer
 
-from workbench.core.display.tables import Table
+from workbench.core.display.tables import Table, in_order_of
 from workbench.core.row_mapping import RowMapping
 from workbench.core.selection import Selection
+from workbench.core.state import State
 from workbench.core.task.analysis import Analysis, Request
 from workbench.errors import WorkbenchError
 from workbench.progress import Progress
@@ -28,7 +29,6 @@ from workbench.tui.workers import PATIENCE, Paint
 
 T = TypeVar("T")
 
-_AROUND = 6
 _LEAST_LIST = 5
 _TALL = 40
 _ROOM_FOR_DETAIL = 16
@@ -45,6 +45,7 @@ class Section:
     metric: str = ""  # whose card explains it
     variants: int = 1
     tall: bool = False  # it leaves the examples only the least room
+    lists: str = ""  # the query of the examples that its rows are, if each is one
 
     @classmethod
     def of(
@@ -85,7 +86,11 @@ class TableView(View):
     @classmethod
     def analyses(cls, session: Session) -> list[Analysis[Any]]:
         """The tables that the task has for this view."""
-        return [each for each in session.task.analyses if each.view == cls.ACTION]
+        return [
+            each
+            for each in session.task.analyses
+            if each.view == cls.ACTION and each.suits(session.selection.scored)
+        ]
 
     def sections(self) -> Sequence[Section]:
         return [
@@ -123,11 +128,6 @@ class TableView(View):
         return next((each for each in sections if each.name == self._section), sections[0])
 
     @property
-    def _around(self) -> int:
-        """The lines of the header and the footer."""
-        return _AROUND + self.session.has_warning_line
-
-    @property
     def table_width(self) -> int:
         width, height = self.app.size
         return width // 2 if width >= WIDE and height < _TALL else width
@@ -145,7 +145,7 @@ class TableView(View):
     def fit(self, width: int, height: int) -> None:
         # With room both ways, the table takes the whole width, over a list and a detail pane side by side.
         is_roomy = width >= WIDE and height >= _TALL
-        table, is_wide, room = self.pane.table, width >= WIDE and not is_roomy, height - self._around
+        table, is_wide, room = self.pane.table, width >= WIDE and not is_roomy, self.room(height)
         has_chart = any(row.chart for row in table.rows[:1])
         if is_roomy:
             most = room * 3 // 5
@@ -202,7 +202,9 @@ class TableView(View):
                 self._show(BLANK)  # The old table is of other examples.
             self._ticker = self.set_interval(0.25, pane.paint)
 
-    def _draw_on(self, tables: Iterator[Table], source: object, patience: float) -> None:
+    def _draw_on(
+        self, tables: Iterator[Table], source: object, patience: float, is_first: bool = True
+    ) -> None:
         def work(progress: Progress) -> Paint:
             try:
                 return partial(arrive, next(tables, None))
@@ -215,8 +217,8 @@ class TableView(View):
                 self.stop()
                 self.pane.paint()
             else:
-                self._show(table)
-                self._draw_on(tables, source, 0.02)
+                self._show(table if is_first else in_order_of(self.pane.table, table))
+                self._draw_on(tables, source, 0.02, is_first=False)
 
         self.session.workers.request("table", work, patience, self.pane.progress)
 
@@ -238,7 +240,6 @@ class TableView(View):
         row, column = table.start
         if place and place.section == self.pane.name_shown:
             row, column = place.row, place.column
-        # At the top the cursor stays there, as a ranked table fills in.
         if key and self.pane.row == row != 0:
             row = next((i for i, each in enumerate(table.rows) if each.key == key), row)
         self.pane.show(table, row, column)
@@ -249,7 +250,7 @@ class TableView(View):
         query, current = self.pane.query_here, self.pane.current
         self.session.workers.cancel("preview")
         if current is not None and query is not None:
-            self.session.pointers = {query: current.phrases}
+            self.session.pointers, self.session.titles = {query: current.phrases}, {query: current.title}
         if current is not None and (chart := current.chart):
             self.session.workers.request("preview", lambda progress: partial(self._chart.show, chart()))
         elif query is None or current is None or self.examples is None:
@@ -266,6 +267,11 @@ class TableView(View):
     def _next_section(self, step: int) -> None:
         names = [each.name for each in self.sections()]
         self.show_section(names[(names.index(self.section.name) + step) % len(names)])
+
+    def listed(self) -> State | None:
+        if self.section.lists:
+            return replace(self.session.wanted, opened=self.section.lists, sort="")
+        return super().listed()
 
     def place(self) -> Place:
         return Place(self.pane.name_shown, self.pane.row, self.pane.column, self.list.current_row)
@@ -288,7 +294,7 @@ class TableView(View):
         self.list.forget(place.example)
 
     def hints(self) -> Sequence[str]:
-        return self.HINTS or ("open", "next-table", "back", "filter", "lower", "tag", "export")
+        return self.HINTS or ("open", "next-table", "back", "filter", "tag", "export")
 
     def handlers(self) -> Handlers:
         handlers = super().handlers()

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from workbench.core.display.numbers import counted
-from workbench.core.display.tables import Table, note
+import numpy as np
+from rich.text import Text
+
+from workbench.core.display.tables import Table, in_order_of, note
 from workbench.core.selection import Selection
-from workbench.core.task.capabilities import CORRECTIONS
 from workbench.features.tags import editing, importing, tables, tag_counts
 from workbench.features.tags.correcting import corrections
 from workbench.features.tags.severities import severities_table, severity_counts
@@ -17,28 +18,55 @@ from workbench.progress import Progress
 from workbench.redaction import Redactor, one_line
 from workbench.tui.actions import ACTIONS, Handlers
 from workbench.tui.controls.filtering import safely_among
-from workbench.tui.controls.tagging import show_change
+from workbench.tui.controls.tagging import add_starters, show_change
 from workbench.tui.views.tables import Section, TableView
+from workbench.tui.widgets.queue_pane import tag_keys
 
 _SUGGESTED = 20
+_NOTED = 'note!=""'
 
 
 class TagsView(TableView):
     TITLE, ACTION = "Tags", "tags"
-    HINTS = ("open", "edit-tag", "suggest", "starter-tags", "queue", "import", "undo")
+    HINTS = ("open", "next-table", "queue", "edit-tag", "export", "suggest", "starter-tags")
 
     def sections(self) -> Sequence[Section]:
+        """A table is offered once it has something in it, and stays while it is on screen."""
+        workspace, annotations = self.session.workspace, self.session.workspace.annotations
         corrected = Section("corrected", lambda *given: tables.corrections_table(corrections(*given)))
-        parts = Section.of("parts", severity_counts, severities_table)
-        return (
-            Section.of("tags", partial(tag_counts.tag_counts, with_unused=True), tables.tags_table),
-            *([parts] if self.session.workspace.tagged_parts else []),
-            Section.of("sample", tag_counts.sample_counts, tables.sample_table),
-            Section.of("notes", tag_counts.notes, tables.notes_table),
-            Section.of("rules", tag_counts.rule_counts, tables.rules_table),
-            Section.of("agreement", tag_counts.agreement, tables.agreement_table),
-            *([corrected] if self.session.task.get(CORRECTIONS) else []),
-            *([Section("suggested", self._suggested)] if self.session.suggesting else []),
+        authors = {author for _, author in annotations.by_author}
+        tags_table = partial(tables.tags_table, has_sample=annotations.sample is not None)
+        candidates = (
+            (Section.of("tags", partial(tag_counts.tag_counts, with_unused=True), tags_table), True),
+            (Section.of("parts", severity_counts, severities_table), workspace.tagged_parts),
+            (Section.of("sample", tag_counts.sample_counts, tables.sample_table), annotations.sample),
+            (Section("notes", self._notes, lists=_NOTED), annotations.notes),
+            (Section.of("rules", tag_counts.rule_counts, tables.rules_table), editing.has_rules(workspace)),
+            (Section.of("agreement", tag_counts.agreement, tables.agreement_table), len(authors) > 1),
+            (corrected, annotations.corrections),
+            (Section("suggested", self._suggested), self.session.suggesting),
+        )
+        return [each for each, has_rows in candidates if has_rows or each.name == self._section]
+
+    def _notes(self, selection: Selection, redactor: Redactor, progress: Progress) -> Table:
+        """Those without a tag come first, but a row keeps its place when it gets one."""
+        table = in_order_of(self.pane.table, tables.notes_table(tag_counts.notes(selection, redactor)))
+        return replace(table, notes=[Text("   ").join(tag_keys(self.session))] if table.rows else [])
+
+    def advances(self) -> bool:
+        return self.section.name == "notes"
+
+    def advance(self) -> None:
+        if self.advances():
+            self.list.forget(None)  # If the next is slow to show, a tag must not land on this one.
+            self.pane.scroll_by(1)
+        else:
+            super().advance()
+
+    def go_to(self, row: int) -> None:
+        (key,) = self.session.workspace.identity.shown(np.array([row]), self.session.redactor)
+        self.pane.move_to(
+            next((i for i, each in enumerate(self.pane.table.rows) if each.key == key), self.pane.row)
         )
 
     @property
@@ -111,10 +139,6 @@ class TagsView(TableView):
 
         main.ask("r rename or merge, d describe, x delete", choose, shown, one_key=True)
 
-    def _add_starters(self) -> None:
-        added = editing.add_starters(self.session.workspace)
-        show_change(self.main, f"Added {counted(added, 'starter tag')}. u undoes.")
-
     def _ask_file(self) -> None:
         def merge(typed: str) -> None:
             done = importing.merge_in(self.session.selection, typed_path(typed.strip()))
@@ -126,7 +150,11 @@ class TagsView(TableView):
         self.main.ask("import", merge, hint)
 
     def handlers(self) -> Handlers:
-        handlers = {**super().handlers(), "starter-tags": self._add_starters, "import": self._ask_file}
+        handlers: Handlers = {
+            **super().handlers(),
+            "starter-tags": partial(add_starters, self.main),
+            "import": self._ask_file,
+        }
         if self.key_here and self.section.name in ("tags", "rules"):
             handlers |= {"edit-tag": self._edit, "suggest": self._suggest}
         if self.section.name == "suggested":

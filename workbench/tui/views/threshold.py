@@ -26,7 +26,7 @@ from workbench.tui.widgets.chart_pane import ChartPane
 from workbench.tui.widgets.points_pane import PointsPane
 from workbench.tui.workers import Paint
 
-_AROUND, _CHART = 6, 5  # lines: of the header and the footer, and the fewest that a chart takes
+_CHART = 5  # the fewest lines that a chart takes
 _ROOM_FOR_FOUR = 18
 
 
@@ -52,7 +52,7 @@ class ThresholdView(View):
 
     @classmethod
     def suits(cls, session: Session) -> bool:
-        return session.task.get(THRESHOLDS) is not None
+        return (thresholds := session.task.get(THRESHOLDS)) is not None and thresholds.has_scores
 
     def panes(self) -> Sequence[Pane]:
         return self._points, *self._charts
@@ -62,7 +62,7 @@ class ThresholdView(View):
 
     def fit(self, width: int, height: int) -> None:
         lines = len(self._points.lines(width - 4)) + 2
-        room = height - _AROUND - self.session.has_warning_line - lines
+        room = self.room(height) - lines
         self._grid.display = room >= _CHART and self._points.now is not None
         self._has_pages = self._grid.display and room < _ROOM_FOR_FOUR
         self._points.styles.height = lines if self._grid.display else "1fr"
@@ -193,9 +193,8 @@ class ThresholdView(View):
             "save-rule": partial(rules.ask_to_save, main),
             **{name: partial(self._adopt, i) for i, name in enumerate(ADOPTING[: len(self._offers)])},
         }
-        if control.has_scores:
-            handlers["groups"] = self._ask_groups
-        if control.has_scores and self.session.scene.matrix is not None:
+        handlers["groups"] = self._ask_groups
+        if self.session.scene.matrix is not None:
             handlers["band"] = partial(rules.ask_band, main)
         if self._has_pages:
             handlers["next-table"] = handlers["previous-table"] = self._turn_page

@@ -1,6 +1,7 @@
 """What the main screen needs from a view."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -9,6 +10,8 @@ from textual.widget import Widget
 
 from workbench.core.row_mapping import RowMapping
 from workbench.core.selection import Selection
+from workbench.core.state import State
+from workbench.errors import Message
 from workbench.progress import Progress
 from workbench.tui.actions import Handlers
 from workbench.tui.navigator import Navigator
@@ -97,6 +100,38 @@ class View(Widget):
     def reads_review(self) -> bool:
         """Whether a tag or a correction changes what it shows."""
         return False
+
+    def listed(self) -> State | None:
+        """The state whose examples are listed on screen, if any are."""
+        if self.examples is None or self.examples.selection is None:
+            return None
+        shown = self.examples.selection.state
+        return replace(self.session.wanted, opened=shown.opened, sort=shown.sort)
+
+    def advances(self) -> bool:
+        """Whether it is for going through examples one by one, so that a tag should move on."""
+        return False
+
+    def advance(self) -> None:
+        if self.examples is not None:
+            self.examples.scroll_by(1)
+
+    def go_to(self, row: int) -> None:
+        """Put the cursor on this example, if it is listed."""
+        if self.examples is not None and self.examples.selection is not None:
+            self.examples.show(self.examples.selection, row, self.examples.row)
+
+    def has_numbers(self) -> bool:
+        """Whether the header shows the metrics above it."""
+        return True
+
+    def warnings_shown(self) -> Sequence[Message]:
+        """The header's warnings that it spells out, and that the header can then drop."""
+        return ()
+
+    def room(self, height: int) -> int:
+        """The lines that it has, in a terminal of this height."""
+        return height - self.session.lines_around
 
     def hints(self) -> Sequence[str]:
         return self.HINTS

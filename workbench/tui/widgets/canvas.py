@@ -81,6 +81,10 @@ class Pane(Canvas):
     def footnote(self) -> SafeText:
         return trusted("")
 
+    def caption(self) -> SafeText:
+        """At the left of the bottom edge, in whatever room the footnote leaves."""
+        return trusted("")
+
     def handlers(self) -> Handlers:
         return {}
 
@@ -110,11 +114,13 @@ class Pane(Canvas):
             if title.cell_len + keys.cell_len + hint.cell_len + 6 <= width:
                 keys = Text.assemble(keys, " ", hint, " ")
         rule = across * (width - 2 - title.cell_len - keys.cell_len)
-        bottom = corners[2] + across * (width - 2 - footnote.cell_len)
+        caption = clipped(self.caption(), max(0, inner - footnote.cell_len - 1))
+        left = Text.assemble((corners[2], frame), (f" {caption} " if caption else "", palette.QUIET))
+        bottom = across * (width - 1 - left.cell_len - footnote.cell_len)
         return [
             Text.assemble((corners[0], frame), title, (rule, frame), keys, (corners[1], frame)),
             *(Text.assemble((down, frame), " ", line, " ", (down, frame)) for line in lines),
-            Text.assemble((bottom, frame), footnote, (corners[3], frame)),
+            Text.assemble(left, (bottom, frame), footnote, (corners[3], frame)),
         ]
 
 

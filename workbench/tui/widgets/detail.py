@@ -44,6 +44,7 @@ class Detail(Reader):
         self._follows_cursor = self._is_pointed_anew = False
         self._group = ""
         self._room = 0, 0
+        self.is_unfolded = False  # even while it is not the active pane
 
     @property
     def lens(self) -> str:
@@ -112,7 +113,7 @@ class Detail(Reader):
         self.paint()
 
     def _page(self, width: int) -> Page:
-        folded = None if self.is_active else self._figure.folded
+        folded = None if self.is_active or self.is_unfolded else self._figure.folded
         if (key := (width, folded is None)) not in self._pages:
             self._pages[key] = Page(folded or self._figure.blocks, width)
         return self._pages[key]
@@ -136,6 +137,9 @@ class Detail(Reader):
         position = self._position()
         # In a long text the position says more than the count of lines below.
         return dotted(self._place_among_found(), self._place_among_errors(), position or super().footnote())
+
+    def how_to_scroll(self) -> str:
+        return "" if self.is_active or {"next-pane", "read"} & self._session.used else "tab to scroll"
 
     def _position(self) -> str:
         width, height = self._room
@@ -164,7 +168,8 @@ class Detail(Reader):
             return ""
         at = bisect_left(stops, self.cursor.start, key=lambda stop: stop.columns.start)
         if at == len(stops) or stops[at].columns != self.cursor:
-            return f"press . for the next {'place' if len(self._places) > 1 else noun}"
+            advice = f"press . for the next {'place' if len(self._places) > 1 else noun}"
+            return "" if "next-error" in self._session.used else advice
         first = sum(stop.errors for stop in stops[:at]) + 1
         last = f"-{first + stops[at].errors - 1:,}" if stops[at].errors > 1 else ""
         return f"{noun} {first:,}{last} of {total:,}"

@@ -20,7 +20,7 @@ from workbench.tui.widgets.grid import Cell, Column, Columns
 
 MARK, BRIEF = "mark", "\0"  # The second starts the key of a column that is no field.
 _LONG_PREAMBLE, _LONGEST_PREAMBLE = 40, 6000  # The latter keeps well clear of where a text is abridged.
-_BESIDE_LABELS = 62
+_BESIDE_LABELS, _READABLE = 62, 20
 _OF_TWO_RUNS = re.compile(r"\b(b|delta)\.|is:(fixed|broken|better|worse|both-|same-answer)")
 
 
@@ -30,6 +30,7 @@ class ExampleColumns:
     def __init__(self, session: Session, selection: Selection, sample: Sequence[Example]) -> None:
         self._session, self._selection, self._sample = session, selection, sample
         self._briefs: dict[int, Mapping[str, SafeText]] = {}
+        self.hides_labels = False  # for want of room, as last measured
         # By column, the start that the values have in common.
         self._shared = {"id": shared_start([each.id for each in sample], 4)}
         for name in sample[0].texts:
@@ -43,12 +44,22 @@ class ExampleColumns:
         labels = sum(key in first.labels or key == "b.pred" for key in lead)
         most = max(10, width // (6 if labels < 3 else 8), (width - _BESIDE_LABELS) // max(1, labels))
         body = [self._column(key, most) for key in lead]
-        if annotations.tagged or annotations.reviewed:
+        is_all_sampled = len(self._sample) == len(self._selection.listing)
+        if (
+            any(map(self._review_of, self._sample))
+            if is_all_sampled
+            else annotations.tagged or annotations.reviewed
+        ):
             body.append(self._column("tag", max(12, width // 6), least=8))
         longest_id = max(cell_len(each.id) for each in in_view or self._sample)
         head = [Column(MARK, trusted(""), 1), self._column("id", max(12, width // 5), least=longest_id + 1)]
+        brief, behind = list(self._brief(first)), list[str]()
+        if texts and not brief:
+            behind = self._in_the_way(body, width // 2 - sum(each.width + 1 for each in head), most)
+            body = [each for each in body if each.key not in behind]
+        self.hides_labels = any(key in first.labels for key in behind)
         room = width - sum(each.width + 1 for each in (*head, *body))
-        if brief := list(self._brief(first)):
+        if brief:
             body += self._in_brief(brief, room)
             room = width // 2
         body += [
@@ -56,8 +67,34 @@ class ExampleColumns:
             for i, name in enumerate(texts)
             if name not in (*lead, *brief)
         ]
-        rest = [key for key in (*first.labels, *first.scores, *first.metadata) if key not in lead]
+        rest = [*behind, *(key for key in first.metadata if key not in lead)]
         return Columns(head, body + [self._column(key, max(12, width // 3)) for key in rest])
+
+    def _in_the_way(self, columns: Sequence[Column], room: int, most: int) -> list[str]:
+        """The columns that go behind the text, so that it has half of the line.
+
+        Labels go first if they are cut past reading, and else last. The tags and the order of the list stay.
+        """
+        kept = "tag", self._selection.scope.resolve(self._selection.state.sort.removeprefix("-"))
+        sizes = {str(each.key): each.width + 1 for each in columns}
+        labels = [
+            key for key in sizes if key.removeprefix("b.") in self._sample[0].labels and key not in kept
+        ]
+        is_cut = most < _READABLE and any(
+            cell_len(label) > most
+            for each in self._sample
+            if not each.label_sets
+            for label in each.labels.values()
+        )
+        behind = labels if is_cut else []
+        numbers = [key for key in reversed(sizes) if key not in (*labels, *kept)]
+        numbers.sort(
+            key=lambda key: key.startswith("b.") or f"b.{key}" in sizes
+        )  # Those that are compared go last.
+        for keys in (*([key] for key in numbers), labels):
+            if sum(size for key, size in sizes.items() if key not in behind) > room:
+                behind = [*behind, *keys]
+        return [key for key in sizes if key in behind]
 
     def _brief(self, example: Example) -> Mapping[str, SafeText]:
         if example.row not in self._briefs:
@@ -66,10 +103,13 @@ class ExampleColumns:
         return self._briefs[example.row]
 
     def _in_brief(self, names: Sequence[str], room: int) -> list[Column]:
+        """The last is the text, and has nearly half of the room at least."""
         columns: list[Column] = []
+        kept = room * 9 // 20
         for name in names:
             widest = max(len(name), *(cell_len(self._brief(each)[name][:200]) for each in self._sample))
-            size = max(8, room if name == names[-1] else min(widest + 1, room // (len(names) - len(columns))))
+            others = len(names) - len(columns) - 1
+            size = max(8, min(widest + 1, (room - kept) // others) if others else room)
             columns.append(Column(BRIEF + name, trusted(name), size, stretches=name == names[-1]))
             room -= size + 1
         return columns

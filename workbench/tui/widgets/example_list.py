@@ -4,10 +4,12 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 import numpy as np
+from rich.cells import cell_len
 
 from workbench.arrays import Ints
 from workbench.core.display.numbers import counted
 from workbench.core.example import Example
+from workbench.core.query.wording import in_words
 from workbench.core.selection import Selection
 from workbench.core.task.capabilities import TRANSCRIPT
 from workbench.features.examples.records import examples
@@ -159,15 +161,27 @@ class ExampleList(Grid):
         if self.selection is None:
             return trusted("")
         state, redactor = self.selection.state, self._session.redactor
+        noun, words = in_words(redactor.line(state.opened))
+        said = f"{counted(self.row_count(), noun)} {words}".strip()
+        if title := self._session.titles.get(state.opened):
+            said = counted(self.row_count(), noun) + (" " if title.startswith("that ") else " · ") + title
         order = self.selection.order
         if state.sort:
             order = f"by {redactor.line(state.sort.removeprefix('-'))} {'↓' if state.sort[0] == '-' else '↑'}"
-        return dotted(counted(self.row_count(), "example"), redactor.line(state.opened), order)
+        return dotted(said, order if cell_len(said + order) + 7 <= self.size.width else "")
+
+    def caption(self) -> SafeText:
+        """The query, or the labels of the example under the cursor if they are nowhere else in view."""
+        if self.selection is None:
+            return trusted("")
+        if self._columns and self._columns[1].hides_labels and not self.detail.display and self.current:
+            return dotted(*(f"{side} {one_line(label)}" for side, label in self.current.labels.items()))
+        return self._session.redactor.line(self.selection.state.opened)
 
     def footnote(self) -> SafeText:
         marked = f"{len(self._session.marked):,} marked" if self._session.marked else ""
-        more = "→ more columns" if self.hidden_right and self.is_active else ""
-        return dotted(marked, self.position(), more)
+        is_news = self.hidden_right and self.is_active and "right" not in self._session.used
+        return dotted(marked, self.position(), "→ more columns" if is_news else "")
 
     def columns(self, width: int) -> Columns:
         if self._columns is None or self._columns[0] != width:

@@ -15,7 +15,7 @@ from textual.widgets import Input, Label
 from workbench.core.display import palette
 from workbench.core.display.lines import clipped, wrapped
 from workbench.redaction import SafeText, disarm, one_line, trusted
-from workbench.tui.actions import ACTIONS, USUAL_HINTS, Handlers
+from workbench.tui.actions import ACTIONS, USUAL_HINTS, Handlers, offered
 from workbench.tui.stage import Stage
 from workbench.tui.widgets.canvas import Canvas
 
@@ -81,6 +81,7 @@ class Footer(Widget):
         self._hinted = hinted
         self._answered: Question | None = None  # asked again if its answer turns out to be wrong
         self._message: Text | None = None
+        self.notice: Callable[[int], Sequence[Text]] | None = None  # above all else, until the first key
         self._offers: Sequence[SafeText] = ()
         self._offer = -1
         self._stem = ""
@@ -114,7 +115,7 @@ class Footer(Widget):
         self._offer_completions()
 
     def forget(self) -> None:
-        self._message = self._answered = None
+        self._message = self._answered = self.notice = None
 
     async def press(self, key: str) -> None:
         """Give a key to the open question."""
@@ -173,13 +174,15 @@ class Footer(Widget):
         self.paint()
 
     def _lines(self, line: Line, width: int) -> Sequence[Text]:
+        lines = list(self.notice(width - 2)) if self.notice else []
         if self._message is not None:
-            lines = wrapped(self._message, width - 2)[:6]
-        elif self.question is None:
-            return [self._hints(line, width)]
+            lines += wrapped(self._message, width - 2)[:6]
+        elif self.question is not None:
+            hints = self.question.hint.split("\n")[:2]
+            lines += [Text(clipped(trusted(each), width - 2), palette.QUIET) for each in hints]
+            lines += [self._completions(width - 2)] if self.question.complete else []
         else:
-            offers = [self._completions(width - 2)] if self.question.complete else []
-            lines = [Text(clipped(self.question.hint, width - 2), palette.QUIET), *offers]
+            lines.append(self._hints(line, width, len(lines)))
         return [Text.assemble(" ", each) for each in lines]
 
     def _completions(self, width: int) -> Text:
@@ -194,15 +197,15 @@ class Footer(Widget):
         line.truncate(width, overflow="ellipsis")
         return line
 
-    def _hints(self, line: Line, width: int) -> Text:
-        handlers = self._handlers()
+    def _hints(self, line: Line, width: int, y: int) -> Text:
+        handlers = offered(self._handlers())
         names = [*(self._hinted() or USUAL_HINTS), *_ALWAYS_HINTED]
         hints = {name: ACTIONS[name].as_hint().append("  ") for name in names if name in handlers}
         while sum(hint.cell_len for hint in hints.values()) > width + 1 and len(hints) > len(_ALWAYS_HINTED):
             del hints[next(name for name in reversed(hints) if name not in _ALWAYS_HINTED)]
-        text = Text(" ")
+        text = Text()
         for name, hint in hints.items():
-            line.link(0, text.cell_len, hint.cell_len, handlers[name])
+            line.link(y, text.cell_len + 1, hint.cell_len, handlers[name])
             text.append(hint)
         return text
 
@@ -212,6 +215,10 @@ class FooterStage(Stage):
 
     DEFAULT_CSS = "FooterStage { layers: below above; }"
     footer: Footer
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.used: set[str] = set()  # the actions whose keys have been pressed, and so need no more advice
 
     def handlers(self) -> Handlers:
         raise NotImplementedError
@@ -226,6 +233,7 @@ class FooterStage(Stage):
             return
         handlers = self.handlers()
         if names := [name for name, action in ACTIONS.items() if key in action.keys and name in handlers]:
+            self.used.add(names[0])
             handlers[names[0]]()
 
     def ask(

@@ -28,7 +28,7 @@ class MatrixGrid(Grid):
     """Rows and columns are places in `order`. `cell` gives the classes under the cursor."""
 
     first_row = HEADER
-    hints = ("shares", "order", "find", "cost")
+    hints = ("pairs", "shares", "order", "find", "cost")
 
     def __init__(
         self, matrix: Matrix, labels: Sequence[SafeText], on_move: Callback, on_open: Callback

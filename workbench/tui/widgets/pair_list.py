@@ -16,7 +16,7 @@ from workbench.tui.widgets.grid import Callback, Cell, Column, Columns, Grid
 
 
 class PairList(Grid):
-    hints = ("both-ways",)
+    hints = ("pairs", "both-ways")
 
     def __init__(
         self, matrix: Matrix, labels: Sequence[SafeText], on_move: Callback, on_open: Callback
@@ -48,9 +48,7 @@ class PairList(Grid):
         return trusted("No class is taken for another.")
 
     def title(self) -> SafeText:
-        return dotted(
-            counted(len(self._pairs), "confused pair"), "both ways" if self.both_ways else "one way"
-        )
+        return dotted(counted(len(self._pairs), "confused pair"), "both ways" if self.both_ways else "")
 
     def footnote(self) -> SafeText:
         return trusted(self.position())

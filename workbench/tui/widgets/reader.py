@@ -34,7 +34,10 @@ class Reader(Pane):
         if not self._below:
             return trusted("")
         more = f"↓ {self._below:,} more line{'s' if self._below > 1 else ''}"
-        return dotted(more, "" if self.is_active else "tab to scroll")
+        return dotted(more, self.how_to_scroll())
+
+    def how_to_scroll(self) -> str:
+        return ""
 
     def content(self, width: int, height: int) -> Sequence[Text]:
         if self._laid_out is None or self._laid_out[0] != (width, self.is_active):

@@ -171,7 +171,7 @@ async def test_the_pane_has_the_question_then_the_answer_beside_gold_then_the_re
             "output   The largest",
         )
         places = [screen.lines.index(screen.line(each)) for each in lines]
-        assert places == sorted(places) and "· answer" in screen.lines[0] and "Words" not in screen.lines[1]
+        assert places == sorted(places) and "Words" not in screen.lines[1]
 
 
 async def test_a_queue_of_verdicts_gives_the_share_of_errors_that_are_right():

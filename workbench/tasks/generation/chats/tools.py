@@ -6,7 +6,7 @@ import numpy as np
 
 from workbench.core import query
 from workbench.core.display.numbers import percent
-from workbench.core.display.tables import Row, Table, count_cell
+from workbench.core.display.tables import Row, Table, count_cell, worst_of
 from workbench.core.query.links import Link
 from workbench.core.task.analysis import Analysis, Request
 from workbench.tasks.generation.chats.traces import Traces
@@ -49,4 +49,9 @@ def tools_table(found: dict[str, ToolUse]) -> Table:
     )
 
 
-PER_TOOL = Analysis("tools", per_tool, tools_table, "words", key="per_tool")
+def _worst_tools(found: dict[str, ToolUse]) -> Table:
+    errors = [each["errors"] for each in found.values()]
+    return worst_of(tools_table(found), "tools", lambda i: -errors[i])
+
+
+PER_TOOL = Analysis("tools", per_tool, tools_table, "words", key="per_tool", brief=_worst_tools)

@@ -11,7 +11,7 @@ from workbench.arrays import Ints, defined, factorize, ratio
 from workbench.core import query
 from workbench.core.display import palette
 from workbench.core.display.numbers import metric_value
-from workbench.core.display.tables import Cell, Compared, Row, Table, count_cell, note, pair_row
+from workbench.core.display.tables import Cell, Compared, Row, Table, count_cell, note, pair_row, worst_of
 from workbench.core.query.links import Link
 from workbench.core.query.occurrences import Occurrences
 from workbench.core.task.analysis import Analysis, Request
@@ -195,6 +195,14 @@ def mistakes_table(found: list[Mistake]) -> Table:
     )
 
 
-PER_FIELD = Analysis("fields", per_field, fields_table, "words", key="per_field", metric="field_f1")
+PER_FIELD = Analysis(
+    "fields",
+    per_field,
+    fields_table,
+    "words",
+    key="per_field",
+    metric="field_f1",
+    brief=lambda found: worst_of(fields_table(found), "fields"),
+)
 MISTAKES = Analysis("mistakes", mistakes, mistakes_table, "words", key="mistakes", top=100, quotes_texts=True)
 FIELD_GAPS = Analysis("fields", field_gaps, gaps_table, "compare", compares=True, key="by_field", top=100)

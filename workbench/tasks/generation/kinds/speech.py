@@ -43,6 +43,8 @@ class Speech(Generation):
 
     def prepare(self, progress: Progress) -> None:
         super().prepare(progress)
+        # A transcript keeps the order of its words, so these would only repeat the table of edits.
+        self.analyses = [each for each in self.analyses if each.name not in ("extra", "missed")]
         if self.grades is None:
             rate, second = ("cer", "exact_match") if self.by_character else ("wer", "cer")
             self.lead_with(rate, "keyword_recall" if self.keywords else second, "perplexity", *self.scorers)

@@ -66,7 +66,13 @@ def flags_table(found: FlagCounts) -> Table:
     rows = []
     for each in sorted(found["flags"], key=lambda each: -each["count"]):
         count = Cell(f"{each['count']:,}", palette.WORST if each["count"] else palette.QUIET)
-        rows.append(Row([count, each["meaning"], Cell(each["query"], palette.QUIET)], each["query"]))
+        rows.append(
+            Row(
+                [count, each["meaning"], Cell(each["query"], palette.QUIET)],
+                each["query"],
+                title=f"that {each['meaning']}" if each["count"] != 1 else "",
+            )
+        )
     return Table(["outputs", "that", ""], rows, [note(formatting_sentence(found["formatting"]))], left=(1, 2))
 
 

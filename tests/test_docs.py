@@ -1,3 +1,4 @@
+import io
 import re
 import shlex
 import shutil
@@ -26,7 +27,7 @@ from workbench.tui.actions import ACTIONS
 DOCS = Path(__file__).parent.parent / "docs"
 
 
-PAGES = ["../README.md", *sorted(page.name for page in DOCS.glob("*.md"))]
+PAGES = ["../README.md", *sorted(str(page.relative_to(DOCS)) for page in DOCS.rglob("*.md"))]
 # The models have a test step of their own.
 NEEDS_MORE = ("bertscore", "--names", "--clipscore", "--score")
 
@@ -47,7 +48,8 @@ def test_the_scikit_learn_recipe_gives_the_models_own_accuracy():
 
 def test_the_python_example_runs():
     Path("sample_runs").symlink_to(SAMPLES)
-    exec(blocks("commands.md", "python")[0], {})
+    for block in blocks("commands.md", "python"):
+        exec(block, {})
     assert "german" in Path("german.csv").read_text("utf-8")
 
 
@@ -101,6 +103,7 @@ def readers_files():
     )
     tickets.assign(lang=tickets.language).to_csv("predictions.csv", index=False)
     tickets.to_csv("new.csv", index=False)
+    tickets[["text", "gold"]].head(50).to_csv("train.csv", index=False)
     for step in range(1, 5):
         write(f"checkpoint-{step}/predictions.csv", tickets.to_csv(index=False))
     scores = {
@@ -140,22 +143,40 @@ def test_the_table_of_sources_uses_only_options_that_exist():
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", SHOTS)
-async def test_the_screen_shows_what_the_tutorial_says(name):
+async def test_the_screen_shows_what_the_guides_say(name):
     Path("sample_runs").symlink_to(SAMPLES)
     async with toured(name) as screen:
         assert all(words in screen.text for words in SHOTS[name][2])
 
 
 @pytest.mark.slow
-async def test_the_tutorial_goes_from_a_file_to_a_memo():
+async def test_the_readmes_keys_go_from_a_file_to_tags_an_export_and_a_memo():
     Path("sample_runs").symlink_to(SAMPLES)
     async with toured("examples") as screen:
         await screen.answer("V", "label-error")
-        await screen.press("escape", "m", "m", "+", "-", "d", "u", "Q", "enter")
+        await screen.press("escape", "Q", "enter")
         await screen.answer("t", "two intents")
-        await screen.press("a", "1", "T", "~", "+", "C", "o", "enter")
+        await screen.press("1", "a", "1", "T", "~", "+")
+        await screen.answer("ctrl+e", "errors.csv")
+        await screen.press("C", "o", "enter")
         await screen.until("Wrote the memo")
+    assert (pd.read_csv("errors.csv").tags == "two intents").sum() == 4
     assert "| Few training examples: feature | 20 |" in Path("memo.md").read_text("utf-8")
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "console")])
+def test_what_a_page_says_is_printed_is_printed(page, command, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "100")
+    Path("sample_runs").symlink_to(SAMPLES)
+    for block in blocks(page, "console"):
+        typed, *shown = block.splitlines()
+        printed = command(*shlex.split(typed.removeprefix("$ workbench "))).out.splitlines()
+        assert [line for line in shown if line not in (*printed, "...")] == []
+
+
+def test_the_readmes_file_is_the_samples():
+    shown = pd.read_csv(io.StringIO(blocks("../README.md", "csv")[0]))
+    assert len(shown.merge(pd.read_csv(SAMPLES / "tickets/predictions.csv"))) == len(shown) > 1
 
 
 async def test_the_config_example_is_accepted(monkeypatch):

@@ -61,6 +61,6 @@ def test_what_a_notebook_shows_of_users_text_stays_text():
 @pytest.mark.parametrize("name", ["tickets", "speech", "answers", "json", "agent", "entities"])
 def test_every_result_of_every_task_displays(name):
     run = workbench.load(SAMPLES / name)
-    for result in (run.report(), run.causes(), run.slices("length"), run.scores(), run.leaks(), run.tags()):
+    for result in (run.report(), run.causes(), run.slices("length"), run.scores(), run.tags()):
         assert (result._repr_html_() or "").count("<table") == len(result.tables)
     assert "<table" in run._repr_html_()

@@ -33,6 +33,7 @@ async def test_a_large_run_waits_to_be_asked(run, monkeypatch):
     async with opened(**run) as screen:
         assert "C finds where the errors come from" in screen.header
         await screen.press("C")
+        await screen.press("M")
         await screen.until("top cause")
 
 

@@ -17,7 +17,7 @@ async def test_the_metrics_view_follows_the_filter_and_beta_and_explains_itself(
         assert "0.7778" in screen.line("ROC AUC") and "0.5000" in screen.line("ROC AUC")
         await screen.answer("F", "2")
         await screen.answer("/", "score>0.35")
-        await screen.until("micro Fβ=2")
+        await screen.until("macro Fβ=2")
         assert "0.5000" in screen.line("┃ accuracy")
         await screen.press("j", "i")
         assert "A class of five examples" in "".join(screen.lines[6:13])
@@ -82,7 +82,7 @@ async def test_tuning_shows_both_results_and_a_temperature():
     async with opened(TICKETS, split="test", tune_on=TICKETS) as screen:
         await screen.press("B")
         assert "if scaled by temperature" in screen.text
-        await screen.press("I", ";")
+        await screen.press("m")
         assert "0.809" in screen.line("│ macro F1" if "│ macro F1" in screen.text else "┃ macro F1")
 
 

@@ -14,7 +14,7 @@ TICKETS = SAMPLES / "tickets"
 async def test_a_found_slice_opens_and_any_field_can_be_sliced_by():
     async with opened(TICKETS) as screen:
         await screen.press("L")
-        assert "gold is feature" in screen.lines[8] and "language is de" in screen.lines[9]
+        assert screen.text.index("┃ gold is feature") < screen.text.index("┃ language is de")
         await screen.answer("f", "chann")
         assert "channel=" in screen.lines[9]
         await screen.press("enter")

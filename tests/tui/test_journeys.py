@@ -19,7 +19,7 @@ async def test_drill_down_tag_move_the_threshold_export_and_reopen(size):
         await screen.press("j", "1", "j", "1", "escape")
         await screen.answer("=", "0.3")
         assert "confidence floor 0.30 (was off)" in screen.text
-        await screen.answer("e", "out.csv")
+        await screen.answer("ctrl+e", "out.csv")
         await screen.press("q")
 
     rows = list(csv.DictReader(Path("out.csv").open(encoding="utf-8")))  # noqa: SIM115

@@ -158,4 +158,4 @@ def test_a_piped_run_opens_and_the_keys_still_work():
     write("run.csv", "gold,pred\na,b\n")
     with started("-c", f"cat run.csv | {sys.executable} -m workbench -", program=("sh",)) as terminal:
         terminal.wait_for("standard input · 1 example")
-        terminal.send("\r", then="/ gold=a pred=b")
+        terminal.send("\r", then="gold a   pred b")

@@ -28,7 +28,7 @@ async def test_the_queue_shows_the_whole_text_the_keys_and_progress_and_a_tag_mo
     ) as screen:  # A column may have the name of the queue's order.
         await screen.answer("Q", "3 is:error")
         first, second, third = screen.listed
-        assert "nobody has called back." in screen.text and "0 of 3 reviewed" in screen.text
+        assert "called back." in screen.text and "0 of 3 reviewed" in screen.text
         await screen.answer("t", "rain")
         assert screen.current == second and "1 rain" in screen.text and "1 of 3 reviewed" in screen.text
         await screen.press("1")

@@ -47,9 +47,9 @@ async def test_the_queue_shows_progress_and_goes_on_where_it_was_left():
 async def test_notes_are_sorted_into_tags_which_merge_and_come_apart_with_undo():
     async with opened(THREE) as screen:
         await screen.answer("n", "reads as praise")
-        await screen.press("T", "+", "m", "m")
+        await screen.press("T", "+", "m")
         await screen.answer("t", "praise")
-        await screen.press(";", ";", "g", "d")
+        await screen.press(";", "g", "d")
         await screen.answer("r", "ambiguous")
         assert (count("tag=ambiguous"), count("tag=praise")) == (1, 0)
         await screen.press("u")

@@ -66,7 +66,7 @@ def test_a_hang_up_is_resumed_and_a_quit_is_not():
     with started("demo") as terminal:
         terminal.wait_for("cut off")
         terminal.wait_for(f"╭ {example} ")
-        assert "/ language=en gold=" in terminal.text and "floor 0.40" in terminal.text
+        assert "/ language=en" in terminal.text and "gold=" in terminal.text and "floor 0.40" in terminal.text
         terminal.process.send("\x03")
         assert terminal.status() == 0 and LEAVE_ALTERNATE_SCREEN in terminal.output
     assert list(Path("reviews").glob("*.json")) == []
@@ -84,7 +84,7 @@ def test_ctrl_z_gives_the_shell_its_terminal_and_fg_takes_it_back():
 def test_with_ascii_every_view_is_drawn_in_ascii():
     with started("demo", "--ascii") as terminal:
         terminal.wait_for("most confident errors first")
-        for key, words in (("H", "coverage"), ("B", "came true"), ("L", "weak slice"), ("?", "Moving")):
+        for key, words in (("H", "coverage"), ("B", "came true"), ("L", "weak slice"), ("?", "In any view")):
             terminal.send(key, then=words)
     assert terminal.output.isascii()
 

@@ -1,4 +1,4 @@
-"""The steps of the tutorial, which a test follows and the manual's screenshots show."""
+"""The steps of the manual's guides, which a test follows and the screenshots show."""
 
 from contextlib import asynccontextmanager
 
@@ -6,23 +6,32 @@ from tests.tui.driving import opened
 
 TICKETS = {"run": "sample_runs/tickets/predictions.csv"}
 
-# Each picture's options, its keys (a pair answers a prompt), and what the tutorial says of it.
+# Each picture's options, its keys (a pair answers a prompt), and what the manual says of it.
 SHOTS = {
-    "matrix": (TICKETS, [], ["0.884", "0.809", "11 examples", "top cause"]),
-    "causes": (TICKETS, ["C"], ["104 errors come from", "language is de: 52% of 31", "nearly copy"]),
-    "examples": (TICKETS, ["C", "j", "enter"], ["Invoices still show", "cause thin-class", "gold feature"]),
-    "threshold": (TICKETS, ["j", "j", "c", ("=", "0.15")], ["threshold for feature 0.15", "14 +4"]),
-    "rules": (TICKETS, ["H", "2"], ["review_load<=0.1", "gap by language"]),
+    "matrix": (TICKETS, [], ["0.884", "0.809", "11 examples of refund taken for billing", "top cause"]),
+    "causes": (TICKETS, ["N", "C"], ["104 errors come from", "language is de: 52% of 31", "nearly copy"]),
+    "examples": (
+        TICKETS,
+        ["N", "C", "j", "enter"],
+        ["Invoices still show", "cause thin-class", "gold feature"],
+    ),
+    "queue": (
+        TICKETS,
+        ["Q", "enter", ("t", "too short"), ("t", "not English"), "f12"],
+        ["2 of 100 reviewed", "1 too short", "2 not English"],
+    ),
+    "threshold": (TICKETS, ["N", "M", "j", "j", "c", ("=", "0.15")], ["threshold for feature 0.15", "14 +4"]),
+    "rules": (TICKETS, ["N", "H", "2"], ["review at most 10%", "gap by language"]),
     "alignment": ({"run": "sample_runs/speech"}, [("/", "snr_db=10 edits>2")], ["ref ", "hyp "]),
     "trials": (
         {"run": "sample_runs/agent"},
         [("/", "task_id=t02 or task_id=t05"), "b", "enter"],
         ["adds    refund_order"],
     ),
-    "spans": ({"run": "sample_runs/entities"}, ["E"], ["Mira", "boundary", "never-seen"]),
+    "spans": ({"run": "sample_runs/entities"}, ["N", "E"], ["Mira", "boundary", "never-seen"]),
     "compare": (
         {**TICKETS, "against": "sample_runs/tickets/word-model.csv"},
-        [],
+        ["N", "P"],
         ["word-model.csv. Of 900, it fixes 14 and breaks 29", ".036"],
     ),
 }
@@ -31,7 +40,7 @@ SHOTS = {
 @asynccontextmanager
 async def toured(name):
     options, steps, said = SHOTS[name]
-    async with opened(size=(100, 27), **options) as screen:
+    async with opened(size=(80, 24), **options) as screen:
         for step in steps:
             await (screen.press(step) if isinstance(step, str) else screen.answer(*step))
         for words in said:

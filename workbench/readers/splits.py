@@ -42,7 +42,7 @@ def select_split(columns: Columns, wanted: str | None, notices: Notices) -> Spli
         return Split(chosen)
     if others := [name for name in named if name != chosen]:
         tell = notices.guess if wanted else notices.warn
-        tell("Showing the {name} split. Others, for --split: {others}.", name=chosen, others=others)
+        tell("Showing the {name} split. --split opens another: {others}.", name=chosen, others=others)
         notices.choices["split"] = [chosen, *others]
     if "" in found:
         notices.warn(

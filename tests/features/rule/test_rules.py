@@ -225,4 +225,4 @@ async def test_a_long_title_in_the_header_keeps_its_interval_whole():
     async with opened(run="run.csv", cost=["*:(abstain)=0.2"]) as screen:
         await screen.answer("=", "0.4")
         await screen.settle(but=())
-        assert re.search(r"accuracy of answers 0\.\d{3} ±\.\d\d", screen.text), screen.text
+        assert re.search(r"accuracy of answers 0\.\d{3} \+\.\d{3} ±\.\d\d", screen.text), screen.text

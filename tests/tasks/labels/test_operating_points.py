@@ -88,7 +88,7 @@ async def test_the_screen_leads_with_the_metrics_that_are_chosen():
         await screen.press("L", "m")
         await screen.answer("o", "fpr,0:recall")
         assert screen.lines[2].startswith(" fpr 0.250") and "0:recall" in screen.lines[2]
-        assert "0.500" in screen.line("region=east ")
+        assert "0.500" in screen.line("┃ region is east ")
 
 
 def counted(frame, high, low=None):

@@ -45,7 +45,7 @@ GENERAL_CAUSES = {
     ),
     UNEXPLAINED: Explanation(
         "Unexplained",
-        "No rule fits these.",
+        "None of the known causes fits these errors.",
         "Review a random sample of them, and tag what you see.",
     ),
 }

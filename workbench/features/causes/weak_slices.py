@@ -81,7 +81,7 @@ class WeakSlices:
         numbers = [self._of_unit[each.units[0]] for each in items[:3]]
         facts = [f"{each.title}: {self._fact(number)}" for each, number in zip(items, numbers, strict=False)]
         reason = " ".join([f"{facts[0]} {self._are}.", *(f"{each}." for each in facts[1:])])
-        reason += f" In all, {percent(self._is_wrong.mean())}."
+        reason += f" In the whole run it is {percent(self._is_wrong.mean())}."
         title = titled("Weak slice", "{} weak slices", [each.title for each in items])
         first = self._slices[numbers[0]]
         is_class = not first.topic and [(each.field, each.operator) for each in first.conditions] == [

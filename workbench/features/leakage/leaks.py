@@ -22,7 +22,7 @@ MEANINGS = {
     "near": "nearly (matches|match) a training text",
     "template": "(matches|match) one but for numbers or personal details",
     "paraphrase": "(says|say) the same as one, in other words",
-    "group": "(is|are) of a group that training has too",
+    "group": "(shares its|share their) group with a training example",
     "time": "(is|are) older than some training rows",
     "split": "(is|are) also in another held-out split, or nearly",
     "conflict": "(repeats|repeat) one in this run with another gold label",

@@ -102,7 +102,7 @@ class _Page:
         meanings = selection.task.baseline_meanings
         yield from printed(self.report.table, width)
         for kind in shown_baselines(selection, self.report.summary["baselines"]):
-            yield note(f"{kind} {meanings[kind]}.", palette.QUIET)
+            yield note(f"The {kind} baseline {meanings[kind]}.", palette.QUIET)
         if self.causes is not None and not self.is_full:
             numbers = (
                 each for each in selection.task.header_numbers(selection) if each.title not in meanings
@@ -122,8 +122,9 @@ class _Page:
             rows[_CAUSES:explained] = [Row([title, f"{sum(each['count'] for each in others):,}"])]
         yield from printed(replace(table, rows=rows), width, fits=not self.is_full)
         first = found[0]
-        said = f"{first['title']}. {first['reason']} {first['remedy']}"
-        yield from (Text(), *labelled("first", styled(one_line(trusted(said))), width))
+        yield from (Text(), styled(clipped(trusted(f"First: {first['title']}"), width), palette.STRONG))
+        for label, text in (("  why", first["reason"]), ("  try", first["remedy"])):
+            yield from labelled(label, styled(one_line(text)), width)
 
     def _findings(self, width: int) -> Iterator[Text]:
         shown = self.findings if self.is_full else self.findings[:_FINDINGS]

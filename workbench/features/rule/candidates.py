@@ -1,5 +1,6 @@
 """A few rules side by side, each the best for one goal, with what it would do to the selection."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypedDict
 
@@ -11,10 +12,19 @@ from workbench.core.task.analysis import Values
 from workbench.core.task.capabilities import RULES, Candidate
 from workbench.core.task.scored import Settings
 from workbench.progress import Progress
-from workbench.redaction import Redactor, SafeText
+from workbench.redaction import Redactor, SafeText, trusted
 
 NOW = "now"
 _GOAL_TITLES = {"f1": "best F1", "macro_f1": "best macro F1", "cost": "least cost"}
+_BOUNDS = {
+    "review_load<=": "review at most {}",
+    "covered_accuracy>=": "answers {} right",
+    "fpr<=": "{} false alarms",
+    "flagged<=": "flag at most {}",
+    "precision>=": "precision of {}",
+    "recall>=": "recall of {}",
+}
+_BOUND = re.compile(rf"({'|'.join(_BOUNDS)})(\d*\.?\d+)")
 _COUNTS = {
     "flagged": "flagged",
     "right": "right",
@@ -54,6 +64,12 @@ def offers(
     for goal in rules.usual_goals(selection.state.settings, label, asked) if selection.weight else ():
         found = rules.tuner(goal, label)(selection, selection.state.filter, progress)
         yield Offer(found, point_of(selection, found.settings, label, redactor.line(goal), found.is_met))
+
+
+def goal_in_words(goal: SafeText) -> SafeText:
+    """For the screen, where a key adopts it. A command prints the goal as `--objective` takes it."""
+    bound = _BOUND.fullmatch(goal)
+    return trusted(_BOUNDS[bound[1]].format(f"{100 * float(bound[2]):g}%")) if bound else goal
 
 
 def points_table(now: Point, points: Sequence[Point], keys: Sequence[str] = ()) -> Table:

@@ -17,10 +17,10 @@ from workbench.progress import Progress
 from workbench.redaction import Redactor
 
 _MOST_METRICS = 2
-_BIASED = "Tagging by eye can bias these shares. Q draws a random sample to tag."
+_BIASED = "Tagging by eye can bias these shares, and a random sample does not."
 _ESTIMATED = "A share with ≈, and its gain, are estimated from the random sample."
 _SO_FAR = "These count only the errors that are tagged so far."
-_NO_TAGS = "No example has a tag yet. Q draws a random sample of errors to tag, and t tags any example."
+_NO_TAGS = "No example has a tag yet."
 
 
 def _share(fraction: float | None) -> str:

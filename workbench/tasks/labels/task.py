@@ -53,7 +53,7 @@ class LabelTask(Tunable):
     causes = LABEL_CAUSES
     baseline_meanings = {
         "majority": "always gives the commonest answer",
-        "random": "guesses with gold's shares, and states those as its probabilities",
+        "random": "guesses each class as often as it is the gold label",
     }
 
     @classmethod

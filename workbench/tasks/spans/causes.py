@@ -51,12 +51,12 @@ SPAN_CAUSES = {
     ),
     "missed": Explanation(
         "Missed",
-        "No predicted span answers these.",
+        "The model marked nothing for these gold spans.",
         "Add training examples with entities like them.",
     ),
     "spurious": Explanation(
         "Spurious",
-        "Gold has no span for these.",
+        "The model marked these spans, and gold has none there.",
         "Check whether gold overlooks them. If not, add training examples where such words are no entity.",
     ),
     UNEXPLAINED: GENERAL_CAUSES[UNEXPLAINED],
@@ -120,7 +120,7 @@ class SpanCause:
         remedy = general.remedy
         if self.kind in (NEVER_SEEN, SEEN_OTHERWISE):
             title, (rates, is_worse) = general.title, self._rates()
-            said = [general.reason, rates, f"They are: {_counted(self._outcomes(errors))}."]
+            said = [general.reason, rates, f"By kind of error: {_counted(self._outcomes(errors))}."]
             remedy = remedy if is_worse else _NO_WORSE
         elif self.kind == "boundary":
             said = [self._boundaries(errors), said[1]]

@@ -10,7 +10,7 @@ from workbench.arrays import Ints
 from workbench.core import query
 from workbench.core.column import encode
 from workbench.core.display import palette
-from workbench.core.display.tables import Cell, Row, Table, note
+from workbench.core.display.tables import Cell, Row, Table
 from workbench.core.query.links import Link
 from workbench.core.task.analysis import Request
 from workbench.core.text.phrases import HIDDEN, shown_phrases
@@ -94,6 +94,5 @@ def entities_table(found: Sequence[EntityErrors]) -> Table:
             f"{each['right']:,}",
         ]
         rows.append(Row(cells, each["query"], key=each["query"]))
-    notes = [note("Names show as in the text. --hide-type TYPE redacts a whole type.", palette.QUIET)]
     header = ["times", "", "type", "entity", "right elsewhere"]
-    return Table(header, rows, notes if rows else (), "No entity is missed or spurious.", left=(1, 2, 3))
+    return Table(header, rows, empty="No entity is missed or spurious.", left=(1, 2, 3))

@@ -51,7 +51,7 @@ def ill_formed(request: Request[SpanDecisions]) -> Iterator[Finding]:
         is_stray = task.is_stray & request.scored.outcomes.pred_in(request.subset.mask)
         if count := int(is_stray.sum()):
             text = (
-                "{count:,} predicted span(s) (opens|open) with a stray I- tag. Right among them: {right:,}. "
+                "{count:,} predicted span(s) (opens|open) with a stray I- tag, and gold agrees with {right:,}. "
                 "conlleval counts such spans, and --scheme {scheme} drops them."
             )
             scheme = "bioes" if (task.tagged.tags["gold"].prefixes >= END).any() else "iob2"

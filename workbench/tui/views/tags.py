@@ -35,9 +35,8 @@ class TagsView(TableView):
         workspace, annotations = self.session.workspace, self.session.workspace.annotations
         corrected = Section("corrected", lambda *given: tables.corrections_table(corrections(*given)))
         authors = {author for _, author in annotations.by_author}
-        tags_table = partial(tables.tags_table, has_sample=annotations.sample is not None)
         candidates = (
-            (Section.of("tags", partial(tag_counts.tag_counts, with_unused=True), tags_table), True),
+            (Section("tags", self._tags), True),
             (Section.of("parts", severity_counts, severities_table), workspace.tagged_parts),
             (Section.of("sample", tag_counts.sample_counts, tables.sample_table), annotations.sample),
             (Section("notes", self._notes, lists=_NOTED), annotations.notes),
@@ -47,6 +46,12 @@ class TagsView(TableView):
             (Section("suggested", self._suggested), self.session.suggesting),
         )
         return [each for each, has_rows in candidates if has_rows or each.name == self._section]
+
+    def _tags(self, selection: Selection, redactor: Redactor, progress: Progress) -> Table:
+        has_sample = selection.workspace.annotations.sample is not None
+        table = tables.tags_table(tag_counts.tag_counts(selection, redactor, with_unused=True), has_sample)
+        advice = note(f"Press {ACTIONS['queue'].first_key} to read and tag a random sample of the errors.")
+        return table if has_sample else replace(table, notes=[*table.notes, advice])
 
     def _notes(self, selection: Selection, redactor: Redactor, progress: Progress) -> Table:
         """Those without a tag come first, but a row keeps its place when it gets one."""

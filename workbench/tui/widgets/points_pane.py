@@ -9,7 +9,7 @@ from rich.text import Text
 from workbench.core.display import palette
 from workbench.core.display.lines import wrapped
 from workbench.core.display.tables import printed
-from workbench.features.rule.candidates import Point, points_table
+from workbench.features.rule.candidates import Point, goal_in_words, points_table
 from workbench.features.rule.gaps import Gap, gap_lines
 from workbench.redaction import SafeText, trusted
 from workbench.tui.actions import ACTIONS, ADOPTING
@@ -38,7 +38,8 @@ class PointsPane(Pane):
         remark = wrapped(Text(self.remark, palette.QUIET), width) if self.remark else []
         if self.now is None:
             return remark
-        table = points_table(self.now, self.points, [ACTIONS[name].first_key for name in ADOPTING])
+        points = [each | {"goal": goal_in_words(each["goal"])} for each in self.points]
+        table = points_table(self.now, points, [ACTIONS[name].first_key for name in ADOPTING])
         rows = printed(table, width)
         if max(line.cell_len for line in rows) > width:
             rows = printed(replace(table, tight=True), width)

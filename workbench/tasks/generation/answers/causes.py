@@ -9,7 +9,7 @@ from workbench.tasks.generation.answers.likeness import CLOSE, PARTLY, SAME, lik
 from workbench.tasks.generation.answers.metrics import holds, words_of
 from workbench.tasks.generation.answers.sheet import Answer
 
-_JUDGE = "Q draws a sample to mark with Y and X, and Tags then gives the share that is right."
+_JUDGE = "Review a sample on screen (Q), and mark each as right (Y) or wrong (X). Tags then gives the share."
 CAUSES = {
     "grader": Explanation(
         "Graded wrong, though it matches gold",

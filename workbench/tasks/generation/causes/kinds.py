@@ -69,7 +69,7 @@ CAUSES = {
         "Check the stop rule, and that the references are complete.",
     ),
     UNEXPLAINED: GENERAL_CAUSES[UNEXPLAINED]._replace(
-        reason="Other words are there: errors, or only a rewording."
+        reason="The output has other words here. They may be errors, or only a rewording."
     ),
 }
 KINDS = tuple(CAUSES)

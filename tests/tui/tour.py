@@ -20,7 +20,7 @@ SHOTS = {
         ["Q", "enter", ("t", "too short"), ("t", "not English"), "f12"],
         ["2 of 100 reviewed", "1 too short", "2 not English"],
     ),
-    "threshold": (TICKETS, ["N", "M", "j", "j", "c", ("=", "0.15")], ["threshold for feature 0.15", "14 +4"]),
+    "threshold": (TICKETS, ["N", "M", "j", "j", "c", ("=", "0.15")], ["threshold for feature 0.15", "14▲"]),
     "rules": (TICKETS, ["N", "H", "2"], ["review at most 10%", "gap by language"]),
     "alignment": ({"run": "sample_runs/speech"}, [("/", "snr_db=10 edits>2")], ["ref ", "hyp "]),
     "trials": (

@@ -44,7 +44,7 @@ class Place(NamedTuple):
 
 class MatrixView(View):
     TITLE, ACTION = "Matrix", "matrix"
-    HINTS = ("open", "back", "filter", "tag", "export", "queue", "lower")
+    HINTS = ("open", "back", "filter", "tag", "export", "lower", "queue")
     DEFAULT_CSS = """
     MatrixView.wide { layout: horizontal; }
     MatrixView #classes { height: 3fr; }

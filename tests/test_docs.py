@@ -103,6 +103,8 @@ def readers_files():
     )
     tickets.assign(lang=tickets.language).to_csv("predictions.csv", index=False)
     tickets.to_csv("new.csv", index=False)
+    for side in ("gold", "pred"):
+        write(f"{side}.txt", "\n".join(tickets[side]))
     tickets[["text", "gold"]].head(50).to_csv("train.csv", index=False)
     for step in range(1, 5):
         write(f"checkpoint-{step}/predictions.csv", tickets.to_csv(index=False))
@@ -154,7 +156,7 @@ async def test_the_readmes_keys_go_from_a_file_to_tags_an_export_and_a_memo():
     Path("sample_runs").symlink_to(SAMPLES)
     async with toured("examples") as screen:
         await screen.answer("V", "label-error")
-        await screen.press("escape", "Q", "enter")
+        await screen.press("escape", "Q", "tab", "enter")
         await screen.answer("t", "two intents")
         await screen.press("1", "a", "1", "T", "~", "+")
         await screen.answer("ctrl+e", "errors.csv")
@@ -164,7 +166,9 @@ async def test_the_readmes_keys_go_from_a_file_to_tags_an_export_and_a_memo():
     assert "| Few training examples: feature | 20 |" in Path("memo.md").read_text("utf-8")
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "console")])
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if "```console\n$ " in (DOCS / page).read_text("utf-8")]
+)
 def test_what_a_page_says_is_printed_is_printed(page, command, monkeypatch):
     monkeypatch.setenv("COLUMNS", "100")
     Path("sample_runs").symlink_to(SAMPLES)

@@ -142,7 +142,7 @@ def test_a_gate_that_runs_again_is_no_new_look_at_either_run(command):
 
 
 async def test_each_opening_of_the_screen_is_a_look():
-    for said in ("test split ·", "test split, look 2 ·"):
+    for said in ("test split ·", "test split, seen 2 times ·"):
         async with opened(write("test.csv", BINARY)) as screen:
             assert said in screen.lines[0]
 

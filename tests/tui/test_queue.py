@@ -80,7 +80,7 @@ async def test_export_writes_what_is_listed():
         cell = screen.listed
         await screen.answer("e", "cell.csv")
         await screen.answer("ctrl+e", "errors.csv")
-    assert sorted(pd.read_csv("broken.csv").id) == sorted(listed)
+    assert list(pd.read_csv("broken.csv").id) == listed
     assert sorted(pd.read_csv("cell.csv").id) == sorted(cell) and len(pd.read_csv("errors.csv")) == 104
 
 
@@ -90,3 +90,17 @@ async def test_export_says_which_cells_were_kept_from_being_formulas():
     ) as screen:
         await screen.answer("ctrl+e", "out.csv")
         assert "apostrophe was put before 2 cells" in " ".join(screen.text.split())
+
+
+async def test_a_review_started_from_a_cause_is_of_that_cause_and_elsewhere_goes_on():
+    async with opened(SAMPLES / "tickets") as screen:
+        await screen.press("C", "j")
+        of_cause = screen.listed
+        await screen.press("Q", "enter", "a")
+        assert sorted(screen.listed) == sorted(of_cause) and "1 of 21 reviewed" in screen.text
+        await screen.press("M", "Q")
+        assert "1 of 21 reviewed" in screen.text
+        await screen.press("C", "j", "Q")
+        assert "replaces the sample in which you have reviewed 1" in screen.text
+        await screen.press("tab", "tab", "enter")
+        assert len(screen.listed) == 100

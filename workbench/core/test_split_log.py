@@ -32,7 +32,11 @@ class TestSplitLog:
     @property
     def name(self) -> str:
         """What a title calls a test split. It is empty for any other."""
-        return "" if not self.count else "test split" + (f", look {self.count:,}" if self.count > 1 else "")
+        return (
+            ""
+            if not self.count
+            else "test split" + (f", seen {self.count:,} times" if self.count > 1 else "")
+        )
 
     def thresholds_in(self, settings: Settings) -> str:
         return self._thresholds.written(settings) if self._thresholds else ""

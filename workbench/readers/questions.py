@@ -75,6 +75,8 @@ def _of_missing_roles(columns: Columns, file: str, fitting: int) -> NeedsInput:
     else:
         cause = "No column was recognised as {roles}. The columns are: {found}."
         remedy = "Name it with {options}, or, if it is in another file, pass {files}."
+        if missing == ["pred"]:
+            remedy += " If this file holds the predictions, give it as --pred beside --gold FILE."
     return NeedsInput(cause, remedy, file=file, line=None, **values).answered_by(roles=missing or ["pred"])
 
 

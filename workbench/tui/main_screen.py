@@ -16,7 +16,7 @@ from workbench.errors import WorkbenchError, unknown
 from workbench.features.checks.findings import background_findings
 from workbench.progress import Progress
 from workbench.redaction import SafeText, trusted
-from workbench.tui.actions import ACTIONS, Handlers, offered
+from workbench.tui.actions import ACTIONS, Handlers, Worded, offered
 from workbench.tui.bookmark import Bookmark, Bookmarker
 from workbench.tui.controls import CONTROLS, reloading, tagging_parts
 from workbench.tui.controls.reloading import Reloader
@@ -178,7 +178,7 @@ class MainScreen(Navigator):
         handlers: Handlers = {
             "next-view": partial(self.switch_to, self.tabs[(at + 1) % len(self.tabs)]),
             "previous-view": partial(self.switch_to, self.tabs[at - 1]),
-            "help": self._next_help,
+            "help": Worded(self._next_help) if self.view in (self._help, self._keys) else self._next_help,
             "explain": self.back if self.view is self._cards else self._explain,
             "command": self._ask_action,
             "quit": self._bookmarker.quit,

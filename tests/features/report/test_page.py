@@ -52,3 +52,17 @@ def test_help_leads_with_the_usual_options_and_groups_the_rest(command):
         for each in ("Usual options", "--full", "--train", "--encoding", "Taggers", "--scheme")
     ]
     assert places == sorted(places) and command("--help").out.index("Start here") > 0
+
+
+def test_a_metric_that_the_filter_decides_has_no_gain_either(command):
+    page = command("report", SAMPLES / "tickets", "--where", "is:error").out
+    assert "104 errors come from" in page and "if fixed" not in page and "+.413" not in page
+
+
+def test_a_cause_of_several_parts_lists_them_all(command):
+    first = command.json("causes", SAMPLES / "tickets")["causes"][0]
+    assert len(first["parts"]) == 3 and sum(each["count"] for each in first["parts"]) == first["count"]
+    assert all(
+        f"{each['count']} {each['title']}" in command("causes", SAMPLES / "tickets").out
+        for each in first["parts"]
+    )

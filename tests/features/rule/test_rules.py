@@ -135,9 +135,9 @@ async def test_a_key_adopts_a_candidate_and_the_gap_follows_the_threshold():
     async with opened(write("run.csv", BY_REGION)) as screen:
         await screen.press("H")
         assert "fpr .50 (east .50, west .00)" in screen.text
-        assert screen.line("recall>=0.9").split()[3:7] == ["0.25", "8", "4", "0"]
+        assert screen.line("recall of 90%").split()[5:9] == ["0.25", "8", "4", "0"]
         await screen.press("3")
-        assert screen.line(" now ").split()[2:] == screen.line("recall>=0.9").split()[3:]
+        assert screen.line(" now ").split()[2:] == screen.line("recall of 90%").split()[5:]
         assert "fpr .00" in screen.text and "recall .00" in screen.text
         await screen.answer("*", "fnr<=0.3")
         assert screen.line(" now ").split()[2:] == screen.line("fnr<=0.3").split()[3:]

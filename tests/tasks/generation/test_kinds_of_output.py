@@ -119,3 +119,9 @@ async def test_the_rule_for_summaries_shows_and_moves():
 def test_summaries_without_a_source_say_what_was_not_looked_for():
     run = pairs((GIST, ""), (GIST, GIST), outputs="summary")
     assert run.report(resamples=0)["headline"][0] == "rougeL" and "--src" in run.causes()["notes"][0]
+
+
+def test_the_json_of_speech_keeps_the_tables_that_its_screen_leaves_out():
+    run = workbench.load(SAMPLES / "speech", against=SAMPLES / "speech")
+    assert {"missed", "extra"} <= set(run.compare(resamples=0)["comparisons"][0])
+    assert {"over_produced", "under_produced"} <= set(run.confusions())

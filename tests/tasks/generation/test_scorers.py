@@ -299,7 +299,7 @@ async def test_the_screen_shows_it_and_scores_each_run_once_off_its_own_thread()
     ) as screen:
         await screen.press("E")
         assert "4.000" in screen.header and "size" in screen.line("b.size") and "size 6.000" in screen.text
-        await screen.press("I", "G", "i")
+        await screen.press("I", "j", "j", "i")
         assert "lower" in screen.line("better") and "Whatever your function rewards" in screen.text
         await screen.press("escape", "L", "m")
         assert "in size" in screen.line("b − a")

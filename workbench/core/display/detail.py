@@ -54,6 +54,13 @@ def _summary(example: Example, unseen: Sequence[tuple[int, int]], scores: Prose,
     return [*verdict, *top, Text(), *text, Text(), *metadata]
 
 
+def right_or_wrong(example: Example) -> Text:
+    whose = " in a" if example.other.get("change") else ""
+    return (
+        Text(f"✗ wrong{whose}", palette.WORST) if example.is_error else Text(f"✓ right{whose}", palette.GOOD)
+    )
+
+
 def _verdict(example: Example, width: int) -> list[Text]:
     styles = {"gold": palette.GOOD, "pred": palette.BAD if example.is_error else palette.GOOD}
     items = [_titled(side, styled(one_line(label), styles[side])) for side, label in example.labels.items()]
@@ -62,7 +69,7 @@ def _verdict(example: Example, width: int) -> list[Text]:
         for name in ("gold", "pred", "residual")
         if name in example.scores
     ]
-    items.append(Text("✗ wrong", palette.WORST) if example.is_error else Text("✓ right", palette.GOOD))
+    items.append(right_or_wrong(example))
     if "confidence" in example.scores:
         items.append(_titled("confidence", Text(metric_value("confidence", example.scores["confidence"]))))
     if (other := example.other.get("b.pred")) is not None:

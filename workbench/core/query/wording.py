@@ -1,6 +1,6 @@
 """A query in plain words, for the titles of lists. One that is too involved for that gets none."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from workbench.core.query.syntax import Combination, Comparison, Node, QueryError, Search, State, parse
 
@@ -38,18 +38,23 @@ def _terms(query: str) -> list[Term]:
 
 
 def _conditions(terms: Sequence[Term]) -> str:
-    by_field: dict[str, list[str]] = {}
+    by_field: dict[str, list[Comparison]] = {}
     for is_negated, node in terms:
         if is_negated or not isinstance(node, Comparison) or node.operator not in _RELATIONS:
             return ""
-        by_field.setdefault(node.field.text, []).append(
-            _RELATIONS[node.operator] + (node.value.text or "empty")
-        )
-    return " and ".join(f"{field} is {' and '.join(said)}" for field, said in by_field.items())
+        by_field.setdefault(node.field.text, []).append(node)
+    return " and ".join(f"{field} is {_relation(nodes)}" for field, nodes in by_field.items())
+
+
+def _relation(nodes: Sequence[Comparison]) -> str:
+    said = [_RELATIONS[each.operator] + (each.value.text or "empty") for each in nodes]
+    if [each.operator[0] for each in nodes] == [">", "<"]:
+        return f"{said[0].removeprefix('at least ')} to {said[1].removeprefix('at most ')}"
+    return " and ".join(said)
 
 
 def conditions_in_words(query: str) -> str:
-    """Such as "length is over 6 and at most 8". Only for comparisons."""
+    """Such as "length is over 6 to 8". Only for comparisons."""
     return _conditions(_terms(query))
 
 
@@ -68,8 +73,11 @@ def _labels(sides: dict[str, str]) -> str | None:
     return None if sides else ""
 
 
-def in_words(query: str) -> tuple[str, str]:
-    """A noun for one of the examples, and what follows it: "error" and "tagged sarcasm"."""
+def in_words(query: str, own: Mapping[str, str] = {}) -> tuple[str, str]:
+    """A noun for one of the examples, and what follows it: "error" and "tagged sarcasm".
+
+    `own` has a task's words for `FIELD=VALUE`, by field, with {} for the value.
+    """
     noun, sides, phrases, others = "example", dict[str, str](), list[str | None](), list[Term]()
     for is_negated, node in _terms(query):
         negation = "not " if is_negated else ""
@@ -77,8 +85,12 @@ def in_words(query: str) -> tuple[str, str]:
             noun = "error"
         elif isinstance(node, State):
             phrases.append(_STATES.get(negation + node.name.text))
+        elif isinstance(node, Comparison) and node.field.text == "queue" and node.operator == "<=":
+            phrases.append(f"among the first {node.value.text} of the sample")
         elif isinstance(node, Search) and not (is_negated or node.value.is_pattern):
             phrases.append(f"with “{node.value.text}”")
+        elif isinstance(node, Comparison) and node.operator == "=" and node.field.text in own:
+            phrases.append(None if is_negated else own[node.field.text].format(node.value.text or "nothing"))
         elif isinstance(node, Comparison) and node.operator == "=" and node.field.text == "tag":
             phrases.append(f"{negation}tagged {node.value.text}")
         elif (

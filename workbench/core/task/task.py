@@ -74,6 +74,9 @@ class Task(ABC):
     word_lens = ""  # the one that can point at a phrase
     analyses: Sequence[Analysis[Any]] = ()
     view_titles: Mapping[str, str] = {}  # by view, where its usual title does not fit these analyses
+    field_phrases: Mapping[
+        str, str
+    ] = {}  # by field, what a list's title says for FIELD=VALUE, with {} for the value
     checks: Sequence[Check] = ()
     sliced_texts: Sequence[str] = ("text", "reference")  # whose words may mark a weak slice
     searched: Mapping[str, Column] = {}  # texts for queries alone, since they are too long for a list

@@ -4,12 +4,12 @@ from typing import TypedDict
 
 import numpy as np
 
-from workbench.arrays import Mask, defined
+from workbench.arrays import Ints, Mask, defined
 from workbench.core import query
 from workbench.core.query.links import Link
 from workbench.core.selection import Selection
 from workbench.core.task.analysis import Values
-from workbench.core.task.diagnosis import THRESHOLD, UNEXPLAINED, WEAK_SLICE
+from workbench.core.task.diagnosis import THRESHOLD, UNEXPLAINED, WEAK_SLICE, Itemised
 from workbench.errors import Message
 from workbench.features.causes.account import Account
 from workbench.features.causes.search import Causes, account_of
@@ -20,6 +20,11 @@ EXPLORATORY = Message(
     "Exploratory: a slice or a threshold here was found on a test split. Act on what validation data confirms."
 )
 UNDEFINED = "Nothing counts as an error until --error-when QUERY says what does."
+
+
+class CausePart(TypedDict):
+    title: SafeText
+    count: int
 
 
 class CountedCause(TypedDict):
@@ -33,12 +38,14 @@ class CountedCause(TypedDict):
     gain: float | None  # by how much the metric would be better, whichever way that is
     reason: SafeText
     remedy: SafeText
+    parts: list[CausePart]  # the pairs, classes or slices that it is made of, if there are several
 
 
 class CauseList(TypedDict):
     unit: str
     total: int
     metrics: Values
+    left_out: list[str]  # those of them that the filter makes meaningless, and their gains with them
     causes: list[CountedCause]
     notes: list[str]
 
@@ -82,13 +89,26 @@ def causes(selection: Selection, redactor: Redactor, progress: Progress, quotes:
                 "gain": gain,
                 "reason": trusted(said.reason),
                 "remedy": trusted(said.remedy),
+                "parts": _parts(account.causes.get(kind), by_rule, redactor) if quotes else [],
             }
         )
     found.sort(key=lambda each: (each["kind"] == UNEXPLAINED, -round(each["gain"] or 0, 12), -each["count"]))
     notes = list(diagnosis.notes) if total else []
     if not (task.has_errors or selection.state.settings.error_when):
         notes = [UNDEFINED]
-    return {"unit": diagnosis.unit, "total": total, "metrics": metrics, "causes": found, "notes": notes}
+    return {
+        "unit": diagnosis.unit,
+        "total": total,
+        "metrics": metrics,
+        "left_out": [each for each in metrics if each in selection.left_out],
+        "causes": found,
+        "notes": notes,
+    }
+
+
+def _parts(cause: object, units: Ints, redactor: Redactor) -> list[CausePart]:
+    items = cause.items(units, redactor) if isinstance(cause, Itemised) and len(units) else []
+    return [{"title": trusted(each.title), "count": len(each.units)} for each in items] if items[1:] else []
 
 
 def _if_fixed(

@@ -19,6 +19,7 @@ from workbench.progress import Progress
 from workbench.redaction import Redactor, SafeText, one_line, trusted
 
 _BAR = 8
+_NAMED_ALREADY, _MOST_PARTS = 3, 20  # of the parts of a cause
 _SURELY_IN_VIEW = 8  # rows, on a small screen
 
 
@@ -29,7 +30,11 @@ def total_of(found: CauseList, count: int | None = None) -> SafeText:
 def change_of(found: CauseList, cause: CountedCause) -> SafeText:
     """What mending it would do to the metric, with a sign."""
     for name, fixed in cause["if_fixed"].items():
-        if fixed is not None and (now := found["metrics"][name]) is not None:
+        if (
+            name not in found["left_out"]
+            and fixed is not None
+            and (now := found["metrics"][name]) is not None
+        ):
             return difference(name, fixed - now)
     return trusted("")
 
@@ -56,10 +61,12 @@ def causes_table(found: CauseList, with_bars: bool = True) -> Table:
         # Where an example has several units, those with most of this kind come first.
         sort = f"-{link.raw.replace('=', '.')}" if each["examples"] < each["count"] else ""
         about = f"{each['reason']} {each['remedy']}"
+        if len(each["parts"]) > _NAMED_ALREADY:
+            about += " In all: " + ", ".join(f"{part['title']} ({part['count']:,})" for part in each["parts"])
         rows.append(
             Row(cells + drawn if with_bars else cells, link, about, sort, each["kind"], title=each["title"])
         )
-    gain = f"{metric_title(found)} if fixed" if not with_bars else "if fixed"
+    gain = "" if found["left_out"] else "if fixed" if with_bars else f"{metric_title(found)} if fixed"
     header = [
         f"where the {total_of(found)} come{'s' if found['total'] == 1 else ''} from",
         "n",
@@ -113,12 +120,17 @@ def with_other_run(table: Table, other: ComparedCauses | None, examples: int) ->
 
 def _lines(found: CauseList, table: Table, width: int) -> Iterator[Text]:
     for name, value in found["metrics"].items():
-        yield from (Text(f"{METRICS[name].title} {metric_value(name, value)}", palette.STRONG), Text())
+        if name not in found["left_out"]:
+            yield from (Text(f"{METRICS[name].title} {metric_value(name, value)}", palette.STRONG), Text())
     yield from printed(table, width)
     for each in found["causes"]:
         yield from (Text(), styled(one_line(each["title"]), palette.STRONG))
         for label, text in (("why", each["reason"]), ("try", each["remedy"])):
             yield from labelled(f"  {label}", styled(one_line(text)), width)
+        for part in each["parts"][:_MOST_PARTS]:
+            yield from labelled(f"{part['count']:5,}", styled(one_line(part["title"])), width)
+        if others := each["parts"][_MOST_PARTS:]:
+            yield note(f"      and {len(others):,} more, which --json has", palette.QUIET)
         yield from labelled("  see", Text(f"--where {each['query']}", palette.QUIET), width)
     for remark in found["notes"]:
         yield from (Text(), *wrapped(note(remark, palette.QUIET), width))

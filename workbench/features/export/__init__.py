@@ -62,9 +62,9 @@ def _asks_for_correct(node: Node) -> bool:
     return isinstance(node, State) and node.name.text in _OF_CORRECT
 
 
-def rows_to_export(selection: Selection, everything: bool = False) -> Ints:
-    """The listed errors, or all that is listed, in file order unless a sort was chosen."""
-    rows = selection.listing.page() if selection.state.sort else selection.listed
+def rows_to_export(selection: Selection, everything: bool = False, as_listed: bool = False) -> Ints:
+    """The listed errors, or all that is listed. They are in file order, unless `as_listed` or a sort was chosen."""
+    rows = selection.listing.page() if as_listed or selection.state.sort else selection.listed
     return rows if everything else rows[selection.errors[rows]]
 
 
@@ -73,6 +73,7 @@ def export(
     path: Path,
     *,
     everything: bool = False,
+    as_listed: bool = False,
     texts: bool = True,
     force: bool = False,
     raw: bool = False,
@@ -85,7 +86,7 @@ def export(
         raise WorkbenchError(
             "The extension names no export format.", "Use one of: {known}.", file=path, known=known
         )
-    rows = rows_to_export(selection, everything or _asks_for_correct(parse(selection.state.query)))
+    rows = rows_to_export(selection, everything or _asks_for_correct(parse(selection.state.query)), as_listed)
     redactor = workspace.redactor.for_data() if writer.escapes_controls else workspace.redactor
     redactor = redactor.revealing() if raw else redactor
     with written(workspace, path, force) as draft:

@@ -100,7 +100,9 @@ def nearby(training: InTraining, example: Example) -> Nearby:
     if leak := training.leak:
         source = leak.source
         what = leak.kind if leak.kind == "paraphrase" else f"{leak.kind} copy"
-        heading = Text(f"! {what} of training example {source.id} ({source.similarity:.0%})", palette.WARNING)
+        heading = Text(
+            f"! {what} of training example {source.id} ({source.similarity:.0%} alike)", palette.WARNING
+        )
         labels = [named("gold there", source.gold)] if source.gold else []
         if source.gold == example.labels.get("gold"):
             labels = [Text("with the same gold label", palette.QUIET)]

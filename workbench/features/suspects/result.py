@@ -174,7 +174,7 @@ def suspects_table(result: SuspectList) -> Table:
         ["", "id", "gold", "suggested", "text"],
         rows,
         notes,
-        "No gold label looks wrong.",
+        "No gold label is doubted strongly enough to be listed. Some may be wrong even so.",
         left=(0, 1, 2, 3, 4),
     )
 

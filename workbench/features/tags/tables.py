@@ -12,6 +12,7 @@ from workbench.core.selection import Selection
 from workbench.core.task.analysis import Output
 from workbench.features.tags import tag_counts as counts
 from workbench.features.tags.correcting import Corrections, corrections
+from workbench.features.tags.gains import FEWEST_REVIEWED
 from workbench.features.tags.severities import severities_table, severity_counts
 from workbench.progress import Progress
 from workbench.redaction import Redactor
@@ -19,7 +20,9 @@ from workbench.redaction import Redactor
 _MOST_METRICS = 2
 _BIASED = "Tagging by eye can bias these shares, and a random sample does not."
 _ESTIMATED = "A share with ≈, and its gain, are estimated from the random sample."
-_SO_FAR = "These count only the errors that are tagged so far."
+_SO_FAR = (
+    f"These count the tags so far. Once {FEWEST_REVIEWED} errors are reviewed, the sample gives estimates."
+)
 _NO_TAGS = "No example has a tag yet."
 
 
@@ -62,7 +65,8 @@ def sample_table(sample: counts.SampleCounts | None) -> Table:
         for name, each in part.items():
             found, ends = f"{each['count']:,} of {each['n']:,}", " to ".join(map(percent, each["interval"]))
             scores = (
-                f"{METRICS.title(key)} {metric_value(key, x)}" for key, x in each.get("metrics", {}).items()
+                f"{METRICS.title(key)} {metric_value(key, x)}"
+                for key, x in list(each.get("metrics", {}).items())[:1]
             )
             rows.append(
                 Row(

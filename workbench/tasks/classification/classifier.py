@@ -259,7 +259,13 @@ class Decisions(LabelScored):
         if (
             len(set(sizes[sizes > 0].tolist())) == 1
         ):  # Classes of one size make these equal to the plainer averages.
-            repeats += ["weighted_f1", "weighted_precision", "weighted_fbeta", "macro_recall"]
+            repeats += [
+                "weighted_f1",
+                "weighted_precision",
+                "weighted_fbeta",
+                "macro_recall",
+                "balanced_accuracy",
+            ]
         return [name for name in self.metric_names if name not in repeats]
 
     @cached_property

@@ -77,6 +77,13 @@ class Generation(Generator):
     reads = "generated text"
     output_option = "hyp"
     starter_tags = _STARTER_TAGS
+    field_phrases = {
+        "edit": "with the edit {}",
+        "extra": "with “{}” too often",
+        "missed": "with “{}” missed",
+        "missed_frequency": "with a missed word whose count in the references is {}",
+        "edit_fifth": "with an edit in fifth {} of the sentence",
+    }
     baseline_meanings = {
         "copy": "gives the source as its output",
         "reference": "is the first reference, scored against the others where there are any",

@@ -41,6 +41,7 @@ class Multilabel(LabelSetClassifier):
     starter_tags = LABEL_TAGS | {"near-label": "A closely related label came in place of the right one."}
     scores = {"mistakes": Score(higher_is_better=False)}
     usual_scores = ("grade", "mistakes")
+    field_phrases = {"missed": "with {} missed", "extra": "with {} added"}
     margins = {"mistakes": 0.0}
     checks = (Check(weak_classes, metric="macro_f1"),)
     analyses = (

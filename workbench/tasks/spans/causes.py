@@ -51,12 +51,12 @@ SPAN_CAUSES = {
     ),
     "missed": Explanation(
         "Missed",
-        "The model marked nothing for these gold spans.",
+        "These gold spans have no predicted span of their own.",
         "Add training examples with entities like them.",
     ),
     "spurious": Explanation(
         "Spurious",
-        "The model marked these spans, and gold has none there.",
+        "These predicted spans have no gold span of their own.",
         "Check whether gold overlooks them. If not, add training examples where such words are no entity.",
     ),
     UNEXPLAINED: GENERAL_CAUSES[UNEXPLAINED],

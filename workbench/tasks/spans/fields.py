@@ -137,3 +137,19 @@ def of(outcomes: Outcomes, mistakes: Ints, task: Labelled) -> tuple[Fields, Fiel
 
 def _texts(values: pa.Array, is_exact: bool = True) -> Field:
     return ColumnValues(Column("", pa.chunked_array([values]), ""), is_prose=True, is_exact=is_exact)
+
+
+PHRASES = {
+    "gold": "with a gold {} span",
+    "pred": "with a predicted {} span",
+    "found": "with a {} span that is right",
+    "missed": "with a missed {} span",
+    "spurious": "with a spurious {} span",
+    "boundary": "with a {} span whose ends are wrong",
+    "mistyped": "with a span of the wrong type ({})",
+    "false_negative": "with a gold {} span that was not found",
+    "false_positive": "with a wrong {} span",
+    "missed_entity": "where “{}” is missed",
+    "spurious_entity": "where “{}” is wrongly marked",
+    "span_length": "with a span of length {}",
+}

@@ -61,7 +61,9 @@ def _ask_path(main: Navigator, raw: bool = False, of_errors: bool = False) -> No
         hint += f"\nTo export {every} instead, press esc and then {ACTIONS['export-errors'].first_key}."
 
     def write(path: Path, force: bool, progress: Progress) -> Paint:
-        done = export.export(selection, path, everything=everything, force=force, raw=raw)
+        done = export.export(
+            selection, path, everything=everything, as_listed=listed is not None, force=force, raw=raw
+        )
         return partial(main.say, done.said(redactor.line(str(path.absolute()))))
 
     label = f"export {what if listed is None else f'the {what} listed'} to"

@@ -38,10 +38,10 @@ def handlers(main: Navigator) -> Handlers:
 
 
 def _queue(main: Navigator) -> None:
-    """Go on with the queue. From inside it, or if there is none, draw one."""
+    """Go on with the queue. From inside it, from other examples than it is of, or if there is none, draw one."""
     session, workspace = main.session, main.session.workspace
-    sample = workspace.annotations.sample
-    if sample is not None and session.wanted.opened != QUEUE:
+    sample, here = workspace.annotations.sample, main.view.to_sample()
+    if sample is not None and session.wanted.opened != QUEUE and here in ("", sample.query):
         _open_queue(main)
         return
     placeholders = workspace.redactor.placeholders()
@@ -53,10 +53,20 @@ def _queue(main: Navigator) -> None:
         sampling.draw(population, int(asked["size"] or sampling.SIZE), int(asked["seed"] or 0))
         _open_queue(main)
 
-    of = sample.query if sample else session.wanted.query or sampling.OF_ERRORS
-    hint = "Enter draws these, to read and tag one at a time.\n"
-    hint += "Or type another number, then seed=N if you like, then a query."
-    main.ask("review a random sample of", draw, hint, f"{sampling.SIZE} {one_line(placeholders.text(of))}")
+    def request(query: str) -> str:
+        return f"{sampling.SIZE} {one_line(placeholders.text(query))}"
+
+    requests = [request(here or (sample.query if sample else session.wanted.query or sampling.OF_ERRORS))]
+    hint = "Enter draws these. Or type how many, then seed=N if you like, then a query."
+    if sample is not None:
+        hint += f"\nThis replaces the sample in which you have reviewed {len(sample.done):,}. Your tags stay."
+        seed = f"seed={sample.seed} " if sample.seed else ""
+        size = (
+            len(sample.rows) if len(sample.rows) < sample.population else max(sampling.SIZE, len(sample.rows))
+        )
+        requests.append(f"{size} {seed}{one_line(placeholders.text(sample.query))}")
+    others = [each for each in dict.fromkeys([*requests, request(sampling.OF_ERRORS)]) if each != requests[0]]
+    main.ask("review a random sample of", draw, hint, requests[0], among(others) if others else None)
 
 
 def _open_queue(main: Navigator) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
+from workbench.core import query
 from workbench.core.display import palette
 from workbench.core.display.tables import Cell, Row, Table
 from workbench.core.review_names import DROP, KEEP
@@ -73,6 +74,12 @@ class CausesView(TableView):
             decisions = ("accept", "reject", "drop")
             sections.append(Section("wrong labels", _suspects, decisions, whole=True, lists="is:suspect"))
         return sections
+
+    def to_sample(self) -> str:
+        """The cause under the cursor, if that is on one."""
+        row = self.pane.current
+        is_cause = self.section.name == "causes" and row is not None and not row.runs_across
+        return query.both(self.session.wanted.filter, self.pane.query_here or "") if is_cause else ""
 
     def warnings_shown(self) -> Sequence[Message]:
         return self.session.urgent if self.section.name == "causes" else ()

@@ -33,7 +33,7 @@ class ExamplesView(View):
     ExamplesView.reading ExampleList { min-height: 4; max-height: 4; }
     ExamplesView.wide { layout: horizontal; }
     ExamplesView.wide Pane { height: 100% !important; }
-    ExamplesView.wide ExampleList { width: 2fr; }
+    ExamplesView.wide ExampleList { width: 1.3fr; }
     ExamplesView.wide.aligned ExampleList { width: 1fr; }
     """
 
@@ -69,6 +69,9 @@ class ExamplesView(View):
 
     def has_numbers(self) -> bool:
         return not self._is_queue
+
+    def to_sample(self) -> str:
+        return self.session.wanted.query if self.session.wanted.opened not in ("", QUEUE) else ""
 
     def advances(self) -> bool:
         return self._is_queue and not self._is_reading_turns

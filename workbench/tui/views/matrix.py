@@ -51,6 +51,7 @@ class MatrixView(View):
     MatrixView #examples { height: 1fr; min-height: 5; }
     MatrixView.wide #classes { width: 6fr; height: 100%; }
     MatrixView.wide #examples { width: 5fr; height: 100%; }
+    MatrixView.roomy #examples { layout: horizontal; }
     MatrixView #classes Pane.active { height: 2fr; }
     MatrixView.wide #classes Pane.matrix { height: 2fr; }
     MatrixView.wide #classes Pane.pairs { height: 1fr; }
@@ -87,10 +88,13 @@ class MatrixView(View):
         return *classes, self.examples, self.examples.detail
 
     def fit(self, width: int, height: int) -> None:
-        is_wide = width >= WIDE
+        has_pairs = self._is_large if self._pairs_wanted is None else self._pairs_wanted
+        room, fitted = self.room(height), self.grid.row_count() + 3
+        is_roomy = width >= WIDE or height >= _TALL
+        # A small matrix takes a few lines over the list and the example. A large one stands beside them.
+        is_wide = width >= WIDE and (has_pairs or fitted > room // 2)
         self.set_class(is_wide, "wide")
-        has_pairs = self._is_large or is_wide if self._pairs_wanted is None else self._pairs_wanted
-        room, fitted, is_roomy = self.room(height), self.grid.row_count() + 3, is_wide or height >= _TALL
+        self.set_class(width >= WIDE and not is_wide, "roomy")
         # A small screen has room for the examples and one of the two.
         self.pairs.display, self.grid.display = has_pairs, is_roomy or not has_pairs
         self.examples.detail.display = is_roomy

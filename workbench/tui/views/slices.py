@@ -15,7 +15,7 @@ from workbench.features.slices.weak import weak_slices
 from workbench.features.tags import editing
 from workbench.progress import Progress
 from workbench.redaction import Redactor
-from workbench.tui.actions import Handlers
+from workbench.tui.actions import ACTIONS, Handlers
 from workbench.tui.controls.filtering import ask_field, ask_metrics
 from workbench.tui.controls.tagging import show_change
 from workbench.tui.views.tables import Section, TableView
@@ -31,8 +31,11 @@ def _overall(selection: Selection) -> Values:
 def _found(selection: Selection, redactor: Redactor, progress: Progress) -> Table:
     overall = _overall(selection)
     found, remarks = weak_slices(selection, selection.weighted_units(), redactor, list(overall)[:1], progress)
-    return tables.found_table(
+    table = tables.found_table(
         found, overall, [each.render(redactor) for each in remarks], selection.definition
+    )
+    return replace(
+        table, empty=f"{table.empty} Press {ACTIONS['slice-by'].first_key} for the metrics by a field."
     )
 
 

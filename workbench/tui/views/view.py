@@ -108,6 +108,10 @@ class View(Widget):
         shown = self.examples.selection.state
         return replace(self.session.wanted, opened=shown.opened, sort=shown.sort)
 
+    def to_sample(self) -> str:
+        """The query of the examples that a review started here would be of, if the view points at some."""
+        return ""
+
     def advances(self) -> bool:
         """Whether it is for going through examples one by one, so that a tag should move on."""
         return False

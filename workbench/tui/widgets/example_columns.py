@@ -73,7 +73,8 @@ class ExampleColumns:
     def _in_the_way(self, columns: Sequence[Column], room: int, most: int) -> list[str]:
         """The columns that go behind the text, so that it has half of the line.
 
-        Labels go first if they are cut past reading, and else last. The tags and the order of the list stay.
+        Labels go if they are cut past reading or take too much alone, and then numbers.
+        The tags stay, and so does the column that the list is sorted by.
         """
         kept = "tag", self._selection.scope.resolve(self._selection.state.sort.removeprefix("-"))
         sizes = {str(each.key): each.width + 1 for each in columns}
@@ -86,14 +87,15 @@ class ExampleColumns:
             if not each.label_sets
             for label in each.labels.values()
         )
-        behind = labels if is_cut else []
         numbers = [key for key in reversed(sizes) if key not in (*labels, *kept)]
         numbers.sort(
             key=lambda key: key.startswith("b.") or f"b.{key}" in sizes
         )  # Those that are compared go last.
-        for keys in (*([key] for key in numbers), labels):
+        is_too_wide = sum(size for key, size in sizes.items() if key not in numbers) > room
+        behind = list(labels) if is_cut or is_too_wide else []
+        for number in numbers:
             if sum(size for key, size in sizes.items() if key not in behind) > room:
-                behind = [*behind, *keys]
+                behind.append(number)
         return [key for key in sizes if key in behind]
 
     def _brief(self, example: Example) -> Mapping[str, SafeText]:

@@ -155,18 +155,22 @@ class ExampleList(Grid):
         return len(self.selection.listing) if self.selection else 0
 
     def when_empty(self) -> SafeText:
-        return trusted("No example is here.")
+        return trusted("No example is here." if self.selection else "")
 
     def title(self) -> SafeText:
         if self.selection is None:
             return trusted("")
         state, redactor = self.selection.state, self._session.redactor
-        noun, words = in_words(redactor.line(state.opened))
+        columns = self.selection.scope.file_fields - {"gold", "pred"}  # These may have taken a field's name.
+        own = {name: said for name, said in self.selection.task.field_phrases.items() if name not in columns}
+        noun, words = in_words(redactor.line(state.opened), own)
         said = f"{counted(self.row_count(), noun)} {words}".strip()
         if title := self._session.titles.get(state.opened):
             said = counted(self.row_count(), noun) + (" " if title.startswith("that ") else " · ") + title
         order = self.selection.order
-        if state.sort:
+        if state.sort == "-" + state.opened.replace("=", "."):  # as a cause opens
+            order = "most such errors first"
+        elif state.sort:
             order = f"by {redactor.line(state.sort.removeprefix('-'))} {'↓' if state.sort[0] == '-' else '↑'}"
         return dotted(said, order if cell_len(said + order) + 7 <= self.size.width else "")
 

@@ -9,7 +9,7 @@ from workbench.tasks.generation.answers.likeness import CLOSE, PARTLY, SAME, lik
 from workbench.tasks.generation.answers.metrics import holds, words_of
 from workbench.tasks.generation.answers.sheet import Answer
 
-_JUDGE = "Review a sample on screen (Q), and mark each as right (Y) or wrong (X). Tags then gives the share."
+_JUDGE = "Review a sample on screen (Q), and let each pass (Y) or fail (X). Tags then gives the share."
 CAUSES = {
     "grader": Explanation(
         "Graded wrong, though it matches gold",

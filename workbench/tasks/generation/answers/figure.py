@@ -7,7 +7,7 @@ from typing import NamedTuple
 from rich.text import Text
 
 from workbench.core.display import palette
-from workbench.core.display.detail import cause_lines
+from workbench.core.display.detail import cause_lines, right_or_wrong
 from workbench.core.display.figure import Figure
 from workbench.core.display.lines import flowed, labelled, named, quiet, styled
 from workbench.core.example import Example
@@ -48,6 +48,8 @@ def shown(sheet: AnswerSheet, example: Example) -> Shown:
 def in_brief(sheet: AnswerSheet, example: Example) -> Mapping[str, SafeText]:
     answer, golds, _ = shown(sheet, example)
     brief = {"answer": answer, "gold": trusted(" | ".join(golds))}
+    if (other := example.texts.get(OTHER_OUTPUT)) is not None:
+        brief = {"a's answer": answer, "b's answer": trusted(extract(other).text), "gold": brief["gold"]}
     return brief | ({"question": _question(example.texts["text"])} if "text" in example.texts else {})
 
 
@@ -95,7 +97,7 @@ def _lines(parts: Shown, example: Example, folded: bool, width: int) -> list[Tex
 
 def _verdict(example: Example) -> list[Text]:
     scores = example.scores
-    items = [Text("✗ wrong", palette.WORST) if example.is_error else Text("✓ right", palette.GOOD)]
+    items = [right_or_wrong(example)]
     if (grade := scores.get("grade")) is not None:
         items += [
             named("grade", f"{grade:g}"),

@@ -51,7 +51,7 @@ CAUSES = {
     FUNCTION_WORD: Explanation(
         "Small grammatical words",
         "An article, pronoun, preposition or the like differs.",
-        "Read a few: in speech they are mishearings, in translation often style.",
+        "Read a few, to see whether they change the meaning or only the style.",
     ),
     REORDERING: Explanation(
         "Word order",

@@ -80,7 +80,7 @@ def _kind_of(run: Run, beside: Generation | None) -> type[Generation]:
         return type(beside)
     kind = next(each for each in KINDS.values() if not each.lack_of(run) and each.recognises(run))
     if kind is not Generation:
-        run.notices.guess("The outputs are scored as {kind} (--outputs KIND if not).", kind=kind.outputs)
+        run.notices.guess("The kind of output is {kind}; --outputs sets another.", kind=kind.outputs)
     if kind is not Chats and "messages" in run.columns:
         run.notices.guess("To read the conversations, pass --outputs chat.")
     return kind

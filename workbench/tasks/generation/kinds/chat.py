@@ -34,6 +34,7 @@ class Chats(WholeOutputs):
     outputs = "chat"
     metrics = traces.METRICS
     causes = causes.CAUSES
+    field_phrases = {"tool": "with a call of {}", "failed_tool": "with an error from {}"}
     view_titles = {"words": "Tools used"}
     starter_tags = {
         "broke-a-rule": "It did what its instructions forbid.",

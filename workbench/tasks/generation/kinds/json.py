@@ -35,6 +35,9 @@ class Json(WholeOutputs):
     causes = causes.CAUSES
     tables = (tables.PER_FIELD, tables.MISTAKES, tables.FIELD_GAPS)
     sliced_texts = ("text",)
+    field_phrases = {"failed_field": "with an error in the field {}", "mistake": "with the mistake {}"} | {
+        f"{kind}_field": f"with the field {{}} {kind}" for kind in ("wrong", "missing", "extra")
+    }
     view_titles = {"words": "Fields"}
     starter_tags = {
         "acceptable": "It differs from gold, and is still right.",

@@ -1,6 +1,7 @@
 """Transcripts of speech, which are judged by their edits."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
@@ -43,8 +44,10 @@ class Speech(Generation):
 
     def prepare(self, progress: Progress) -> None:
         super().prepare(progress)
-        # A transcript keeps the order of its words, so these would only repeat the table of edits.
-        self.analyses = [each for each in self.analyses if each.name not in ("extra", "missed")]
+        # A transcript keeps the order of its words, so on screen these would only repeat the table of edits.
+        self.analyses = [
+            replace(each, view="") if each.name in ("extra", "missed") else each for each in self.analyses
+        ]
         if self.grades is None:
             rate, second = ("cer", "exact_match") if self.by_character else ("wer", "cer")
             self.lead_with(rate, "keyword_recall" if self.keywords else second, "perplexity", *self.scorers)

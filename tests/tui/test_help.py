@@ -2,7 +2,8 @@ import pytest
 
 from tests.files import SAMPLES
 from tests.tui.driving import opened
-from workbench.tui.actions import ACTIONS, GROUPS
+from workbench.tui.action_table import GROUPS
+from workbench.tui.actions import ACTIONS
 
 
 def first_words(screen):

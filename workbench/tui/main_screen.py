@@ -8,60 +8,33 @@ from typing import Any, NamedTuple
 from textual.app import ComposeResult
 
 from workbench.core.metrics.intervals import RESAMPLES
-from workbench.core.query.completion import matching
 from workbench.core.row_mapping import RowMapping
 from workbench.core.state import State
 from workbench.core.task.analysis import Finding
-from workbench.errors import WorkbenchError, unknown
+from workbench.errors import WorkbenchError
 from workbench.features.checks.findings import background_findings
 from workbench.progress import Progress
-from workbench.redaction import SafeText, trusted
-from workbench.tui.actions import ACTIONS, Handlers, Worded, offered
+from workbench.tui.actions import Handlers, Worded, offered
 from workbench.tui.bookmark import Bookmark, Bookmarker
 from workbench.tui.controls import CONTROLS, reloading, tagging_parts
 from workbench.tui.controls.reloading import Reloader
+from workbench.tui.controls.searching import ask_action
 from workbench.tui.header import Header
 from workbench.tui.last_rule import LastRule
 from workbench.tui.leading_cause import LeadingCause
 from workbench.tui.navigator import Navigator
 from workbench.tui.review_watcher import POLL_SECONDS, ReviewWatcher
 from workbench.tui.session import Scene, Session
-from workbench.tui.views.analyses import TableMatrixView, WordsView
-from workbench.tui.views.causes import CausesView
-from workbench.tui.views.compare import CompareView
+from workbench.tui.tabs import views_and_tabs
 from workbench.tui.views.examples import ExamplesView
 from workbench.tui.views.help import HelpView, KeysView
-from workbench.tui.views.matrix import MatrixView
-from workbench.tui.views.metrics import MetricsView, shortcuts
-from workbench.tui.views.more import MoreView
-from workbench.tui.views.pages import CardsView, RunView, how_it_was_read
-from workbench.tui.views.slices import SlicesView
+from workbench.tui.views.metrics import shortcuts
+from workbench.tui.views.pages import CardsView, how_it_was_read
 from workbench.tui.views.tables import Place, TableView
-from workbench.tui.views.tags import TagsView
-from workbench.tui.views.threshold import ThresholdView
 from workbench.tui.views.view import View
 from workbench.tui.widgets.footer import Footer
 from workbench.tui.workers import Paint
 
-VIEWS: tuple[type[View], ...] = (
-    CompareView,
-    MatrixView,
-    TableMatrixView,
-    ExamplesView,
-    CausesView,
-    WordsView,
-    MetricsView,
-    ThresholdView,
-    SlicesView,
-    TagsView,
-    RunView,
-)
-_MOST_TABS = 6  # besides More
-_WITHOUT_TAB = (
-    RunView,
-    MetricsView,
-    ThresholdView,
-)  # The first never has one, and the others give way in turn.
 _QUICK_TO_CHECK = 20_000
 
 
@@ -78,12 +51,7 @@ class MainScreen(Navigator):
 
     def __init__(self, session: Session, was_asked_about: bool = False) -> None:
         super().__init__(session)
-        self.views = [kind(self) for kind in VIEWS if kind.suits(session)]
-        untabbed = _WITHOUT_TAB[: max(1, len(self.views) - _MOST_TABS)]
-        self.tabs = [view for view in self.views if not isinstance(view, untabbed)]
-        more = MoreView(self, [view for view in self.views if view not in self.tabs], self._general_handlers)
-        self.views.append(more)
-        self.tabs.append(more)
+        self.views, self.tabs = views_and_tabs(self, self._general_handlers)
         self.view = self.tabs[0]
         self._leading = LeadingCause(session, self._redraw_examples)
         self.header = Header(session, self.tabs, self._leading, lambda: self.view, self.handlers)
@@ -180,7 +148,7 @@ class MainScreen(Navigator):
             "previous-view": partial(self.switch_to, self.tabs[at - 1]),
             "help": Worded(self._next_help) if self.view in (self._help, self._keys) else self._next_help,
             "explain": self.back if self.view is self._cards else self._explain,
-            "command": self._ask_action,
+            "command": partial(ask_action, self),
             "quit": self._bookmarker.quit,
             **self._reloader.handlers(),
             **shortcuts(self),
@@ -208,22 +176,6 @@ class MainScreen(Navigator):
         if self.view is self._help and self.footer.question is None and self._help.offers(key):
             self.back()
         await super().press(key)
-
-    def _ask_action(self) -> None:
-        available = offered(self.handlers())
-        names = sorted(name for name in ACTIONS if name in available and name != "command")
-
-        def complete(typed: str) -> tuple[int, list[SafeText]]:
-            described = [name for name in names if typed.strip().casefold() in ACTIONS[name].help.casefold()]
-            return 0, [trusted(name) for name in dict.fromkeys([*matching(typed.strip(), names), *described])]
-
-        def run(typed: str) -> None:
-            if not (found := complete(typed)[1]):
-                raise unknown("No action here is called {name}.", typed, names)
-            if typed.strip():
-                available[found[0]]()
-
-        self.ask(":", run, "Enter runs the first match. ? lists every action with its key.", "", complete)
 
     def _explain(self) -> None:
         self._cards.first = self.view.current_metric()

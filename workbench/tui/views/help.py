@@ -9,7 +9,8 @@ from workbench.core.display import palette
 from workbench.core.display.lines import clipped, padded, wrapped
 from workbench.core.task.capabilities import MATRIX, NORMALIZING, THRESHOLDS, TRANSCRIPT
 from workbench.redaction import SafeText, trusted
-from workbench.tui.actions import ACTIONS, GROUPS, Action, Handlers, Worded
+from workbench.tui.action_table import GROUPS, Action
+from workbench.tui.actions import ACTIONS, Handlers, Worded
 from workbench.tui.session import Scene
 from workbench.tui.views.pages import Page, section
 from workbench.tui.views.view import View

@@ -15,7 +15,8 @@ from workbench.features.rule.candidates import NOW, Offer, offers, point_of
 from workbench.features.rule.gaps import Gap, Groups, gaps, groups_of, usual_groups
 from workbench.progress import Progress
 from workbench.redaction import SafeText, trusted
-from workbench.tui.actions import ADOPTING, Handlers
+from workbench.tui.action_table import ADOPTING
+from workbench.tui.actions import Handlers
 from workbench.tui.controls import rules, thresholds
 from workbench.tui.controls.filtering import ask_field
 from workbench.tui.navigator import Navigator

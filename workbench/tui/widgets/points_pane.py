@@ -12,7 +12,8 @@ from workbench.core.display.tables import printed
 from workbench.features.rule.candidates import Point, goal_in_words, points_table
 from workbench.features.rule.gaps import Gap, gap_lines
 from workbench.redaction import SafeText, trusted
-from workbench.tui.actions import ACTIONS, ADOPTING
+from workbench.tui.action_table import ADOPTING
+from workbench.tui.actions import ACTIONS
 from workbench.tui.widgets.canvas import Pane
 
 

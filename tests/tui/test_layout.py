@@ -5,7 +5,7 @@ import re
 import pandas as pd
 import pytest
 
-from tests.files import SAMPLES, write
+from tests.files import SAMPLES, write, write_jsonl
 from tests.tui.driving import opened
 from workbench.core.display.tables import Row, Table, in_order_of
 
@@ -100,3 +100,15 @@ async def test_late_findings_move_no_row_of_the_causes(monkeypatch):
         await screen.press("C")
         keys = [row.key for row in screen.main.view.pane.table.rows]
         assert keys.index("Finding grave") == keys.index("Finding slight") + 1
+
+
+async def test_a_list_of_two_runs_answers_says_whose_each_is():
+    for name, answer in (("a", "Paris"), ("b", "Lyon")):
+        write_jsonl(
+            f"{name}.jsonl",
+            [{"question": "What is the capital of France?", "answers": ["Paris"], "prediction": answer}],
+        )
+    async with opened("a.jsonl", against="b.jsonl", outputs="answer") as screen:
+        await screen.press("E")
+        assert screen.line("a's answer").split()[2:7] == ["a's", "answer", "b's", "answer", "gold"]
+        assert "Lyon" in screen.line("┃   1 ") and "✓ right in a" in screen.text

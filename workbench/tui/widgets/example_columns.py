@@ -56,7 +56,9 @@ class ExampleColumns:
         brief, behind = list(self._brief(first)), list[str]()
         if texts and not brief:
             behind = self._in_the_way(body, width // 2 - sum(each.width + 1 for each in head), most)
-            body = [each for each in body if each.key not in behind]
+        elif any(name.startswith("b's") for name in brief):  # b's answer says more than its score.
+            behind = [key for key in lead if key.startswith("b.")]
+        body = [each for each in body if each.key not in behind]
         self.hides_labels = any(key in first.labels for key in behind)
         room = width - sum(each.width + 1 for each in (*head, *body))
         if brief:

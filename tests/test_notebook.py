@@ -13,7 +13,7 @@ TICKETS = SAMPLES / "tickets"
 def test_a_run_displays_its_headline_and_its_causes():
     run = workbench.load(TICKETS)
     shown, frame, report = run._repr_html_(), run.to_frame(), run.report()
-    assert shown.count("<table") == 2 and "Few training examples" in shown and "104 errors" in shown
+    assert shown.count("<table") == 2 and "Few training examples" in shown and "nearly copy" in shown
     assert list(frame.index) == ["accuracy", "macro_f1"]
     assert list(frame.loc["macro_f1", ["value", "low", "high"]]) == [
         report["metrics"]["macro_f1"],

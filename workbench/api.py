@@ -19,6 +19,7 @@ from workbench.errors import WorkbenchError, redacting
 from workbench.features import export
 from workbench.features.causes.search import Causes, account_of
 from workbench.features.causes.tables import causes_output
+from workbench.features.checks.findings import checks_beside_causes
 from workbench.features.compare.result import compare_output
 from workbench.features.examples.detail import shown_in_full
 from workbench.features.examples.records import examples, field_names, record_of
@@ -39,6 +40,7 @@ from workbench.redaction import Redactor
 from workbench.tasks import TASKS
 
 __all__ = ["Evaluation", "Result", "WorkbenchError", "load"]
+_FINDINGS = 3  # that a notebook shows with a run
 P = ParamSpec("P")
 T = TypeVar("T")
 
@@ -101,7 +103,7 @@ class Evaluation:
 
     @_redacted
     def _repr_html_(self) -> str:
-        """In a notebook: the headline metrics, and the causes unless the run is so large that they take long."""
+        """In a notebook: the headline metrics, and the causes and findings unless the run is large."""
         selection = self._select()
         scores = self._headline(selection)
         if not selection.workspace.extension(Causes).is_quick:
@@ -109,9 +111,9 @@ class Evaluation:
                 scores.tables, [repr(self)[1:-1], *scores["warnings"]], ["causes() finds the causes."]
             )
         causes = self.causes()
-        return as_html(
-            scores.tables | causes.tables, [repr(self)[1:-1], *causes["warnings"]], causes["notes"]
-        )
+        *_, findings = checks_beside_causes(selection, self._redactor, Progress())
+        below = [*(each["text"] for each in findings[:_FINDINGS]), *causes["notes"]]
+        return as_html(scores.tables | causes.tables, [repr(self)[1:-1], *causes["warnings"]], below)
 
     def _headline(self, selection: Selection) -> Result:
         found = report(selection, self._redactor, selection.headline, RESAMPLES, Progress())

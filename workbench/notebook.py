@@ -88,7 +88,7 @@ def _comparisons(result: Result) -> Tables:
         | {key: found[key] for key in ("p", "verdict")}
         for each in comparisons
         for name, found in each["metrics"].items()
-        if name not in each["repeats"] and name not in each["left_out"]
+        if name in each["usual_metrics"] and name not in each["left_out"]
     ]
     if differences:
         yield "metrics", pd.DataFrame(differences).set_index(["run", "metric"][len(comparisons) == 1 :])

@@ -16,7 +16,7 @@ async def test_a_found_slice_opens_and_any_field_can_be_sliced_by():
         await screen.press("L")
         assert screen.text.index("┃ gold is feature") < screen.text.index("┃ language is de")
         await screen.answer("f", "chann")
-        assert "channel=" in screen.lines[9]
+        assert screen.line("┃ channel is web")
         await screen.press("enter")
         assert screen.line("┗ channel=")
 

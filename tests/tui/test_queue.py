@@ -102,5 +102,20 @@ async def test_a_review_started_from_a_cause_is_of_that_cause_and_elsewhere_goes
         assert "1 of 21 reviewed" in screen.text
         await screen.press("C", "j", "Q")
         assert "replaces the sample in which you have reviewed 1" in screen.text
-        await screen.press("tab", "tab", "enter")
+        await screen.press("tab", "enter")
         assert len(screen.listed) == 100
+
+
+async def test_careless_keys_in_the_queue_do_nothing_unseen():
+    async with opened(SAMPLES / "tickets") as screen:
+        await screen.press("Q", "enter")
+        await screen.answer("t", "short")
+        await screen.press("?", "1")
+        assert "1 of 100 reviewed" in screen.text and "accuracy" not in screen.header
+        await screen.press("]")
+        assert "confidence floor" in screen.header
+        await screen.answer("Q", "10 seed=2 is:error")
+        await screen.press("escape")
+        assert screen.main.view.ACTION == "matrix"
+        await screen.press("Q", "E")
+        assert "900 examples · most confident" in screen.text

@@ -40,7 +40,7 @@ async def test_the_queue_shows_progress_and_goes_on_where_it_was_left():
         await screen.press("Q")
         assert screen.current == fourth
         await screen.press("T", "m")
-        assert "1 of 3" in screen.line("noise") and "1 of 2" in screen.line("fail")
+        assert "1 of 3" in screen.line("noise") and "1 of 2" in screen.line("┃ fail")
 
 
 @pytest.mark.slow

@@ -94,7 +94,7 @@ class Identity:
             return {}
         found = self.rows_by_name(wanted) if self._run.has_ids else self._rows_by_content(wanted)
         lost = {key for key in wanted - set(found) if key.startswith("#")}
-        for earlier, ids in self._as_named if lost else ():
+        for earlier, ids in self._other_readings if lost else ():
             is_alike = not self._run.has_ids and _same_values(earlier._content, self._content)
             if lost and not earlier._run.has_ids and not is_alike:
                 names = {key: ids.strings[row].as_py() for key, row in earlier._rows_by_content(lost).items()}
@@ -117,6 +117,16 @@ class Identity:
             found.append((Identity(run), ids))
         return found
 
+    @cached_property
+    def _other_readings(self) -> list[tuple["Identity", Column]]:
+        """Where gold and the predictions both come with the text, it is taken from whichever file is named first."""
+        truth, texts, found = self._truth, self._present("text"), list(self._as_named)
+        if texts and not self._run.has_ids and any(each.file != truth.file for each in self._present("pred")):
+            other = Identity(self._run)
+            other._content = [truth] if self._is_content(texts[0]) else [truth, *texts]
+            found.append((other, self._run.columns["id"]))
+        return found
+
     def fingerprints(self, rows: Ints) -> list[str]:
         """Hashes with colons between: of the example, of a side file's text, and of what tells twins apart."""
         text = [column.take(rows) for column in self._present("text") if not self._is_content(column)]
@@ -132,7 +142,7 @@ class Identity:
         """Whether the example is another than it was, and not merely read in a better way."""
         if not self._differs(row, before, now):
             return False
-        for earlier, ids in self._as_named:
+        for earlier, ids in self._other_readings:
             place = pc.index(ids.strings, self._ids[row].as_py()).as_py()
             if place >= 0 and not earlier._differs(place, before, earlier.fingerprints(np.array([place]))[0]):
                 return False

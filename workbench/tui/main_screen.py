@@ -175,6 +175,8 @@ class MainScreen(Navigator):
         # A key that the short help offers is one of the view behind it.
         if self.view is self._help and self.footer.question is None and self._help.offers(key):
             self.back()
+            if self._help.would_change_review(key):
+                return
         await super().press(key)
 
     def _explain(self) -> None:
@@ -262,8 +264,9 @@ class MainScreen(Navigator):
     ) -> None:
         view, state = next(view for view in self.views if isinstance(view, ExamplesView)), self.session.wanted
         self._link_sort = sort or self._link_sort
+        is_new = view is not self.view or query != state.opened
         state = replace(state, opened=query, sort=sort or state.sort)
-        self._go(replace(state, filter="") if unfiltered else state, view, remember=True, place=(row, 0))
+        self._go(replace(state, filter="") if unfiltered else state, view, remember=is_new, place=(row, 0))
 
     def show_table(self, view: str, table: str) -> None:
         shown = next(each for each in self.views if view == each.ACTION)
@@ -277,7 +280,7 @@ class MainScreen(Navigator):
 
     def switch_to(self, view: View) -> None:
         state = self.session.wanted
-        if view is not self.view:
+        if view is not self.view or state.opened:
             sort = "" if state.sort == self._link_sort else state.sort
             self._go(replace(state, opened="", sort=sort), view, remember=True)
 

@@ -144,3 +144,16 @@ def test_rows_of_numbers_or_ids_with_an_empty_row_are_no_sentences(line):
     lines = [line.format(i) for i in range(8)]
     content = "\n".join([*lines[:5], "", *lines[5:]]) + "\n"
     assert "It has one column" in refusal(content, "run.txt")
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_tags_are_found_whichever_file_is_named_first(step):
+    write("gold.conll", "Mira B-PER\nleft O\n\nLund B-LOC\nwon O\n")
+    write("pred.conll", "Mira O\nleft O\n\nLund B-ORG\nwon O\n")
+    first, second = [
+        lambda: workbench.load(gold="gold.conll", pred="pred.conll"),
+        lambda: workbench.load("pred.conll", gold="gold.conll"),
+    ][::step]
+    first().tag("2", add="club")
+    run = second()
+    assert list(run.where("tag=club not is:stale").errors().id) == ["2"] and not run.tags()["warnings"]

@@ -26,6 +26,7 @@ class Comparison(Changes):
     metrics: dict[str, Difference]
     left_out: list[str]  # the metrics that the filter makes meaningless
     repeats: dict[str, str]  # the metrics that are only another's second name here
+    usual_metrics: list[str]  # those that suit the runs and repeat no other, of which the summary speaks
     summary: str
     correction: str | None
 
@@ -133,6 +134,7 @@ class _Compared:
             "metrics": metrics,
             "left_out": [name for name in pair.a.left_out if name in metrics],
             "repeats": repeats,
+            "usual_metrics": list(distinct),
             "summary": summary(pair.a, distinct, runs) if is_whole else "…",
             "correction": correction if runs > 1 else None,
         }

@@ -33,13 +33,16 @@ def _share(fraction: float | None) -> str:
 def tags_table(result: counts.TagCounts, has_sample: bool = False) -> Table:
     """An example that is right can have a tag too, so the errors have a column where they are fewer."""
     tags, metrics = result["tags"], list(result["metrics"])[: _MOST_METRICS if result["tags"] else 0]
+    is_estimated = any(each["estimated_share"] is not None for each in tags.values())
     has_correct = any(each["count"] != each["errors"] for each in tags.values())
 
     def row(name: Cell, each: counts.TagCount) -> Row:
         number, estimate = each.get("number", 0), each["estimated_share"]
         cells: list[Cell | str] = [Cell(str(number) if 0 < number < 10 else "", palette.KEY), name]
         cells += [*([f"{each['count']:,}"] if has_correct else []), f"{each['errors']:,}"]
-        cells.append(_share(each["share_of_errors"]) if estimate is None else f"≈{percent(estimate)}")
+        # An estimate covers errors that are not reviewed, so beside one their share would be counted twice.
+        share = "" if is_estimated and not number else _share(each["share_of_errors"])
+        cells.append(share if estimate is None else f"≈{percent(estimate)}")
         cells += [
             change_cell(metric, result["metrics"][metric], each["if_fixed"][metric])
             for metric in metrics
@@ -50,7 +53,6 @@ def tags_table(result: counts.TagCounts, has_sample: bool = False) -> Table:
     rows = [row(Cell(name, palette.TAG), each) for name, each in tags.items()]
     if result["unreviewed"]["count"]:
         rows.append(row(Cell("(not reviewed)", palette.QUIET), result["unreviewed"]))
-    is_estimated = any(each["estimated_share"] is not None for each in tags.values())
     said = _NO_TAGS if not tags else _ESTIMATED if is_estimated else _SO_FAR if has_sample else _BIASED
     header = ["", "tag", *(["examples"] if has_correct else []), "errors", "share"]
     header += [f"{METRICS.title(name)} if fixed" for name in metrics]
@@ -75,8 +77,15 @@ def sample_table(sample: counts.SampleCounts | None) -> Table:
             )
     drawn = f"drawn from {sample['population']:,} ({sample['query'] or 'all'}) with seed {sample['seed']}"
     summary = note(f"{sample['reviewed']:,} of {sample['size']:,} reviewed, {drawn}.")
-    header = ["", "found", "share", "95% interval", " "]
-    return Table(header, rows, [summary], "Nothing in it is tagged yet.", left=(0, 4))
+    header = ["", "found", "share", "95% interval", "their score" if sample["verdicts"] else " "]
+    judged = [note("Pass and fail are shares of the examples that got either.", palette.QUIET)]
+    return Table(
+        header,
+        rows,
+        [summary, *(judged if sample["verdicts"] else [])],
+        "Nothing in it is tagged yet.",
+        left=(0, 4),
+    )
 
 
 def rules_table(rules: Sequence[counts.RuleCounts]) -> Table:

@@ -47,7 +47,7 @@ def _ask_path(main: Navigator, raw: bool = False, of_errors: bool = False) -> No
     # A filter such as is:broken leaves no errors, and is itself what was asked for.
     everything = listed is not None or (selection.mask is not None and not selection.error_count)
     if not (count := len(export.rows_to_export(selection.but(sort=""), everything))):
-        raise WorkbenchError("There is nothing to export, since no example is listed.")
+        raise WorkbenchError("There is nothing to export.", "Esc goes back to more examples.")
     is_all_wrong = bool(selection.errors[selection.listed].all()) or not everything
     what = counted(count, "error" if is_all_wrong else "example")
     redactor = selection.workspace.redactor

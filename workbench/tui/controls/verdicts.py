@@ -56,7 +56,8 @@ def _queue(main: Navigator) -> None:
     def request(query: str) -> str:
         return f"{sampling.SIZE} {one_line(placeholders.text(query))}"
 
-    requests = [request(here or (sample.query if sample else session.wanted.query or sampling.OF_ERRORS))]
+    first = request(here or (sample.query if sample else session.wanted.query or sampling.OF_ERRORS))
+    requests = [request(sampling.OF_ERRORS)]
     hint = "Enter draws these. Or type how many, then seed=N if you like, then a query."
     if sample is not None:
         hint += f"\nThis replaces the sample in which you have reviewed {len(sample.done):,}. Your tags stay."
@@ -65,8 +66,8 @@ def _queue(main: Navigator) -> None:
             len(sample.rows) if len(sample.rows) < sample.population else max(sampling.SIZE, len(sample.rows))
         )
         requests.append(f"{size} {seed}{one_line(placeholders.text(sample.query))}")
-    others = [each for each in dict.fromkeys([*requests, request(sampling.OF_ERRORS)]) if each != requests[0]]
-    main.ask("review a random sample of", draw, hint, requests[0], among(others) if others else None)
+    others = [each for each in requests if each != first]
+    main.ask("review a random sample of", draw, hint, first, among(others) if others else None)
 
 
 def _open_queue(main: Navigator) -> None:

@@ -68,7 +68,8 @@ class ExamplesView(View):
         self.activate(self.active)
 
     def has_numbers(self) -> bool:
-        return not self._is_queue
+        """The queue does without them, unless a threshold has moved, which must not go unseen."""
+        return not self._is_queue or self.session.selection.state.settings != self.session.start.settings
 
     def to_sample(self) -> str:
         return self.session.wanted.query if self.session.wanted.opened not in ("", QUEUE) else ""

@@ -20,6 +20,7 @@ _ANYWHERE = (
     "causes", "queue", "tags", "next-view", "more", "back", "lower", "normalize", "undo", "run", "command", "quit",
 )  # fmt: skip
 _ONLY_IF_HINTED = ("best", "explain")  # They work in any view, and belong to a few.
+_AT_ONCE = ("seen", "pass", "fail", "accept", "reject", "drop", "undo", "redo")
 _KEYS, _WIDEST_COLUMN = 6, 44
 _QUERIES = {
     "gold=pos pred=neg": "A term is FIELD OP VALUE, with = != < <= > >= or ~. A space means and.",
@@ -53,6 +54,11 @@ class HelpView(Page):
     def offers(self, key: str) -> bool:
         """Whether the key is to act on the view behind. Going back from here does so already."""
         return any(key in ACTIONS[name].keys for name in self._behind if name not in ("back", "help"))
+
+    def would_change_review(self, key: str) -> bool:
+        """Such a key only closes the help, since the example that it would change is out of sight."""
+        names = (*_AT_ONCE, *(f"tag-{number}" for number in range(1, 10)))
+        return any(key in ACTIONS[name].keys for name in names if name in self._behind)
 
     def hints(self) -> Sequence[str]:
         return ("back",)

@@ -15,7 +15,7 @@ from workbench.tui.views.view import View
 _OTHERS = {
     "explain": "Explain: what each metric rewards, and where it misleads",
     "memo": "Memo: write the causes and next steps to a file",
-    "export-errors": "Export: write every error to a file",
+    "export-errors": "Export: write every error under the filter to a file",
     "reload": "Reload: read the files again",
     "command": "Search: find any action by name",
 }

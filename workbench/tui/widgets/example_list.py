@@ -179,7 +179,9 @@ class ExampleList(Grid):
         if self.selection is None:
             return trusted("")
         if self._columns and self._columns[1].hides_labels and not self.detail.display and self.current:
-            return dotted(*(f"{side} {one_line(label)}" for side, label in self.current.labels.items()))
+            theirs = self.current.other.get("b.pred")
+            labels = {**self.current.labels, **({"b": trusted(theirs)} if isinstance(theirs, str) else {})}
+            return dotted(*(f"{side} {one_line(label)}" for side, label in labels.items()))
         return self._session.redactor.line(self.selection.state.opened)
 
     def footnote(self) -> SafeText:

@@ -129,7 +129,8 @@ def test_a_cut_connection_ends_the_process_and_loses_nothing(ssh, tmux):
     assert Path("out.jsonl").read_text().count("vague") == 1
 
     connect("second", then=f"╭ {example} ")
-    assert "/ language=en gold=" in tmux.text and "floor 0.40" in tmux.text and "vague" in tmux.text
+    assert all(each in tmux.text for each in ("/ language=en", "┗ gold=", "floor 0.40", "vague"))
+    assert "Columns:" not in tmux.text
 
 
 def test_copying_reaches_tmux_on_the_remote_machine(ssh, tmux):

@@ -71,7 +71,7 @@ class MainScreen(Navigator):
         yield from (self.header, self.view, self.footer)  # Each other view is mounted when it is first shown.
 
     def begin(self) -> None:
-        if not self._was_asked_about:
+        if not (self._was_asked_about or self.session.bookmark):
             self.footer.notice = partial(how_it_was_read, self.session)
         self.on_resize()
         self.view.display = True

@@ -110,6 +110,9 @@ async def test_careless_keys_in_the_queue_do_nothing_unseen():
     async with opened(SAMPLES / "tickets") as screen:
         await screen.press("Q", "enter")
         await screen.answer("t", "short")
+        order = screen.listed
+        await screen.press("space", "#", "S")
+        assert screen.listed == order and not screen.main.session.marked
         await screen.press("?", "1")
         assert "1 of 100 reviewed" in screen.text and "accuracy" not in screen.header
         await screen.press("]")

@@ -9,7 +9,7 @@ from textual.app import ComposeResult
 from workbench.core.row_mapping import RowMapping
 from workbench.core.state import State
 from workbench.core.task.capabilities import LABELS, TRANSCRIPT
-from workbench.tui.actions import Handlers
+from workbench.tui.actions import Handlers, Worded
 from workbench.tui.controls.tagging import add_starters
 from workbench.tui.controls.verdicts import QUEUE
 from workbench.tui.navigator import Navigator
@@ -138,6 +138,11 @@ class ExamplesView(View):
         handlers = super().handlers()
         if self._is_queue:
             handlers["starter-tags"] = partial(add_starters, self.main)
+            # With no list in sight, a sort would skip examples, and a mark would take a tag meant for another.
+            refusal = Worded(
+                partial(self.main.say, "The queue shows one example at a time, in the order drawn.")
+            )
+            handlers |= dict.fromkeys(("sort", "reverse", "mark", "mark-all"), refusal)
         if self.active is self._first:
             return {**handlers, "read": partial(self.activate, self.examples.detail)}
         return {**handlers, "back": partial(self.activate, self._first)}

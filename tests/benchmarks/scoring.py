@@ -7,15 +7,12 @@ but the peers that take tens of seconds run once.
 """
 
 import argparse
-import os
 import statistics
-import subprocess
-import sys
-import time
 import timeit
 from pathlib import Path
 
 from tests.benchmarks import data
+from tests.benchmarks.timing import in_turn
 from workbench.tasks import TASKS
 
 _READ = "import sys; ref, hyp = (open(path).read().splitlines() for path in sys.argv[1:]); "
@@ -29,22 +26,6 @@ PEERS = {
         "scorer = R(['rouge1', 'rouge2', 'rougeL', 'rougeLsum']); [scorer.score(*pair) for pair in zip(ref, hyp)]",
     ),
 }
-
-
-def process(*words):
-    """Seconds, and peak memory in MB, of a whole Python process."""
-    start = time.perf_counter()
-    child = subprocess.Popen([sys.executable, *map(str, words)], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(child.pid, 0)
-    child.returncode = os.waitstatus_to_exitcode(status)
-    assert child.returncode == 0, words
-    return time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e6
-
-
-def in_turn(repeats, *commands):
-    """The medians of each. They take turns, so that a slow spell of the machine falls on all alike."""
-    runs = [[process(*each) for each in commands] for _ in range(repeats)]
-    return [tuple(map(statistics.median, zip(*each, strict=True))) for each in zip(*runs, strict=True)]
 
 
 def report(metrics, *run):

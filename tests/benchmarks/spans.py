@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from tests.benchmarks.scoring import in_turn, report
+from tests.benchmarks.timing import in_turn, report
 from tests.files import selection_of
 from workbench.core.selection import Selection
 

@@ -11,7 +11,8 @@ from pathlib import Path
 
 import numpy as np
 
-from tests.benchmarks.timing import in_turn, report
+from tests.benchmarks.scoring import report
+from tests.benchmarks.timing import in_turn
 from tests.files import selection_of
 from workbench.core.selection import Selection
 

@@ -33,10 +33,12 @@ def _sentences(vocabulary, codes, lengths):
     return pc.binary_join(lists, " ")
 
 
-def _chunk(random, vocabulary, start, rows, classes):
+def _chunk(random, vocabulary, start, rows, classes, model):
     gold, lengths = random.integers(classes, size=rows), random.integers(6, 18, rows)
     logits = random.normal(size=(rows, classes))
     logits[np.arange(rows), gold] += 3 if classes > 2 else 1.5
+    if model:
+        logits += np.random.default_rng([model, start]).normal(scale=0.5, size=logits.shape)
     probs = np.round(np.exp(logits) / np.exp(logits).sum(axis=1, keepdims=True), 5)
     labels = pa.array([f"class_{i}" for i in range(classes)] if classes > 2 else ["0", "1"])
     scores = {f"prob_{label}": probs[:, i] for i, label in enumerate(labels.to_pylist())}
@@ -53,15 +55,18 @@ def _chunk(random, vocabulary, start, rows, classes):
     )
 
 
-def classifier(folder, rows, classes):
-    """A CSV with an ID, a text of about 12 words, a language, gold and probabilities."""
-    path = folder / f"{rows}x{classes}.csv"
+def classifier(folder, rows, classes, model=0):
+    """A CSV with an ID, a text of about 12 words, a language, gold and probabilities.
+
+    Another `model` has the same examples, and probabilities that differ a little.
+    """
+    path = folder / (f"{rows}x{classes}-model{model}.csv" if model else f"{rows}x{classes}.csv")
     if not path.exists():
         random = np.random.default_rng(0)
         vocabulary = _vocabulary(random)
         with path.open("wb") as file:
             for start in range(0, rows, _CHUNK):
-                chunk = _chunk(random, vocabulary, start, min(_CHUNK, rows - start), classes)
+                chunk = _chunk(random, vocabulary, start, min(_CHUNK, rows - start), classes, model)
                 csv.write_csv(chunk, file, csv.WriteOptions(include_header=not start, quoting_style="none"))
     return path
 

@@ -20,9 +20,12 @@ _WORTH = {
         2,
     ),
 }
-_PIECE = rf"(?:{'|'.join(sorted(_WORTH))}|\d{{1,4}})\b"
+_NUMBER_WORD = "|".join(sorted(_WORTH))
+_PIECE = rf"(?:{_NUMBER_WORD}|\d{{1,4}})\b"
 _PAUSE = "uh|um|er|erm|dash|hyphen|and|then|sorry|okay|yeah"
 _RUN = deferred(rf"\b{_PIECE}(?:[ ,.…–-]{{1,5}}+(?:(?:{_PAUSE}),? ){{0,2}}{_PIECE}){{2,}}+", re.IGNORECASE)
+# RE2, for the screening of texts that have no figures.
+THREE_IN_A_ROW = rf"(?i:(?:(?:{_NUMBER_WORD})[ ,.-]+(?:(?:{_PAUSE}),? )*){{2}}(?:{_NUMBER_WORD}))"
 _CUE = deferred(
     rf"\b(?:pin|cvv|cvc|passcode|code|ending(?: in| with)?|digits(?: are)?){LINK}$", re.IGNORECASE
 )

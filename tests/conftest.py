@@ -37,7 +37,7 @@ def private_folder(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
     monkeypatch.setattr("workbench.config.user_config_path", lambda name: tmp_path / "config" / name)
     monkeypatch.setenv("COLUMNS", "100")
-    for name in ("WORKBENCH_DEBUG", "WORKBENCH_CONFIG", "TMUX", "NO_COLOR"):
+    for name in ("WORKBENCH_DEBUG", "WORKBENCH_CONFIG", "WORKBENCH_PSEUDONYM_KEY", "TMUX", "NO_COLOR"):
         monkeypatch.delenv(name, raising=False)
 
 

@@ -12,7 +12,7 @@ from platformdirs import user_config_path
 
 from workbench.errors import GET_MODELS_EXTRA, WorkbenchError, nearest, redacting
 from workbench.options import Options
-from workbench.redaction import names, patterns
+from workbench.redaction import names, patterns, team_key
 from workbench.redaction.policy import Policy
 from workbench.redaction.rules import MASKED, Pattern, Rules
 
@@ -142,6 +142,7 @@ def read_config() -> Config:
 
 def policy_for(options: Options) -> Policy:
     """The redaction that the config and these options ask for."""
+    _check_team_key()
     rules = (
         read_config().redact | (options.redact or Rules()) | Rules(types=options.given.get("hide_type", ()))
     )
@@ -149,6 +150,16 @@ def policy_for(options: Options) -> Policy:
         with redacting(lambda: Policy(rules)):
             return Policy(rules, _name_model(rules.model or names.DEFAULT_MODEL))
     return Policy(rules)
+
+
+def _check_team_key() -> None:
+    """A secret that failed to load leaves the variable empty, which must not mean weaker pseudonyms."""
+    if (key := team_key.team_key()) is not None and len(key) < team_key.SHORTEST:
+        raise WorkbenchError(
+            f"${team_key.VARIABLE} is {'too short to be safe from guessing' if key else 'empty'}.",
+            "Set it to your team's secret of {least} or more characters, or unset it for unkeyed pseudonyms.",
+            least=team_key.SHORTEST,
+        )
 
 
 def _name_model(name: str) -> names.NameModel:

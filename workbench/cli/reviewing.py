@@ -234,6 +234,7 @@ def export(call: Call, output: Path, everything: bool, no_text: bool, force: boo
             f"To add the {counted(done.left_out, 'correct example')} that the query matches, pass --all."
         )
     values = {"path": path, "rows": done.rows, "redacted": done.is_redacted, "prefixed": done.prefixed}
+    values["unkeyed_pseudonyms"] = done.has_unkeyed_pseudonyms
     return said({**values, "signature": signature(selection)}, done.said(path))
 
 

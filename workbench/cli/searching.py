@@ -41,8 +41,8 @@ def causes(call: Call, output: Path | None, force: bool) -> "Output":
     from workbench.features.export.memo import write_memo
 
     if output is not None:
-        write_memo(call.selection, output, force, call.progress)
-        call.notes.append(f"Wrote the memo to {call.redactor.line(str(output))}")
+        notice = write_memo(call.selection, output, force, call.progress)
+        call.notes.append(f"Wrote the memo to {call.redactor.line(str(output))}{notice and f'. {notice}'}")
     return causes_output(call.selection, call.redactor, call.progress)
 
 

@@ -10,15 +10,27 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from workbench.arrays import Ints
+from workbench.arrays import Ints, Mask
 from workbench.core.column import Column, take, to_mask
 from workbench.core.run import ROW_NUMBER, Run, stamp_of
 from workbench.errors import WorkbenchError
 from workbench.redaction import Redactor, SafeText
 from workbench.redaction.policy import Policy
-from workbench.redaction.pseudonyms import MASKED_PREFIX, MAY_BE_SENSITIVE_NAME, masked, review_key
+from workbench.redaction.pseudonyms import (
+    KEYED,
+    MASKED_PREFIX,
+    MAY_BE_PSEUDONYM,
+    MAY_BE_SENSITIVE_NAME,
+    keyed,
+    masked,
+    masked_key,
+    review_key,
+    unkeyed,
+)
+from workbench.redaction.team_key import VARIABLE
 
 _WORTH_FILTERING = 300  # Arrow compiles a pattern anew at each call.
+OF_ANOTHER_KEY = f"A keyed pseudonym is understood only with the ${VARIABLE} that it was made with."
 
 
 class Identity:
@@ -32,6 +44,16 @@ class Identity:
 
     def shown(self, rows: Ints, redactor: Redactor) -> list[SafeText]:
         return shown_ids(take(self._ids, rows), redactor)
+
+    def hides_any(self, rows: Ints, redactor: Redactor) -> bool:
+        """Whether any of these rows' IDs is shown as a pseudonym."""
+        if redactor.masks("id"):
+            return bool(len(rows))
+        if not self._run.has_ids and redactor.policy.is_built_in:
+            return False
+        ids = take(self._ids, rows)
+        doubtful = ids.filter(_doubtful(ids, redactor)).to_pylist()
+        return any(redactor.policy.pseudonym(each) != each for each in doubtful)
 
     @cached_property
     def by_id(self) -> Ints:
@@ -50,6 +72,7 @@ class Identity:
         found = self.rows_by_name(names)
         if unknown := [name for name in names if name not in found]:
             remedy = "" if self._run.has_ids else "This run has no IDs, so use row numbers, from 1."
+            remedy = OF_ANOTHER_KEY if any(KEYED.fullmatch(unkeyed(each)) for each in unknown) else remedy
             raise WorkbenchError("There is no example with the ID {ids}.", remedy, ids=unknown)
         return np.array([found[name] for name in dict.fromkeys(names)], np.int64)
 
@@ -61,19 +84,27 @@ class Identity:
         found = dict(zip(take(self._ids, rows).to_pylist(), rows.tolist(), strict=True))
         for name in wanted - set(found):
             stand_ins = self._masked if name.startswith(MASKED_PREFIX) else self._pseudonyms
-            if name in stand_ins:
-                found[name] = stand_ins[name]
+            if (key := unkeyed(name)) in stand_ins:
+                found[name] = stand_ins[key]
+            elif key != name and key in self._already_pseudonyms:
+                found[name] = self._already_pseudonyms[key]
         return found
 
     @cached_property
     def _masked(self) -> dict[str, int]:
         """Each row by its ID's stand-in, so that one is understood whichever settings it was shown under."""
-        return {masked(each): row for row, each in enumerate(self._ids.to_pylist())}
+        return {masked_key(each): row for row, each in enumerate(self._ids.to_pylist())}
 
     @cached_property
     def _pseudonyms(self) -> dict[str, int]:
         rows = np.flatnonzero(to_mask(pc.match_substring_regex(self._ids, MAY_BE_SENSITIVE_NAME)))
         return dict(zip(map(review_key, take(self._ids, rows).to_pylist()), rows.tolist(), strict=True))
+
+    @cached_property
+    def _already_pseudonyms(self) -> dict[str, int]:
+        """The run may be an old export, whose unkeyed pseudonyms are shown keyed."""
+        rows = np.flatnonzero(to_mask(pc.match_substring_regex(self._ids, MAY_BE_PSEUDONYM)))
+        return dict(zip(take(self._ids, rows).to_pylist(), rows.tolist(), strict=True))
 
     def keys(self, rows: Ints) -> list[str]:
         """What the review file calls these examples. Stored reviews depend on every detail of this."""
@@ -84,10 +115,11 @@ class Identity:
 
     def _new_key(self, name: str) -> str:
         if len(self._run.columns["id"].sources) > 1:
-            return masked(name)  # A key of several columns may hold an example's text.
+            return masked_key(name)  # A key of several columns may hold an example's text.
         if (key := review_key(name)) != name or self.policy is None:
             return key
-        return masked(name) if self.policy.rules.masks("id") or self.policy.pseudonym(name) != name else name
+        is_hidden = self.policy.rules.masks("id") or self.policy.pseudonym(name) != keyed(name)
+        return masked_key(name) if is_hidden else name
 
     def rows_by_key(self, keys: Iterable[str]) -> dict[str, int]:
         if not (wanted := set(keys)):
@@ -222,12 +254,16 @@ def shown_ids(ids: pa.ChunkedArray, redactor: Redactor) -> list[SafeText]:
         return [SafeText(masked(each)) for each in ids.to_pylist()]
     if len(ids) < _WORTH_FILTERING:
         return list(map(redactor.name, ids.to_pylist()))
-    filters = redactor.policy.name_filters()
-    doubtful = np.any([to_mask(pc.match_substring_regex(ids, each)) for each in filters], axis=0)
+    doubtful = _doubtful(ids, redactor)
     return [
         redactor.name(each) if doubt else SafeText(each)
         for each, doubt in zip(ids.to_pylist(), doubtful, strict=True)
     ]
+
+
+def _doubtful(ids: pa.ChunkedArray, redactor: Redactor) -> Mask:
+    filters = redactor.policy.name_filters()
+    return np.asarray(np.any([to_mask(pc.match_substring_regex(ids, each)) for each in filters], axis=0))
 
 
 def _same_values(ours: Sequence[Column], theirs: Sequence[Column]) -> bool:

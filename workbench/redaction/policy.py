@@ -8,9 +8,10 @@ from workbench.redaction.controls import SafeText, disarm, trusted
 from workbench.redaction.detectors import COVERED, DETECTORS, IDENTIFIERS, detect
 from workbench.redaction.keyed import keyed_spans
 from workbench.redaction.names import NameModel
-from workbench.redaction.pseudonyms import MAY_BE_SENSITIVE_NAME, masked, review_key
+from workbench.redaction.pseudonyms import MAY_BE_PSEUDONYM, MAY_BE_SENSITIVE_NAME, keyed, masked, review_key
 from workbench.redaction.rules import MASKED, Rules
 from workbench.redaction.spans import Span, merge
+from workbench.redaction.team_key import team_key
 from workbench.redaction.tokenised import across_spaces
 
 # For IDs and labels that are phrases. Chance does not spell an address or a cue.
@@ -74,16 +75,17 @@ class Policy:
         """What an ID or a label is shown as."""
         key = review_key(name)
         if key != name and self.rules.unless_allowed(name, detect(name, IDENTIFIERS)):
-            return key
+            return keyed(key)
         found = detect(name, _OF_PHRASES) if _PHRASE.search(name) else []
         if self.rules.changes_text:
             found = self.rules.applied(name, found)
-        return masked(name) if found or self._is_persons(name) else name
+        return masked(name) if found or self._is_persons(name) else keyed(name)
 
     def name_filters(self) -> list[str]:
         """RE2 patterns, of which one matches each name that gets a pseudonym. They spare the rest the test."""
         capitals = [r"\p{Lu}"] if self.model else []
-        return [MAY_BE_SENSITIVE_NAME, *capitals, *self.rules.filters()]
+        to_key = [MAY_BE_PSEUDONYM] if team_key() else []
+        return [MAY_BE_SENSITIVE_NAME, *capitals, *to_key, *self.rules.filters()]
 
     def _is_persons(self, name: str) -> bool:
         if self.model is None:
@@ -111,5 +113,6 @@ class Policy:
             f"Entities of these types are hidden whole: {disarm(', '.join(self.rules.types))}."
             if self.rules.entities
             else "",
+            "Pseudonyms are keyed." if team_key() else "",
         ]
         return trusted(" ".join(filter(None, sentences)))

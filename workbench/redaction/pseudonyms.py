@@ -1,10 +1,15 @@
-"""Stand-ins for IDs and labels, where placeholders would not tell two apart."""
+"""Stand-ins for IDs and labels, where placeholders would not tell two apart.
+
+An unkeyed pseudonym ends in a hash of the value. A keyed one is that hash, permuted under the team's key. So either
+form gives the other without the value, and everything is looked up and stored by the unkeyed form.
+"""
 
 import hashlib
 import re
 
 from workbench.redaction.detectors import IDENTIFIERS, detect
 from workbench.redaction.spans import Span
+from workbench.redaction.team_key import permuted, restored, team_key
 
 # RE2, for finding the few IDs in a column that a built-in detector may match or that hold a control code.
 MAY_BE_SENSITIVE_NAME = (
@@ -23,26 +28,65 @@ _COUNTER = re.compile(
 )
 # Without digits, a pseudonym can never be taken for a sensitive value itself.
 _LETTERS_ONLY = str.maketrans("0123456789", "ghjkmnpqrs")
+_HEXADECIMAL = str.maketrans("ghjkmnpqrs", "0123456789")
+_KIND, _LETTER = "(?:masked|email|ip|phone|card|iban|id|secret|handle)-", "[a-hjkmnp-s]"
+MAY_BE_PSEUDONYM = f"{_KIND}{_LETTER}{{12}}"  # RE2
+UNKEYED, KEYED = (re.compile(rf"(?<![a-z])({_KIND})({_LETTER}{{{n}}})(?![a-z])") for n in (12, 16))
+_CHECK = bytes(2)  # which tells a pseudonym of this key from one of another
 
 
 def review_key(name: str) -> str:
-    """The name, or a stand-in if it is sensitive. It is the same on every machine and under any settings."""
+    """The name, or its unkeyed pseudonym if it is sensitive. It is the same on every machine and under any settings."""
     spans = [span for span in detect(name, IDENTIFIERS) if _identifies_someone(name, span)]
     return f"{spans[0].kind.lower().removeprefix('national_')}-{_digest(name)}" if spans else name
 
 
 def masked(name: str) -> str:
     """The stand-in for a name that is hidden under some settings and not under others."""
+    return keyed(masked_key(name))
+
+
+def masked_key(name: str) -> str:
+    """The same unkeyed, for looking it up."""
     return MASKED_PREFIX + _digest(name)
+
+
+def keyed(text: str) -> str:
+    """The text with each unkeyed pseudonym in it keyed, if there is a key."""
+    if "-" not in text or (key := team_key()) is None:
+        return text
+    return UNKEYED.sub(
+        lambda found: found[1] + _as_letters(permuted(key, _as_bytes(found[2]) + _CHECK)), text
+    )
+
+
+def unkeyed(text: str) -> str:
+    """The reverse, which must never be shown. Pseudonyms of another key stay as they are."""
+    if "-" not in text or (key := team_key()) is None:
+        return text
+
+    def restore(found: re.Match[str]) -> str:
+        block = restored(key, _as_bytes(found[2]))
+        return found[1] + _as_letters(block.removesuffix(_CHECK)) if block.endswith(_CHECK) else found[0]
+
+    return KEYED.sub(restore, text)
 
 
 def stands_for(typed: str, name: str) -> bool:
     """Whether `typed` is the name or a stand-in for it, under whichever settings that was shown."""
-    return typed in (name, masked(name)) or ("-" in typed and typed == review_key(name))
+    return typed == name or ("-" in typed and unkeyed(typed) in (name, masked_key(name), review_key(name)))
 
 
 def _digest(name: str) -> str:
     return hashlib.sha256(name.encode("utf-8", "surrogatepass")).hexdigest()[:12].translate(_LETTERS_ONLY)
+
+
+def _as_letters(data: bytes) -> str:
+    return data.hex().translate(_LETTERS_ONLY)
+
+
+def _as_bytes(letters: str) -> bytes:
+    return bytes.fromhex(letters.translate(_HEXADECIMAL))
 
 
 def _identifies_someone(name: str, span: Span) -> bool:

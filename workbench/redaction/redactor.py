@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from workbench.redaction.controls import SafeText, disarm, one_line
 from workbench.redaction.policy import Policy
+from workbench.redaction.pseudonyms import keyed
 from workbench.redaction.spans import Span
 
 PLACEHOLDER = re.compile(r"\[[A-Z_]+_\d+\]")
@@ -47,6 +48,7 @@ class Redactor:
 
     def harmless(self, text: str) -> SafeText:
         """Text that is known to lie outside every sensitive span."""
+        text = text if self.raw else keyed(text)  # An old query or note may hold an unkeyed pseudonym.
         return SafeText(text if self.keeps_controls else disarm(text))
 
 

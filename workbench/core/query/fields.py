@@ -16,7 +16,7 @@ from workbench.core.query.syntax import QueryError, Value
 from workbench.errors import nearest
 from workbench.options import number
 from workbench.redaction.policy import Policy
-from workbench.redaction.pseudonyms import MASKED_PREFIX, masked
+from workbench.redaction.pseudonyms import MASKED_PREFIX, masked_key, unkeyed
 
 _ORDERINGS: dict[str, Callable[[Any, Any], Any]] = {
     "<": operator.lt,
@@ -179,7 +179,8 @@ class ColumnValues:
             return to_mask(pc.and_(ordered, pc.not_equal(distinct, "")))[codes]
         equal = to_mask(pc.equal(distinct, text))
         if not equal.any() and value.text.startswith(MASKED_PREFIX):
-            equal = np.array([masked(each) == value.text for each in distinct.to_pylist()], bool)
+            key = unkeyed(value.text)
+            equal = np.array([key in (each, masked_key(each)) for each in distinct.to_pylist()], bool)
         elif not equal.any() and not self.is_exact:
             equal = to_mask(pc.equal(pc.utf8_lower(distinct), pc.utf8_lower(text)))
         return equal[codes]

@@ -11,7 +11,7 @@ from workbench.core.display.numbers import counted
 from workbench.core.query.syntax import Combination, Node, State, parse
 from workbench.core.selection import Selection
 from workbench.errors import Listed, WorkbenchError
-from workbench.features.export import delimited, html, jsonl, markdown, parquet, xlsx
+from workbench.features.export import delimited, html, jsonl, markdown, parquet, unkeyed, xlsx
 from workbench.features.export.document import Document
 from workbench.features.export.files import written
 from workbench.progress import Progress
@@ -45,11 +45,14 @@ class Written(NamedTuple):
     left_out: int  # correct examples that match the query
     prefixed: int  # cells
     is_redacted: bool
+    has_unkeyed_pseudonyms: bool
 
     def said(self, path: SafeText) -> str:
         what: str = counted(self.rows, "error" if self.errors == self.rows else "example")
         what += "" if self.errors == self.rows else f" ({counted(self.errors, 'error')})"
         said = f"Wrote {what} to {path}, {'' if self.is_redacted else 'not '}redacted."
+        if self.has_unkeyed_pseudonyms:
+            said += f" {unkeyed.NOTICE.template}"
         if self.prefixed:
             cells = counted(self.prefixed, "cell")
             said += f" An apostrophe was put before {cells} that a spreadsheet would run as a formula."
@@ -89,7 +92,10 @@ def export(
     rows = rows_to_export(selection, everything or _asks_for_correct(parse(selection.state.query)), as_listed)
     redactor = workspace.redactor.for_data() if writer.escapes_controls else workspace.redactor
     redactor = redactor.revealing() if raw else redactor
+    document = Document(selection, rows, redactor, texts, progress or Progress())
     with written(workspace, path, force) as draft:
-        prefixed = writer.write(draft, Document(selection, rows, redactor, texts, progress or Progress()))
+        prefixed = writer.write(draft, document)
     errors, left_out = int(selection.errors[rows].sum()), len(selection.listed) - len(rows)
-    return Written(len(rows), errors, left_out, prefixed or 0, not redactor.raw)
+    return Written(
+        len(rows), errors, left_out, prefixed or 0, not redactor.raw, document.has_unkeyed_pseudonyms
+    )

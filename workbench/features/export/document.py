@@ -1,7 +1,7 @@
 """What any export is written from."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -13,6 +13,7 @@ from workbench.core.test_split_log import EXPLORATORY
 from workbench.features.causes.search import account_of
 from workbench.features.compare.pairing import pairing_if_any
 from workbench.features.examples.records import examples, field_names, record_of
+from workbench.features.export import unkeyed
 from workbench.progress import Progress
 from workbench.redaction import Redactor
 from workbench.redaction.controls import as_json
@@ -25,6 +26,7 @@ class Document:
     redactor: Redactor
     with_texts: bool
     progress: Progress
+    around: list[str] = field(default_factory=list)  # what a page shows besides the rows
 
     @cached_property
     def _mark(self) -> Record:
@@ -50,9 +52,25 @@ class Document:
             record_of(self.selection, example, self.with_texts) | self._mark for example in self.examples()
         )
 
-    @cached_property
+    @property
     def about(self) -> dict[str, str]:
         """Where the rows came from, for the formats that have room to say."""
+        notice = {"pseudonyms": unkeyed.NOTICE.render(self.redactor)} if self.has_unkeyed_pseudonyms else {}
+        return self._origin | notice
+
+    @property
+    def has_unkeyed_pseudonyms(self) -> bool:
+        return self._unkeyed_in_rows or unkeyed.in_texts(self.around, self.redactor)
+
+    @cached_property
+    def _unkeyed_in_rows(self) -> bool:
+        selection, redactor = self.selection, self.redactor
+        return unkeyed.in_rows(selection, self.rows, redactor) or unkeyed.in_texts(
+            [selection.state.query, *map(redactor.name, selection.workspace.fields.metadata)], redactor
+        )
+
+    @cached_property
+    def _origin(self) -> dict[str, str]:
         workspace, state, redactor = self.selection.workspace, self.selection.state, self.redactor
         pairing = pairing_if_any(self.selection)
         return {

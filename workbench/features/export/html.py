@@ -1,6 +1,6 @@
 """One page that needs nothing else: the metrics, the matrix, the tags, and the examples with their alignments."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -54,8 +54,9 @@ def write(path: Path, document: Document) -> None:
     write_page(
         path,
         "report.html",
+        document,
         summary=summary(document, findings),
-        about={**document.about, **found.summary["card"]},
+        card=found.summary["card"],
         warnings=envelope(selection, Output({}))["warnings"],
         metric_warnings=[each.render(redactor) for part in found.parts for each in part.warnings],
         sections={title: tables for title, tables in filled.items() if tables},
@@ -64,7 +65,9 @@ def write(path: Path, document: Document) -> None:
     )
 
 
-def write_page(path: Path, template: str, **values: object) -> None:
+def write_page(
+    path: Path, template: str, document: Document, card: Mapping[str, object] | None = None, **values: object
+) -> None:
     from jinja2 import Environment, PackageLoader, StrictUndefined
 
     environment = Environment(
@@ -74,8 +77,10 @@ def write_page(path: Path, template: str, **values: object) -> None:
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    page = environment.get_template(template, globals={"classes": _CLASSES})
+    document.around.append(page.render(values, about={**document.about, **(card or {})}, examples=()))
     with path.open("w", encoding="utf-8") as file:
-        file.writelines(environment.get_template(template).generate(classes=_CLASSES, **values))
+        file.writelines(page.generate(values, about={**document.about, **(card or {})}))
 
 
 class _Shown(NamedTuple):

@@ -16,7 +16,8 @@ from workbench.features.export.summary import Summary, summary
 from workbench.progress import Progress
 
 
-def write_memo(selection: Selection, path: Path, force: bool, progress: Progress) -> None:
+def write_memo(selection: Selection, path: Path, force: bool, progress: Progress) -> str:
+    """It returns what to tell the user of the file, if anything."""
     if (suffix := path.suffix.lower()) not in (".md", ".html"):
         raise WorkbenchError("The extension names no format for a memo.", "Use .md or .html.", file=path)
     document = Document(selection, selection.rows[:0], selection.workspace.redactor, True, progress)
@@ -24,9 +25,11 @@ def write_memo(selection: Selection, path: Path, force: bool, progress: Progress
         *_, checks = checks_beside_causes(selection, document.redactor, progress)
         found, warnings = summary(document, checks), envelope(selection, Output({}))["warnings"]
         if suffix == ".html":
-            write_page(draft, "memo.html", about=document.about, summary=found, warnings=warnings)
+            write_page(draft, "memo.html", document, summary=found, warnings=warnings)
         else:
+            document.around.extend(_markdown(found, document.about, [*warnings]))
             draft.write_text("\n".join(_markdown(found, document.about, [*warnings])) + "\n", "utf-8")
+    return document.about.get("pseudonyms", "")
 
 
 def _markdown(found: Summary, about: dict[str, str], warnings: list[str]) -> Iterator[str]:

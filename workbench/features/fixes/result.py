@@ -8,6 +8,7 @@ from workbench.core.task.analysis import Output
 from workbench.core.task.capabilities import MATRIX
 from workbench.errors import Message
 from workbench.features.causes.search import account_of
+from workbench.features.export import unkeyed
 from workbench.features.export.delimited import write_rows
 from workbench.features.export.files import check_free, writing, written
 from workbench.features.fixes import sheets
@@ -43,6 +44,9 @@ def fixes_output(
     for sheet in found:
         with written(workspace, folder / sheet.file, force) as draft:
             write_rows(draft, sheet.header, sheet.rows)
+    cells = (cell for sheet in found for row in sheet.rows for cell in row)
+    if unkeyed.in_texts(cells, workspace.redactor):
+        warnings.append(unkeyed.NOTICE)
     path = redactor.line(str(folder))
     rows = [Row([sheet.file, f"{len(sheet.rows):,}", sheet.holds]) for sheet in found]
     table = Table(["file", "rows", "holds"], rows, [note(f"Wrote these to {path}")], left=(0, 2))

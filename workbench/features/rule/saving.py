@@ -7,6 +7,7 @@ from typing import Any
 from workbench.core.selection import Selection
 from workbench.core.task.capabilities import LABELS, RULES
 from workbench.errors import Message, WorkbenchError
+from workbench.features.export import unkeyed
 from workbench.features.export.files import written
 
 _HEADING = "# A decision rule. To score a run by it: workbench RUN --use-rule THIS_FILE\n"
@@ -27,6 +28,7 @@ def save_rule(selection: Selection, path: Path, force: bool) -> list[Message]:
         raise WorkbenchError("A rule is saved as a .toml file, other than run.toml.", file=path)
     redactor = selection.workspace.redactor.for_data()
     rule = selection.task.need(RULES).rule(selection, redactor)
+    notices = [unkeyed.NOTICE] if unkeyed.in_texts([rule], redactor) else []
     with written(selection.workspace, path, force) as draft:
-        draft.write_text(as_toml(rule), "utf-8")
-    return [_HIDDEN] if rule["labels"] != list(selection.task.need(LABELS).labels) else []
+        draft.write_text(as_toml(rule) + "".join(f"\n# {each.template}\n" for each in notices), "utf-8")
+    return [_HIDDEN, *notices] if rule["labels"] != list(selection.task.need(LABELS).labels) else notices

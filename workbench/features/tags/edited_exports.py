@@ -11,6 +11,7 @@ import numpy as np
 from workbench.core.annotations import tag_name
 from workbench.core.column_names import standard_name
 from workbench.core.example import NO_LABEL, Example, Part
+from workbench.core.identity import OF_ANOTHER_KEY
 from workbench.core.review_names import FAIL, PASS
 from workbench.core.selection import Selection
 from workbench.core.tagged_parts import SEVERITIES, digest
@@ -22,6 +23,7 @@ from workbench.options import Options
 from workbench.progress import Progress
 from workbench.readers.formats import read_sheet
 from workbench.readers.sheet import Reading
+from workbench.redaction.pseudonyms import KEYED, keyed, unkeyed
 from workbench.redaction.redactor import PLACEHOLDER
 from workbench.review.database import now
 from workbench.review.store import PARTS, SEEN, Entry, PartEntry
@@ -64,6 +66,8 @@ def entries_of(
             lost.append(row["id"])
     if lost:
         said = "{count:,} row(s) (is|are) not in this run as written, and (was|were) not imported: {ids}."
+        if any(KEYED.fullmatch(unkeyed(each)) for each in lost):
+            said += f" {OF_ANOTHER_KEY}"
         warnings.append(Message(said, count=len(lost), ids=lost))
     if table and not workspace.run.has_ids and not set(_TEXTS) & set(table[0]):
         warnings.append(_BY_NUMBER)
@@ -99,7 +103,7 @@ def _is_same(row: Row, example: Example, workspace: Workspace) -> bool:
         and not (held and workspace.run.has_ids)
     ):
         held["gold"] = example.labels["gold"]
-    return all(_could_be(row[name], text) for name, text in held.items())
+    return all(_could_be(keyed(row[name]), keyed(text)) for name, text in held.items())
 
 
 def _could_be(written: str, text: str) -> bool:
@@ -134,7 +138,9 @@ def _opinions(row: Row, example: Example, workspace: Workspace) -> Iterator[tupl
                 "A verdict is pass or fail, and that of {id} is {verdict}.", id=example.id, verdict=verdict
             )
         found.append(("verdicts", verdict))
-    if (label := row.get("corrected_gold", "").strip()) and label != example.judged.get("corrected_gold"):
+    if (label := row.get("corrected_gold", "").strip()) and keyed(label) != example.judged.get(
+        "corrected_gold"
+    ):
         typed = (re.sub(r'[]["]', "", label) or NO_LABEL) if example.label_sets else label
         found.append(("corrections", correcting.as_stored(workspace, typed)))
     yield from found

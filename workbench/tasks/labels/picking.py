@@ -17,6 +17,7 @@ from workbench.core.task.subset import Subset
 from workbench.errors import Message, WorkbenchError
 from workbench.progress import Progress
 from workbench.redaction import Redactor
+from workbench.redaction.pseudonyms import keyed
 from workbench.tasks.labels import rule_file
 from workbench.tasks.labels.goals import GOALS, OF_NEGATIVES, Goal
 from workbench.tasks.labels.labelled import LabelScored, LabelSettings
@@ -210,7 +211,7 @@ class Picker:
         own = task.rule_of(task.settings, task.policy.pseudonym)
         task.check_rule(rule)
         for key in ("positive", "fallback"):
-            if key in own and rule.document.get(key, own[key]) != own[key]:
+            if key in own and keyed(rule.document.get(key, own[key])) != own[key]:
                 raise WorkbenchError("It has another {key} label than this run.", file=path, key=key)
         options = task.run.options.but(threshold=None, band=None, cost=None, beta=None)
         loaded = replace(task.settings_from(rule.options.over(options)), error_when=settings.error_when)

@@ -100,8 +100,9 @@ def ask_memo(main: Navigator) -> None:
     selection, redactor = Selection(main.session.workspace, main.session.wanted), main.session.redactor
 
     def write(path: Path, force: bool, progress: Progress) -> Paint:
-        write_memo(selection, path, force, progress)
-        return partial(main.say, f"Wrote the memo to {redactor.line(str(path.absolute()))}")
+        notice = write_memo(selection, path, force, progress)
+        said = f"Wrote the memo to {redactor.line(str(path.absolute()))}"
+        return partial(main.say, f"{said}. {notice}" if notice else said)
 
     hint = f"The score, causes, examples and next steps, {'NOT ' if redactor.raw else ''}redacted. .md .html"
     main.ask("write a memo to", writing(main, "export", "Writing the memo…", write), hint, "memo.md")

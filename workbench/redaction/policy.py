@@ -2,12 +2,14 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import partial
 
 from workbench.redaction import columns
 from workbench.redaction.controls import SafeText, disarm, trusted
 from workbench.redaction.detectors import COVERED, DETECTORS, IDENTIFIERS, detect
 from workbench.redaction.keyed import keyed_spans
 from workbench.redaction.names import NameModel
+from workbench.redaction.normalised import MAY_BE_DISGUISED, normalised, undisguised
 from workbench.redaction.pseudonyms import MAY_BE_PSEUDONYM, MAY_BE_SENSITIVE_NAME, keyed, masked, review_key
 from workbench.redaction.rules import MASKED, Rules
 from workbench.redaction.spans import Span, merge
@@ -39,6 +41,9 @@ class Policy:
         return Policy(self.rules | other.rules, other.model or self.model)
 
     def spans(self, text: str) -> list[Span]:
+        return undisguised(text, self._spans)
+
+    def _spans(self, text: str) -> list[Span]:
         found = self._adjusted(text, detect(text))
         if not self.rules.are_tokenised:
             return found
@@ -50,6 +55,9 @@ class Policy:
         """The spans of a metadata value. Its column's name is a cue: bare digits under `phone` are a phone number."""
         if self.rules.masks(column):
             return [Span(0, len(value), MASKED)] if value else []
+        return undisguised(value, partial(self._cell_spans, normalised(column)))
+
+    def _cell_spans(self, column: str, value: str) -> list[Span]:
         lead = columns.plain(column).replace("_", " ") + ": "
         # pandas ends each number of a column with .0 once one of them is missing.
         written = re.sub(r"^([-+]?\d+)\.0$", r"\1", value)
@@ -73,19 +81,27 @@ class Policy:
 
     def pseudonym(self, name: str) -> str:
         """What an ID or a label is shown as."""
-        key = review_key(name)
-        if key != name and self.rules.unless_allowed(name, detect(name, IDENTIFIERS)):
+        if key := self._identifier_key(name):
             return keyed(key)
+        plain = normalised(name)
+        is_disguised = plain != name and (self._identifier_key(plain) or self._is_sensitive(plain))
+        return masked(name) if is_disguised or self._is_sensitive(name) else keyed(name)
+
+    def _identifier_key(self, name: str) -> str | None:
+        key = review_key(name)
+        return key if key != name and self.rules.unless_allowed(name, detect(name, IDENTIFIERS)) else None
+
+    def _is_sensitive(self, name: str) -> bool:
         found = detect(name, _OF_PHRASES) if _PHRASE.search(name) else []
         if self.rules.changes_text:
             found = self.rules.applied(name, found)
-        return masked(name) if found or self._is_persons(name) else keyed(name)
+        return bool(found) or self._is_persons(name)
 
     def name_filters(self) -> list[str]:
         """RE2 patterns, of which one matches each name that gets a pseudonym. They spare the rest the test."""
         capitals = [r"\p{Lu}"] if self.model else []
         to_key = [MAY_BE_PSEUDONYM] if team_key() else []
-        return [MAY_BE_SENSITIVE_NAME, *capitals, *to_key, *self.rules.filters()]
+        return [MAY_BE_SENSITIVE_NAME, MAY_BE_DISGUISED, *capitals, *to_key, *self.rules.filters()]
 
     def _is_persons(self, name: str) -> bool:
         if self.model is None:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from workbench.redaction.controls import SafeText, disarm, one_line
+from workbench.redaction.normalised import normalised
 from workbench.redaction.policy import Policy
 from workbench.redaction.pseudonyms import keyed
 from workbench.redaction.spans import Span
@@ -62,7 +63,7 @@ class Placeholders:
         self._originals: dict[str, str] = {}
 
     def of(self, text: str, span: Span) -> SafeText:
-        value = text[span.start : span.end].casefold()
+        value = normalised(text[span.start : span.end]).casefold()
         key = span.kind, value if span.kind in ("EMAIL", "IP", "SECRET") else re.sub(r"\W", "", value)
         if key not in self._given:
             self._counts[span.kind] += 1

@@ -11,6 +11,7 @@ from typing import NamedTuple, TypeVar
 from workbench.redaction import patterns
 from workbench.redaction.columns import plain
 from workbench.redaction.entities import Entities
+from workbench.redaction.normalised import normalised
 from workbench.redaction.spans import Span, merge, overlapping
 
 MASKED = "MASKED"
@@ -123,7 +124,8 @@ def _union(first: tuple[T, ...], second: tuple[T, ...]) -> tuple[T, ...]:
 
 
 def _spellings(terms: Iterable[str]) -> set[str]:
-    return {unicodedata.normalize(form, term.strip()) for term in terms for form in ("NFC", "NFD")} - {""}
+    written = {each.strip() for term in terms for each in (term, normalised(term))}
+    return {unicodedata.normalize(form, term) for term in written for form in ("NFC", "NFD")} - {""}
 
 
 def _any_of(terms: Iterable[str]) -> str:

@@ -12,12 +12,20 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from workbench.redaction.detectors import DETECTORS, births, people, spoken
+from workbench.redaction.normalised import MAY_BE_DISGUISED
 
 # All patterns here are RE2. A text with a digit, or with any character but these, is never cleared.
-_UNUSUAL = r"[^\t\n\r !\"#$&'()*+,\-.:;>?A-Z\[\]^_`a-z{|}~ß-ÿ£€¥‘’“”]"
+_UNUSUAL = r"[^\t\n\r !\"#$&'()*+,\-.:;>?A-Z\[\]^_`a-z{|}~]"
 _EDGE = "[^a-zß-ÿ]"
 # What the detectors that need neither a digit nor a cue word look for, and what `keyed_spans` does.
-_SHAPES = (r"\S{18}", "PRIVATE KEY", "[\"']:", "ame: ", "(?i:(?:user|customer|account|member)[ _]?id)")
+_SHAPES = (
+    r"\S{18}",
+    "PRIVATE KEY",
+    "[\"']:",
+    "ame: ",
+    MAY_BE_DISGUISED,
+    "(?i:(?:user|customer|account|member)[ _]?id)",
+)
 
 
 def may_hold_values(texts: pa.Array | pa.ChunkedArray) -> NDArray[np.bool_]:

@@ -53,6 +53,11 @@ def factorize(values: Floats | Ints | Mask) -> tuple[Ints, Any]:
     return pd.factorize(values, use_na_sentinel=False)
 
 
+def renumbered(codes: Ints) -> Ints:
+    """Small codes in the same order, with no number unused."""
+    return np.asarray((np.cumsum(np.bincount(codes) > 0) - 1)[codes])
+
+
 def occurrence_numbers(codes: Ints) -> Ints:
     """For each code, how many times it has come before."""
     order = np.argsort(codes, kind="stable")

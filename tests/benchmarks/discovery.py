@@ -17,7 +17,8 @@ import pyarrow.compute as pc
 from rapidfuzz.distance import Levenshtein
 
 from workbench.core.column import Column
-from workbench.features.slices.discovery import discover
+from workbench.core.text.words import SplitTexts
+from workbench.features.slices.discovery import Fields, discover
 from workbench.features.slices.partition import query_of
 from workbench.features.slices.topics.topic import TopicSource
 from workbench.progress import Progress
@@ -72,7 +73,7 @@ class Run:
         names = pa.array([f"w{number}" for number in range(5002)])
         texts = pc.binary_join(pa.ListArray.from_arrays(self.offsets, names.take(self.words)), " ")
         categories = {name: column(names.take(codes)) for name, codes in self.codes.items()}
-        return categories | self.numbers | self.others, {"text": column(texts)}
+        return Fields(categories | self.numbers | self.others, {"text": SplitTexts(column(texts))}, TOPICS)
 
 
 def planted(kinds, size, rng):
@@ -86,7 +87,7 @@ def planted(kinds, size, rng):
 
 def overlap(kinds, size, rng):
     errors, fields, mask = planted(kinds, size, rng)
-    slices = discover(errors, *fields, Progress(), topics=TOPICS).slices
+    slices = discover(errors, fields, Progress()).slices
     shared = [mask[each.rows].sum() / (mask.sum() + (~mask[each.rows]).sum()) for each in slices[:5]]
     return max(shared, default=0), len(slices)
 
@@ -107,7 +108,7 @@ def false_alarm(kind, size, rng):
         options["weights"] = lengths
     else:
         values = rng.lognormal(0, 1.5, size)
-    return bool(discover(values, *run.fields(), Progress(), topics=TOPICS, **options).slices)
+    return bool(discover(values, run.fields(), Progress(), **options).slices)
 
 
 def speech(paths):
@@ -118,15 +119,13 @@ def speech(paths):
     ]
     lengths = np.array([len(row["text"].split()) for row in first])
     metadata = {"duration": np.array([row["duration"] for row in first]), "length": lengths}
-    texts = {"reference": column([row["text"] for row in first])}
+    texts = {"reference": SplitTexts(column([row["text"] for row in first]))}
     print(f"Word edits of {paths[1].name} less those of {paths[0].name}")
     for each in discover(
         np.diff(edits, axis=0)[0],
-        metadata,
-        texts,
+        Fields(metadata, texts, TopicSource("reference")),
         Progress(),
         weights=lengths,
-        topics=TopicSource("reference"),
     ).slices:
         print(f"  {query_of(each.conditions)}: {each.count} rows, {each.weight_share:.0%} of words", end=", ")
         print(f"{each.share:.0%} of the gap, p {each.p:.1g}")
@@ -152,9 +151,7 @@ if __name__ == "__main__":
     if options.million:
         errors, fields, _ = planted(["value", "word"], 1_000_000, rng)
         wall, cpu = time.perf_counter(), time.process_time()
-        queries = [
-            query_of(each.conditions) for each in discover(errors, *fields, Progress(), topics=TOPICS).slices
-        ]
+        queries = [query_of(each.conditions) for each in discover(errors, fields, Progress()).slices]
         print(
             f"A million rows: {time.perf_counter() - wall:.1f} s, CPU {time.process_time() - cpu:.1f} s, {queries}"
         )

@@ -4,13 +4,13 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cache, partial
 
 import numpy as np
-import pyarrow.compute as pc
 
 from workbench.core import review_names
 from workbench.core.column import Column
 from workbench.core.identity import Identity
 from workbench.core.query.fields import ColumnValues, Field, Ids, Numbers
 from workbench.core.run import Run
+from workbench.core.text.words import SplitTexts
 from workbench.redaction import Redactor
 
 _SHOWN_ROLES = ("group", "split", "grade", "image", "messages")
@@ -23,6 +23,7 @@ class RunFields:
         self.size = len(run)
         self._run = run
         self.texts = {name: ColumnValues(column, is_prose=True) for name, column in texts.items()}
+        self.split = {name: SplitTexts(column) for name, column in texts.items()}
         taken = {"id", *self.texts, *computed, *review_names.NAMES}
         taken |= {"change"} if run.options.against else set()
         also_shown = [run.columns[role] for role in _SHOWN_ROLES if role in run.columns]
@@ -41,7 +42,7 @@ class RunFields:
             if role in run.columns:
                 makers.setdefault(role, partial(ColumnValues, run.columns[role]))
         if texts and "length" not in map(str.casefold, makers):
-            makers["length"] = partial(_word_counts, next(iter(texts.values())))
+            makers["length"] = lambda: Numbers(next(iter(self.split.values())).lengths())
         self.makers: Mapping[str, Callable[[], Field]] = {
             name: cache(maker) for name, maker in makers.items()
         }
@@ -56,8 +57,3 @@ class RunFields:
         rows = np.flatnonzero(~column.blank)
         sample = column.take(rows[:: max(1, len(rows) // 20)]).strings.to_pylist()
         return 4 * sum(bool(redactor.policy.cell_spans(column.name, each)) for each in sample) > len(sample)
-
-
-def _word_counts(column: Column) -> Field:
-    words = pc.list_value_length(pc.utf8_split_whitespace(pc.utf8_trim_whitespace(column.strings)))
-    return Numbers(np.where(column.blank, 0, words.to_numpy()))

@@ -1,3 +1,5 @@
+from functools import partial
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -13,7 +15,9 @@ def queries(texts):
     """Each word's query, and the rows that hold the word."""
     counted = words.count_words(texts.strings, Progress())
     for word, holders in zip(counted.vocabulary.to_pylist(), counted.counts.toarray().T > 0, strict=True):
-        condition = Condition("text", "~", word, words.pattern_for(word, texts.strings, holders))
+        condition = Condition(
+            "text", "~", word, words.pattern_for(word, partial(tuple, (texts.strings, holders)))
+        )
         yield word, condition.query, np.flatnonzero(holders).tolist()
 
 

@@ -6,6 +6,7 @@ import pytest
 from rapidfuzz import fuzz, process
 
 from tests.columns import cancelled, column, sentences
+from workbench.core.text.words import SplitTexts
 from workbench.errors import WorkbenchError
 from workbench.features.leakage import near
 from workbench.features.leakage.matching import KINDS, find_leaks
@@ -141,10 +142,10 @@ def test_numbers_are_not_compared_with_dates():
 
 def test_duplicates_conflict_only_when_their_labels_differ():
     texts = column(["Fine", "bad", "fine ", "bad", "", "", "FINE", "odd", "odd"])
-    found = conflicts(texts, np.array([0, 1, 1, 1, 0, 1, 0, 0, -1]), Progress())
+    found = conflicts(SplitTexts(texts), np.array([0, 1, 1, 1, 0, 1, 0, 0, -1]), Progress())
     assert found.tolist() == [0, 2, 6]
 
 
 def test_sets_of_labels_conflict_too():
     gold = np.array([[1, 0], [1, 1], [0, 1], [0, 1]], bool)
-    assert conflicts(column(["a", "a", "b", "b"]), gold, Progress()).tolist() == [0, 1]
+    assert conflicts(SplitTexts(column(["a", "a", "b", "b"])), gold, Progress()).tolist() == [0, 1]

@@ -5,7 +5,8 @@ from scipy import stats
 import workbench
 from tests.columns import cancelled, column, selected, sentences
 from tests.files import write
-from workbench.features.slices.discovery import discover
+from workbench.core.text.words import SplitTexts
+from workbench.features.slices.discovery import Fields, discover
 from workbench.features.slices.partition import Condition, query_of
 from workbench.progress import Cancelled, Progress
 
@@ -25,8 +26,11 @@ class Run:
     def errors(self, weak, rate=0.5):
         return self.rng.random(SIZE) < np.where(weak, rate, 0.08)
 
+    def fields(self):
+        return Fields(self.metadata, {name: SplitTexts(each) for name, each in self.texts.items()})
+
     def slices(self, values, **options):
-        found = discover(values, self.metadata, self.texts, Progress(), **options).slices
+        found = discover(values, self.fields(), Progress(), **options).slices
         searched = set(options.get("rows", np.flatnonzero(np.isfinite(values))))
         for each in found:
             matched = selected(query_of(each.conditions), self.metadata | self.texts)
@@ -155,14 +159,14 @@ def test_runs_with_nothing_to_explain_give_nothing():
         assert not run.slices(np.full(SIZE, value))
     for count in (0, 1, 12):
         assert not run.slices(run.errors(False), rows=np.arange(count))
-    assert not discover(run.errors(False), {}, {}, Progress()).slices
+    assert not discover(run.errors(False), Fields({}, {}), Progress()).slices
 
 
 def test_a_small_run_gives_a_query_that_opens_its_examples():
     shops = ["north end"] * 8 + ["south", "west"] * 16
     errors = np.arange(40) < 7
     lines = [f"{shop},a,{'b' if wrong else 'a'}\n" for shop, wrong in zip(shops, errors, strict=True)]
-    (found,) = discover(errors, {"shop": column(shops)}, {}, Progress()).slices
+    (found,) = discover(errors, Fields({"shop": column(shops)}, {}), Progress()).slices
     run = workbench.load(write("run.csv", "shop,gold,pred\n" + "".join(lines)))
     assert run.where(query_of(found.conditions)).report()["n"] == found.count == 8
 
@@ -170,4 +174,4 @@ def test_a_small_run_gives_a_query_that_opens_its_examples():
 def test_the_search_can_be_cancelled():
     run = Run()
     with pytest.raises(Cancelled):
-        discover(run.errors(False), run.metadata, run.texts, cancelled())
+        discover(run.errors(False), run.fields(), cancelled())

@@ -69,8 +69,10 @@ def _left_out(
     kinds = [codes for each in sides if groups is None and (codes := each.kinds()) is not None]
     if len(kinds) == len(sides):
         # One example of each kind stands for all of them, which is far quicker.
-        _, first, alike = np.unique(joint_kinds(kinds), return_index=True, return_counts=True)
-        if len(first) <= most:
+        codes = joint_kinds(kinds)
+        if len(alike := np.bincount(codes)) <= most:
+            first = np.empty(len(alike), np.int64)
+            first[codes] = np.arange(size)
             sides, units, counts = (
                 [each.take(first) for each in sides],
                 np.arange(len(first)),

@@ -7,12 +7,13 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from workbench.arrays import Floats, Ints, Mask, factorize
+from workbench.arrays import Floats, Ints, Mask, factorize, renumbered
 
 Reweigh = Callable[[Floats], Floats]
 ByUnit = Any  # (units, d), as a NumPy array or a sparse one, for which there are no types
 
 _BATCH = 100
+_SMALL = 2**20
 _NUMBERS_AT_ONCE = 2**18
 
 
@@ -119,12 +120,21 @@ class Sums(Additive):
 
 
 def joint_kinds(columns: Iterable[Floats | Ints | Mask]) -> Ints:
-    """A code for each distinct combination of these columns' values."""
+    """A code for each distinct combination of these columns' values, with no number unused."""
     codes: Any = 0
     for column in columns:
-        inverse, distinct = factorize(column)
-        codes = factorize(codes * len(distinct) + inverse)[0]
+        own = _codes(column)
+        codes = _codes(codes * (int(own.max(initial=0)) + 1) + own)
     return np.asarray(codes)
+
+
+def _codes(values: Floats | Ints | Mask) -> Ints:
+    """Small whole numbers need no hash table, and so no pandas."""
+    if len(values) and 0 <= values.min() <= values.max() <= _SMALL:
+        whole = values.astype(np.int64, copy=False)
+        if values.dtype.kind != "f" or (whole == values).all():
+            return renumbered(whole)
+    return factorize(values)[0]
 
 
 def sparse_by_unit(units: Ints, positions: Ints, values: Any, width: int) -> ByUnit:

@@ -12,7 +12,7 @@ from workbench.core.selection import Selection
 from workbench.errors import Message
 from workbench.features.compare.pairing import sides_of
 from workbench.features.compare.significance import LEVEL
-from workbench.features.slices.weak import weak_slices
+from workbench.features.slices.weak import fields_of, weak_slices
 from workbench.progress import Progress
 from workbench.redaction import Redactor, SafeText
 
@@ -46,8 +46,11 @@ def slice_gaps(
     units, name = a.weighted_units(), a.scored.headline[0]
     gap = np.subtract(b.weighted_units().values, units.values, dtype=np.float64)
     found, remarks = list[SliceGap](), dict[str, Message]()
+    fields = fields_of(a, redactor, progress)
     for sign in (1, -1):
-        part, said = weak_slices(a, replace(units, values=sign * gap), redactor, [name], progress, LEVEL / 2)
+        part, said = weak_slices(
+            a, replace(units, values=sign * gap), redactor, [name], progress, LEVEL / 2, fields
+        )
         remarks |= {each.template: each for each in said}
         for each in part:
             inside = sign * gap[mask := a.matching(each["query"].raw)]

@@ -6,6 +6,7 @@ from workbench.arrays import Ints
 from workbench.core.identity import shown_ids
 from workbench.core.selection import Selection
 from workbench.core.task.capabilities import LABELS, TRAINING_CHECK
+from workbench.core.text.words import SplitTexts
 from workbench.errors import Message, WorkbenchError
 from workbench.features.causes.search import Causes
 from workbench.features.fixes.sheets import Sheet
@@ -51,7 +52,7 @@ def training_rows(selection: Selection, training: Training, redactor: Redactor, 
     leaks, differing = len(rows), sum(row[3] != "leaked" for row in rows)
     rows.sort(key=lambda row: row[3] == "leaked")
     if labelling and training.texts is not None and (codes := labelling.training_labels()) is not None:
-        named = _named(training, np.asarray(conflicts(training.texts, codes, progress)), redactor)
+        named = _named(training, np.asarray(conflicts(SplitTexts(training.texts), codes, progress)), redactor)
         rows += [[*each, "relabel", "repeated-with-another-label", None, None, None] for each in named]
     holds = f"training rows: {leaks:,} leaks, {differing:,} of them with another label; "
     holds += f"{len(rows) - leaks:,} repeats that conflict"

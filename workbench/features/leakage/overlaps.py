@@ -3,9 +3,11 @@
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from workbench.arrays import Floats, Ints, Mask
-from workbench.core.column import Column, encode, to_mask
+from workbench.core.column import Column, encode, take, to_mask
+from workbench.core.text.words import SplitTexts
 from workbench.errors import WorkbenchError
 from workbench.features.leakage.matching import folded
 from workbench.progress import Progress
@@ -55,13 +57,23 @@ def _moments(column: Column) -> tuple[Floats, bool]:
     return np.asarray(seconds, np.float64), False
 
 
-def conflicts(texts: Column, gold: Ints | Mask, progress: Progress) -> Ints:
+def conflicts(texts: SplitTexts, gold: Ints | Mask, progress: Progress) -> Ints:
     """The duplicates whose gold differs. That is a code for each row, negative for none, or (examples, labels)."""
     if gold.ndim == 2:
         gold = np.unique(np.packbits(gold.astype(bool), axis=1), axis=0, return_inverse=True)[1].ravel()
-    usable = np.flatnonzero(~texts.blank & (gold >= 0))
-    codes, distinct = encode(folded(texts, progress))
-    span = int(gold.max(initial=0)) + 1
-    pairs = np.unique(codes[usable].astype(np.int64) * span + gold[usable])
-    is_split = np.bincount(pairs // span, minlength=len(distinct)) > 1
-    return usable[is_split[codes[usable]]]
+    rows = np.flatnonzero((texts.lengths() > 0) & (gold >= 0))
+    # Fingerprints leave few texts to be folded and compared.
+    rows = rows[_is_split(texts.fingerprints(progress)[rows], gold[rows])]
+    codes, distinct = encode(take(texts.texts, rows))
+    forms = encode(folded(Column("", pa.chunked_array([distinct]), ""), progress))[0]
+    return rows[_is_split(forms[codes].astype(np.uint64), gold[rows])]
+
+
+def _is_split(keys: NDArray[np.uint64], gold: Ints | Mask) -> Mask:
+    """Which rows share the low bits of their key with a row that has another gold."""
+    bits = np.uint64(int(gold.max(initial=0)).bit_length())
+    keys = keys << bits
+    pairs = np.sort(keys | gold.astype(np.uint64))
+    shared = pairs >> bits << bits
+    split = shared[1:][(shared[1:] == shared[:-1]) & (pairs[1:] != pairs[:-1])]
+    return to_mask(pc.is_in(pa.array(keys), pa.array(split)))

@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from workbench.arrays import Floats, Ints, mask_at
 from workbench.core.column import Column, encode
+from workbench.core.text.stop_words import stop_words
 from workbench.core.text.words import words_of
 from workbench.errors import Message
 from workbench.features.embeddings.encoder import MOST_TEXTS, SentenceEncoder
@@ -154,12 +155,10 @@ def _number_penalty(*texts: str) -> float:
 
 def _unmatched(words: set[str], others: set[str], places: Mapping[str, int], vectors: Vectors) -> float:
     """How far, on average, each word that carries meaning is from the nearest of the others."""
-    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
-
     if not words or not others:
         return 1
     ours, theirs = (
         sorted(map(places.__getitem__, each))
-        for each in (words - ENGLISH_STOP_WORDS - _CONTRACTED or words, others)
+        for each in (words - stop_words() - _CONTRACTED or words, others)
     )
     return 1 - float((vectors[ours] @ vectors[theirs].T).max(axis=1).mean())

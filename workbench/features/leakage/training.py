@@ -108,7 +108,7 @@ class Leakage(Extension):
         self.searches: dict[str, Once[Ints]] = {}
         if (labelling := task.get(LABELS)) and "text" in task.texts:
             self.searches["conflicting"] = Once(
-                lambda progress: conflicts(task.texts["text"], labelling.gold, progress)
+                lambda progress: conflicts(workspace.fields.split["text"], labelling.gold, progress)
             )
         if (role := task.get(INPUT_TEXT)) and (others := run.other_texts) is not None:
             search = partial(find_leaks, task.texts[role], others)

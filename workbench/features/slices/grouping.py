@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 
 from workbench.arrays import Floats, Ints
 from workbench.core.column import Column, to_mask
+from workbench.core.text.stop_words import stop_words
 from workbench.core.text.words import SparseMatrix, count_words, is_piece
 from workbench.progress import Progress
 
@@ -84,9 +85,7 @@ def group_texts(
 
 def content_weights(vocabulary: list[str], grammar: float = _GRAMMAR_WEIGHT) -> Floats:
     """Words of grammar count for less, or texts would be grouped by how they ask and not by what."""
-    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
-
-    is_grammar = [word in ENGLISH_STOP_WORDS or bool(_GRAMMAR.fullmatch(word)) for word in vocabulary]
+    is_grammar = [word in stop_words() or bool(_GRAMMAR.fullmatch(word)) for word in vocabulary]
     # A lone Chinese character is part of many words, so it says less than a pair.
     return np.where(is_grammar, grammar, [0.5 if len(word) == 1 else 1.0 for word in vocabulary])
 

@@ -19,7 +19,7 @@ from workbench.errors import Message
 from workbench.features.embeddings.vectors import Embeddings
 from workbench.features.slices.by_field import SliceScores, slice_scores
 from workbench.features.slices.dates import Dates
-from workbench.features.slices.discovery import discover
+from workbench.features.slices.discovery import Fields, discover
 from workbench.features.slices.found import FoundSlice
 from workbench.features.slices.grouping import Keyword
 from workbench.features.slices.partition import Source
@@ -28,7 +28,7 @@ from workbench.features.slices.topics.topic import TopicSource
 from workbench.progress import Progress
 from workbench.redaction import Redactor, SafeText
 
-__all__ = ["EXPLORATORY", "FoundSlice", "WeakSlice", "find_slices", "weak_slices"]
+__all__ = ["EXPLORATORY", "FoundSlice", "WeakSlice", "fields_of", "find_slices", "weak_slices"]
 
 EXPLORATORY = Message(
     "Exploratory: these slices were found on a test split. Find them on validation, save them, and confirm them here."
@@ -104,34 +104,36 @@ def _topic_source(
     )
 
 
+def fields_of(selection: Selection, redactor: Redactor, progress: Progress) -> Fields:
+    workspace = selection.workspace
+    texts = {
+        name: split
+        for name, split in workspace.fields.split.items()
+        if name in workspace.task.sliced_texts and not redactor.masks(name)
+    }
+    return Fields(_sources(selection, redactor), texts, _topic_source(selection, texts, redactor, progress))
+
+
 def find_slices(
     selection: Selection, units: Units, progress: Progress, level: float = 0.05
 ) -> list[FoundSlice]:
     """The slices that the workspace's redactor can show, the most pressing first. No look is logged."""
     redactor = selection.workspace.redactor
-    return [
-        each for each in _search(selection, units, redactor, progress, level) if each.can_be_shown(redactor)
-    ]
+    found = _search(selection, units, fields_of(selection, redactor, progress), progress, level)
+    return [each for each in found if each.can_be_shown(redactor)]
 
 
 def _search(
-    selection: Selection, units: Units, redactor: Redactor, progress: Progress, level: float
+    selection: Selection, units: Units, fields: Fields, progress: Progress, level: float
 ) -> list[FoundSlice]:
     workspace = selection.workspace
-    texts = {
-        name: column
-        for name, column in workspace.task.texts.items()
-        if name in workspace.task.sliced_texts and not redactor.masks(name)
-    }
     found = discover(
         units.values,
-        _sources(selection, redactor),
-        texts,
+        fields,
         progress,
         rows=selection.rows,
         weights=units.weights,
         groups=workspace.groups,
-        topics=_topic_source(selection, texts, redactor, progress),
         level=level,
     )
     return [FoundSlice(**vars(each), workspace=workspace) for each in found.slices]
@@ -144,10 +146,11 @@ def weak_slices(
     names: Sequence[str],
     progress: Progress,
     level: float = 0.05,
+    fields: Fields | None = None,
 ) -> tuple[list[WeakSlice], list[Message]]:
-    """The slices, the most pressing first, and what to say of them."""
+    """The slices, the most pressing first, and what to say of them. Searches that share `fields` read them once."""
     workspace = selection.workspace
-    found = _search(selection, units, redactor, progress, level)
+    found = _search(selection, units, fields or fields_of(selection, redactor, progress), progress, level)
     shown = [each for each in found if each.can_be_shown(redactor)]
     results: list[WeakSlice] = []
     for each in shown:

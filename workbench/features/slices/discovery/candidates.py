@@ -69,7 +69,7 @@ def shortlist(
     for done, anchor in enumerate(anchors):
         ((first, number),) = anchor.parts
         rows = np.flatnonzero(first.mask(number))
-        terms = sample.terms[:, rows]
+        terms = sample.terms.take(rows, axis=1)
         within = terms.sum(axis=1)
         for facet in facets:
             progress.step("Trying pairs", done / len(anchors))

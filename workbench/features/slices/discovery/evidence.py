@@ -1,14 +1,22 @@
 """How surely some rows stand above the rest."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from workbench.arrays import Floats, Ints, Mask, ratio
 
-# What is summed over each candidate's rows.
-COUNT, WEIGHT, VALUE, SQUARE = range(4)
+# What is summed over each candidate's rows. A binary sample has no squares, and one without weights no weights.
+COUNT, VALUE, SQUARE, WEIGHT = range(4)
+_MOST_KINDS = 8
+
+
+class _Kinds(NamedTuple):
+    values: Floats
+    masks: list[Mask]
 
 
 @dataclass(frozen=True)
@@ -19,17 +27,51 @@ class Sample:
     weights: Floats
     groups: Ints | None
     is_binary: bool
+    copies: Floats | None = None  # how many equal rows each stands for
 
     def take(self, rows: Ints | Mask) -> "Sample":
         groups = None if self.groups is None else self.groups[rows]
         return Sample(self.values[rows], self.weights[rows], groups, self.is_binary)
 
     @cached_property
-    def rate(self) -> float:
-        return float(ratio(self.values.sum(), self.weights.sum()))
+    def _is_unweighted(self) -> bool:
+        return bool((self.weights == 1).all())
 
-    def rate_of(self, rows: Ints | Mask) -> float:
-        return float(ratio(self.values[rows].sum(), self.weights[rows].sum()))
+    @cached_property
+    def _kinds(self) -> _Kinds | None:
+        """The rows of each value, if there are few values and nothing else tells rows apart."""
+        if self.groups is not None or not self._is_unweighted:
+            return None
+        values, masks, left = list[float](), list[Mask](), np.ones(len(self.values), bool)
+        while left.any():
+            if len(values) == _MOST_KINDS:
+                return None
+            values.append(self.values[left.argmax()])
+            masks.append(self.values == values[-1])
+            left &= ~masks[-1]
+        return _Kinds(np.array(values), masks)
+
+    def _counted(self, *parts: Mask) -> "Sample | None":
+        """One row for each value in each of these parts. Counting a mask is far quicker than summing under it."""
+        if (kinds := self._kinds) is None:
+            return None
+        copies = np.array([np.count_nonzero(part & each) for part in parts for each in kinds.masks], float)
+        return Sample(np.tile(kinds.values, len(parts)), np.ones(len(copies)), None, self.is_binary, copies)
+
+    def _sum(self, terms: Floats | Mask, rows: Ints | slice = slice(None)) -> float:
+        return float(terms[rows].sum() if self.copies is None else terms[rows] @ self.copies[rows])
+
+    def sums(self, inside: Mask) -> tuple[float, float, float]:
+        """These rows' values, weights and residuals."""
+        own = self._counted(inside) or self.take(np.flatnonzero(inside))
+        return own._sum(own.values), own._sum(own.weights), own._sum(own.values - self.rate * own.weights)
+
+    @cached_property
+    def rate(self) -> float:
+        return float(ratio(self._sum(self.values), self._sum(self.weights)))
+
+    def rate_of(self, inside: Mask) -> float:
+        return float(ratio(*self.sums(inside)[:2]))
 
     @cached_property
     def residuals(self) -> Floats:
@@ -37,15 +79,19 @@ class Sample:
 
     @cached_property
     def terms(self) -> Floats:
-        """(4, rows), whose sums are all that `screen` needs."""
-        return np.stack([np.ones(len(self.values)), self.weights, self.values, self.residuals**2])
+        """(terms, rows), whose sums are all that `screen` needs."""
+        terms = [np.ones(len(self.values)), self.values]
+        if not self.is_binary:
+            terms += [self.residuals**2] if self._is_unweighted else [self.residuals**2, self.weights]
+        return np.stack(terms)
 
     def screen(self, sums: Floats, whole: Floats) -> tuple[Floats, Floats]:
-        """For (4, candidates) sums inside `whole`: a z-score of how well each fits, and a cautious one.
+        """For (terms, candidates) sums inside `whole`: a z-score of how well each fits, and a cautious one.
 
         Both are quick approximations that choose what `p` is asked about. They never decide a finding.
         """
-        share = ratio(sums[WEIGHT], whole[WEIGHT])
+        weight = COUNT if self._is_unweighted else WEIGHT
+        share = ratio(sums[weight], whole[weight])
         excess = sums[VALUE] - share * whole[VALUE]
         if self.is_binary:
             rest = whole[:, None] - sums
@@ -53,33 +99,42 @@ class Sample:
             fit = np.sign(excess) * np.sqrt(2 * gain.clip(0))
             return fit, fit
         pooled = whole[SQUARE] * share * (1 - share)
-        inside = sums[SQUARE] - ratio((sums[VALUE] - self.rate * sums[WEIGHT]) ** 2, sums[COUNT])
+        inside = sums[SQUARE] - ratio((sums[VALUE] - self.rate * sums[weight]) ** 2, sums[COUNT])
         unpooled = (1 - share) ** 2 * inside + share**2 * (whole[SQUARE] - sums[SQUARE])
         fit, cautious = (
             ratio(excess, np.sqrt(each.clip(0))) for each in (pooled, np.maximum(pooled, unpooled))
         )
         return np.nan_to_num(fit), np.nan_to_num(cautious)
 
-    def p(self, inside: Mask) -> float:
-        """The one-sided p-value of these rows having a higher rate than the others."""
-        from scipy import special, stats
+    def p(self, inside: Mask, among: Mask | None = None) -> float:
+        """The one-sided p-value of these rows having a higher rate than the others `among` some rows, or all."""
+        parts = (inside, ~inside) if among is None else (inside & among, ~inside & among)
+        if counted := self._counted(*parts):
+            return counted._p(np.arange(size := len(counted.values)) < size // 2)
+        if among is None:
+            return self._p(inside)
+        rows = np.flatnonzero(among)
+        return self.take(rows)._p(inside[rows])
 
-        rows = np.flatnonzero(inside)
-        weight, whole = self.weights[rows].sum(), self.weights.sum()
-        if not 0 < weight < whole or len(rows) == len(inside):
+    def _p(self, inside: Mask) -> float:
+        from scipy import special
+
+        rows, size, others = np.flatnonzero(inside), self._sum(inside), self._sum(~inside)
+        weight, whole = self._sum(self.weights, rows), self._sum(self.weights)
+        if not 0 < weight < whole or not others:
             return 1.0
-        share, excess = weight / whole, self.residuals[rows].sum()
+        share, excess = weight / whole, self._sum(self.residuals, rows)
         # Rounding leaves a trace of excess where every row has the same rate.
-        if excess <= 1e-9 * np.abs(self.values[rows]).sum():
+        if excess <= 1e-9 * self._sum(np.abs(self.values), rows):
             return 1.0
         if self.is_binary:
-            errors = round(self.values[rows].sum())
-            exact = float(stats.hypergeom.sf(errors - 1, len(inside), round(self.values.sum()), len(rows)))
+            counts = self._sum(self.values, rows), size, self._sum(self.values), size + others
+            exact = hypergeometric_tail(*map(round, counts))
             if self.groups is None:
                 return exact
             pooled = -special.ndtri(exact)
         else:
-            pooled = excess / np.sqrt(np.square(self.residuals).sum() * share * (1 - share))
+            pooled = excess / np.sqrt(self._sum(np.square(self.residuals)) * share * (1 - share))
         # The pooled score flatters a slice that is merely noisy, and its own flatters one that is merely even.
         unpooled, freedom = self._unpooled_score(inside, share, excess)
         pooled /= np.sqrt(self._design_effect(inside, share))
@@ -126,16 +181,16 @@ class Sample:
 
     def _unpooled_score(self, inside: Mask, share: float, excess: float) -> tuple[float, float]:
         """Welch's t and its degrees of freedom, with each group as one observation."""
-        lift = excess / self.weights.sum() / np.where(inside, share, share - 1)
+        lift = excess / self._sum(self.weights) / np.where(inside, share, share - 1)
         parts = (inside - share) * (self.residuals - lift * self.weights)
         if self.groups is None:
-            units = float(min(inside.sum(), (~inside).sum()))
+            units = min(self._sum(inside), self._sum(~inside))
         else:
             parts = np.asarray(np.bincount(self.groups, parts), np.float64)
             # A side that one group dominates counts as little more than one group.
             sizes = [np.bincount(self.groups[side]).astype(np.float64) for side in (inside, ~inside)]
             units = min(size.sum() ** 2 / np.square(size).sum() for size in sizes)
-        spread = np.sqrt(np.square(parts).sum() * units / max(units - 1, 1))
+        spread = np.sqrt(self._sum(np.square(parts)) * units / max(units - 1, 1))
         return excess / spread if spread else np.inf, units - 1
 
     def _design_effect(self, inside: Mask, share: float) -> float:
@@ -153,6 +208,23 @@ class Sample:
         sizes, squares = np.bincount(self.groups), np.square(self.residuals)
         products = np.square(np.bincount(self.groups, self.residuals)).sum() - squares.sum()
         return float(np.nan_to_num(ratio(products, (sizes * (sizes - 1)).sum() * squares.mean())).clip(0, 1))
+
+
+def hypergeometric_tail(errors: int, size: int, all_errors: int, whole: int) -> float:
+    """The chance of this many errors or more in `size` rows, where that is more than their share.
+
+    It equals SciPy's `hypergeom.sf`, whose module takes half a second to import.
+    """
+
+    def log_choose(n: int, k: int) -> float:
+        return math.lgamma(n + 1) - math.lgamma(k + 1) - math.lgamma(n - k + 1)
+
+    right = whole - all_errors
+    first = log_choose(all_errors, errors) + log_choose(right, size - errors) - log_choose(whole, size)
+    # Past 40 standard deviations, the terms are too small to count.
+    more = np.arange(errors, min(size, all_errors, errors + 200 + 20 * math.isqrt(size)), dtype=np.float64)
+    steps = (all_errors - more) * (size - more) / ((more + 1) * (right - size + more + 1))
+    return min(1.0, math.exp(first) * float(1 + steps.cumprod().sum()))
 
 
 def _likelihood(sums: Floats) -> Floats:

@@ -4,11 +4,9 @@ from collections.abc import Iterator, Mapping
 from typing import Protocol
 
 import numpy as np
-import pyarrow as pa
 
-from workbench.arrays import Floats, Ints, Mask
-from workbench.core.column import Column
-from workbench.core.text.words import count_words, pattern_for
+from workbench.arrays import Floats, Ints, Mask, mask_at
+from workbench.core.text.words import SparseMatrix, SplitTexts, pattern_for
 from workbench.features.slices import partition
 from workbench.features.slices.partition import Condition, Partition, Source
 from workbench.progress import Progress
@@ -26,7 +24,7 @@ class Facet(Protocol):
     costs: Floats  # what each candidate's p-value is multiplied by; the reciprocals sum to at most 1
 
     def sums(self, terms: Floats, rows: Ints | None) -> Floats:
-        """(terms, candidates), given the terms of `rows`."""
+        """(terms, candidates), given the terms of `rows`. The first term is all ones."""
 
     def mask(self, candidate: int) -> Mask: ...
 
@@ -48,7 +46,9 @@ class _Spans:
 
     def sums(self, terms: Floats, rows: Ints | None) -> Floats:
         codes = (self._codes if rows is None else self._codes[rows]).astype(np.intp) + 1
-        running = np.cumsum([np.bincount(codes, term, len(self._parts) + 1) for term in terms], axis=1)
+        running = np.cumsum(
+            [np.bincount(codes, term, len(self._parts) + 1) for term in (None, *terms[1:])], axis=1
+        )
         return np.asarray(running[:, self._last + 1] - running[:, self._first], np.float64)
 
     def mask(self, candidate: int) -> Mask:
@@ -85,26 +85,38 @@ def _ranges(parts: Partition, rows: Ints) -> Facet:
 class Words:
     is_text = True
 
-    def __init__(self, field: str, texts: pa.ChunkedArray, fewest: int, progress: Progress) -> None:
-        words = count_words(texts, progress)
-        holders = np.bincount(words.counts.indices, minlength=len(words.vocabulary))
-        usable = np.flatnonzero((holders >= fewest) & (holders <= len(texts) - fewest) & words.has_letter)
+    def __init__(self, field: str, texts: SplitTexts, rows: Ints, fewest: int, progress: Progress) -> None:
+        words = texts.words(progress, bool)
+        held = words.counts if len(rows) == words.counts.shape[0] else words.counts[rows]
+        by_word = held.tocsc()
+        holders = np.diff(by_word.indptr)
+        usable = np.flatnonzero((holders >= fewest) & (holders <= len(rows) - fewest) & words.has_letter)
         common = np.sort(usable[np.argsort(-holders[usable], kind="stable")[:_MOST_WORDS]])
         self.field, self.costs = field, np.full(len(common), float(len(common)))
-        self.texts, self.vocabulary = texts, words.vocabulary.take(common)
-        self.by_row = words.counts[:, common].sign().astype(np.float64)
+        self.vocabulary, self.holders, self.size = words.vocabulary.take(common), holders[common], len(rows)
+        self._by_row, self._by_word, self._common = held, by_word, common
+        self._texts, self._rows, self._tokens, self._of_token = texts, rows, words.tokens, words.of_token
         self._patterns: dict[str, str] = {}
-        self.holders = holders[common]
-        self._by_word = self.by_row.astype(bool).tocsc()
+
+    def held(self, rows: Ints) -> SparseMatrix:
+        """(rows, candidates)"""
+        return self._by_row[rows][:, self._common]
+
+    def holders_among(self, rows: Ints) -> Ints:
+        return np.bincount(self._by_row[rows].indices, minlength=self._by_row.shape[1])[self._common]
 
     def sums(self, terms: Floats, rows: Ints | None) -> Floats:
-        return np.asarray(terms @ (self.by_row if rows is None else self.by_row[rows]))
+        def summed(term: Floats) -> Floats:
+            # Most rows have no error, and need not be read.
+            used = np.flatnonzero(term)
+            return np.asarray(term[used] @ self._by_row[used if rows is None else rows[used]])[self._common]
+
+        counts = self.holders if rows is None else self.holders_among(rows)
+        return np.stack([counts, *map(summed, terms[1:])])
 
     def mask(self, candidate: int) -> Mask:
-        start, end = self._by_word.indptr[candidate : candidate + 2]
-        mask = np.zeros(len(self.texts), bool)
-        mask[self._by_word.indices[start:end]] = True
-        return mask
+        start, end = self._by_word.indptr[self._common[candidate] + np.arange(2)]
+        return mask_at(self._by_word.indices[start:end], self.size)
 
     def variants(self, candidate: int) -> Mask:
         return np.asarray(np.arange(len(self.costs)) == candidate)
@@ -112,12 +124,20 @@ class Words:
     def conditions(self, candidate: int) -> tuple[Condition, ...]:
         word = self.vocabulary[candidate].as_py()
         if word not in self._patterns:
-            self._patterns[word] = pattern_for(word, self.texts, self.mask(candidate))
+            self._patterns[word] = pattern_for(
+                word,
+                lambda: (self._tokens, self._of_token[:, [self._common[candidate]]].toarray().ravel()),
+                lambda: (self._texts.texts.take(self._rows), self.mask(candidate)),
+            )
         return (Condition(self.field, "~", word, self._patterns[word]),)
 
 
 def facets_of(
-    metadata: Mapping[str, Source], texts: Mapping[str, Column], rows: Ints, fewest: int, progress: Progress
+    metadata: Mapping[str, Source],
+    texts: Mapping[str, SplitTexts],
+    rows: Ints,
+    fewest: int,
+    progress: Progress,
 ) -> Iterator[Facet]:
     bins = int(np.clip(len(rows) // _ROWS_A_BIN, _FEWEST_BINS, _MOST_BINS))
     for done, (field, source) in enumerate(metadata.items()):
@@ -127,5 +147,5 @@ def facets_of(
             yield _values(by_value, rows, fewest)
         if (not by_value or by_value.known > 2) and (by_range := partition.ranges(field, source, rows, bins)):
             yield _ranges(by_range, rows)
-    for field, column in texts.items():
-        yield Words(field, column.strings.take(rows), fewest, progress)
+    for field, split in texts.items():
+        yield Words(field, split, rows, fewest, progress)

@@ -1,19 +1,20 @@
 """From candidates to findings: each is tested, and those that say nothing new are folded away."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from workbench.arrays import Floats, Ints, Mask, factorize, ratio
-from workbench.core.column import Column
+from workbench.arrays import Floats, Ints, Mask, ratio, renumbered
 from workbench.features.slices.discovery.candidates import Candidate, shortlist
 from workbench.features.slices.discovery.evidence import Sample
-from workbench.features.slices.discovery.facets import Facet, Words, facets_of
+from workbench.features.slices.discovery.fields import FEWEST, Fields
 from workbench.features.slices.discovery.topics import Topics
-from workbench.features.slices.partition import Condition, Source
-from workbench.features.slices.topics.topic import Topic, TopicSource
+from workbench.features.slices.partition import Condition
+from workbench.features.slices.topics.topic import Topic
 from workbench.progress import Progress
 
 _SAME = 0.7  # slices that share this much of their union are one finding
@@ -54,21 +55,18 @@ class _Finding(NamedTuple):
 
 def discover(
     values: Floats | Ints | Mask,
-    metadata: Mapping[str, Source],
-    texts: Mapping[str, Column],
+    fields: Fields,
     progress: Progress,
     *,
     rows: Ints | None = None,
     weights: Floats | Ints | None = None,
     groups: Ints | None = None,
-    topics: TopicSource | None = None,
     level: float = 0.05,
-    fewest: int = 5,
     most: int = 20,
 ) -> Discovery:
     """Slices where `values` run high. Negate the values to find where they run low.
 
-    Every array and column covers the whole run. Rows whose value or weight is not finite are left out.
+    Every array covers the whole run. Rows whose value or weight is not finite are left out.
     `groups` codes the rows that are not independent, and a row with a negative code is in none.
     `level` bounds the chance of finding anything where there is nothing.
     """
@@ -76,10 +74,10 @@ def discover(
     weights = np.ones(len(values)) if weights is None else weights
     rows = rows[np.isfinite(values[rows]) & np.isfinite(weights[rows])]
     sample = _sample(values[rows].astype(np.float64), weights[rows].astype(np.float64), groups, rows)
-    if len(rows) < 2 * fewest or not np.isfinite(sample.rate):
+    if len(rows) < 2 * FEWEST or not np.isfinite(sample.rate):
         return Discovery((), sample.rate, len(rows), 0)
-    facets = [facet for facet in facets_of(metadata, texts, rows, fewest, progress) if len(facet.costs)]
-    candidates = shortlist(facets, _topics(topics, facets, rows, progress), sample, fewest, level, progress)
+    _, facets, topics = fields.conditions(rows, progress)
+    candidates = shortlist(facets, topics, sample, FEWEST, level, progress)
     found = list(
         _findings(_columns_first(candidates, sample, level, most, progress), sample, level, most, progress)
     )
@@ -89,13 +87,13 @@ def discover(
     for done, (candidate, mask, p, topic) in enumerate(found):
         progress.step("Writing queries", done / len(found))
         parts = sorted(candidate.parts, key=lambda part: 0 if topic else facets.index(part[0]))
-        total, weight = sample.values[mask].sum(), sample.weights[mask].sum()
+        total, weight, excess = sample.sums(mask)
         slices.append(
             Slice(
                 tuple(condition for facet, number in parts for condition in facet.conditions(number)),
                 rows[mask],
                 rate=float(total / weight),
-                excess=float(sample.residuals[mask].sum()),
+                excess=excess,
                 share=float(ratio(total, sample.values.sum())),
                 weight_share=float(weight / sample.weights.sum()),
                 p=p,
@@ -105,20 +103,8 @@ def discover(
     return Discovery(tuple(slices), sample.rate, len(rows), sum(len(facet.costs) for facet in facets))
 
 
-def _topics(
-    source: TopicSource | None, facets: Sequence[Facet], rows: Ints, progress: Progress
-) -> Topics | None:
-    if source is None:
-        return None
-    words = next((each for each in facets if isinstance(each, Words) and each.field == source.text), None)
-    if words is None and source.embeddings is None:
-        return None
-    topics = Topics(source, words, rows, progress)
-    return topics if len(topics.costs) else None
-
-
 def _sample(values: Floats, weights: Floats, groups: Ints | None, rows: Ints) -> Sample:
-    is_binary = bool((weights == 1).all() and np.isin(values, (0, 1)).all())
+    is_binary = bool((weights == 1).all() and ((values == 0) | (values == 1)).all())
     if groups is not None:
         apart = np.where(groups[rows] < 0, -1 - np.arange(len(rows)), groups[rows])
         distinct, codes = np.unique(apart, return_inverse=True)
@@ -128,7 +114,7 @@ def _sample(values: Floats, weights: Floats, groups: Ints | None, rows: Ints) ->
 
 def _priority(mask: Mask, sample: Sample) -> float:
     """The excess, times the square of how much worse the rate is, so that a small and bad slice leads."""
-    excess, weight = sample.residuals[mask].sum(), sample.weights[mask].sum()
+    _, weight, excess = sample.sums(mask)
     return float(excess * (excess / (weight + _ORDINARY_ROWS * sample.weights.mean())) ** 2)
 
 
@@ -152,27 +138,21 @@ def _findings(
     So is a single condition that is much worse than the broader findings that it overlaps would make it.
     """
     kept: list[Mask] = []
-    named: set[str] = (
-        set()
-    )  # a finding's own field is held to the strict test, or each range would come in pieces
-    free, rest = np.ones(len(sample.values), bool), sample
-    strata = np.zeros(len(free), np.int64)  # the rows of a stratum are in the same findings
+    overlaps = _Overlaps()
+    # A finding's own field is held to the strict test, or each range would come in pieces.
+    named: set[str] = set()
+    free = np.ones(len(sample.values), bool)
+    strata: Ints = np.zeros(len(free), np.int64)  # the rows of a stratum are in the same findings
     for done, candidate in enumerate(candidates):
         progress.step("Testing slices", done / len(candidates))
         sides = candidate.masks()
-        mask, bar = np.logical_and.reduce(sides), level / candidate.cost
-        size = np.count_nonzero(mask)
-        shared = [np.count_nonzero(mask & other) for other in kept]
-        if _repeats(mask, kept):
+        mask, bar = reduce(np.logical_and, sides), level / candidate.cost
+        size, shared = np.count_nonzero(mask), overlaps.shared(mask)
+        if overlaps.is_repeat(size, shared):
             continue
         around = [other for both, other in zip(shared, kept, strict=True) if both >= _SAME * size]
-        if around:
-            is_new = all(sample.take(other).p(mask[other]) <= bar for other in around)
-        else:
-            is_new = rest.p(mask[free]) <= bar
-        is_smaller = any(
-            both and size < np.count_nonzero(other) for both, other in zip(shared, kept, strict=True)
-        )
+        is_new = all(sample.p(mask, other) <= bar for other in around or [free])
+        is_smaller = any(both and size < other for both, other in zip(shared, overlaps.sizes, strict=True))
         if not is_new and is_smaller and candidate.parts[0][0].field not in named:
             is_new = _is_much_worse(candidate, mask, strata, sample, level)
         if not is_new or (p := sample.p(mask)) > bar or not _needs_both(candidate, sides, sample, level):
@@ -182,33 +162,52 @@ def _findings(
             if not (described := facet.described(number, sample)):
                 continue
             topic, mask = described
-            if _repeats(mask, kept) or sample.p(mask) > level:
+            if overlaps.is_repeat(np.count_nonzero(mask), overlaps.shared(mask)) or sample.p(mask) > level:
                 continue
         yield _Finding(candidate, mask, float(p * candidate.cost), topic)
         kept.append(mask)
+        overlaps.add(mask)
         named |= {facet.field for facet, _ in candidate.parts if len(sides) == 1 and not facet.is_text}
         if len(kept) == most:
             return
-        free = free & ~mask
-        rest, strata = sample.take(free), factorize(2 * strata + mask)[0]
+        free, strata = free & ~mask, renumbered(2 * strata + mask)
 
 
 def _is_explained(finding: _Finding, found: Sequence[_Finding], sample: Sample, level: float) -> bool:
     """Whether a broad finding is ordinary apart from smaller and worse ones that were found after it."""
-    size, rate = finding.mask.sum(), sample.rate_of(finding.mask)
+    size, rate = np.count_nonzero(finding.mask), sample.rate_of(finding.mask)
     later = found[[each is finding for each in found].index(True) + 1 :]
     if not any((each.mask & finding.mask).any() for each in later):
         return False
-    worse = [each.mask for each in found if each.mask.sum() < size and sample.rate_of(each.mask) > rate]
+    worse = [
+        each.mask for each in found if np.count_nonzero(each.mask) < size and sample.rate_of(each.mask) > rate
+    ]
     if not worse:
         return False
-    rest = ~np.logical_or.reduce(worse)
+    rest = ~reduce(np.logical_or, worse)
     facet, number = finding.candidate.parts[0]
-    return bool(sample.take(rest).p(finding.mask[rest]) * facet.costs[number] > level)
+    return bool(sample.p(finding.mask, rest) * facet.costs[number] > level)
 
 
-def _repeats(mask: Mask, kept: Sequence[Mask]) -> bool:
-    return any(np.count_nonzero(mask & other) >= _SAME * np.count_nonzero(mask | other) for other in kept)
+class _Overlaps:
+    """The findings so far, as bits, since every candidate is laid over each of them."""
+
+    def __init__(self) -> None:
+        self._bits: list[NDArray[np.uint8]] = []
+        self.sizes: list[int] = []
+
+    def add(self, mask: Mask) -> None:
+        self._bits.append(np.packbits(mask))
+        self.sizes.append(int(np.count_nonzero(mask)))
+
+    def shared(self, mask: Mask) -> list[int]:
+        bits = np.packbits(mask)
+        return [int(np.bitwise_count(bits & other).sum(dtype=np.uint32)) for other in self._bits]
+
+    def is_repeat(self, size: int | np.intp, shared: Sequence[int]) -> bool:
+        return any(
+            both >= _SAME * (size + other - both) for both, other in zip(shared, self.sizes, strict=True)
+        )
 
 
 def _is_much_worse(candidate: Candidate, mask: Mask, strata: Ints, sample: Sample, level: float) -> bool:
@@ -223,6 +222,6 @@ def _is_much_worse(candidate: Candidate, mask: Mask, strata: Ints, sample: Sampl
 def _needs_both(candidate: Candidate, sides: Sequence[Mask], sample: Sample, level: float) -> bool:
     """Whether each condition of a pair picks out the worse rows of the other."""
     return len(sides) == 1 or all(
-        sample.take(other).p(side[other]) * facet.costs[number] <= level
+        sample.p(side, other) * facet.costs[number] <= level
         for (facet, number), side, other in zip(candidate.parts, sides, sides[::-1], strict=True)
     )

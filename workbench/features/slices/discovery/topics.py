@@ -7,6 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.arrays import Floats, Ints, Mask, mask_at
+from workbench.core.column import take
+from workbench.core.text.words import SplitTexts
 from workbench.features.slices.discovery.evidence import Sample
 from workbench.features.slices.discovery.facets import Words
 from workbench.features.slices.grouping import Keyword
@@ -30,41 +32,53 @@ class Cluster(NamedTuple):
     label: int | None  # the gold class that it was found within
 
 
+def _clustered(vectors: Matrix, gold: Ints | None, progress: Progress) -> Iterator[Cluster]:
+    """Among all the rows, and again within each gold class, where fewer topics can be mixed up."""
+    labels = [] if gold is None else np.unique(gold).tolist()
+    scopes: list[int | None] = [None, *(labels if len(labels) > 1 else ())]
+    seen = set()
+    for done, label in enumerate(scopes):
+        rows = np.arange(vectors.shape[0]) if label is None else np.flatnonzero(gold == label)
+        for members in nested_clusters(vectors, rows):
+            progress.step("Finding topics", done / len(scopes))
+            if (key := members.tobytes()) not in seen:
+                seen.add(key)
+                yield Cluster(members, label)
+
+
+class Clustering(NamedTuple):
+    drawn: Ints  # among the rows searched
+    vectors: Matrix
+    clusters: list[Cluster]
+
+
+def clustering(source: TopicSource, texts: SplitTexts | None, rows: Ints, progress: Progress) -> Clustering:
+    drawn = np.sort(np.random.default_rng(0).permutation(len(rows))[:MOST_ROWS])
+    if source.embeddings is not None:
+        vectors = source.embeddings[rows[drawn]]
+    else:
+        assert texts is not None
+        vectors = text_vectors(take(texts.texts, rows[drawn]), progress)
+    usable = np.flatnonzero(abs(vectors).sum(axis=1))
+    drawn, vectors = drawn[usable], vectors[usable]
+    gold = None if source.gold is None else source.gold.codes[rows[drawn]]
+    return Clustering(drawn, vectors, list(_clustered(vectors, gold, progress)))
+
+
 class Topics:
     field, is_text = "", True
 
-    def __init__(self, source: TopicSource, words: Words | None, rows: Ints, progress: Progress) -> None:
+    def __init__(self, source: TopicSource, found: Clustering, words: Words | None, rows: Ints) -> None:
         from scipy.sparse import csr_array
 
         self._source, self._words, self._rows = source, words, rows
-        drawn = np.sort(np.random.default_rng(0).permutation(len(rows))[:MOST_ROWS])
-        if source.embeddings is not None:
-            vectors = source.embeddings[rows[drawn]]
-        else:
-            assert words is not None
-            vectors = text_vectors(words.texts.take(drawn), progress)
-        usable = np.flatnonzero(abs(vectors).sum(axis=1))
-        self._drawn: Ints = drawn[usable]
-        self._vectors: Matrix = vectors[usable]
+        self._drawn, self._vectors, self._clusters = found
         self._gold = None if source.gold is None else source.gold.codes[rows]
-        self._clusters = list(self._clustered(progress))
         self.costs = np.full(len(self._clusters), float(len(self._clusters)))
-        members = [usable[:0], *(each.members for each in self._clusters)]
+        members = [self._drawn[:0], *(each.members for each in self._clusters)]
         starts = np.cumsum([len(each) for each in members])
-        shape = len(self._clusters), len(usable)
+        shape = len(self._clusters), len(self._drawn)
         self._members = csr_array((np.ones(starts[-1]), np.concatenate(members), starts), shape)
-
-    def _clustered(self, progress: Progress) -> Iterator[Cluster]:
-        """Among all the rows, and again within each gold class, where fewer topics can be mixed up."""
-        labels = [] if self._gold is None else np.unique(self._gold[self._drawn]).tolist()
-        scopes: list[int | None] = [None, *(labels if len(labels) > 1 else ())]
-        seen = set()
-        for done, label in enumerate(scopes):
-            for members in nested_clusters(self._vectors, np.flatnonzero(self._scope(label)[self._drawn])):
-                progress.step("Finding topics", done / len(scopes))
-                if (key := members.tobytes()) not in seen:
-                    seen.add(key)
-                    yield Cluster(members, label)
 
     def _scope(self, label: int | None) -> Mask:
         return np.ones(len(self._rows), bool) if label is None else np.asarray(self._gold == label)
@@ -116,7 +130,7 @@ class Topics:
         assert words is not None
         inside = mask_at(pool[members], len(self._rows))
         tried = [each for each in self._typical(inside) if self._source.can_show(self._keyword(each, inside))]
-        rule = rule_for(words.by_row[pool][:, tried], gains, self._content[tried])
+        rule = rule_for(words.held(pool)[:, tried], gains, self._content[tried])
         mask = np.zeros(len(self._rows), bool)
         for term in rule:
             mask |= np.logical_and.reduce([words.mask(tried[each]) for each in term])
@@ -133,7 +147,9 @@ class Topics:
     def _typical(self, mask: Mask) -> list[int]:
         if (words := self._words) is None:
             return []
-        return list(typical_words(words.by_row, np.flatnonzero(mask), words.holders, self._content).tolist())
+        rows = np.flatnonzero(mask)
+        inside = words.holders_among(rows)
+        return list(typical_words(inside, len(rows), words.holders, words.size, self._content).tolist())
 
     def _keyword(self, word: int, mask: Mask) -> Keyword:
         assert self._words is not None
@@ -160,7 +176,7 @@ def _gains(vectors: Matrix, members: Ints, pool: Sample, usual: float) -> Floats
     scores = vectors @ centre_of(vectors[members])
     edge = np.sort(scores)[-min(int(_MARGIN * len(members)), len(scores))]
     close = ((scores - edge) / max(np.median(scores[members]) - edge, 1e-6)).clip(-1, 1)
-    rate = pool.rate_of(members)
+    rate = pool.rate_of(inside)
     fails = (pool.values - (rate + usual) / 2 * pool.weights) / ((rate - usual) * pool.weights.mean())
     # A row that is nothing like the cluster stays out, however badly it fails.
     return np.asarray((inside - 0.5) + close / 2 + _EVIDENCE * fails.clip(-1, 1) * (close > -1))

@@ -58,9 +58,9 @@ def _merged(vectors: Matrix) -> Iterator[Ints]:
 
     size = vectors.shape[0]
     reach = _reach(vectors)
-    distances = np.sqrt((2 - 2 * reach @ reach.T).clip(0))
+    distances = np.sqrt((2 - 2 * squareform(reach @ reach.T, checks=False)).clip(0))
     members = [[row] for row in range(size)]
-    for first, second, height, count in linkage(squareform(distances, checks=False), "average"):
+    for first, second, height, count in linkage(distances, "average").tolist():
         members.append(members[int(first)] + members[int(second)])
         if SMALLEST <= count <= _LARGEST * size and height < _APART:
             yield np.sort(members[-1])

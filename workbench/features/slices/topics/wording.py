@@ -34,11 +34,13 @@ def is_grammar(weights: Floats) -> Mask:
     return weights <= _GRAMMAR
 
 
-def typical_words(held: SparseMatrix, rows: Ints, holders: Ints, weights: Floats) -> Ints:
-    """The words that more of these rows hold than of the others, the most telling first."""
-    inside = np.bincount(held[rows].indices, minlength=held.shape[1])
-    elsewhere = (holders - inside) / max(held.shape[0] - len(rows), 1)
-    leads = (inside / len(rows) - elsewhere) * np.log(held.shape[0] / holders) * weights * (inside > 1)
+def typical_words(inside: Ints, size: int, holders: Ints, whole: int, weights: Floats) -> Ints:
+    """The words that more of some rows hold than of the others, the most telling first.
+
+    `inside` counts each word's holders among these `size` rows, and `holders` among the `whole`.
+    """
+    elsewhere = (holders - inside) / max(whole - size, 1)
+    leads = (inside / size - elsewhere) * np.log(whole / holders) * weights * (inside > 1)
     return np.argsort(-leads, kind="stable")[: min(_TRIED, (leads > 0).sum())]
 
 

@@ -227,5 +227,8 @@ _as_json = json.JSONEncoder(ensure_ascii=False, default=as_text).encode
 
 def same_text(*sides: Column | None) -> Mask:
     """Where two columns agree, but for spaces at the ends. A column that is absent is blank."""
+    first, second = sides
+    if first is not None and second is not None and first.strings.equals(second.strings):
+        return np.ones(len(first), bool)
     trimmed = (pa.scalar("") if each is None else pc.utf8_trim_whitespace(each.strings) for each in sides)
     return to_mask(pc.equal(*(each.cast(pa.large_string()) for each in trimmed)))

@@ -142,7 +142,12 @@ def sparse_by_unit(units: Ints, positions: Ints, values: Any, width: int) -> ByU
     from scipy import sparse
 
     values = np.broadcast_to(np.asarray(values, np.float64), units.shape)
-    return sparse.csr_array((values, (units, positions)), shape=(int(units.max()) + 1, width))
+    shape = int(units.max()) + 1, width
+    if shape[0] * width > len(units):
+        return sparse.csr_array((values, (units, positions)), shape=shape)
+    # With more entries than places, counting into the places is far quicker than sorting the entries.
+    places = units * np.int64(width) + positions
+    return sparse.csr_array(np.bincount(places, values, shape[0] * width).reshape(shape))
 
 
 def dense(by_unit: ByUnit) -> Floats:

@@ -1,5 +1,6 @@
 """Another run, joined to this one example by example."""
 
+from workbench.arrays import mask_at
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -45,8 +46,9 @@ class ComparedRun:
     def __init__(self, main: Workspace, run: Run, name: str, number: int, progress: Progress) -> None:
         self.name, path = name, main.run.options.against[number]
         rows = matching_rows(main.run, run)
+        is_in_order = np.array_equal(rows, np.arange(len(run)))
+        columns = run.columns if is_in_order else run.columns.take(np.maximum(rows, 0))
         # The weights belong to the examples, so both runs have this one's.
-        columns = run.columns.take(np.maximum(rows, 0))
         roles = {role: each for role, each in columns.roles.items() if role != "weight"}
         roles |= {role: each for role, each in main.run.columns.roles.items() if role == "weight"}
         aligned = replace(
@@ -63,7 +65,7 @@ class ComparedRun:
         self.shared: Mask = (rows >= 0) & ~disagrees
         self.uncompared: Uncompared = {
             "only_a": int((rows < 0).sum()),
-            "only_b": len(run) - len(np.unique(rows[rows >= 0])),
+            "only_b": len(run) - int(mask_at(rows[rows >= 0], len(run)).sum()),
             "gold_differs": int(disagrees.sum()),
         }
         if not self.shared.any():

@@ -106,7 +106,8 @@ def _with_own_outputs(run: Run) -> Run:
 def matching_rows(main: Run, other: Run) -> Ints:
     """For each example, its row in the other run, or -1. By ID, text or another key, or else by position."""
     if main.has_ids and other.has_ids:
-        return rows_of(main.columns["id"], other.columns["id"])
+        ours, theirs = main.columns["id"], other.columns["id"]
+        return np.arange(len(main)) if ours.values.equals(theirs.values) else rows_of(ours, theirs)
     role = next(
         (role for role in ("text", "reference") if role in main.columns and role in other.columns), None
     )

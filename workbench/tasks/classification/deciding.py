@@ -17,10 +17,12 @@ def best_of(probs: Floats, classes: Sequence[int]) -> tuple[Ints, Floats]:
     best, top = np.full(len(probs), -1, np.int16), np.full(len(probs), -np.inf)
     for start in range(0, len(probs), _ROWS_IN_CACHE):
         rows = slice(start, start + _ROWS_IN_CACHE)
+        best[rows] = classes[0] if classes else -1
         for label in classes:
+            # The classes rise, so the last one to take the lead is the highest. A masked copy is far slower.
+            np.maximum(best[rows], (probs[rows, label] > top[rows]) * np.int16(label), out=best[rows])
             np.maximum(top[rows], probs[rows, label], out=top[rows])
-        for label in reversed(classes):
-            np.copyto(best[rows], label, where=probs[rows, label] == top[rows])
+    best[np.isnan(top)] = -1
     return best, top
 
 

@@ -37,15 +37,19 @@ def _one_more(totals: Floats) -> Floats:
     return np.asarray(totals + np.array([[0, 0, 0, 1], [missed, missed, 0, 1]]))
 
 
+def log_losses(probs: Floats, gold: Ints, total: Floats | None = None) -> Floats:
+    total = totals_of(probs) if total is None else total
+    return _surprisal(np.clip(probs[np.arange(len(probs)), gold], 0, 1) / total)
+
+
 def losses(probs: Floats, gold: Ints) -> Floats:
     """(examples, 4): log loss, Brier score, the loss of a miss, and 1."""
     total = totals_of(probs)
     squared = np.zeros(len(probs))
     for label, column in enumerate(probs.T):
         squared += (np.clip(column, 0, 1) / total - (gold == label)) ** 2
-    of_gold = np.clip(probs[np.arange(len(probs)), gold], 0, 1) / total
     brier = squared / (2 if probs.shape[1] == 2 else 1)
-    return np.column_stack([_surprisal(of_gold), brier, _if_missed(probs), np.ones(len(gold))])
+    return np.column_stack([log_losses(probs, gold, total), brier, _if_missed(probs), np.ones(len(gold))])
 
 
 def soft_losses(probs: Floats, gold: Floats) -> Floats:

@@ -57,7 +57,7 @@ class Scoring:
             scores["gold_prob"] = lambda rows: probs[
                 np.arange(len(gold)) if isinstance(rows, slice) else rows, gold[rows]
             ]
-            scores["loss"] = lambda rows: probability.losses(probs[rows], gold[rows])[:, 0]
+            scores["loss"] = lambda rows: probability.log_losses(probs[rows], gold[rows])
         scores["gold_rank"] = lambda rows: probability.gold_ranks(probs[rows], gold[rows])
         scores["margin"] = lambda rows: probability.margins(probs[rows])
         if soft is not None and outputs.are_probabilities:

@@ -5,6 +5,7 @@ import resource
 from pathlib import Path
 
 from workbench.errors import WorkbenchError
+from workbench.readers import cgroups
 
 ROWS = 20_000_000
 CLASSES = 5_000
@@ -39,7 +40,7 @@ def free_memory() -> int:
     bounds = [os.sysconf("SC_PHYS_PAGES") * page]
     if available := _number_in("/proc/meminfo", after="MemAvailable:"):
         bounds.append(available * 1024)
-    if container := _number_in("/sys/fs/cgroup/memory.max"):
+    if (container := cgroups.memory_limit()) is not None:
         bounds.append(container)
     cap, _ = resource.getrlimit(resource.RLIMIT_AS)
     if cap != resource.RLIM_INFINITY:

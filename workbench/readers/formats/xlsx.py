@@ -1,6 +1,7 @@
 """Excel workbooks. Cells give their saved values, and no formula or macro is run."""
 
 import datetime
+import inspect
 import io
 import re
 import zipfile
@@ -35,8 +36,10 @@ def read(source: Source, reading: Reading) -> Sheet:
         _check_unpacked_size(data, source.name)
         data.seek(0)
         book = CalamineWorkbook.from_filelike(data)
-        names = book.sheet_names
-        sheets = {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in names}
+        names, sheet = book.sheet_names, book.get_sheet_by_name
+        # Later versions of calamine warn unless they are told this, and earlier ones cannot be told.
+        flags = dict.fromkeys({"load_merged_cells"} & set(inspect.signature(sheet).parameters), False)
+        sheets = {name: sheet(name, **flags).to_python(skip_empty_area=False) for name in names}
     except (CalamineError, zipfile.BadZipFile, zlib.error, OSError, ValueError, EOFError, RuntimeError):
         raise source.damaged("The workbook", "Save it again.") from None
     rows = [[_written(cell) for cell in row] for row in _chosen(sheets, source.name, reading)]

@@ -44,7 +44,7 @@ class Terminal:
             while time.monotonic() < deadline:
                 self._read()
         self.process.close()
-        return self.process.exitstatus
+        return -self.process.signalstatus if self.process.signalstatus else self.process.exitstatus
 
 
 @contextmanager

@@ -32,7 +32,7 @@ def test_the_generator_journey_and_a_hang_up():
         terminal.wait_for("│ edit ")
         terminal.send("v", then="brevity penalty")
         terminal.process.kill(signal.SIGHUP)
-        assert terminal.status() == 0 and LEAVE_ALTERNATE_SCREEN in terminal.output
+        assert terminal.status() == -signal.SIGHUP and LEAVE_ALTERNATE_SCREEN in terminal.output
 
 
 def test_bad_input_restores_the_terminal_and_exits_2():
@@ -61,7 +61,7 @@ def test_a_hang_up_is_resumed_and_a_quit_is_not():
         terminal.send("/language=en\r}}}}\rjj", then="3 of ")
         example = re.search(r"╭ (t\d+) ", terminal.text)[1]
         terminal.process.kill(signal.SIGHUP)
-        assert terminal.status() == 0
+        assert terminal.status() == -signal.SIGHUP
     assert stat.S_IMODE(next(Path("reviews").glob("*.json")).stat().st_mode) == 0o600
     with started("demo") as terminal:
         terminal.wait_for("cut off")

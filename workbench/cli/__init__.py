@@ -3,12 +3,13 @@
 import gc
 import os
 import sys
+from contextlib import suppress
 from typing import NoReturn
 
 import click
 from click.shell_completion import CompletionItem, shell_complete
 
-from workbench.cli import completion, inspecting, opening, redact, reviewing, searching
+from workbench.cli import completion, inspecting, opening, redact, reviewing, searching, streams
 from workbench.cli.help_page import write_commands
 from workbench.cli.printing import BAD_INPUT, BUG, CLOSED_PIPE, INTERRUPTED, complain
 from workbench.cli.questions import refuse_with_readings
@@ -66,9 +67,21 @@ def workbench() -> None:
 
 def main() -> NoReturn:
     tune_memory()
-    if request := os.environ.get(completion.VARIABLE):
-        sys.exit(shell_complete(workbench, {}, "workbench", completion.VARIABLE, request))
-    status = run(sys.argv[1:])
+    stdout, status = streams.guard(), 0
+    with suppress(streams.OutputFailed):
+        if request := os.environ.get(completion.VARIABLE):
+            status = shell_complete(workbench, {}, "workbench", completion.VARIABLE, request)
+        else:
+            status = run(sys.argv[1:])
+        sys.stdout.flush()
+    if isinstance(stdout.failure, BrokenPipeError):
+        status = status or CLOSED_PIPE
+    elif stdout.failure:
+        why = stdout.failure.strerror
+        complain(
+            trusted(f"The output cannot be written: {why}. It is incomplete, so send it somewhere else.")
+        )
+        status = status or BAD_INPUT
     gc.freeze()  # A last search for cycles would hold up the exit by a tenth of a second.
     sys.exit(status)
 
@@ -98,10 +111,8 @@ def run(args: list[str]) -> int:
         return BAD_INPUT
     except KeyboardInterrupt:
         return INTERRUPTED
-    except BrokenPipeError:
-        # Python flushes stdout again as it exits, and would complain then.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return CLOSED_PIPE
+    except streams.OutputFailed:
+        raise
     except Exception as error:
         if os.environ.get("WORKBENCH_DEBUG"):
             raise

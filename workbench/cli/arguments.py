@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, reduce, wraps
 from pathlib import Path
@@ -12,6 +13,7 @@ import click
 from workbench.cli.completion import files
 from workbench.cli.help_page import write_options
 from workbench.cli.printing import FAILED, complain, emit, shown_progress, width
+from workbench.cli.streams import OutputFailed
 from workbench.core.run_paths import with_runs
 from workbench.errors import WorkbenchError, redacting
 from workbench.options import Options, Spec, flag_name, metric_list, typed_path
@@ -155,11 +157,12 @@ def run_command(
                         complain(trusted(each), "note")
                 from workbench.core.envelope import as_data
 
-                emit(
-                    as_data(call.selection, output),
-                    None if as_json else output.printed(width()),
-                    options.ascii,
-                )
+                with suppress(OutputFailed):  # A gate's verdict stands. The failure is reported at exit.
+                    emit(
+                        as_data(call.selection, output),
+                        None if as_json else output.printed(width()),
+                        options.ascii,
+                    )
             if output.has_failed:
                 click.get_current_context().exit(FAILED)
 

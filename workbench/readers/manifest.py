@@ -9,6 +9,7 @@ from typing import Any
 from workbench.config import parse_toml, read_rules
 from workbench.core import column_names
 from workbench.core.task.registry import Registry
+from workbench.drafts import drafted
 from workbench.errors import Message, Notices, WorkbenchError, nearest
 from workbench.options import CONLL_SUFFIXES, SUFFIXES, Options, public_name
 from workbench.progress import Progress
@@ -175,9 +176,8 @@ def save(options: Options, path: Path) -> None:
                 for spelling in [each for each in document if each.lower().replace("-", "_") == key]:
                     del document[spelling]
                 document[key] = plain(value)
-        draft = path.with_name(f".{NAME}.part")
-        draft.write_text(tomlkit.dumps(document), "utf-8")
-        draft.replace(path)
+        with drafted(path) as draft:
+            draft.write_text(tomlkit.dumps(document), "utf-8")
     except OSError as error:
         raise WorkbenchError("It cannot be written: {why}.", file=path, why=error.strerror) from None
 

@@ -15,6 +15,7 @@ from textual.filter import LineFilter, Monochrome
 from textual.message import Message
 from textual.widgets import Static
 
+from workbench import drafts
 from workbench.config import Config, config_path, read_config
 from workbench.errors import Empty, NeedsInput, NotARun, WorkbenchError, redacting, unknown
 from workbench.options import Options
@@ -83,6 +84,7 @@ class WorkbenchApp(App[None], inherit_bindings=False):
         self._too_small = Static(id="small")
         self.background = Workers(lambda paint: self.post_message(Finished(paint)))
         self.failure: BaseException | None = None
+        self.stopped_by: int | None = None  # a signal
         self._run = run
         self._question: tuple[NeedsInput, Options] | None = (
             None  # the last one that was asked, and about what
@@ -119,9 +121,14 @@ class WorkbenchApp(App[None], inherit_bindings=False):
         if threading.current_thread() is threading.main_thread() and not self.is_headless:
             # A hang-up runs no clean-up by itself, and an orphaned app would spin.
             for each in (signal.SIGHUP, signal.SIGTERM):
-                asyncio.get_running_loop().add_signal_handler(each, self.exit)
+                asyncio.get_running_loop().add_signal_handler(each, self._signalled, each)
         if isinstance(self.stage, Loading):
             self.call_after_refresh(self._load, self.stage, self._run)
+
+    def _signalled(self, number: int) -> None:
+        self.stopped_by = number
+        drafts.discard()
+        self.exit()
 
     def open_run(self, run: Options) -> None:
         self.background.cancel_all()

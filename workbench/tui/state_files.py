@@ -7,6 +7,8 @@ from pathlib import Path
 
 from platformdirs import user_state_path
 
+from workbench.drafts import drafted
+
 
 def path_for(key: object, suffix: str) -> Path:
     chosen = os.environ.get("WORKBENCH_REVIEW_DIR")
@@ -18,7 +20,5 @@ def write(path: Path, text: str) -> None:
     """They are only a convenience, so a failure is passed over."""
     with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
-        draft = path.with_suffix(f".{os.getpid()}")
-        draft.touch(mode=0o600)
-        draft.write_text(text, "utf-8")
-        draft.replace(path)
+        with drafted(path, mode=0o600) as draft:
+            draft.write_text(text, "utf-8")

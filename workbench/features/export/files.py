@@ -1,13 +1,16 @@
 """Writing a file whole or not at all, and never over something that matters."""
 
+import errno
 import os
-import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from workbench.core.workspace import Workspace
+from workbench.drafts import drafted
 from workbench.errors import WorkbenchError
+
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT)
 
 
 class AlreadyExists(WorkbenchError):
@@ -27,9 +30,9 @@ def writing(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise WorkbenchError(
-            "It cannot be written: {why}.", file=path, why=error.strerror or str(error)
-        ) from None
+        why = os.strerror(error.errno) if error.errno else str(error)  # Arrow's own words name the draft.
+        remedy = "Free some space, or choose another path." if error.errno in _NO_ROOM else ""
+        raise WorkbenchError("It cannot be written: {why}.", remedy, file=path, why=why) from None
 
 
 @contextmanager
@@ -37,12 +40,7 @@ def written(workspace: Workspace, path: Path, force: bool) -> Iterator[Path]:
     """A draft, which takes the path once it is complete."""
     with writing(path):
         check_free(workspace, path, force)
-        draft = path.with_name(f".{path.name[:100]}.{secrets.token_hex(4)}.part")
-        try:
-            draft.touch(exist_ok=False)
+        with drafted(path) as draft:
             yield draft
             with draft.open("rb") as file:
                 os.fsync(file.fileno())
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)

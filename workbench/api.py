@@ -22,7 +22,8 @@ from workbench.features.causes.tables import causes_output
 from workbench.features.checks.findings import checks_beside_causes
 from workbench.features.compare.result import compare_output
 from workbench.features.examples.detail import shown_in_full
-from workbench.features.examples.records import examples, field_names, record_of
+from workbench.features.examples.record_columns import record_columns
+from workbench.features.examples.records import field_names
 from workbench.features.leakage.tables import leaks_output
 from workbench.features.report.result import confusions_output, report, report_data
 from workbench.features.rule.result import rule_output
@@ -186,10 +187,11 @@ class Evaluation:
         """One row for each error, in file order, redacted unless `raw`."""
         selection = self._select()
         redactor = self._redactor.revealing() if raw else self._redactor
-        found = examples(selection, export.rows_to_export(selection), redactor, account=account_of(selection))
-        return pd.DataFrame(
-            [record_of(selection, example) for example in found], columns=field_names(selection, redactor)
+        batches = record_columns(
+            selection, export.rows_to_export(selection), redactor, True, account_of(selection)
         )
+        rows = [row for batch in batches for row in zip(*batch.values(), strict=True)]
+        return pd.DataFrame(rows, columns=field_names(selection, redactor))
 
     @_redacted
     def show(self, *ids: str | Iterable[str], sort: str = "", top: int | None = None) -> list[dict[str, Any]]:

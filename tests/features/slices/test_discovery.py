@@ -7,6 +7,7 @@ from tests.columns import cancelled, column, selected, sentences
 from tests.files import write
 from workbench.core.text.words import SplitTexts
 from workbench.features.slices.discovery import Fields, discover
+from workbench.features.slices.discovery.evidence import Sample, hypergeometric_tail
 from workbench.features.slices.partition import Condition, query_of
 from workbench.progress import Cancelled, Progress
 
@@ -175,3 +176,25 @@ def test_the_search_can_be_cancelled():
     run = Run()
     with pytest.raises(Cancelled):
         discover(run.errors(False), run.fields(), cancelled())
+
+
+@pytest.mark.parametrize("whole", [12, 500, 20_000, 1_000_000])
+def test_the_exact_tail_equals_scipys(whole):
+    rng = np.random.default_rng(whole)
+    for _ in range(25):
+        size, all_errors = rng.integers(1, whole, 2).tolist()
+        law = stats.hypergeom(whole, all_errors, size)
+        errors = min(int(law.mean() + rng.uniform(0, 8) * law.std()) + 1, size, all_errors)
+        assert hypergeometric_tail(errors, size, all_errors, whole) == pytest.approx(
+            law.sf(errors - 1), 1e-7, 0
+        )
+
+
+@pytest.mark.parametrize("values", [(0, 1), (-1, 0, 1), (0, 0.5, 2, 7)])
+def test_a_p_value_from_counts_equals_the_one_from_rows(values):
+    rng = np.random.default_rng(0)
+    for _ in range(20):
+        inside, among = rng.random((2, 300)) < [[0.2], [0.7]]
+        drawn = np.where(inside & (rng.random(300) < 0.3), values[-1], rng.choice(values, 300)).astype(float)
+        sample = Sample(drawn, np.ones(300), None, values == (0, 1))
+        assert sample.p(inside, among) == pytest.approx(sample.take(among)._p(inside[among]), 1e-9, 0)

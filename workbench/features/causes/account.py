@@ -39,6 +39,18 @@ class Account:
         groups = [(self.kinds[code], units[codes == code]) for code in sorted(set(codes.tolist()))]
         return sorted(groups, key=lambda group: (group[0] == UNEXPLAINED, -len(group[1])))
 
+    def kinds_at(self, row: int) -> str:
+        """An example's causes, as an export writes them."""
+        return "; ".join(kind for kind, _ in self.by_kind(row))
+
+    def kinds_of(self, rows: Ints) -> list[str]:
+        starts, ends = (np.searchsorted(self.diagnosis.rows, rows, side) for side in ("left", "right"))
+        found = np.full(len(rows), "", object)
+        alone, several = ends - starts == 1, ends - starts > 1
+        found[alone] = np.array(self.kinds, object)[self.codes[starts[alone]]]
+        found[several] = [self.kinds_at(row) for row in rows[several].tolist()]
+        return list(found.tolist())
+
 
 def settle(diagnosis: Diagnosis, kinds: Sequence[str], scored: Scored, annotations: Annotations) -> Account:
     rows, size = diagnosis.rows, len(scored.errors)

@@ -1,6 +1,5 @@
 """Another run, joined to this one example by example."""
 
-from workbench.arrays import mask_at
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -8,7 +7,7 @@ from typing import TypedDict
 
 import numpy as np
 
-from workbench.arrays import Mask
+from workbench.arrays import Mask, mask_at
 from workbench.core.column import same_text
 from workbench.core.column_names import standard_name
 from workbench.core.row_mapping import RowMapping

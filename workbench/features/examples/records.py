@@ -8,12 +8,13 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from workbench.arrays import Ints, defined
+from workbench.arrays import Floats, Ints, defined
 from workbench.core.column import Column, take
 from workbench.core.example import NO_LABEL, Example, Record, Scalar, ShownPart
 from workbench.core.selection import Selection
 from workbench.core.tagged_parts import TaggedPart
 from workbench.core.text.masking import OTHER_OUTPUT, ExampleText
+from workbench.core.workspace import Workspace
 from workbench.features.causes.account import Account
 from workbench.features.causes.search import Causes
 from workbench.features.compare.agreement import RUNS_WRONG
@@ -44,8 +45,7 @@ def examples(
             selection, rows[start : start + _BATCH], redactor, every_score, abridged, context
         ):
             if account is not None:
-                kinds = "; ".join(kind for kind, _ in account.by_kind(example.row))
-                example = replace(example, cause={name: trusted(kinds)})
+                example = replace(example, cause={name: trusted(account.kinds_at(example.row))})
             yield example
 
 
@@ -69,30 +69,22 @@ def _batch(
 ) -> Iterator[Example]:
     workspace, scored = selection.workspace, selection.scored
     ids = workspace.identity.shown(rows, redactor)
-    texts = {name: column.take(rows).to_redact() for name, column in workspace.task.texts.items()}
-    labels, scores = (
-        scored.labels_of(rows),
-        {name: each.tolist() for name, each in scored.scores_of(rows, every_score).items()},
-    )
+    texts = {name: column.to_redact() for name, column in texts_of(selection, rows).items()}
+    labels = scored.labels_of(rows)
+    scores = {name: score_values(each) for name, each in scored.scores_of(rows, every_score).items()}
     name_of = cache(redactor.name)
-    others = _of_other_run(selection, rows, redactor, every_score)
-    if (pairing := pairing_if_any(selection)) and (
-        output := pairing.other.workspace.task.texts.get("hypothesis")
-    ):
-        texts[OTHER_OUTPUT] = output.take(np.where(pairing.shared[rows], rows, -1)).to_redact()
+    pairing, others = pairing_if_any(selection), of_other_run(selection, rows, redactor, every_score)
     messages = workspace.run.columns.get("messages")
     said: list[str] = messages.take(rows).strings.to_pylist() if messages else [""] * len(rows)
     # On screen a conversation has a pane of its own, and is too long to redact for each row of a list.
     exported = [name for name, each in workspace.fields.metadata.items() if each is messages and every_score]
     metadata = {
-        redactor.name(name): _values(column, rows)
+        redactor.name(name): cell_values(column, rows)
         for name, column in workspace.fields.metadata.items()
         if column is not messages
     }
     annotations, by_rule = workspace.annotations, selection.scope.review.by_rule()
-    parts = workspace.tagged_parts
-    judged = {"verdict": annotations.verdicts, "corrected_gold": annotations.corrections}
-    judged["label_check"] = annotations.texts["label_checks"]
+    parts, judged = workspace.tagged_parts, judgements(workspace)
     for i, row in enumerate(rows.tolist()):
         whole = {name: values[i] for name, values in texts.items()}
         text = ExampleText(
@@ -114,18 +106,15 @@ def _batch(
                 for side, each in held.items()
             },
             label_sets=sets,
-            scores={
-                name: each[i] if isinstance(each[i], int) else defined(each[i])
-                for name, each in scores.items()
-            },
-            metadata={name: _cell(text, name, *cell) for name, cell in cells.items()},
+            scores={name: each[i] for name, each in scores.items()},
+            metadata={name: cell_of(text, name, *cell) for name, cell in cells.items()},
             tags=tuple(
                 redactor.text(tag)
                 for tag, held in annotations.tagged.items()
                 if row in held or (tag in by_rule and by_rule[tag][row])
             ),
-            other=others[i],
-            judged={name: redactor.name(each.get(row, "")) for name, each in judged.items() if each},
+            other={name: each[i] for name, each in others.items()},
+            judged={name: redactor.name(each.get(row, "")) for name, each in judged.items()},
             note=text.beside(annotations.notes.get(row, "")),
             is_stale=row in annotations.stale if annotations.stale else None,
             text=text,
@@ -145,40 +134,56 @@ def _shown(tagged: TaggedPart, text: ExampleText, whole: Mapping[str, str]) -> S
     )
 
 
-def _of_other_run(
+def texts_of(selection: Selection, rows: Ints) -> dict[str, Column]:
+    texts = {name: column.take(rows) for name, column in selection.task.texts.items()}
+    pairing = pairing_if_any(selection)
+    if pairing and (output := pairing.other.workspace.task.texts.get("hypothesis")):
+        texts[OTHER_OUTPUT] = output.take(np.where(pairing.shared[rows], rows, -1))
+    return texts
+
+
+def judgements(workspace: Workspace) -> dict[str, Mapping[int, str]]:
+    """Each kind that the review has any of."""
+    annotations = workspace.annotations
+    judged = {"verdict": annotations.verdicts, "corrected_gold": annotations.corrections}
+    judged["label_check"] = annotations.texts["label_checks"]
+    return {name: each for name, each in judged.items() if each}
+
+
+def score_values(scores: Floats | Ints) -> list[Any]:
+    """As `defined` gives them, but whole numbers stay so."""
+    if scores.dtype.kind != "f":
+        return list(scores.tolist())
+    return list(np.where(np.isfinite(scores), (scores + 0.0).astype(object), np.array(None)).tolist())
+
+
+def of_other_run(
     selection: Selection, rows: Ints, redactor: Redactor, every_score: bool
-) -> list[dict[str, Any]]:
+) -> dict[str, list[Any]]:
     if (pairing := pairing_if_any(selection)) is None:
-        return [{}] * len(rows)
-    scored, shared = pairing.other.scored, pairing.shared[rows]
-    columns: dict[str, list[Any]] = {
-        f"b.{name}": [each if isinstance(each, int) else defined(each) for each in values.tolist()]
-        for name, values in scored.scores_of(rows, every_score).items()
-        if name != "gold"
-    }
+        return {}
+    scored, name_of = pairing.other.scored, cache(redactor.name)
+    columns: dict[str, list[Any]] = {}
     if labels := scored.labels_of(rows).get("pred"):
-        columns = {
-            "b.pred": [
-                redactor.name(each) if isinstance(each, str) else list(map(redactor.name, each))
-                for each in labels
-            ],
-            **columns,
-        }
+        columns["b.pred"] = [
+            name_of(each) if isinstance(each, str) else [*map(name_of, each)] for each in labels
+        ]
+    scores = scored.scores_of(rows, every_score)
+    columns |= {f"b.{name}": score_values(values) for name, values in scores.items() if name != "gold"}
     was_wrong, is_wrong = selection.errors[rows], pairing.other.errors[rows]
-    columns["change"] = [
-        trusted(CHANGES[(2 if a else 3) if a == b else int(b)])
-        for a, b in zip(was_wrong, is_wrong, strict=True)
-    ]
-    found = [
-        {name: values[i] if shared[i] else None for name, values in columns.items()} for i in range(len(rows))
-    ]
+    changes = np.where(was_wrong == is_wrong, np.where(was_wrong, 2, 3), is_wrong)
+    columns["change"] = [CHANGES[each] for each in changes.tolist()]
+    for place in np.flatnonzero(~pairing.shared[rows]).tolist():
+        for values in columns.values():
+            values[place] = None
     if (agreement := agreement_of(selection)).size > 2:
-        for each, count in zip(found, agreement.runs_wrong[rows].tolist(), strict=True):
-            each[RUNS_WRONG] = None if np.isnan(count) else int(count)
-    return found
+        columns[RUNS_WRONG] = [
+            None if x is None else int(x) for x in score_values(agreement.runs_wrong[rows])
+        ]
+    return columns
 
 
-def _values(column: Column, rows: Ints) -> list[tuple[str, Any]]:
+def cell_values(column: Column, rows: Ints) -> list[tuple[str, Any]]:
     """Each value as text, and as a number where the whole column is written as plain numbers."""
     strings = column.take(rows).strings.to_pylist()
     typed = column.typed
@@ -187,7 +192,7 @@ def _values(column: Column, rows: Ints) -> list[tuple[str, Any]]:
     return [(each, each if each or column.is_text else None) for each in strings]
 
 
-def _cell(text: ExampleText, name: str, written: str, value: Any) -> Scalar:
+def cell_of(text: ExampleText, name: str, written: str, value: Any) -> Scalar:
     safe = text.beside(written, name)
     if safe != written or not (value is None or isinstance(value, int | float)):
         return safe

@@ -12,7 +12,8 @@ from workbench.core.selection import Selection
 from workbench.core.test_split_log import EXPLORATORY
 from workbench.features.causes.search import account_of
 from workbench.features.compare.pairing import pairing_if_any
-from workbench.features.examples.records import examples, field_names, record_of
+from workbench.features.examples.record_columns import RecordColumns, record_columns
+from workbench.features.examples.records import examples, field_names
 from workbench.features.export import unkeyed
 from workbench.progress import Progress
 from workbench.redaction import Redactor
@@ -47,10 +48,17 @@ class Document:
             self.progress.step("Exporting", done / len(self.rows))
             yield example
 
+    def batches(self) -> Iterator[RecordColumns]:
+        account, done = account_of(self.selection, self.progress), 0
+        self.progress.step("Exporting", 0)
+        for batch in record_columns(self.selection, self.rows, self.redactor, self.with_texts, account):
+            done += (size := len(batch["id"]))
+            yield batch | {name: [value] * size for name, value in self._mark.items()}
+            self.progress.step("Exporting", done / len(self.rows))
+
     def records(self) -> Iterator[Record]:
-        return (
-            record_of(self.selection, example, self.with_texts) | self._mark for example in self.examples()
-        )
+        for batch in self.batches():
+            yield from (dict(zip(batch, row, strict=True)) for row in zip(*batch.values(), strict=True))
 
     @property
     def about(self) -> dict[str, str]:

@@ -1,6 +1,7 @@
 """Parquet. Where the rows came from is in the file's metadata, under `workbench`."""
 
 from pathlib import Path
+from types import NoneType
 from typing import Any
 
 import pyarrow as pa
@@ -13,18 +14,18 @@ def write(path: Path, document: Document) -> None:
     from pyarrow import parquet
 
     columns: dict[str, list[Any]] = {name: [] for name in document.names}
-    for record in document.records():
-        for name, value in record.items():
-            columns[name].append(value)
+    for batch in document.batches():
+        for name, values in batch.items():
+            columns[name] += values
     table = pa.table({name: _array(values) for name, values in columns.items()})
     parquet.write_table(table.replace_schema_metadata({"workbench": as_json(document.about)}), path)
 
 
 def _array(values: list[Any]) -> pa.Array:
-    if any(isinstance(value, list) and value and isinstance(value[0], dict) for value in values):
-        return pa.array(values)
-    if any(isinstance(value, list) for value in values):
-        return pa.array(values, pa.list_(pa.string()))
+    kinds = set(map(type, values))
+    if list in kinds:
+        has_entries = any(value and isinstance(value[0], dict) for value in values)
+        return pa.array(values, None if has_entries else pa.list_(pa.string()))
     # A column of numbers is text once redaction has replaced some of them.
-    is_text = any(isinstance(value, str) for value in values)
-    return pa.array([None if value is None else str(value) for value in values] if is_text else values)
+    is_mixed = any(issubclass(kind, str) for kind in kinds) and not kinds <= {str, NoneType}
+    return pa.array([None if value is None else str(value) for value in values] if is_mixed else values)

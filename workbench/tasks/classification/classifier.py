@@ -340,7 +340,7 @@ class Decisions(LabelScored):
 
     def labels_of(self, rows: Ints) -> Mapping[str, Sequence[str]]:
         sides = {"gold": self.gold, "pred": self.pred}
-        return {side: [self.task.columns[i] for i in codes[rows]] for side, codes in sides.items()}
+        return {side: [self.task.columns[i] for i in codes[rows].tolist()] for side, codes in sides.items()}
 
     def scores_of(self, rows: Ints, every: bool = False) -> Mapping[str, Floats | Ints]:
         scores: dict[str, Floats | Ints] = {}

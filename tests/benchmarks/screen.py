@@ -1,8 +1,9 @@
-"""The real program in a pseudo-terminal of 120x40: start-up, key to repaint, and bytes sent.
+"""The real program in a pseudo-terminal of 120x40, with each time beside that of its peer.
 
-    python -m tests.benchmarks.screen FOLDER [start] [binary] [classes] [matrix]
+    python -m tests.benchmarks.screen FOLDER [start] [keys] [steps] [texts] [matrix] [--rows N ...]
 
-A key's time runs from writing it to the last byte of the repaint that it causes. Each is a median.
+A key's time runs from writing it to the last byte of the settled screen. The screen has settled once the program has
+neither written nor worked for a while, so a repaint that comes late is counted. Each time is a median. Linux only.
 """
 
 import argparse
@@ -12,10 +13,14 @@ import statistics
 import sys
 import tempfile
 import time
-from contextlib import closing
+from contextlib import closing, suppress
+from itertools import cycle, islice
 from pathlib import Path
 
+import numpy as np
 import pexpect
+import pyarrow as pa
+from pyarrow import csv
 
 from tests.benchmarks import data
 
@@ -40,57 +45,93 @@ class Listed(App):
 Listed().run()
 """
 WORKBENCH = ("-m", "workbench")
-_QUIET = 0.1  # less than the pause before intervals are found, so their later repaint is not counted
-_RESTING = 0.6
+ROWS = 1000, 1_000_000, 10_000_000
+_QUIET = 0.5  # seconds, which is longer than any pause that the program makes before more work
+_IDLE = 0.03  # of a core, which its timers stay under
+_REPEAT, _HELD = 1 / 30, 3  # seconds between the repeats of a held key, and for which it is held
 
 
 class Program:
     def __init__(self, words, ready):
         env = {name: value for name, value in os.environ.items() if name not in ("COLUMNS", "LINES")}
+        self._review = tempfile.TemporaryDirectory()
+        env |= {"TERM": "xterm-256color", "WORKBENCH_REVIEW_DIR": self._review.name}
         start, output = time.perf_counter(), b""
-        self._process = pexpect.spawn(
-            sys.executable, list(map(str, words)), env=env | {"TERM": "xterm-256color"}, dimensions=(40, 120)
-        )
+        self._process = pexpect.spawn(sys.executable, list(map(str, words)), env=env, dimensions=(40, 120))
+        self._terminal = self._process.child_fd
         while ready.encode() not in output:
             output += self._process.read_nonblocking(2**20, 300)
         self.start_seconds = time.perf_counter() - start
 
     def close(self):
-        os.write(self._process.child_fd, b"q")
-        self.drain(0.3)
         self._process.close(force=True)
+        self._review.cleanup()
 
-    def drain(self, quiet, first=None):
-        """When the last byte came before a silence, and how many there were."""
-        last, size, terminal = time.perf_counter(), 0, self._process.child_fd
-        while select.select([terminal], [], [], quiet if size else first or quiet)[0]:
-            try:
-                size += len(os.read(terminal, 2**20))
-            except OSError:
-                break
-            last = time.perf_counter()
-        return last, size
+    def quit(self):
+        """The seconds from the key to the end of the process."""
+        start = time.perf_counter()
+        os.write(self._terminal, b"q")
+        with suppress(OSError):
+            while os.read(self._terminal, 2**20):
+                pass
+        self._process.wait()
+        return time.perf_counter() - start
+
+    def cpu_seconds(self):
+        fields = Path(f"/proc/{self._process.pid}/stat").read_text().rpartition(")")[2].split()
+        return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+    def read(self, seconds):
+        """The bytes that come within this time, and when the last of them came."""
+        end, size, last = time.perf_counter() + seconds, 0, None
+        while select.select([self._terminal], [], [], max(0, end - time.perf_counter()))[0]:
+            size, last = size + len(os.read(self._terminal, 2**20)), time.perf_counter()
+        return size, last
+
+    def settle(self):
+        """The milliseconds until the last byte of the settled screen, and how many bytes there were."""
+        start = last = time.perf_counter()
+        sent, worked = 0, [self.cpu_seconds()]
+        while True:
+            size, at = self.read(_QUIET / 5)
+            sent, last = sent + size, at or last
+            worked.append(self.cpu_seconds())
+            if time.perf_counter() - last > _QUIET and worked[-1] - worked[-6:][0] <= _IDLE:
+                return 1000 * (last - start), sent
 
     def press(self, keys):
-        self.drain(_RESTING)
-        start = time.perf_counter()
-        os.write(self._process.child_fd, keys.encode())
-        last, size = self.drain(_QUIET, first=2)
-        return 1000 * (last - start), size
+        os.write(self._terminal, keys.encode())
+        return self.settle()
 
     def median(self, *steps, repeats=7):
         """Of the last of `steps`, which are pressed in turn, in milliseconds and bytes."""
         timed = [[self.press(keys.format(i=i)) for keys in steps][-1] for i in range(repeats)]
         return tuple(map(statistics.median, zip(*timed, strict=True)))
 
+    def hold(self, keys):
+        """Repeat these keys as a keyboard does. The time is from the last of them."""
+        *before, last = islice(cycle(keys), round(_HELD / _REPEAT))
+        for key in before:
+            os.write(self._terminal, key.encode())
+            self.read(_REPEAT)
+        return self.press(last)
+
+    def answer_time(self, key):
+        """The milliseconds until the screen first answers a key, whatever else it is busy with."""
+        start = time.perf_counter()
+        os.write(self._terminal, key.encode())
+        select.select([self._terminal], [], [])
+        return 1000 * (time.perf_counter() - start)
+
 
 def opened(path):
-    program = Program([*WORKBENCH, path], "confident errors first")
-    program.drain(2)
+    program = Program([*WORKBENCH, path], "errors first")
+    program.settle()
+    program.press("\x0c")  # Any key takes away the line on how the file was read.
     return closing(program)
 
 
-def start(folder):
+def start(folder, sizes):
     def seconds(words, ready):
         with closing(Program(words, ready)) as program:
             return program.start_seconds
@@ -100,74 +141,125 @@ def start(folder):
         (["-c", BARE_APP], "ready"),
         *(([*WORKBENCH, "demo", name], "errors first") for name in samples),
     )
-    runs = [[seconds(*each) for each in programs] for _ in range(9)]
+    runs = [[seconds(*each) for each in programs] for _ in range(5)]
     bare, *ours = map(statistics.median, zip(*runs, strict=True))
     for name, each in zip(samples, ours, strict=True):
         print(f"start, {name}: {each:.2f} s, bare app {bare:.2f} s: {each / bare:.2f} times")
 
 
-def _compared(folder, classes, measure):
-    results = []
-    for rows in (1000, 1_000_000):
-        with opened(data.classifier(folder, rows, classes)) as program:
-            results.append(measure(program))
-    for name, (small, sent) in results[0].items():
-        large = results[1][name][0]
-        print(
-            f"{classes} classes, {name}: {small:.0f} ms, at 1M rows {large:.0f} ms "
-            f"({large / small:.1f} times); {sent:,.0f} bytes"
-        )
-
-
-def binary(folder):
-    def measure(program):
-        found = {"threshold": program.median("]"), "drill-down": program.median("\x7f", "\r")}
-        found["cursor"] = program.median("j")
-        program.press("tnoise\r")
-        found["tag"] = program.median("j", "1")
-        program.press("\x7f"), program.press("H"), program.drain(4)
-        found["in the Threshold view"] = program.median("]")
-        program.drain(2)
-        print(f"idle for 3 s: {program.drain(3)[1]} bytes")
-        return found
-
+def keys(folder, sizes):
     with closing(Program(["-c", OPTION_LIST], "ready")) as peer:
-        print("OptionList, cursor: {:.0f} ms; {:,.0f} bytes".format(*peer.median("\x1b[B")))
-    _compared(folder, 2, measure)
+        peer.settle()
+        print("OptionList, cursor: {:.0f} ms; {:,.0f} bytes".format(*peer.median("\x1b[B", repeats=5)))
+    for rows in sizes[:2]:
+        with opened(data.classifier(folder, rows, 2)) as program:
+            found = {"drill-down": program.median("\x7f", "\r", repeats=3)}
+            program.press("tnoise\r")
+            found["tag"] = program.median("j", "1", repeats=3)
+            found["filter"] = program.median("/lang=de or lang=x{i}", "\r", repeats=3)
+            for name, (took, sent) in found.items():
+                print(f"{rows:,} rows, {name}: {took:.0f} ms; {sent:,.0f} bytes")
+            print(f"{rows:,} rows, idle for 2 s: {program.read(2)[0]} bytes")
 
 
-def classes(folder):
-    def measure(program):
-        program.press("=0.3\r")
-        found = {"confidence floor": program.median("]")}
-        program.press("=class_3=0.3\r")
-        found["a class's threshold"] = program.median("]")
-        return found | {"filter": program.median("/lang=de or lang=x{i}", "\r")}
-
-    _compared(folder, 20, measure)
+def _binary_steps(program):
+    yield "binary threshold", program.median("]")
+    yield "binary threshold, held", program.hold("]" * 30 + "[" * 30)
+    program.press("H")
+    yield "in the Threshold view", program.median("[")
+    yield "in the Threshold view, held", program.hold("[" * 30 + "]" * 30)
 
 
-def matrix(folder):
+def _class_steps(program):
+    program.press("=0.3\r")
+    yield "10 classes, confidence floor", program.median("]")
+    program.press("=class_3=0.3\r")
+    yield "10 classes, a class's threshold", program.median("]")
+    yield "10 classes, a class's threshold, held", program.hold("]" * 30 + "[" * 30)
+
+
+def steps(folder, sizes):
+    """Each kind of threshold step, against a cursor move at 1,000 rows and against itself at the fewest rows."""
+    with opened(data.classifier(folder, 1000, 2)) as program:
+        program.press("\r")
+        cursor, sent = program.median("j", repeats=11)
+    print(f"1,000 rows, cursor: {cursor:.0f} ms; {sent:,.0f} bytes")
+    smallest = {}
+    for classes, measure in ((2, _binary_steps), (10, _class_steps)):
+        for rows in sizes:
+            with opened(data.classifier(folder, rows, classes)) as program:
+                for name, (took, sent) in measure(program):
+                    growth = took / smallest.setdefault(name, took)
+                    print(
+                        f"{rows:,} rows, {name}: {took:.0f} ms, {took / cursor:.1f} times the cursor, "
+                        f"{growth:.1f} times {sizes[0]:,} rows; {sent:,.0f} bytes"
+                    )
+                print(f"{rows:,} rows, {classes} classes, quitting: {program.quit():.2f} s")
+
+
+def _with_long_text(folder, size, place):
+    """1,000 rows, in which the error at this place of the first list has a text of `size` bytes."""
+    table = csv.read_csv(data.classifier(folder, 1000, 2))
+    gold, score, texts = table["gold"].to_numpy(), table["score"].to_numpy(), table["text"].to_pylist()
+    words = " ".join(texts) + " "
+    for side in (0, 1):  # The list is of whichever kind of error is commoner.
+        rows = np.flatnonzero(gold == side)
+        row = rows[np.argsort(-np.abs(score[rows] - side), kind="stable")[place]]
+        if np.sum((gold == side) & ((score >= 0.5) != gold)) * 2 >= np.sum((score >= 0.5) != gold) + side:
+            texts[row] = (words * (size // len(words) + 1))[:size] or texts[row]
+    path = folder / f"1000x2-text-{size}-{place}.csv"
+    csv.write_csv(table.set_column(table.column_names.index("text"), "text", pa.array(texts)), path)
+    return path
+
+
+def _first_frame_and_quit(path):
+    with closing(Program([*WORKBENCH, path], "errors first")) as program:
+        return program.start_seconds, program.quit()
+
+
+def texts(folder, sizes):
+    """One long text under the cursor, against the same run without it."""
+    lengths = 0, 10**6, 10**7
+    paths = [_with_long_text(folder, length, 0) for length in lengths]
+    runs = [[_first_frame_and_quit(path) for path in paths] for _ in range(5)]
+    plain, *others = (list(map(statistics.median, zip(*each, strict=True))) for each in zip(*runs, strict=True))
+    for length, times in zip(lengths[1:], others, strict=True):
+        for name, took, without in zip(("first frame", "quitting"), times, plain, strict=True):
+            print(
+                f"a text of {length // 10**6} MB, {name}: {took:.2f} s, "
+                f"without it {without:.2f} s: {took / without:.2f} times"
+            )
+    for length in lengths:
+        with closing(Program([*WORKBENCH, _with_long_text(folder, length, 1)], "errors first")) as program:
+            program.read(1)
+            program.answer_time("\r"), program.read(1)
+            waits = [(program.answer_time(key), program.read(0.3))[0] for key in "jjkk" * 3]
+            print(
+                f"a text of {length // 10**6} MB, moving over it: {statistics.median(waits):.0f} ms, "
+                f"and at worst {max(waits):.0f} ms"
+            )
+
+
+def matrix(folder, sizes):
     times = []
     for count in (3, 1000):
-        with closing(Program([*WORKBENCH, data.labels(folder, 100_000, count)], "errors first")) as program:
-            program.drain(2)
+        with opened(data.labels(folder, 100_000, count)) as program:
             program.press("\t" * (count > 15) + "g")
-            times.append(program.median("k", "j")[0])
+            times.append(program.median("k", "j", repeats=5)[0])
     print(
         f"matrix: 3 classes {times[0]:.0f} ms, 1,000 classes {times[1]:.0f} ms ({times[1] / times[0]:.1f} times)"
     )
 
 
-PARTS = {"start": start, "binary": binary, "classes": classes, "matrix": matrix}
+PARTS = {"start": start, "keys": keys, "steps": steps, "texts": texts, "matrix": matrix}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("folder", type=Path)
     parser.add_argument("parts", nargs="*", default=list(PARTS))
+    parser.add_argument("--rows", type=int, nargs="+", default=ROWS)
     arguments = parser.parse_args()
     arguments.folder.mkdir(exist_ok=True)
     data.compile_as_installed()
-    with tempfile.TemporaryDirectory() as os.environ["WORKBENCH_REVIEW_DIR"]:
-        for part in arguments.parts:
-            PARTS[part](arguments.folder)
+    for part in arguments.parts:
+        PARTS[part](arguments.folder, arguments.rows)

@@ -222,7 +222,9 @@ def texts(folder, sizes):
     lengths = 0, 10**6, 10**7
     paths = [_with_long_text(folder, length, 0) for length in lengths]
     runs = [[_first_frame_and_quit(path) for path in paths] for _ in range(5)]
-    plain, *others = (list(map(statistics.median, zip(*each, strict=True))) for each in zip(*runs, strict=True))
+    plain, *others = (
+        list(map(statistics.median, zip(*each, strict=True))) for each in zip(*runs, strict=True)
+    )
     for length, times in zip(lengths[1:], others, strict=True):
         for name, took, without in zip(("first frame", "quitting"), times, plain, strict=True):
             print(

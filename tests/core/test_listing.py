@@ -14,11 +14,23 @@ def test_the_first_page_is_the_start_of_a_full_stable_sort(size, distinct):
     key[::7] = np.nan
     rows = np.arange(size) * 2
     expected = rows[np.argsort(key, kind="stable")]
-    listing = Listing(rows, key)
+    listing = Listing.of(rows, key)
     assert listing.page(0, 512).tolist() == expected[:512].tolist()
     assert listing.page().tolist() == expected.tolist()
     assert [listing.position_of(row) for row in expected[::997]] == list(range(0, size, 997))
     assert listing.position_of(1) is None
+
+
+@pytest.mark.parametrize("distinct", [1, 4, 10**9])
+def test_any_page_of_several_unordered_parts_is_that_of_a_full_sort(distinct):
+    random = np.random.default_rng(distinct)
+    rows, key = random.permutation(70_000), random.integers(distinct, size=70_000).astype(float)
+    key[::4] -= distinct  # These are all that the sample sees, so it misleads.
+    expected = rows[np.lexsort((rows, key))]
+    for start in (0, 500, 17_400, 40_000, 69_990):
+        listing = Listing([(rows[:20_000], key[:20_000]), (rows[20_000:], key[20_000:])])
+        assert listing.position_of(expected[start]) == start
+        assert listing.page(start, start + 40).tolist() == expected[start : start + 40].tolist()
 
 
 def test_the_most_confident_errors_come_first():

@@ -28,7 +28,7 @@ def picked_by(text: str, scope: Scope, mask: Mask) -> Picked:
     written, states = query.names_in(query.parse(text))
     names = {scope.resolve(name) or name for name in written}
     fields = {name.removeprefix("b.").removeprefix("delta.").split(".")[0] for name in names}
-    scored, errors = scope.scored, scope.errors[mask]
+    scored = scope.scored
     own = {*scored.fields, *scored.spare_fields, *_OF_ERRORS} - scope.file_fields - {"gold"}
     flags = states & set(scored.states(None))
     by_answer = bool(flags or fields & {*own, *scored.class_fields, "hypothesis"})
@@ -37,7 +37,7 @@ def picked_by(text: str, scope: Scope, mask: Mask) -> Picked:
         states & _OF_OUTCOME
         or fields & (own - _OF_ANSWER - set(scored.answer_fields))
         # Some filters pick the outcome in a roundabout way, as a cell of the matrix or a tag does.
-        or (errors.all() and (is_cell or flags or (states | names) & _OF_REVIEW))
-        or (is_cell and not errors.any())
+        or ((is_cell or flags or (states | names) & _OF_REVIEW) and scope.errors[mask].all())
+        or (is_cell and not scope.errors[mask].any())
     )
     return Picked(frozenset(names), by_answer or by_outcome, by_outcome)

@@ -83,13 +83,13 @@ class Scope:
         extensions: Sequence[Extension],
         state: State,
         scored: Scored,
-        errors: Mask,
+        errors: Callable[[], Mask],
         with_rules: bool = True,
     ) -> None:
         self.size = run_fields.size
         self.chosen = state
         self.scored = scored
-        self.errors = errors
+        self._errors = errors
         self.reads_review = False
         self.kept: dict[Extension, Any] = {}  # what each extension has worked out for this scope
         self.without_rules = partial(Scope, run_fields, annotations, extensions, state, scored, errors, False)
@@ -97,6 +97,10 @@ class Scope:
         self._fields = run_fields
         self._annotations = annotations
         self._extensions = extensions
+
+    @property
+    def errors(self) -> Mask:
+        return self._errors()
 
     @cached_property
     def _makers(self) -> Fields:

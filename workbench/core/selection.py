@@ -1,6 +1,6 @@
 """The examples that a state picks out of a workspace."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -34,11 +34,14 @@ class Selection(Subset[Scored]):
     def but(self, *, opened: str | None = None, sort: str | None = None) -> "Selection":
         """Another list of the same examples. Their metrics are not worked out again."""
         state = replace(self.state, opened=self.state.opened if opened is None else opened)
-        other = Selection(self.workspace, replace(state, sort=state.sort if sort is None else sort))
+        other = self._with(replace(state, sort=state.sort if sort is None else sort))
         other._totals = self._totals
         shared = ("errors", "scope", "mask", "n", "error_count")
         vars(other).update({name: value for name, value in vars(self).items() if name in shared})
         return other
+
+    def _with(self, state: State) -> "Selection":
+        return Selection(self.workspace, state)
 
     def within(self, mask: Mask) -> "Selection":
         """A selection of just these examples, whatever query would find them."""
@@ -61,7 +64,7 @@ class Selection(Subset[Scored]):
         query.evaluate(query.parse(more), self.scope)  # so that a mistake's position is within `more`
         return Selection(self.workspace, replace(self.state, filter=query.both(self.state.filter, more)))
 
-    def _scope(self, errors: Mask) -> Scope:
+    def _scope(self, errors: Callable[[], Mask]) -> Scope:
         workspace = self.workspace
         return Scope(
             workspace.fields, workspace.annotations, workspace.extensions, self.state, self.scored, errors
@@ -72,11 +75,15 @@ class Selection(Subset[Scored]):
         """Which rows of the whole run are errors."""
         if not (error_when := self.state.settings.error_when):
             return self.scored.errors
-        return query.evaluate(query.parse(error_when), self._scope(self.scored.errors))
+        return query.evaluate(query.parse(error_when), self._scope(lambda: self.scored.errors))
+
+    def errors_at(self, rows: Ints) -> Mask:
+        return self.errors[rows] if self.state.settings.error_when else self.scored.errors_at(rows)
 
     @cached_property
     def scope(self) -> Scope:
-        return self._scope(self.errors)
+        scored, chosen = self.scored, self.errors if self.state.settings.error_when else None
+        return self._scope(lambda: scored.errors if chosen is None else chosen)
 
     @cached_property
     def mask(self) -> Mask | None:  # type: ignore[override]
@@ -103,13 +110,13 @@ class Selection(Subset[Scored]):
     def listing(self) -> Listing:
         rows, sort = self.listed, self.state.sort
         if not sort and self._own_order:
-            return Listing(rows, -self._own_order.key()[rows])
+            return Listing.of(rows, -self._own_order.key()[rows])
         if not sort:
             severity = self.scored.severity(rows)
             span = np.ptp(severity) + 1 if len(rows) else 0
-            return Listing(rows, -(severity + span * self.errors[rows]))
+            return Listing.of(rows, -(severity + span * self.errors[rows]))
         key = self._sorted_by.sort_key()[rows]
-        return Listing(rows, -key if sort.startswith("-") else key)
+        return Listing.of(rows, -key if sort.startswith("-") else key)
 
     @cached_property
     def _own_order(self) -> Order | None:
@@ -160,6 +167,10 @@ class Selection(Subset[Scored]):
     @property
     def too_few(self) -> str:
         return f"too few {'examples' if self.group_codes is None else self.workspace.group_noun} to tell"
+
+    def has_quick_intervals(self, names: Sequence[str]) -> bool:
+        """Whether the intervals of these metrics follow from counts."""
+        return False
 
     def units(self) -> Units:
         """The task's units of error, unless the user has said what an error is."""

@@ -80,7 +80,13 @@ def _left_out(
             )
     if len(counts) > most:
         units, counts = in_blocks(units, most), np.ones(most)
+    return left_out_in_turn(sides, units, counts, metrics, progress)
 
+
+def left_out_in_turn(
+    sides: Sequence[Statistics], units: Ints, counts: Floats, metrics: Sequence[Metric], progress: Progress
+) -> LeftOut:
+    """Example i belongs to `units[i]`, and each unit stands for its count of them."""
     # A count falls with each unit that goes, which is no bias.
     scales = np.array(
         [counts.sum() / (counts.sum() - 1) if each.shown_as == "count" else 1 for each in metrics]

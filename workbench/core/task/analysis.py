@@ -120,6 +120,7 @@ class Check(NamedTuple):
     find: Callable[[Request[Any]], Iterable[Finding]]
     speed: Literal["quick", "background", "slow"] = "quick"
     metric: str = ""  # without which it says nothing, as under a filter that leaves that out
+    can_be_urgent: bool = True  # If it cannot, the header has no use for it.
 
 
 def by_weight(findings: Iterable[Finding]) -> list[Finding]:

@@ -15,6 +15,7 @@ from workbench.core.task.diagnosis import Known
 from workbench.core.task.matrix import Matrix
 from workbench.core.task.scored import Settings
 from workbench.core.task.subset import Subset
+from workbench.core.task.tally import SortedScores
 from workbench.errors import Message, WorkbenchError
 from workbench.progress import Progress
 from workbench.redaction import Redactor
@@ -137,7 +138,7 @@ class Rules(Protocol):
     def unmoved(self, settings: Any, label: int | None) -> Settings:
         """The settings without the threshold that the keys move."""
 
-    def counts_at(self, settings: Any, mask: Mask | None, label: int | None) -> Values:
+    def counts_at(self, subset: Subset[Any], label: int | None) -> Values:
         """What a rule flags, misses and sends to review."""
 
     def cut_at(self, settings: Any, label: int | None) -> str:
@@ -220,6 +221,8 @@ class WrongLabels(NamedTuple):
 
 LABELS = Capability[Labelling]("labels")
 THRESHOLDS = Capability[Thresholds]("thresholds")
+# From a subset and the label whose threshold is to move, as for `Thresholds`.
+SORTING = Capability[Callable[[Subset[Any], int | None, Progress], SortedScores | None]]("sorted scores")
 RULES = Capability[Rules]("decision rules", "Only a run of labels or spans has a rule to pick and save.")
 MATRIX = Capability[Matrices]("confusion matrix")
 NORMALIZING = Capability[Normalizing]("normalisation")

@@ -102,6 +102,9 @@ class Scored(ABC):
     def scores_of(self, rows: Ints, every: bool = False) -> Mapping[str, Floats | Ints]:
         """The numbers shown with each example. `every` adds those that are too slow for a keypress."""
 
+    def errors_at(self, rows: Ints) -> Mask:
+        return self.errors[rows]
+
     def labels_of(self, rows: Ints) -> Mapping[str, Sequence[str | tuple[str, ...]]]:
         """The gold and predicted labels, or sets of them."""
         return {}

@@ -9,7 +9,7 @@ import numpy as np
 
 from workbench.arrays import Floats, Ints, Mask, defined, mask_at
 from workbench.core.metrics.intervals import share_interval, weighted_share_interval
-from workbench.core.metrics.jackknife import Interval, hull, left_out
+from workbench.core.metrics.jackknife import Interval, LeftOut, hull, left_out
 from workbench.core.metrics.metric import Metric
 from workbench.core.metrics.statistics import Additive, Statistics, Sums, dense
 from workbench.core.metrics.weights import in_observations, weighted
@@ -23,6 +23,7 @@ class Subset(Generic[S]):
     """Some examples of a scored run. Each number is worked out when first asked for, and kept."""
 
     mask: Mask | None  # None for the whole run
+    repeats: Ints | None = None  # how many examples each stands for, if not one
     picked = Picked()
     left_out: Sequence[str] = ()  # the metrics that say nothing, given how these examples were picked
 
@@ -49,6 +50,15 @@ class Subset(Generic[S]):
     def weight(self) -> float:
         """What these examples weigh in all."""
         return self.n if self.weights is None else float(self.weights[self.rows].sum())
+
+    @property
+    def compact(self) -> "Subset[S]":
+        """A subset with the same totals of the decisions, in which one example may stand for many."""
+        return self
+
+    def compact_by(self, groups: Ints) -> "tuple[Subset[S], Ints]":
+        """The same, where examples stand only for others of their group, and the group of each."""
+        return self, groups
 
     def statistics(self, family: str) -> Statistics:
         """Those of the whole run, under its sample weights."""
@@ -158,10 +168,13 @@ class Subset(Generic[S]):
             return share_interval(*map(np.count_nonzero, counted))
         return share_interval(*(np.bincount(self.group_codes, each) for each in counted))
 
+    def _left_out(self, metrics: Sequence[Metric], progress: Progress) -> list[LeftOut]:
+        statistics = self.statistics(metrics[0].statistics)
+        statistics = statistics.take(slice(None) if self.mask is None else self.rows)
+        return left_out([statistics], self.n, self.group_codes, metrics, progress)
+
     def _by_jackknife(self, metrics: Sequence[Metric], progress: Progress) -> dict[str, Interval | None]:
-        family = metrics[0].statistics
-        statistics = self.statistics(family).take(slice(None) if self.mask is None else self.rows)
-        passes = left_out([statistics], self.n, self.group_codes, metrics, progress)
+        family, passes = metrics[0].statistics, self._left_out(metrics, progress)
         found, (totals, size) = {}, self.observed(family)
         for i, metric in enumerate(metrics):
             value, moves = float(metric.compute(self.totals(family))), metric.moves(totals, size)

@@ -7,7 +7,7 @@ from typing import TypedDict
 from workbench.core import query
 from workbench.core.query.links import Link
 from workbench.core.selection import Selection
-from workbench.core.task.analysis import Finding, Request, by_weight
+from workbench.core.task.analysis import Check, Finding, Request, by_weight
 from workbench.core.task.diagnosis import LABEL_ERROR, WEAK_SLICE
 from workbench.errors import Message
 from workbench.features.causes.search import account_of
@@ -18,6 +18,7 @@ from workbench.features.suspects.result import suspect_findings
 from workbench.progress import Progress
 from workbench.redaction import Redactor, SafeText
 
+URGENT = 0.7  # the weight of a finding that puts the scores themselves in doubt
 _MOST_SLICES = 3
 _WORTH_SAYING = 0.01  # a slice's excess, as a share of all errors
 _SAID_BY_CAUSE = {"slice": WEAK_SLICE, "suspects": LABEL_ERROR, "formatting": "case"}
@@ -37,9 +38,18 @@ def _checked(finding: Finding, redactor: Redactor) -> Checked:
 
 
 def task_findings(speed: str, selection: Selection, progress: Progress) -> list[Finding]:
+    return _found_by((check for check in selection.task.checks if check.speed == speed), selection, progress)
+
+
+def urgent_findings(selection: Selection, progress: Progress) -> list[Finding]:
+    """The quick findings that the header warns of."""
+    wanted = (check for check in selection.task.checks if check.speed == "quick" and check.can_be_urgent)
+    return [each for each in _found_by(wanted, selection, progress) if each.weight >= URGENT]
+
+
+def _found_by(checks: Iterable[Check], selection: Selection, progress: Progress) -> list[Finding]:
     request = Request(selection, selection.workspace.redactor, progress)
-    wanted = (check for check in selection.task.checks if check.speed == speed and selection.n)
-    wanted = (check for check in wanted if check.metric not in selection.left_out)
+    wanted = (check for check in checks if selection.n and check.metric not in selection.left_out)
     return by_weight(finding for check in wanted for finding in check.find(request))
 
 

@@ -72,7 +72,7 @@ def _batch(
     texts = {name: column.to_redact() for name, column in texts_of(selection, rows).items()}
     labels = scored.labels_of(rows)
     scores = {name: score_values(each) for name, each in scored.scores_of(rows, every_score).items()}
-    name_of = cache(redactor.name)
+    name_of, errors = cache(redactor.name), selection.errors_at(rows).tolist()
     pairing, others = pairing_if_any(selection), of_other_run(selection, rows, redactor, every_score)
     messages = workspace.run.columns.get("messages")
     said: list[str] = messages.take(rows).strings.to_pylist() if messages else [""] * len(rows)
@@ -100,7 +100,7 @@ def _batch(
         yield Example(
             row=row,
             id=ids[i],
-            is_error=bool(selection.errors[row]),
+            is_error=errors[i],
             labels={
                 side: name_of(each) if isinstance(each, str) else trusted(", ".join(sets[side]) or NO_LABEL)
                 for side, each in held.items()

@@ -10,7 +10,8 @@ from workbench.core.display.tables import Cell, Row, Table
 from workbench.core.selection import Selection
 from workbench.core.task.analysis import Values
 from workbench.core.task.capabilities import RULES, Candidate
-from workbench.core.task.scored import Settings
+from workbench.core.task.scored import Scored, Settings
+from workbench.core.task.subset import Subset
 from workbench.progress import Progress
 from workbench.redaction import Redactor, SafeText, trusted
 
@@ -53,7 +54,11 @@ def point_of(
     selection: Selection, settings: Settings, label: int | None, goal: SafeText, is_met: bool = True
 ) -> Point:
     rules = selection.task.need(RULES)
-    values = rules.counts_at(settings, selection.mask, label)
+    subset: Subset[Scored] = selection
+    if settings != selection.state.settings:
+        subset = Subset(selection.task.score(settings), len(selection.workspace.run), None, selection.weights)
+        subset.mask = selection.mask
+    values = rules.counts_at(subset, label)
     return {"goal": goal, "at": rules.cut_at(settings, label), "is_met": is_met, "values": values}
 
 

@@ -70,11 +70,12 @@ def groups_of(selection: Selection, field: str, redactor: Redactor) -> Groups:
 def gaps(selection: Selection, groups: Groups, names: Sequence[str]) -> list[Gap]:
     """Small groups have extreme rates by chance, so they count only where fewer than two are large."""
     count = len(groups.queries)
-    codes = groups.codes if selection.mask is None else np.where(selection.mask, groups.codes, count)
-    sizes, found = np.bincount(codes, minlength=count)[:count], list[Gap]()
+    few, codes = selection.compact_by(groups.codes)
+    codes = codes if few.mask is None else np.where(few.mask, codes, count)
+    sizes, found = np.bincount(codes, few.repeats, count)[:count], list[Gap]()
     metrics = [selection.definition(name) for name in names]
     totals = {
-        family: dense(selection.statistics(family).by_unit(codes))[:count]  # type: ignore[attr-defined]
+        family: dense(few.statistics(family).by_unit(codes))[:count]  # type: ignore[attr-defined]
         for family in {each.statistics for each in metrics}
     }
     for metric in metrics:

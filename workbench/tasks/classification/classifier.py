@@ -10,13 +10,14 @@ import numpy as np
 
 from workbench.arrays import Floats, Ints, Mask
 from workbench.core.metrics import marks
-from workbench.core.metrics.confusion import Cells
+from workbench.core.metrics.confusion import Cells, Confusion
 from workbench.core.metrics.costs import Costs
 from workbench.core.metrics.metric import Metric
 from workbench.core.metrics.statistics import Statistics, Sums
 from workbench.core.query.fields import Field, Labels, Numbers
 from workbench.core.run import Run
 from workbench.core.task.scored import Fields, States, Units
+from workbench.core.task.subset import Subset
 from workbench.errors import WorkbenchError
 from workbench.options import Options
 from workbench.tasks.classification import costs
@@ -34,6 +35,7 @@ from workbench.tasks.labels.task import LabelTask
 
 ABSTAIN = "(abstain)"
 ANY = "*"
+_FEW_ROWS = 1000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -217,7 +219,6 @@ def _corrected(outputs: Outputs, run: Run) -> Outputs:
 class Decisions(LabelScored):
     task: Classifier
     settings: ClassSettings
-    pred: Ints
     leading = ("accuracy", "macro_f1")
     also_in_json = ("weighted_f1", "micro_f1")
     equivalents = MappingProxyType(
@@ -229,19 +230,38 @@ class Decisions(LabelScored):
 
     def __init__(self, task: Classifier, settings: ClassSettings) -> None:
         self.task, self.settings = task, settings
-        self.gold, self.pred = task.gold, task.decider.decide(settings)
-        self.cells = Cells(len(task.labels), self.gold, self.pred)
+        self.gold = task.gold
         self.has_costs = bool(settings.cost_entries)
         self._has_confidence = task.has_scores and task.are_probabilities
         self.order = "most confident errors first" if self._has_confidence else "errors first"
         self._abstaining = [] if settings.threshold is None else task.abstaining
         if settings.band:
             self._abstaining = [*(each.name for each in costs.OF_REVIEW), "covered_accuracy"]
-            self.in_band = self.referred
         families = ["cells", "costs", *task.scoring.families, *([] if task.grades is None else ["grade"])]
         self.metric_names = [
             each.name for each in task.metrics if each.statistics in families or each.name in self._abstaining
         ]
+
+    @cached_property
+    def pred(self) -> Ints:  # type: ignore[override]
+        return self.task.decider.decide(self.settings)
+
+    def _pred_at(self, rows: Ints) -> Ints:
+        """A screenful of examples is decided without the others."""
+        if "pred" in vars(self) or len(rows) > _FEW_ROWS:
+            return self.pred[rows]
+        return self.task.decider.of_rows(rows).decide(self.settings)
+
+    def errors_at(self, rows: Ints) -> Mask:
+        return np.asarray(self.gold[rows] != self._pred_at(rows))
+
+    @cached_property
+    def cells(self) -> Cells:
+        return Cells(len(self.task.labels), self.gold, self.pred)
+
+    @property
+    def in_band(self) -> Mask | None:  # type: ignore[override]
+        return self.referred if self.settings.band else None
 
     @cached_property
     def headline(self) -> list[str]:  # type: ignore[override]
@@ -329,18 +349,19 @@ class Decisions(LabelScored):
     def weighted_units(self) -> Units:
         return Units("cost", self.settings.costs.of(self.gold, self.pred)) if self.has_costs else self.units()
 
-    def cost_by_class(self, rows: Ints) -> Floats | None:
+    def cost_by_class(self, subset: Subset[Self]) -> Floats | None:
         if not self.has_costs:
             return None
-        costs = self.weighted_units().values * (1 if self.task.weights is None else self.task.weights)
-        return np.asarray(np.bincount(self.gold[rows], costs[rows], len(self.task.labels)), float)
+        cells = confusion_of(subset)
+        costs = self.settings.costs.of(cells.gold, cells.pred) * cells.amounts
+        return np.asarray(np.bincount(cells.gold, costs, cells.classes), float)
 
     def severity(self, rows: Ints) -> Floats:
         return self._confidence(rows) if self._has_confidence else np.zeros(len(rows))
 
     def labels_of(self, rows: Ints) -> Mapping[str, Sequence[str]]:
-        sides = {"gold": self.gold, "pred": self.pred}
-        return {side: [self.task.columns[i] for i in codes[rows].tolist()] for side, codes in sides.items()}
+        sides = {"gold": self.gold[rows], "pred": self._pred_at(rows)}
+        return {side: [self.task.columns[i] for i in codes.tolist()] for side, codes in sides.items()}
 
     def scores_of(self, rows: Ints, every: bool = False) -> Mapping[str, Floats | Ints]:
         scores: dict[str, Floats | Ints] = {}
@@ -348,12 +369,12 @@ class Decisions(LabelScored):
             scores["confidence"] = self._confidence(rows)
         scores |= {name: score(rows) for name, score in self.task.scoring.scores.items()}
         if self.settings.cost_entries:
-            scores["cost"] = self.settings.costs.of(self.gold[rows], self.pred[rows])
+            scores["cost"] = self.settings.costs.of(self.gold[rows], self._pred_at(rows))
         return scores
 
     def _confidence(self, rows: Ints) -> Floats:
         """P(the predicted label). For an abstention, the top probability, which fell short."""
-        probs, pred = self.task.probs, self.pred[rows]
+        probs, pred = self.task.probs, self._pred_at(rows)
         if probs is None:
             return self.task.decider.top[1][rows]
         if (abstained := pred == len(self.task.labels)).any():
@@ -379,3 +400,12 @@ class Decisions(LabelScored):
 
     def _score_field(self, name: str) -> Field:
         return Numbers(self.task.scoring.of_all_rows(name))
+
+
+def confusion_of(subset: Subset[Decisions]) -> Confusion:
+    few = subset.compact
+    found = few.scored.cells.confusion(few.mask, few.weights)
+    if few.repeats is None:
+        return found
+    counted = few.scored.cells.confusion(None, few.repeats.astype(float))
+    return replace(found, counts=counted.amounts.astype(np.int64))

@@ -16,7 +16,7 @@ from workbench.core.task.analysis import Output, Request
 from workbench.core.task.matrix import JOINER, Matrix
 from workbench.core.task.subset import Subset
 from workbench.redaction import SafeText
-from workbench.tasks.classification.classifier import Decisions
+from workbench.tasks.classification.classifier import Decisions, confusion_of
 from workbench.tasks.labels.confused import Confused
 
 _PRINTED_CLASSES, _HTML_CLASSES = 15, 30
@@ -34,9 +34,7 @@ class Family(TypedDict):
 
 def matrix_of(subset: Subset[Decisions]) -> Matrix:
     scored, task = subset.scored, subset.scored.task
-    return Matrix(
-        task.columns, scored.cells.confusion(subset.mask, task.weights), scored.settings.costs, task.policy
-    )
+    return Matrix(task.columns, confusion_of(subset), scored.settings.costs, task.policy)
 
 
 def pairs(request: Request[Decisions]) -> list[Confused]:

@@ -1,7 +1,9 @@
 """Deciding: from scores to predicted labels."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -53,6 +55,54 @@ class Decider:
             pred = pred.copy()
             pred[self._unanswered] = len(self._classes)
         return pred
+
+    def of_rows(self, rows: Ints) -> "Decider":
+        arrays: dict[str, Any] = {
+            name: each[rows] for name, each in vars(self._outputs).items() if isinstance(each, np.ndarray)
+        }
+        return Decider(replace(self._outputs, **arrays), self._fallback)
+
+    def sides(self, settings: LabelSettings, label: int | None) -> tuple[Floats, Ints, Ints, Mask]:
+        """What one more threshold, of `label` or of the run, would do under these settings.
+
+        For each example: the highest that it reaches, its answers below and above, and whether it is under a floor.
+        """
+        probs, size = self._outputs.probs, len(self._outputs)
+        is_under = np.zeros(size, bool)
+        if label is None and len(self._classes) > 2:
+            scores, below = self.top[1], np.full(size, self._fallback, np.int16)
+            above = self._by_thresholds(settings.with_threshold(None, -np.inf)).astype(np.int16)
+        else:
+            label = self._outputs.positive if label is None else label
+            assert probs is not None and label is not None
+            scores, below = self._highest_to_win(dict(settings.per_class), label)
+            above = np.full(size, label, np.int16)
+            if settings.threshold is not None:
+                is_under = self.top[1] < settings.threshold
+                below[is_under] = above[is_under] = self._fallback
+        below[self._unanswered] = above[self._unanswered] = len(self._classes)
+        return scores, below, above, is_under
+
+    def _highest_to_win(self, others: dict[int, float], label: int) -> tuple[Floats, Ints]:
+        """To the last bit, the highest threshold at which `label` wins each example, and who wins it otherwise."""
+        assert self._outputs.probs is not None
+        own = self._outputs.probs[:, label]
+        rival, highest = self._race(others, frozenset([*others, label]))
+        if not others:
+            return own, rival
+        rows = np.flatnonzero(highest > -np.inf)
+        scores, score, ratio, wins_ties = own.copy(), own[rows], highest[rows], label < rival[rows]
+        with np.errstate(all="ignore"):
+            cut = np.where((score == 0) & (ratio == 0) & wins_ties, np.inf, np.nan_to_num(score / ratio))
+            # A quotient is rounded, so it starts a little high and comes down until the race agrees.
+            at = np.flatnonzero((cut > 1e-100) & (cut < 2))
+            cut[at] *= 1 + 1e-15
+            while len(at):
+                ours = score[at] / cut[at]
+                at = at[(ours < ratio[at]) | ((ours == ratio[at]) & ~wins_ties[at])]
+                cut[at] = np.nextafter(cut[at], 0)
+        scores[rows] = cut if len(others) + 1 == len(self._classes) else np.minimum(cut, score)
+        return scores, rival
 
     def _by_thresholds(self, settings: LabelSettings) -> Ints:
         outputs = self._outputs

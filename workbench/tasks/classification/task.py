@@ -15,7 +15,14 @@ from workbench.core.metrics.confusion import Cells
 from workbench.core.metrics.statistics import Sums
 from workbench.core.run import Columns
 from workbench.core.task.analysis import Analysis, Check, Output, Request, as_is
-from workbench.core.task.capabilities import CALIBRATION, CONFUSIONS, MATRIX, TRAINING_CHECK, WrongLabels
+from workbench.core.task.capabilities import (
+    CALIBRATION,
+    CONFUSIONS,
+    MATRIX,
+    SORTING,
+    TRAINING_CHECK,
+    WrongLabels,
+)
 from workbench.core.task.diagnosis import Cause, Known
 from workbench.core.task.evidence import Evidence, Given
 from workbench.core.task.matrix import Matrix
@@ -33,6 +40,7 @@ from workbench.tasks.classification.differences import cells_table, differences_
 from workbench.tasks.classification.label_errors import wrong_in_training
 from workbench.tasks.classification.probability import top_k_in
 from workbench.tasks.classification.reliability import calibration_report, calibration_view
+from workbench.tasks.classification.sorted_scores import sort_scores
 from workbench.tasks.classification.tuning import ClassCurves, ClassTuner
 from workbench.tasks.labels import ranking
 from workbench.tasks.labels.causes import not_looked_for
@@ -77,7 +85,7 @@ class Classification(Classifier):
         Check(weak_classes, metric="macro_f1"),
         Check(findings.under_baseline, metric="macro_f1"),
         Check(findings.dearest_confusion),
-        Check(findings.miscalibration, metric="ece"),
+        Check(findings.miscalibration, metric="ece", can_be_urgent=False),
     )
     analyses = (
         Analysis("classes", per_class, classes_table, "metrics", hints=["beta"]),
@@ -110,6 +118,8 @@ class Classification(Classifier):
         self.facts = ["merged"] if self.merged else []
         super().prepare(progress)
         self.offer(MATRIX, self)
+        if self.has_scores:
+            self.offer(SORTING, sort_scores)
         self.offer(CALIBRATION, lambda settings, step: settings.with_bins(settings.bins + step))
         self.offer(CONFUSIONS, [_PAIRS, _FAMILIES])
         if self.run.train is not None and "gold" in self.run.train and len(self.labels) > 1:

@@ -259,7 +259,7 @@ class LabelScored(Scored):
         counts = self.class_counts(self.task.class_of(family.removeprefix(one_class.FAMILY)))
         return Sums(cast(Floats, np.array([*counts, np.ones(len(self.errors), bool)])).T, few_kinds=True)
 
-    def cost_by_class(self, rows: Ints) -> Floats | None:
+    def cost_by_class(self, subset: Subset[Self]) -> Floats | None:
         """What the errors of each gold class cost, where errors have costs."""
         return None
 

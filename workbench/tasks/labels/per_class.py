@@ -154,7 +154,7 @@ def weak_classes(request: Request[LabelScored]) -> Iterator[Finding]:
     subset, task, margins = request.subset, request.scored.task, margins_of(request.subset)
     in_gold, sizes = margins.gold > 0, Margins.of(subset.counts("cells")).gold
 
-    costs = request.scored.cost_by_class(subset.rows)
+    costs = request.scored.cost_by_class(subset)
 
     def about(kind: str, weight: float, classes: Ints, text: str, only: str = "", **values: float) -> Finding:
         if costs is not None and costs.any():

@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any, cast
 
-from workbench.arrays import Mask
 from workbench.core.display.numbers import counted
 from workbench.core.identity import Identity
 from workbench.core.run import Run
@@ -156,8 +155,8 @@ class Picker:
             return settings.deciding_as(LabelSettings())
         return settings.with_threshold(label, None)
 
-    def counts_at(self, settings: Settings, mask: Mask | None, label: int | None) -> Values:
-        return counts_at(cast(LabelScored, self._task.score(settings)), mask, label)
+    def counts_at(self, subset: Subset[LabelScored], label: int | None) -> Values:
+        return counts_at(subset, label)
 
     def cut_at(self, settings: LabelSettings, label: int | None) -> str:
         if settings.band:

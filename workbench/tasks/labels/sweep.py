@@ -45,9 +45,13 @@ class Sweep:
         """The steps that some threshold gives. None on a probability leaves out a score of 1."""
         return np.asarray((self.thresholds > -np.inf) & (np.append(self.thresholds[1:], -np.inf) < highest))
 
+    @cached_property
+    def _rising(self) -> Floats:
+        """A search would copy the reversed view each time."""
+        return self.thresholds[::-1].copy()
+
     def step_at(self, thresholds: Floats | float) -> Ints:
-        rising = self.thresholds[::-1]
-        return np.asarray(len(rising) - 1 - np.searchsorted(rising, thresholds))
+        return np.asarray(len(self._rising) - 1 - np.searchsorted(self._rising, thresholds))
 
     def threshold_for(self, step: int, highest: float = np.inf) -> float | None:
         """The shortest number, near the middle of the gap, that gives this step. None if it would pass `highest`."""

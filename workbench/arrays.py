@@ -1,7 +1,7 @@
 """Names for the NumPy arrays that pass between layers, and small helpers for them."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
@@ -11,8 +11,10 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Ints = NDArray[np.signedinteger[Any]]
 Mask = NDArray[np.bool_]
+S = TypeVar("S")
 T = TypeVar("T")
 
+ROWS_IN_CACHE = 2**14  # Many passes over so few rows are quicker than each pass over all.
 _MOST_THREADS = 8
 
 
@@ -74,3 +76,9 @@ def in_threads(work: Callable[[int, int], T], size: int, least: int) -> list[T]:
     edges = [size * i // count for i in range(count + 1)]
     with ThreadPoolExecutor(count) as pool:
         return list(pool.map(work, edges, edges[1:]))
+
+
+def each_in_threads(work: Callable[[S], T], items: Iterable[S]) -> list[T]:
+    """`work` on each item, with a thread for each core. What has not begun is dropped if one fails."""
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as pool:
+        return list(pool.map(work, items))

@@ -126,7 +126,7 @@ class Differences:
         if is_exact:
             found[metric.name].update({"p": mcnemar(int((b > a).sum()), int((b < a).sum())), "test": MCNEMAR})
         if self._resamples:
-            order = np.searchsorted(self.a.rows, self._rows)
+            order = self._rows if self.a.mask is None else (np.cumsum(self.a.mask) - 1)[self._rows]
             sides = self._weighted(Sums(marks.with_counts(each[order]), few_kinds=True) for each in (a, b))
             mean = replace(metric, compute=marks.mean)
             if not is_exact:

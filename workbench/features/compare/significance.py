@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from typing import cast
 
 import numpy as np
 
 from workbench.arrays import Floats, Ints, Mask, factorize
 from workbench.core.metrics.jackknife import SEED, Interval, in_blocks
 from workbench.core.metrics.metric import Metric
-from workbench.core.metrics.statistics import Statistics
+from workbench.core.metrics.statistics import Additive, Reweigh, Statistics
 from workbench.progress import Progress
 
 LEVEL = 0.05
@@ -87,8 +88,7 @@ class _Swapping:
         flipped = np.arange(differs.sum()) if groups is None else factorize(groups[differs])[0]
         self.count = count = min(int(flipped.max()) + 1, _MOST_FLIPPED)
         units[differs] = 1 + (in_blocks(flipped, count) if count == _MOST_FLIPPED else flipped)
-        both = np.concatenate([units, units + count + 1])
-        self._reweighs = [a.followed_by(b).reweigh(both) for a, b in pairs]
+        self._reweighs = [_reweighing(a, b, units, count) for a, b in pairs]
 
     def scored(self, pair: int, metrics: Sequence[Metric], flips: int) -> Floats:
         """(2, metrics, swaps)"""
@@ -99,6 +99,16 @@ class _Swapping:
             sides = reweigh(np.hstack([1 - taken, taken])), reweigh(np.hstack([taken, 1 - taken]))
             found.append([[metric.compute(totals) for metric in metrics] for totals in sides])
         return np.concatenate(found, axis=2)
+
+
+def _reweighing(a: Statistics, b: Statistics, units: Ints, count: int) -> Reweigh:
+    """From weights for a's units and then b's, of which one side's unit 0 is always taken, to totals."""
+    if not isinstance(a, Additive):
+        return a.followed_by(b).reweigh(np.concatenate([units, units + count + 1]))
+    rows, unchanged = np.flatnonzero(units), a.total(units == 0)
+    changed = a.take(rows).followed_by(cast(Additive, b).take(rows))
+    reweigh = changed.reweigh(np.concatenate([units[rows], units[rows] + count + 1]))
+    return lambda weights: unchanged + reweigh(weights)
 
 
 def _swaps(count: int, flips: int) -> Iterator[Mask]:

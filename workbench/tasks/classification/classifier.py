@@ -15,6 +15,7 @@ from workbench.core.metrics.costs import Costs
 from workbench.core.metrics.metric import Metric
 from workbench.core.metrics.statistics import Statistics, Sums
 from workbench.core.query.fields import Field, Labels, Numbers
+from workbench.core.query.occurrences import LazyNumbers
 from workbench.core.run import Run
 from workbench.core.task.scored import Fields, States, Units
 from workbench.core.task.subset import Subset
@@ -399,7 +400,7 @@ class Decisions(LabelScored):
         return fields
 
     def _score_field(self, name: str) -> Field:
-        return Numbers(self.task.scoring.of_all_rows(name))
+        return LazyNumbers(partial(self.task.scoring.of_all_rows, name))
 
 
 def confusion_of(subset: Subset[Decisions]) -> Confusion:

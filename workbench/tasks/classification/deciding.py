@@ -7,18 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from workbench.arrays import Floats, Ints, Mask
+from workbench.arrays import ROWS_IN_CACHE, Floats, Ints, Mask
 from workbench.tasks.classification.outputs import Outputs
 from workbench.tasks.labels.labelled import LabelSettings
-
-_ROWS_IN_CACHE = 2**14
 
 
 def best_of(probs: Floats, classes: Sequence[int]) -> tuple[Ints, Floats]:
     """Each row's top class among these, the first on ties, and its score. Column by column, to copy nothing."""
     best, top = np.full(len(probs), -1, np.int16), np.full(len(probs), -np.inf)
-    for start in range(0, len(probs), _ROWS_IN_CACHE):
-        rows = slice(start, start + _ROWS_IN_CACHE)
+    for start in range(0, len(probs), ROWS_IN_CACHE):
+        rows = slice(start, start + ROWS_IN_CACHE)
         best[rows] = classes[0] if classes else -1
         for label in classes:
             # The classes rise, so the last one to take the lead is the highest. A masked copy is far slower.

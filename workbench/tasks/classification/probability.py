@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from workbench.arrays import Floats, Ints, ratio
+from workbench.arrays import ROWS_IN_CACHE, Floats, Ints, ratio
 from workbench.core.metrics import marks
 from workbench.core.metrics.metric import UNBOUNDED, Bounds, Card, Metric
 
@@ -44,6 +44,9 @@ def log_losses(probs: Floats, gold: Ints, total: Floats | None = None) -> Floats
 
 def losses(probs: Floats, gold: Ints) -> Floats:
     """(examples, 4): log loss, Brier score, the loss of a miss, and 1."""
+    if len(probs) > ROWS_IN_CACHE:
+        blocks = (slice(start, start + ROWS_IN_CACHE) for start in range(0, len(probs), ROWS_IN_CACHE))
+        return np.concatenate([losses(probs[rows], gold[rows]) for rows in blocks])
     total = totals_of(probs)
     squared = np.zeros(len(probs))
     for label, column in enumerate(probs.T):

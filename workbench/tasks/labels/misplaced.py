@@ -39,7 +39,7 @@ def best_move(
     and `right` whether it would be right if it went the other way.
     """
     sweep, gains = Sweep(scores, now), gains if task.weights is None else gains * task.weights
-    values = sweep.running(gains)
+    values = sweep.sparsely_accumulated(gains)
     values[~sweep.reachable(task.highest_score)] = -np.inf
     if (threshold := sweep.threshold_for(int(values.argmax()), task.highest_score)) is None:
         return None

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from workbench.arrays import Floats, Ints, Mask, ratio
+from workbench.arrays import ROWS_IN_CACHE, Floats, Ints, Mask, each_in_threads, ratio
 from workbench.core.metrics.metric import Bounds, Card, Metric
 from workbench.core.metrics.statistics import Reweigh, Statistics, ranks, sparse_by_unit
 
@@ -52,7 +52,14 @@ class Ranking(Statistics):
 
     def total(self, mask: Mask | None) -> Floats:
         rows = slice(None) if mask is None else mask
-        return self._mean([areas(self.scores[:, i][rows], self._is_gold(i)[rows]) for i in self.classes])
+
+        def of_class(label: int) -> Floats:
+            return areas(self.scores[:, label][rows], self._is_gold(label)[rows])
+
+        is_large = len(self.scores) > ROWS_IN_CACHE
+        return self._mean(
+            each_in_threads(of_class, self.classes) if is_large else [*map(of_class, self.classes)]
+        )
 
     def on_common_scale(self) -> Self:
         return replace(self, scores=ranks(self.scores))

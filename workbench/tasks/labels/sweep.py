@@ -15,14 +15,31 @@ class Sweep:
         self, scores: Floats, is_positive: Mask, weights: Floats | None = None, positives: float | None = None
     ) -> None:
         """`positives` counts those too that have no score, and that no threshold would find."""
-        self.order = np.argsort(-scores)
-        ranked = scores[self.order]
+        ranked = -np.sort(-scores)
         ends = np.flatnonzero(np.append(ranked[1:] != ranked[:-1], True)[: len(ranked)])
         self.thresholds: Floats = np.append(np.inf, ranked[ends])
         self.weights, self._sizes = weights, np.append(0, ends + 1)
-        self.predicted = self._sizes.astype(float) if weights is None else self.running(np.ones(len(scores)))
-        self.hits = self.running(is_positive)
-        self._positives = self.hits[-1] if positives is None else float(positives)
+        self._scores, self._is_positive, self._given_positives = scores, is_positive, positives
+
+    @cached_property
+    def order(self) -> Ints:
+        """It takes many times as long as sorting the scores themselves."""
+        return np.argsort(-self._scores)
+
+    @cached_property
+    def predicted(self) -> Floats:
+        return self._sizes.astype(float) if self.weights is None else self.running(np.ones(len(self._scores)))
+
+    @cached_property
+    def hits(self) -> Floats:
+        return self.running(self._is_positive)
+
+    def sparsely_accumulated(self, values: Floats) -> Floats:
+        """`accumulated`, for values that are mostly 0. Only the others are put in order."""
+        rows = np.flatnonzero(values)
+        rows = rows[np.argsort(-self._scores[rows])]
+        reached = np.searchsorted(-self._scores[rows], -self.thresholds[1:], "right")
+        return np.asarray(np.append(0.0, np.cumsum(values[rows]))[np.append(0, reached)])
 
     def running(self, values: Floats | Mask) -> Floats:
         """At each step, the sum of a value over the examples that are predicted."""
@@ -34,7 +51,8 @@ class Sweep:
 
     @cached_property
     def margins(self) -> Margins:
-        return Margins(self.hits, np.full(len(self.hits), self._positives), self.predicted)
+        positives = self.hits[-1] if self._given_positives is None else float(self._given_positives)
+        return Margins(self.hits, np.full(len(self.hits), positives), self.predicted)
 
     @cached_property
     def false_positive_rate(self) -> Floats:

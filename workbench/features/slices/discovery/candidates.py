@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.arrays import Floats, Mask
+from workbench.arrays import Floats, Mask, each_in_threads
 from workbench.features.slices.discovery.evidence import COUNT, Sample
 from workbench.features.slices.discovery.facets import Facet
 from workbench.progress import Progress
@@ -65,22 +65,24 @@ def shortlist(
         best = _best(topics, np.where(passes, merits, -np.inf), _TOPICS)
         found += [Candidate(((topics, i),), costs[i], merits[i]) for i in best]
     anchors = sorted(anchors, key=lambda anchor: -anchor.merit)[:_ANCHORS]
-    pairs: dict[frozenset[tuple[Facet, int]], Candidate] = {}
-    for done, anchor in enumerate(anchors):
+
+    def paired(anchor: Candidate) -> list[Candidate]:
         ((first, number),) = anchor.parts
         rows = np.flatnonzero(first.mask(number))
         terms = sample.terms.take(rows, axis=1)
-        within = terms.sum(axis=1)
+        within, pairs = terms.sum(axis=1), []
         for facet in facets:
-            progress.step("Trying pairs", done / len(anchors))
+            progress.step("Trying pairs")
             if facet.field == first.field and not facet.is_text:
                 continue
             sums, costs = facet.sums(terms, rows), facet.costs * first.costs[number] * pair_cost
             merits, passes = judged(sums, costs)
             passes &= _may_pass(sample.screen(sums, within)[0], facet.costs, level)
-            for i in _best(facet, np.where(passes, merits, -np.inf), _PAIRS_A_FACET):
-                parts = (first, number), (facet, i)
-                pairs[frozenset(parts)] = Candidate(parts, costs[i], merits[i])
+            best = _best(facet, np.where(passes, merits, -np.inf), _PAIRS_A_FACET)
+            pairs += [Candidate(((first, number), (facet, i)), costs[i], merits[i]) for i in best]
+        return pairs
+
+    pairs = {frozenset(each.parts): each for some in each_in_threads(paired, anchors) for each in some}
     return sorted([*found, *pairs.values()], key=lambda candidate: -candidate.merit)
 
 

@@ -82,8 +82,16 @@ class Sample:
         """(terms, rows), whose sums are all that `screen` needs."""
         terms = [np.ones(len(self.values)), self.values]
         if not self.is_binary:
-            terms += [self.residuals**2] if self._is_unweighted else [self.residuals**2, self.weights]
+            terms += [
+                self.residuals**2 - self._usual_square,
+                *([] if self._is_unweighted else [self.weights]),
+            ]
         return np.stack(terms)
+
+    @property
+    def _usual_square(self) -> float:
+        """The squared residual of a row of 0. Without it, the term is 0 in most rows, which sums then skip."""
+        return self.rate * self.rate if self._is_unweighted else 0.0
 
     def screen(self, sums: Floats, whole: Floats) -> tuple[Floats, Floats]:
         """For (terms, candidates) sums inside `whole`: a z-score of how well each fits, and a cautious one.
@@ -98,9 +106,10 @@ class Sample:
             gain = _likelihood(sums) + _likelihood(rest) - _likelihood(whole)
             fit = np.sign(excess) * np.sqrt(2 * gain.clip(0))
             return fit, fit
-        pooled = whole[SQUARE] * share * (1 - share)
-        inside = sums[SQUARE] - ratio((sums[VALUE] - self.rate * sums[weight]) ** 2, sums[COUNT])
-        unpooled = (1 - share) ** 2 * inside + share**2 * (whole[SQUARE] - sums[SQUARE])
+        squares, all_squares = (each[SQUARE] + self._usual_square * each[COUNT] for each in (sums, whole))
+        pooled = all_squares * share * (1 - share)
+        inside = squares - ratio((sums[VALUE] - self.rate * sums[weight]) ** 2, sums[COUNT])
+        unpooled = (1 - share) ** 2 * inside + share**2 * (all_squares - squares)
         fit, cautious = (
             ratio(excess, np.sqrt(each.clip(0))) for each in (pooled, np.maximum(pooled, unpooled))
         )

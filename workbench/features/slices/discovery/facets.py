@@ -13,6 +13,7 @@ from workbench.progress import Progress
 
 _MOST_NUMBERS = 1000  # up to this many distinct numbers may be codes, such as a shop's, so each is tried
 _MOST_WORDS = 20_000
+_WORTH_COPYING = 0.15  # of the rows. For more, it is quicker to read them all where they lie
 _ROWS_A_BIN, _FEWEST_BINS, _MOST_BINS = 80, 8, 100
 
 
@@ -89,6 +90,7 @@ class Words:
         words = texts.words(progress, bool)
         held = words.counts if len(rows) == words.counts.shape[0] else words.counts[rows]
         by_word = held.tocsc()
+        by_word.data = by_word.data.astype(np.int32)
         holders = np.diff(by_word.indptr)
         usable = np.flatnonzero((holders >= fewest) & (holders <= len(rows) - fewest) & words.has_letter)
         common = np.sort(usable[np.argsort(-holders[usable], kind="stable")[:_MOST_WORDS]])
@@ -103,7 +105,9 @@ class Words:
         return self._by_row[rows][:, self._common]
 
     def holders_among(self, rows: Ints) -> Ints:
-        return np.bincount(self._by_row[rows].indices, minlength=self._by_row.shape[1])[self._common]
+        if len(rows) < _WORTH_COPYING * self.size:
+            return np.bincount(self._by_row[rows].indices, minlength=self._by_row.shape[1])[self._common]
+        return np.asarray(mask_at(rows, self.size).astype(np.int32) @ self._by_word)[self._common]
 
     def sums(self, terms: Floats, rows: Ints | None) -> Floats:
         def summed(term: Floats) -> Floats:

@@ -48,7 +48,7 @@ class Fields:
         source = self._topics
         if source is None or (source.embeddings is None and source.text not in self._texts):
             return Conditions(rows, read_facets(), None)
-        import scipy.sparse  # noqa: F401  Both threads need it, and two imports at once can see it half made.
+        import scipy.sparse  # noqa: F401  Each thread needs it, and two imports at once can see it half made.
 
         with ThreadPoolExecutor(1) as pool:
             clustered = pool.submit(clustering, source, self._texts.get(source.text), rows, progress)

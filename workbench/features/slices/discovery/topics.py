@@ -1,12 +1,12 @@
 """Topics as a facet. A cluster is what is tested, and a query is then fitted to one that passes."""
 
-from collections.abc import Iterator
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
-from workbench.arrays import Floats, Ints, Mask, mask_at
+from workbench.arrays import Floats, Ints, Mask, each_in_threads, mask_at
 from workbench.core.column import take
 from workbench.core.text.words import SplitTexts
 from workbench.features.slices.discovery.evidence import Sample
@@ -32,18 +32,21 @@ class Cluster(NamedTuple):
     label: int | None  # the gold class that it was found within
 
 
-def _clustered(vectors: Matrix, gold: Ints | None, progress: Progress) -> Iterator[Cluster]:
+def _clustered(vectors: Matrix, gold: Ints | None, progress: Progress) -> list[Cluster]:
     """Among all the rows, and again within each gold class, where fewer topics can be mixed up."""
+    import scipy.cluster.hierarchy  # noqa: F401  Once, before the threads that need it.
+
     labels = [] if gold is None else np.unique(gold).tolist()
     scopes: list[int | None] = [None, *(labels if len(labels) > 1 else ())]
-    seen = set()
-    for done, label in enumerate(scopes):
+
+    def within(label: int | None) -> list[Cluster]:
         rows = np.arange(vectors.shape[0]) if label is None else np.flatnonzero(gold == label)
-        for members in nested_clusters(vectors, rows):
-            progress.step("Finding topics", done / len(scopes))
-            if (key := members.tobytes()) not in seen:
-                seen.add(key)
-                yield Cluster(members, label)
+        return [Cluster(members, label) for members in nested_clusters(vectors, rows, progress)]
+
+    distinct: dict[bytes, Cluster] = {}
+    for each in chain.from_iterable(each_in_threads(within, scopes)):
+        distinct.setdefault(each.members.tobytes(), each)
+    return list(distinct.values())
 
 
 class Clustering(NamedTuple):
@@ -62,7 +65,7 @@ def clustering(source: TopicSource, texts: SplitTexts | None, rows: Ints, progre
     usable = np.flatnonzero(abs(vectors).sum(axis=1))
     drawn, vectors = drawn[usable], vectors[usable]
     gold = None if source.gold is None else source.gold.codes[rows[drawn]]
-    return Clustering(drawn, vectors, list(_clustered(vectors, gold, progress)))
+    return Clustering(drawn, vectors, _clustered(vectors, gold, progress))
 
 
 class Topics:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from workbench.arrays import Floats, Ints
+from workbench.progress import Progress
 
 Matrix = Any  # rows of length 1, dense or sparse
 
@@ -13,6 +14,7 @@ SMALLEST = 8
 _LARGEST = 0.6  # as a share of the rows that are clustered
 _NEIGHBOURS = 12
 _APART = 1.39  # clusters this far apart have next to nothing in common; the most is √2
+_COMMON = 25  # rows of a block that hold a feature
 _BLOCK = 1000  # every pair within a block is compared
 
 
@@ -20,7 +22,8 @@ def centre_of(vectors: Matrix) -> Floats:
     return np.asarray(vectors.mean(axis=0)).ravel()
 
 
-def nested_clusters(vectors: Matrix, rows: Ints) -> Iterator[Ints]:
+def nested_clusters(vectors: Matrix, rows: Ints, progress: Progress) -> Iterator[Ints]:
+    progress.step("Finding topics")
     if len(rows) <= _BLOCK:
         clusters = _merged(vectors[rows]) if len(rows) >= 3 * SMALLEST else ()
         yield from (rows[each] for each in clusters)
@@ -29,7 +32,7 @@ def nested_clusters(vectors: Matrix, rows: Ints) -> Iterator[Ints]:
     for half in (rows[side], rows[~side]):
         if SMALLEST <= len(half) <= _LARGEST * len(rows):
             yield half
-        yield from nested_clusters(vectors, half)
+        yield from nested_clusters(vectors, half, progress)
 
 
 def _halved(vectors: Matrix) -> Any:
@@ -66,13 +69,22 @@ def _merged(vectors: Matrix) -> Iterator[Ints]:
             yield np.sort(members[-1])
 
 
+def _cosines(vectors: Matrix) -> Any:
+    if isinstance(vectors, np.ndarray):
+        return vectors @ vectors.T
+    # The few common features make most of the products, and BLAS is far quicker at those.
+    holders = np.bincount(vectors.indices, minlength=vectors.shape[1])
+    common = vectors[:, np.flatnonzero(holders > _COMMON)].toarray()
+    rare = vectors[:, np.flatnonzero((holders > 0) & (holders <= _COMMON))]
+    return common @ common.T + (rare @ rare.T).toarray()
+
+
 def _reach(vectors: Matrix) -> Any:
     """For each row, a unit vector of where two steps between neighbours lead."""
     from scipy.sparse import csr_array
 
     size = vectors.shape[0]
-    cosines = vectors @ vectors.T
-    cosines = cosines if isinstance(cosines, np.ndarray) else cosines.toarray()
+    cosines = _cosines(vectors)
     # What all of these rows have in common, such as their label's words, tells none of them apart.
     means = cosines.mean(axis=0)
     cosines += means.mean() - means - means[:, None]

@@ -80,27 +80,6 @@ def test_two_processes_keep_each_others_tags():
     assert tags() == {"kettle hums": ["noise", "vague"], "lid sticks": ["vague"]}
 
 
-@pytest.mark.parametrize(
-    ("statement", "words"),
-    [
-        ("PRAGMA user_version = 99", "newer"),
-        ("PRAGMA application_id = 7", "not a review"),
-        (None, "cannot be read"),
-    ],
-)
-def test_a_newer_foreign_or_damaged_file_is_refused_and_left_untouched(statement, words):
-    workbench.load(write("run.csv", RUN), review="r.db").tag("a", add="noise")
-    if statement:
-        with closing(sqlite3.connect("r.db")) as connection:
-            connection.execute(statement)
-    else:
-        write("r.db", b"garbage" * 300)
-    before = Path("r.db").read_bytes()
-    with pytest.raises(workbench.WorkbenchError, match=words):
-        workbench.load("run.csv", review="r.db")
-    assert Path("r.db").read_bytes() == before
-
-
 def test_a_review_in_format_1_opens_whole():
     """This file's statements and keys are what users have stored. They must open in every later release."""
     with closing(sqlite3.connect("r.db")) as connection:

@@ -160,6 +160,8 @@ def tags(
     from workbench.features.tags import editing, importing, suggesting, tables
 
     workspace, warnings = call.selection.workspace, []
+    if starter or suggest or any(changes.values()):
+        workspace.annotations.require()
     if starter:
         editing.add_starters(workspace)
     for source in changes["import"]:

@@ -15,8 +15,11 @@ from workbench.core import turn_notes
 from workbench.core.column import as_text
 from workbench.core.example import Part
 from workbench.core.identity import Identity
-from workbench.errors import WorkbenchError
-from workbench.review.store import SAMPLE, SEEN, TEXT_COLUMN, Change, Contents, Entry, PartEntry, Store
+from workbench.errors import Message, WorkbenchError
+from workbench.redaction.team_key import VARIABLE
+from workbench.review.location import shown_path
+from workbench.review.records import SAMPLE, SEEN, TEXT_COLUMN, Change, Entry, PartEntry
+from workbench.review.store import Contents, Store
 
 _LONGEST_TAG = 80
 
@@ -49,7 +52,9 @@ class Annotations:
         self._undo: list[Change] = []
         self._redo: list[Change] = []
         self.revision = object()  # a new one after each change
-        self.reload()
+        self.failure: Message | None = None  # why the file could not be read, when that was last tried
+        self.is_changed_here = False
+        self._take_in(self._read() or Contents())
 
     @property
     def path(self) -> Path:
@@ -76,10 +81,34 @@ class Annotations:
 
     def _held(self) -> object:
         tagged = {key: rows for key, rows in self.by_author.items() if rows}
-        return tagged, list(self.tagged), self.parts, self.texts, self._saved
+        return tagged, list(self.tagged), self.parts, self.texts, self._saved, self.failure is None
 
     def reload(self, contents: Contents | None = None) -> None:
-        contents = contents or self.store.read()
+        """If the file cannot be read now, what was last read stays."""
+        self.failure = None
+        if contents := contents or self._read():
+            self._take_in(contents)
+
+    def _read(self, every_split: bool = False) -> Contents | None:
+        try:
+            return self.store.read(every_split)
+        except WorkbenchError as error:
+            self.failure = error.message
+            return None
+
+    def require(self, whole: bool = False) -> None:
+        """Refuse to go on without the review. A file that cannot be read is never written.
+
+        With `whole`, all of it must have been read already.
+        """
+        if self.failure and not whole:
+            self.reload()
+        if why := self.failure or (whole and self.still_sealed):
+            raise WorkbenchError("{why}", why=why)
+
+    def _take_in(self, contents: Contents) -> None:
+        self.still_sealed = sealed_warning(contents, self.path)
+        self.is_empty = not (contents.entries or contents.saved or contents.sealed)
         self._stamp = contents.stamp
         examples = {entry.example for _, entry in contents.entries}
         self._rows = self._identity.rows_by_key(examples)
@@ -102,7 +131,8 @@ class Annotations:
             and self._identity.has_changed(self._rows[entry.example], entry.fingerprint, now[entry.example])
         )
         # A file that gains or loses its split column files its examples under another name.
-        others = [] if examples else self.store.read(every_split=True).entries
+        whole = None if examples or self.failure else self._read(every_split=True)
+        others = whole.entries if whole else []
         stranded = (entry.example for _, entry in others if "" in (entry.split, self.store.split))
         self.stranded = len(self._identity.rows_by_key(stranded))
 
@@ -143,6 +173,7 @@ class Annotations:
         return [row for row, tags in self.texts["rejections"].items() if tag in tags.split(";")]
 
     def reject(self, rows: Ints, tag: str) -> None:
+        self.require()
         for row in rows.tolist():
             tags = dict.fromkeys([*self.texts["rejections"].get(row, "").split(";"), tag])
             self._change(np.array([row]), (), (), {"rejections": ";".join(filter(None, tags))}, False)
@@ -209,6 +240,7 @@ class Annotations:
     def _change(
         self, rows: Ints, add: Sequence[str], remove: Sequence[str], values: Mapping[str, str], seen: bool
     ) -> int:
+        self.require()
         if not (keys := self._identity.keys(rows)):
             return 0
         examples = list(zip(keys, self._identity.fingerprints(rows), strict=True))
@@ -244,6 +276,7 @@ class Annotations:
         seen: bool,
     ) -> int:
         """Commit the change, and return 1 if it was one. `digest` is of the text that the part lies in."""
+        self.require()
         add, remove = (list(dict.fromkeys(map(tag_name, tags))) for tags in (add, remove))
         (key,), (fingerprint,) = (
             self._identity.keys(np.array([row])),
@@ -254,12 +287,14 @@ class Annotations:
         return len(change.examples)
 
     def save(self, kind: str, values: Mapping[str, str]) -> None:
+        self.require()
         self.record(
             self.store.save(kind, {name: (as_text(value) or "").strip() for name, value in values.items()})
         )
 
     def rename(self, old: str, new: str | None) -> None:
         """A name that exists merges the two tags, and None deletes this one."""
+        self.require()
         if (name := None if new is None else tag_name(new)) != old:
             self.record(self.store.rename(old, name, partial(turn_notes.renamed, old=[old], new=name)))
 
@@ -272,6 +307,7 @@ class Annotations:
         if change:
             self._undo.append(change)
             self._redo.clear()
+            self.is_changed_here = True
 
     def undo(self) -> list[int] | None:
         """Take back the last change. Returns its rows, or None if there is nothing to take back."""
@@ -328,6 +364,14 @@ def _with_parts(
         for each in held:
             rows[each.text, each.author].add(row)
     return {**by_author, **{key: by_author.get(key, frozenset()) | each for key, each in rows.items()}}
+
+
+def sealed_warning(contents: Contents, path: Path) -> Message | None:
+    text = (
+        "{count:,} record(s) of the review (is|are) left out. (It was|They were) sealed with a team's key, for other "
+        f"examples than these. Set that key in ${VARIABLE} to open all of {{review}}."
+    )
+    return Message(text, count=contents.sealed, review=shown_path(path)) if contents.sealed else None
 
 
 def tag_name(typed: str) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from workbench.core.annotations import Annotations
 from workbench.core.review_names import FAIL
 from workbench.core.tagged_parts import SEVERITIES, TaggedPart
-from workbench.review.store import SEEN
+from workbench.review.records import SEEN
 
 
 def raters(annotations: Annotations, parts: Mapping[int, Sequence[TaggedPart]]) -> dict[int, set[str]]:

@@ -14,7 +14,7 @@ from workbench.core.query import Names
 from workbench.core.query.fields import Field, Numbers, Sparse
 from workbench.core.task.scored import Fields, States
 from workbench.errors import WorkbenchError
-from workbench.review.store import RULE, SLICE
+from workbench.review.records import RULE, SLICE
 
 NAMES = ("tag", "tags", "note", "stale", "verdict", "corrected_gold", "tagged_parts")
 PASS, FAIL = "pass", "fail"

@@ -8,7 +8,7 @@ import numpy as np
 
 from workbench.core.column import Column
 from workbench.core.example import Part
-from workbench.review.store import PartEntry
+from workbench.review.records import PartEntry
 
 # The weights of MQM, the scheme by which translation reviewers mark errors.
 SEVERITIES = {"minor": 1, "major": 5, "critical": 25}

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+from workbench.core.annotations import Annotations
 from workbench.core.column import as_text
 from workbench.core.task.capabilities import THRESHOLDS
 from workbench.core.task.scored import Settings
@@ -17,12 +18,13 @@ EXPLORATORY = Message(
 
 
 class TestSplitLog:
-    def __init__(self, task: Task, looks: Looks) -> None:
+    def __init__(self, task: Task, looks: Looks, annotations: Annotations) -> None:
         self.applies = task.run.is_test
         self.count = 0  # of looks, this one included
         self.failure: Message | None = None
         self._task = task
         self._looks = looks
+        self._annotations = annotations
         self._is_repeat = False
         self._written: list[Written] = []
         self._recorded: set[tuple[str, str]] = set()
@@ -45,11 +47,16 @@ class TestSplitLog:
         return self.applies and self.thresholds_in(settings) not in self._fixed
 
     def entries(self) -> list[Look]:
-        return self._looks.read()
+        return [] if self._annotations.failure else self._looks.read()
 
     def record(self, kind: str, detail: str, fingerprint: str = "") -> None:
         """A log that cannot be written earns a warning. It does not keep anyone from their run."""
         if not self.applies:
+            return
+        if self._annotations.failure:
+            self.failure = Message(
+                "This look at a test split is not logged, as the review file cannot be read."
+            )
             return
         detail, why = (
             Redactor(policy=self._task.policy).line(detail),

@@ -1,5 +1,6 @@
 """A run, its task and its review, opened together."""
 
+import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
@@ -13,6 +14,7 @@ from workbench.core.annotations import Annotations
 from workbench.core.column import encode
 from workbench.core.column_names import plain, standard_name
 from workbench.core.identity import Identity
+from workbench.core.moved_review import Whereabouts
 from workbench.core.penalties import by_tag
 from workbench.core.run import Run, stamp_of
 from workbench.core.run_fields import RunFields
@@ -25,9 +27,9 @@ from workbench.core.task.task import Task
 from workbench.core.test_split_log import TestSplitLog
 from workbench.errors import Message, Notices, WorkbenchError
 from workbench.progress import Progress
-from workbench.redaction import Redactor, SafeText, trusted
+from workbench.redaction import Redactor, SafeText
 from workbench.redaction.policy import Policy
-from workbench.review.location import review_path, split_at_hash
+from workbench.review.location import review_path, shown_path
 from workbench.review.looks import Looks
 from workbench.review.store import Store
 
@@ -60,6 +62,10 @@ def _split_in_review(run: Run) -> str:
     return run.split if len(alike) > 1 else usual
 
 
+def _on_disk(run: Run) -> Path | None:
+    return run.path if run.path is not None and (run.path.is_file() or run.path.is_dir()) else None
+
+
 class Workspace:
     def __init__(
         self,
@@ -74,7 +80,14 @@ class Workspace:
         self.features = features
         self.identity = Identity(run)
         review = self._review_path(), _split_in_review(run)
-        self.annotations = Annotations(Store(*review), self.identity)
+        place = Whereabouts(None if options.review else _on_disk(run), review[0])
+        self._brought_along = place.bring_along()
+        place.remember()
+        store = Store(*review, self.identity, after_write=place.remember)
+        self.annotations = annotations = Annotations(store, self.identity)
+        self._left_behind = place.left_behind(self.identity, annotations.is_empty)
+        if options.corrected:
+            annotations.require(whole=True)
         self.corrections = self.annotations.corrections if options.corrected else {}
         self._kind = kind
         self.task = kind.opened(replace(run, corrections=self.corrections), beside)
@@ -93,7 +106,7 @@ class Workspace:
         scored = self.task.scored(self.start.settings)
         texts = {**self.task.texts, **self.task.searched}
         self.fields = RunFields(run, texts, self.identity, [*scored.fields, *scored.class_fields])
-        self.test_log = TestSplitLog(self.task, Looks(*review))
+        self.test_log = TestSplitLog(self.task, Looks(*review, after_write=place.remember), annotations)
         self.extensions = [feature(self, progress) for feature in features]
 
     def redact_with(self, runs: Sequence[Run], progress: Progress, tasks: Sequence[Task] = ()) -> None:
@@ -133,8 +146,7 @@ class Workspace:
         if run.options.review is not None:
             self.refuse_input(run.options.review)
             return run.options.review
-        is_file = run.path is not None and (run.path.is_file() or run.path.is_dir())
-        return review_path(run.path) if is_file else review_path(None, self.identity.content_hash())
+        return review_path(run.path) if _on_disk(run) else review_path(None, self.identity.content_hash())
 
     def refuse_input(self, path: Path) -> None:
         """Nothing is ever written over a file that the run was read from."""
@@ -143,7 +155,9 @@ class Workspace:
         )
         given = (each if isinstance(each, tuple) else (each,) for _, each in self.run.options.of_tasks)
         inputs = [*self.run.inputs, *(each for values in given for each in values if isinstance(each, Path))]
-        if in_parts or (path.exists() and any(each.exists() and path.samefile(each) for each in inputs)):
+        if in_parts or (
+            os.access(path, os.F_OK) and any(each.exists() and path.samefile(each) for each in inputs)
+        ):
             raise WorkbenchError(
                 "This is one of the run's own files, which are never written.",
                 "Choose another path.",
@@ -190,9 +204,17 @@ class Workspace:
 
     @property
     def shown_review_path(self) -> SafeText:
-        """The hash in a name of our own making is left alone, since its digits may pass for a phone number."""
-        chosen, ours = split_at_hash(self.annotations.path)
-        return trusted(self.redactor.line(chosen) + ours)
+        return shown_path(self.annotations.path).render(self.redactor)
+
+    @property
+    def review_warnings(self) -> list[Message]:
+        """Those about the review as a whole."""
+        annotations = self.annotations
+        unread = annotations.failure and Message(
+            "The tags and notes could not be loaded. {why}", why=annotations.failure
+        )
+        elsewhere = None if annotations.is_changed_here else self._left_behind
+        return [each for each in (unread, annotations.still_sealed, self._brought_along, elsewhere) if each]
 
     @property
     def warnings(self) -> list[Message]:
@@ -203,12 +225,17 @@ class Workspace:
             "{count:,} example(s) (has|have) changed since (it was|they were) tagged: see is:stale. "
             "Tag again to confirm.": stale,
             "{count:,} example(s) (was|were) reviewed when the file had other splits. "
-            "To bring that here, use tags --import {file}": self.annotations.stranded,
+            "To bring that here, use tags --import {review}": self.annotations.stranded,
         }
         return [
+            *self.review_warnings,
             *self.run.notices.warnings,
             *self.task.warnings,
             *(warning for extension in self.extensions for warning in extension.warnings),
             *filter(None, [self.test_log.failure]),
-            *(Message(text, count=n, file=self.annotations.path) for text, n in about_review.items() if n),
+            *(
+                Message(text, count=n, review=shown_path(self.annotations.path))
+                for text, n in about_review.items()
+                if n
+            ),
         ]

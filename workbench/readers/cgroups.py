@@ -13,7 +13,7 @@ def memory_limit(process: Path = Path("/proc/self")) -> int | None:
 
 
 def _limit_files(process: Path) -> Iterator[Path]:
-    groups = {}
+    groups: dict[str, Path] = {}
     for _, controllers, group in re.findall(r"(?m)^(\d+):([^:\n]*):(.*)$", _text(process / "cgroup")):
         groups |= dict.fromkeys(controllers.split(","), Path(group))
     mounts = re.findall(

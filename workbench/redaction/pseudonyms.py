@@ -74,7 +74,9 @@ def unkeyed(text: str) -> str:
 
 def stands_for(typed: str, name: str) -> bool:
     """Whether `typed` is the name or a stand-in for it, under whichever settings that was shown."""
-    return typed == name or ("-" in typed and unkeyed(typed) in (name, masked_key(name), review_key(name)))
+    return typed == name or (
+        "-" in typed and unkeyed(typed) in (unkeyed(name), masked_key(name), review_key(name))
+    )
 
 
 def _digest(name: str) -> str:

@@ -8,8 +8,16 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 from workbench import samples
+from workbench.errors import Message
 
 SUFFIX = ".review.sqlite"
+_VARIABLE = "WORKBENCH_REVIEW_DIR"
+
+
+def reviews_folder() -> Path:
+    """For the reviews that are not beside their runs."""
+    chosen = os.environ.get(_VARIABLE)
+    return Path(chosen).expanduser() if chosen else user_data_path("workbench") / "reviews"
 
 
 def review_path(predictions: Path | None, content_hash: str = "") -> Path:
@@ -17,20 +25,21 @@ def review_path(predictions: Path | None, content_hash: str = "") -> Path:
     identity = os.fsencode(predictions.resolve()) if predictions else content_hash.encode()
     stem = predictions.name[:80] if predictions else "run"
     hashed = f"{stem}-{hashlib.sha256(identity).hexdigest()[:12]}{SUFFIX}"
-    if chosen := os.environ.get("WORKBENCH_REVIEW_DIR"):
-        return Path(chosen).expanduser() / hashed
-    personal = user_data_path("workbench") / "reviews" / hashed
+    personal = reviews_folder() / hashed
+    if os.environ.get(_VARIABLE):
+        return personal
     # The samples are part of the installation, which an upgrade replaces.
     if predictions is None or predictions.resolve().is_relative_to(samples.FOLDER):
         return personal
     resolved = predictions.resolve()
     beside = resolved.with_name(resolved.name + SUFFIX)
-    if beside.exists() or (os.access(beside.parent, os.W_OK) and not personal.exists()):
+    if os.access(beside, os.F_OK) or (os.access(beside.parent, os.W_OK) and not os.access(personal, os.F_OK)):
         return beside
     return personal
 
 
-def split_at_hash(path: Path) -> tuple[str, str]:
-    """The part of a path that the user chose, and the hash and suffix that `review_path` added, if it did."""
-    found = re.search(rf"-[0-9a-f]{{12}}{re.escape(SUFFIX)}$", text := str(path))
-    return (text[: found.start()], found[0]) if found else (text, "")
+def shown_path(path: Path) -> Message:
+    """The hash that `review_path` adds is not redacted, since its digits may pass for a phone number."""
+    found = re.search(rf"(?<=[^/])-[0-9a-f]{{12}}{re.escape(SUFFIX)}$", text := str(path))
+    ours = found[0] if found else ""
+    return Message("{chosen}" + ours, chosen=Path(text.removesuffix(ours)))

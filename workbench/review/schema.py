@@ -4,6 +4,7 @@ import sqlite3
 from pathlib import Path
 
 from workbench.errors import WorkbenchError
+from workbench.review.location import shown_path
 
 APPLICATION_ID = 0x57424E43  # "WBNC"
 
@@ -21,7 +22,7 @@ def _one_for_each_example(table: str, column: str) -> str:
 
 
 # `example` is the ID, its pseudonym if it is sensitive or was hidden, or a hash of the content where there are no IDs.
-# `fingerprint` is a hash of the example as it stood when it was marked.
+# `fingerprint` is a hash of the example as it stood when it was marked. Any of these hashes may be sealed.
 MIGRATIONS: tuple[tuple[str, ...], ...] = (
     (
         """CREATE TABLE tags (
@@ -96,12 +97,14 @@ def version_of(connection: sqlite3.Connection, path: Path) -> int:
         "FROM pragma_application_id, pragma_user_version"
     ).fetchone()
     if application != APPLICATION_ID and (application or tables):
-        raise WorkbenchError("This is not a review file.", "Name another with --review.", file=path)
+        raise WorkbenchError(
+            "{review}: This is not a review file.", "Name another with --review.", review=shown_path(path)
+        )
     if version > VERSION:
         raise WorkbenchError(
-            "This review was saved by a newer workbench (format {found}; this one reads up to {known}).",
+            "{review}: This review was saved by a newer workbench (format {found}; this one reads up to {known}).",
             "Upgrade to open it. It was left untouched.",
-            file=path,
+            review=shown_path(path),
             found=version,
             known=VERSION,
         )

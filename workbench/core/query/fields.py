@@ -180,7 +180,9 @@ class ColumnValues:
         equal = to_mask(pc.equal(distinct, text))
         if not equal.any() and value.text.startswith(MASKED_PREFIX):
             key = unkeyed(value.text)
-            equal = np.array([key in (each, masked_key(each)) for each in distinct.to_pylist()], bool)
+            equal = np.array(
+                [key in (unkeyed(each), masked_key(each)) for each in distinct.to_pylist()], bool
+            )
         elif not equal.any() and not self.is_exact:
             equal = to_mask(pc.equal(pc.utf8_lower(distinct), pc.utf8_lower(text)))
         return equal[codes]

@@ -58,6 +58,7 @@ class ComparedRun:
             train=main.run.train,  # so that its errors get their causes by the same rules
         )
         self.workspace = self.as_filed = main.sibling(aligned, progress, main.task)
+        of_review = self.workspace.review_warnings
         self.present: Mask = rows >= 0
         _refuse_without_common_metric(main.task, self.workspace.task, path)
         disagrees = (rows >= 0) & ~main.task.same_gold(self.workspace.task)
@@ -89,7 +90,9 @@ class ComparedRun:
             each for each in (*run.notices.warnings, *aligned.notices.warnings) if each.template not in said
         )
         self.warnings = list(self._mismatches(main, rows < 0, disagrees))
-        self.warnings += [Message("In {name}: {what}", name=self.name, what=each) for each in theirs]
+        self.warnings += [
+            Message("In {name}: {what}", name=self.name, what=each) for each in (*of_review, *theirs)
+        ]
         self.warnings += main.task.comparison_warnings(self.workspace.task, self.name)
         self.warnings += score_both(
             Selection(main), Selection(self.workspace), self.shared, self.name, progress

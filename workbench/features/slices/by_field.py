@@ -24,7 +24,7 @@ from workbench.features.slices.partition import Condition, Source, categories, p
 from workbench.progress import Progress
 from workbench.redaction import Redactor, SafeText
 from workbench.redaction.pseudonyms import masked
-from workbench.review.store import SLICE
+from workbench.review.records import SLICE
 
 MOST_PARTS = 5000
 

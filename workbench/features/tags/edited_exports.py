@@ -26,7 +26,7 @@ from workbench.readers.sheet import Reading
 from workbench.redaction.pseudonyms import KEYED, keyed, unkeyed
 from workbench.redaction.redactor import PLACEHOLDER
 from workbench.review.database import now
-from workbench.review.store import PARTS, SEEN, Entry, PartEntry
+from workbench.review.records import PARTS, SEEN, Entry, PartEntry
 
 _FORMULA_GUARD = re.compile(r"^'(?=\s*[=+\-@＝＋－＠])")
 _TEXTS = ("text", "reference")

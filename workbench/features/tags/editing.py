@@ -5,7 +5,7 @@ from workbench.core.annotations import tag_name
 from workbench.core.selection import Selection
 from workbench.core.workspace import Workspace
 from workbench.errors import unknown
-from workbench.review.store import DESCRIPTION, RULE, SLICE
+from workbench.review.records import DESCRIPTION, RULE, SLICE
 
 
 def existing(workspace: Workspace, name: str) -> str:

@@ -1,18 +1,22 @@
 """Merging in another review file, another run's review, or an export that someone has edited. Nothing is removed."""
 
+import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
+from workbench.core.annotations import sealed_warning
 from workbench.core.selection import Selection
-from workbench.errors import Message, Notices
+from workbench.errors import Message, Notices, WorkbenchError
 from workbench.features.tags.edited_exports import entries_of
 from workbench.options import Options
 from workbench.readers.manifest import resolve
+from workbench.review import moves
 from workbench.review.location import review_path
-from workbench.review.store import SAMPLE, SEEN, TAGGED, Change, Contents, Store
+from workbench.review.records import SAMPLE, SEEN, TAGGED, Change
+from workbench.review.store import Contents, Store
 from workbench.tasks import TASKS
 
 _SQLITE = b"SQLite format 3\0"
@@ -76,10 +80,14 @@ def _is_part_of(part: str, note: str) -> bool:
 
 
 def _read(selection: Selection, path: Path, author: str, warnings: list[Message]) -> Contents:
-    if path.is_file():
-        with path.open("rb") as file:
-            if file.read(len(_SQLITE)) == _SQLITE:
-                return Store(path).read(every_split=True)
+    if os.path.isfile(path):  # noqa: PTH113 (is_file fails in a folder that cannot be searched)
+        try:
+            with path.open("rb") as file:
+                is_review = file.read(len(_SQLITE)) == _SQLITE
+        except OSError as error:
+            raise WorkbenchError("It cannot be read: {why}.", file=path, why=error.strerror) from None
+        if is_review:
+            return _stored(selection, path, warnings)
     options = (
         resolve(Options(run=path), TASKS, Notices())[0]
         if path.is_dir() or path.suffix == ".toml"
@@ -87,7 +95,16 @@ def _read(selection: Selection, path: Path, author: str, warnings: list[Message]
     )
     predictions = options.hyp or options.pred or options.probs or options.run or path
     # An export that was only looked at as a run may have a review file, with nothing in it.
-    contents = Store(options.review or review_path(predictions)).read(every_split=True)
-    if contents.entries or contents.saved:
+    review = options.review or review_path(predictions)
+    if not os.path.lexists(review):
+        review = next((each.review for each in moves.earlier_places(predictions, review)), review)
+    contents = _stored(selection, review, warnings)
+    if contents.entries or contents.saved or contents.sealed:
         return contents
     return Contents(entries=list(entries_of(selection, path, author or path.stem, warnings)))
+
+
+def _stored(selection: Selection, path: Path, warnings: list[Message]) -> Contents:
+    contents = Store(path, examples=selection.workspace.identity).read(every_split=True)
+    warnings.extend(filter(None, [sealed_warning(contents, path)]))
+    return contents

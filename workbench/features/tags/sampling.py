@@ -8,7 +8,7 @@ from workbench.arrays import Ints
 from workbench.core.selection import Selection
 from workbench.core.workspace import Workspace
 from workbench.errors import WorkbenchError
-from workbench.review.store import SAMPLE
+from workbench.review.records import SAMPLE
 
 SIZE = 100
 OF_ERRORS = "is:error"

@@ -20,7 +20,7 @@ from workbench.core.task.analysis import Values
 from workbench.features.examples.records import examples
 from workbench.features.tags.gains import Gains
 from workbench.redaction import Redactor, SafeText
-from workbench.review.store import DESCRIPTION, RULE
+from workbench.review.records import DESCRIPTION, RULE
 
 UNREVIEWED = "is:error not is:tagged not is:reviewed"
 

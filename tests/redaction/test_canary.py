@@ -36,7 +36,7 @@ def test_a_crash_and_the_review_file_let_nothing_out(command, monkeypatch):
     write_jsonl("run.jsonl", [record(classification, i, 0) for i in range(3)])
     command("tag", "run.jsonl", "wexlor0@xanthip.example", "--add", "plain", "--correct", LABELS[1])
     command("sample", "run.jsonl")
-    assert leaks(next(Path("reviews").iterdir()).read_bytes().decode("latin-1")) == []
+    assert leaks(next(Path("reviews").glob("*.sqlite")).read_bytes().decode("latin-1")) == []
 
     def crash(self, name):
         raise ValueError(SAID)

@@ -112,7 +112,7 @@ def test_an_allowed_id_is_shown_but_still_not_stored():
     run = opened(run="id,gold,pred\nhelp@example.com,a,b\n")
     assert run.report()["error_ids"] == ["help@example.com"]
     run.tag("help@example.com", add="kept")
-    assert b"example.com" not in next(Path("reviews").iterdir()).read_bytes()
+    assert b"example.com" not in next(Path("reviews").glob("*.sqlite")).read_bytes()
 
 
 def test_the_coverage_counts_the_rules_without_naming_them():

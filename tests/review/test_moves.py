@@ -81,8 +81,9 @@ def test_looks_at_a_test_split_are_still_counted(reviewed, command):
     assert command.json("log", reviewed.rename("new/run.csv"), "--split", "test")["looks"] == 1
 
 
-def test_a_review_without_a_noted_fingerprint_is_recognised_by_its_examples(command, monkeypatch):
-    monkeypatch.delenv("WORKBENCH_REVIEW_DIR")
-    workbench.load(write("run.csv", RUN), review="gone.csv.review.sqlite").tag("a", add="noise")
-    import_as_told(command, "run.csv")
-    assert opened("run.csv") == (["a"], "")
+@pytest.mark.parametrize("name", ["old/renamed.csv", "old/kept/run.csv"])
+def test_a_review_without_a_noted_fingerprint_is_recognised_by_its_examples(reviewed, command, name):
+    shutil.rmtree(next(Path().rglob(".runs")))
+    Path("old/kept").mkdir()
+    import_as_told(command, reviewed.rename(name))
+    assert opened(name) == (["a"], "")

@@ -50,7 +50,7 @@ class Whereabouts:
         earlier = moves.earlier_places(self.predictions, self.review)
         found = [each.review for each in earlier if each.written > written]
         if is_empty and not found:
-            found = [each for each in moves.orphans_beside(self.predictions) if _fits(each, identity)]
+            found = [each for each in moves.orphans_near(self.predictions) if _fits(each, identity)]
         return Message(_ELSEWHERE, old=shown_path(found[0])) if found else None
 
 

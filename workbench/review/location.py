@@ -11,6 +11,7 @@ from workbench import samples
 from workbench.errors import Message
 
 SUFFIX = ".review.sqlite"
+HASH = re.compile(rf"(?<=[^/])-[0-9a-f]{{12}}{re.escape(SUFFIX)}$")  # the end of a hashed name
 _VARIABLE = "WORKBENCH_REVIEW_DIR"
 
 
@@ -20,16 +21,19 @@ def reviews_folder() -> Path:
     return Path(chosen).expanduser() if chosen else user_data_path("workbench") / "reviews"
 
 
+def hashed_name(name: str, identity: bytes) -> str:
+    return f"{name[:80]}-{hashlib.sha256(identity).hexdigest()[:12]}{SUFFIX}"
+
+
 def review_path(predictions: Path | None, content_hash: str = "") -> Path:
     """The path of a run's review file. A run that is not a file is known by `content_hash`."""
-    identity = os.fsencode(predictions.resolve()) if predictions else content_hash.encode()
-    stem = predictions.name[:80] if predictions else "run"
-    hashed = f"{stem}-{hashlib.sha256(identity).hexdigest()[:12]}{SUFFIX}"
-    personal = reviews_folder() / hashed
+    if predictions is None:
+        return reviews_folder() / hashed_name("run", content_hash.encode())
+    personal = reviews_folder() / hashed_name(predictions.name, os.fsencode(predictions.resolve()))
     if os.environ.get(_VARIABLE):
         return personal
     # The samples are part of the installation, which an upgrade replaces.
-    if predictions is None or predictions.resolve().is_relative_to(samples.FOLDER):
+    if predictions.resolve().is_relative_to(samples.FOLDER):
         return personal
     resolved = predictions.resolve()
     beside = resolved.with_name(resolved.name + SUFFIX)
@@ -40,6 +44,6 @@ def review_path(predictions: Path | None, content_hash: str = "") -> Path:
 
 def shown_path(path: Path) -> Message:
     """The hash that `review_path` adds is not redacted, since its digits may pass for a phone number."""
-    found = re.search(rf"(?<=[^/])-[0-9a-f]{{12}}{re.escape(SUFFIX)}$", text := str(path))
+    found = HASH.search(text := str(path))
     ours = found[0] if found else ""
     return Message("{chosen}" + ours, chosen=Path(text.removesuffix(ours)))

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from workbench.drafts import drafted
-from workbench.review.location import SUFFIX, reviews_folder
+from workbench.review.location import HASH, SUFFIX, hashed_name, reviews_folder
 
 _SAMPLES, _SAMPLE_BYTES = 16, 4096
 
@@ -69,13 +69,22 @@ def earlier_places(predictions: Path, review: Path) -> list[Earlier]:
     return sorted(found, key=lambda each: -each.written)
 
 
-def orphans_beside(predictions: Path) -> list[Path]:
-    """The review files in its folder whose runs are not there. They may be from before there were notes."""
+def orphans_near(predictions: Path) -> list[Path]:
+    """Reviews of runs that have left its folder, or the one above. They may be from before there were notes."""
+    found, kept = [], _reviews_in(reviews_folder())
+    for folder in predictions.resolve().parents[:2]:
+        runs = {each: folder / each.name.removesuffix(SUFFIX) for each in _reviews_in(folder)}
+        runs = {each: run for each, run in runs.items() if not HASH.search(each.name)}
+        named = {each: folder / each.name.rpartition("-")[0] for each in kept}
+        runs |= {each: run for each, run in named.items() if each.name == hashed_name(run.name, bytes(run))}
+        found += [each for each, run in runs.items() if not os.path.lexists(run)]
+    return found
+
+
+def _reviews_in(folder: Path) -> list[Path]:
     with suppress(OSError):
-        folder = predictions.resolve().parent
-        names = set(os.listdir(folder))  # noqa: PTH208 (a folder may hold very many files)
-        lone = (name for name in names if name.endswith(SUFFIX) and name.removesuffix(SUFFIX) not in names)
-        return [folder / name for name in sorted(lone)]
+        names = os.listdir(folder)  # noqa: PTH208 (a path for each of very many files would be slow)
+        return [folder / name for name in sorted(name for name in names if name.endswith(SUFFIX))]
     return []
 
 

@@ -80,14 +80,8 @@ def _is_part_of(part: str, note: str) -> bool:
 
 
 def _read(selection: Selection, path: Path, author: str, warnings: list[Message]) -> Contents:
-    if os.path.isfile(path):  # noqa: PTH113 (is_file fails in a folder that cannot be searched)
-        try:
-            with path.open("rb") as file:
-                is_review = file.read(len(_SQLITE)) == _SQLITE
-        except OSError as error:
-            raise WorkbenchError("It cannot be read: {why}.", file=path, why=error.strerror) from None
-        if is_review:
-            return _stored(selection, path, warnings)
+    if _is_database(path):
+        return _stored(selection, path, warnings)
     options = (
         resolve(Options(run=path), TASKS, Notices())[0]
         if path.is_dir() or path.suffix == ".toml"
@@ -108,3 +102,13 @@ def _stored(selection: Selection, path: Path, warnings: list[Message]) -> Conten
     contents = Store(path, examples=selection.workspace.identity).read(every_split=True)
     warnings.extend(filter(None, [sealed_warning(contents, path)]))
     return contents
+
+
+def _is_database(path: Path) -> bool:
+    try:
+        if not path.is_file():
+            return False
+        with path.open("rb") as file:
+            return file.read(len(_SQLITE)) == _SQLITE
+    except OSError as error:
+        raise WorkbenchError("It cannot be read: {why}.", file=path, why=error.strerror) from None

@@ -1,6 +1,6 @@
 """How often discovery finds a planted slice, and how often it reports one where there is none.
 
-    python tests/benchmarks/discovery.py [--runs 40] [--rows 20000] [--speech FIRST.json SECOND.json] [--million]
+    python tests/benchmarks/discovery.py [--runs 40] [--rows 20000] [--speech FIRST.json SECOND.json]
 
 A planted slice holds 2% of the rows at a 40% error rate, in a run with 10% overall. It counts as found when
 one of the top five slices shares half of their union with it. --speech takes two NeMo manifests.
@@ -8,7 +8,6 @@ one of the top five slices shares half of their union with it. --speech takes tw
 
 import argparse
 import json
-import time
 from pathlib import Path
 
 import numpy as np
@@ -136,7 +135,6 @@ if __name__ == "__main__":
     parser.add_argument("--runs", type=int, default=40)
     parser.add_argument("--rows", type=int, default=20_000)
     parser.add_argument("--speech", nargs=2, type=Path)
-    parser.add_argument("--million", action="store_true", help="also time a million rows")
     options = parser.parse_args()
     rng, runs = np.random.default_rng(0), options.runs
     for name in PLANTED if runs else ():
@@ -148,10 +146,3 @@ if __name__ == "__main__":
         print(f"{name:15} nothing planted, nothing reported in {2 * runs - alarms} of {2 * runs}")
     if options.speech:
         speech(options.speech)
-    if options.million:
-        errors, fields, _ = planted(["value", "word"], 1_000_000, rng)
-        wall, cpu = time.perf_counter(), time.process_time()
-        queries = [query_of(each.conditions) for each in discover(errors, fields, Progress()).slices]
-        print(
-            f"A million rows: {time.perf_counter() - wall:.1f} s, CPU {time.process_time() - cpu:.1f} s, {queries}"
-        )

@@ -1,6 +1,6 @@
 """Near duplicates through the index, against rapidfuzz's cdist over all pairs.
 
-    python tests/benchmarks/leakage.py TEXTS... [--train 100000] [--test 10000] [--cutoff 90]
+    python -m tests.benchmarks.leakage TEXTS... [--train 100000] [--test 10000] [--cutoff 90]
 
 Each of TEXTS is a CSV with a `text` column, or a file with one text a line. New texts are drawn from a chain
 of its words, so they repeat its phrases. A fifth of the test texts are training texts with typos or word edits.
@@ -10,14 +10,17 @@ import argparse
 import csv
 import random
 import string
+import tempfile
 import time
 from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 from rapidfuzz import fuzz, process
 
+from tests.benchmarks import timing
 from workbench.core.column import Column
 from workbench.features.leakage.matching import find_leaks
 from workbench.features.leakage.near import indexed_pairs
@@ -79,6 +82,17 @@ def all_pairs(test, train, cutoff):
     return pairs, wall, cpu
 
 
+def as_typed(test, train, cutoff):
+    """The seconds that the command takes."""
+    with tempfile.TemporaryDirectory() as folder:
+        run, training = Path(folder, "run.csv"), Path(folder, "train.csv")
+        for path, texts in ((run, test), (training, train)):
+            labels = [random.Random(text).choice("ab") for text in texts]
+            answers = {"pred": labels[::-1]} if path == run else {}
+            pd.DataFrame({"text": texts, "gold": labels, **answers}).to_csv(path, index=False)
+        return timing.process("-m", "workbench", "leaks", run, "--train", training, "--similarity", cutoff)[0]
+
+
 def measure(path, options):
     rng = random.Random(options.seed)
     sources = read(path)
@@ -87,7 +101,7 @@ def measure(path, options):
     vocabulary = " ".join(sources).split()
     test[::5] = [edited(rng.choice(train), vocabulary, rng) for _ in test[::5]]
     columns = [Column("text", pa.chunked_array([side]), "") for side in (test, train)]
-    leaks, wall, cpu = timed(lambda: find_leaks(*columns, Progress(), options.cutoff))
+    leaks, wall = find_leaks(*columns, Progress(), options.cutoff), as_typed(test, train, options.cutoff)
     pairs, full_wall, full_cpu = all_pairs(test, train, options.cutoff)
     best = defaultdict(float)
     for (row, _), score in pairs.items():
@@ -103,8 +117,7 @@ def measure(path, options):
     print(
         f"  cdist       {full_wall:6.2f} s, CPU {full_cpu:6.2f} s, {len(best):,} texts in {len(pairs):,} pairs"
     )
-    print(f"  find_leaks  {wall:6.2f} s, CPU {cpu:6.2f} s, {leaks.counts}")
-    print(f"  {full_wall / wall:.1f} times faster, {full_cpu / cpu:.1f} times less CPU")
+    print(f"  leaks       {wall:6.2f} s, {full_wall / wall:.1f} times faster, {leaks.counts}")
     print(f"  texts found {np.mean([found.get(row, 0) >= options.cutoff for row in best]):.2%}", end=", ")
     print(
         f"with a match as good {np.mean([found.get(row, 0) > s - 1e-3 for row, s in best.items()]):.2%}",

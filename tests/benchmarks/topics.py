@@ -15,7 +15,6 @@ slurp: SLURP's intents under their scenarios, filled up with Banking77 likewise.
 import argparse
 import json
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
@@ -75,14 +74,12 @@ def planted(texts, corpus, vectors, folder, seed):
     rng = np.random.default_rng(seed)
     run, failing = drawn(texts, corpus, rng)
     opened = loaded(run, rng.random(len(run)) < np.where(failing, PLANTED_RATE, RATE), vectors, folder)
-    start = time.process_time()
-    slices = opened.slices()["slices"]
-    seconds, held = time.process_time() - start, np.zeros(len(run), bool)
+    slices, held = opened.slices()["slices"], np.zeros(len(run), bool)
     for each in slices[:5]:
         ids = [example["id"] for example in opened.where(each["query"]).show(top=ROWS)]
         assert len(ids) == each["n"]
         held[[int(name[1:]) for name in ids]] = True
-    return held[failing].mean(), failing[held].mean() if held.any() else np.nan, len(slices), seconds
+    return held[failing].mean(), failing[held].mean() if held.any() else np.nan, len(slices)
 
 
 def false_alarm(texts, vectors, folder, seed, is_grouped):
@@ -100,9 +97,9 @@ def measure(texts, vectors, folder, options):
     name = "words" if vectors is None else "embeddings"
     for corpus in options.corpus if options.runs else ():
         results = [planted(texts, corpus, vectors, folder, options.seed + i) for i in range(options.runs)]
-        recall, precision, count, seconds = np.nanmean(results, axis=0)
+        recall, precision, count = np.nanmean(results, axis=0)
         print(f"{corpus:8}{name:11} recall {recall:.2f}, precision {precision:.2f}", end=", ")
-        print(f"{count:.1f} slices and {seconds:.1f} s a run", flush=True)
+        print(f"{count:.1f} slices a run", flush=True)
     for is_grouped in (False, True) if options.nulls else ():
         seeds = range(options.seed, options.seed + options.nulls)
         quiet = sum(not false_alarm(texts, vectors, folder, seed, is_grouped) for seed in seeds)

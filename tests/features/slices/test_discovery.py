@@ -198,3 +198,5 @@ def test_a_p_value_from_counts_equals_the_one_from_rows(values):
         drawn = np.where(inside & (rng.random(300) < 0.3), values[-1], rng.choice(values, 300)).astype(float)
         sample = Sample(drawn, np.ones(300), None, values == (0, 1))
         assert sample.p(inside, among) == pytest.approx(sample.take(among)._p(inside[among]), 1e-9, 0)
+        strata = rng.integers(4, size=300)
+        assert sample.beyond(inside, strata) == pytest.approx(sample._beyond(inside, strata, 1.0), 1e-9, 0)

@@ -17,6 +17,7 @@ _MOST_KINDS = 8
 class _Kinds(NamedTuple):
     values: Floats
     masks: list[Mask]
+    codes: Ints  # each row's place among the values
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,8 @@ class Sample:
             values.append(self.values[left.argmax()])
             masks.append(self.values == values[-1])
             left &= ~masks[-1]
-        return _Kinds(np.array(values), masks)
+        codes = sum((mask * np.int8(i) for i, mask in enumerate(masks)), np.zeros(len(left), np.int8))
+        return _Kinds(np.array(values), masks, codes)
 
     def _counted(self, *parts: Mask) -> "Sample | None":
         """One row for each value in each of these parts. Counting a mask is far quicker than summing under it."""
@@ -154,20 +156,29 @@ class Sample:
 
     def beyond(self, inside: Mask, strata: Ints) -> tuple[float, float]:
         """The share of these rows' excess that their strata do not explain, and a rough p-value of it."""
+        if (kinds := self._kinds) is None:
+            return self._beyond(inside, strata, 1.0)
+        width = 2 * len(kinds.values)
+        copies = np.bincount(strata * width + (2 * kinds.codes + inside)).astype(np.float64)
+        stratum, rest = np.divmod(np.arange(len(copies)), width)
+        counted = Sample(kinds.values[rest // 2], np.ones(len(copies)), None, self.is_binary, copies)
+        return counted._beyond(rest % 2 == 1, stratum, copies)
+
+    def _beyond(self, inside: Mask, strata: Ints, copies: Floats | float) -> tuple[float, float]:
         from scipy import special
 
-        weights, own = np.bincount(strata, self.weights), np.bincount(strata, self.weights * inside)
-        left = (
-            self.values
-            - np.nan_to_num(ratio(np.bincount(strata, self.values), weights))[strata] * self.weights
+        weights, own, values = (
+            np.bincount(strata, each * copies) for each in (self.weights, self.weights * inside, self.values)
         )
+        left = self.values - np.nan_to_num(ratio(values, weights))[strata] * self.weights
         shares = np.nan_to_num(ratio(own, weights))
-        variance = np.bincount(strata, left**2) @ (shares * (1 - shares))
+        variance = np.bincount(strata, left**2 * copies) @ (shares * (1 - shares))
         variance *= self._design_effect(inside, own.sum() / weights.sum())
         if not variance > 0:
             return 0.0, 1.0
-        excess = left[inside].sum()
-        return float(ratio(excess, self.residuals[inside].sum())), float(
+        rows = np.flatnonzero(inside)
+        excess = self._sum(left, rows)
+        return float(ratio(excess, self._sum(self.residuals, rows))), float(
             special.ndtr(-excess / np.sqrt(variance))
         )
 

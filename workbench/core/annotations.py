@@ -16,8 +16,6 @@ from workbench.core.column import as_text
 from workbench.core.example import Part
 from workbench.core.identity import Identity
 from workbench.errors import Message, WorkbenchError
-from workbench.redaction.team_key import VARIABLE
-from workbench.review.location import shown_path
 from workbench.review.records import SAMPLE, SEEN, TEXT_COLUMN, Change, Entry, PartEntry
 from workbench.review.store import Contents, Store
 
@@ -96,19 +94,15 @@ class Annotations:
             self.failure = error.message
             return None
 
-    def require(self, whole: bool = False) -> None:
-        """Refuse to go on without the review. A file that cannot be read is never written.
-
-        With `whole`, all of it must have been read already.
-        """
-        if self.failure and not whole:
+    def require(self) -> None:
+        """Refuse to go on without the review. A file that cannot be read is never written."""
+        if self.failure:
             self.reload()
-        if why := self.failure or (whole and self.still_sealed):
-            raise WorkbenchError("{why}", why=why)
+        if self.failure:
+            raise WorkbenchError("{why}", why=self.failure)
 
     def _take_in(self, contents: Contents) -> None:
-        self.still_sealed = sealed_warning(contents, self.path)
-        self.is_empty = not (contents.entries or contents.saved or contents.sealed)
+        self.is_empty = not (contents.entries or contents.saved)
         self._stamp = contents.stamp
         examples = {entry.example for _, entry in contents.entries}
         self._rows = self._identity.rows_by_key(examples)
@@ -364,14 +358,6 @@ def _with_parts(
         for each in held:
             rows[each.text, each.author].add(row)
     return {**by_author, **{key: by_author.get(key, frozenset()) | each for key, each in rows.items()}}
-
-
-def sealed_warning(contents: Contents, path: Path) -> Message | None:
-    text = (
-        "{count:,} record(s) of the review (is|are) left out. (It was|They were) sealed with a team's key, for other "
-        f"examples than these. Set that key in ${VARIABLE} to open all of {{review}}."
-    )
-    return Message(text, count=contents.sealed, review=shown_path(path)) if contents.sealed else None
 
 
 def tag_name(typed: str) -> str:

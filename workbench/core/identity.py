@@ -1,7 +1,6 @@
 """Telling examples apart: the IDs that people see and type, and the keys that the review file keeps."""
 
 import hashlib
-import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -32,8 +31,6 @@ from workbench.redaction.pseudonyms import (
 from workbench.redaction.team_key import VARIABLE
 
 _WORTH_FILTERING = 300  # Arrow compiles a pattern anew at each call.
-_ENOUGH_IDS = 8
-_CONTENT_KEY = re.compile(r"#[0-9a-f]{20}\.\d+")
 OF_ANOTHER_KEY = f"A keyed pseudonym is understood only with the ${VARIABLE} that it was made with."
 
 
@@ -41,14 +38,10 @@ class Identity:
     def __init__(self, run: Run) -> None:
         self._run = run
         self._ids = run.columns["id"].strings
-        self._openers: dict[int, list[bytes]] = {}
         self.policy: Policy | None = None  # once the run's policy is known
         self.stored: Mapping[
             int, str
         ] = {}  # by row, the keys in the review file, whichever settings made them
-
-    def __len__(self) -> int:
-        return len(self._ids)
 
     def shown(self, rows: Ints, redactor: Redactor) -> list[SafeText]:
         return shown_ids(take(self._ids, rows), redactor)
@@ -129,30 +122,6 @@ class Identity:
         is_hidden = self.policy.rules.masks("id") or self.policy.pseudonym(name) != keyed(name)
         return masked_key(name) if is_hidden else name
 
-    def is_harmless(self, key: str) -> bool:
-        """Whether a key holds no hash of anything that is hidden."""
-        if not _CONTENT_KEY.fullmatch(key):
-            return not UNKEYED.search(key)
-        row, policy = None if self._run.has_ids else self._rows_by_content_key.get(key), self.policy
-        if row is None or policy is None or policy.model:
-            return False
-        cells = ((column.name, column.strings[row].as_py()) for column in self._content)
-        return not any(policy.cell_spans(name, cell) or policy.spans(cell) for name, cell in cells)
-
-    def openers(self, count: int) -> list[bytes]:
-        """Hashes of the first examples taken together, which unlock a sealed review. Stored reviews depend on this.
-
-        Predictions are left out, so that the next model's run opens the review too. IDs that are sensitive
-        are enough by themselves, and outlast a corrected label.
-        """
-        if count not in self._openers:
-            ids = [self._run.columns["id"]] if self._run.has_ids else []
-            first = pc.take(self._ids, pc.bottom_k_unstable(self._ids[:count], _ENOUGH_IDS)).to_pylist()
-            are_hidden = count >= _ENOUGH_IDS and all(review_key(each) != each for each in first)
-            choices = [[*ids, *self._content], *([ids] if are_hidden else [])]
-            self._openers[count] = [_joint_digest(columns, count) for columns in choices]
-        return self._openers[count]
-
     def rows_by_key(self, keys: Iterable[str]) -> dict[str, int]:
         if not (wanted := set(keys)):
             return {}
@@ -169,10 +138,6 @@ class Identity:
 
     def _rows_by_content(self, wanted: set[str]) -> dict[str, int]:
         return {key: row for row, key in enumerate(self._content_keys) if key in wanted}
-
-    @cached_property
-    def _rows_by_content_key(self) -> dict[str, int]:
-        return {key: row for row, key in enumerate(self._content_keys)}
 
     @cached_property
     def _as_named(self) -> list[tuple["Identity", Column]]:
@@ -307,13 +272,6 @@ def _same_values(ours: Sequence[Column], theirs: Sequence[Column]) -> bool:
 
 
 def _digests(columns: Sequence[Column]) -> list[str]:
-    return [hashlib.blake2b(each, digest_size=10).hexdigest() for each in _joined(columns).to_pylist()]
-
-
-def _joint_digest(columns: Sequence[Column], count: int) -> bytes:
-    return hashlib.sha256(b"\x1e".join(_joined(columns)[:count].sort().to_pylist())).digest()
-
-
-def _joined(columns: Sequence[Column]) -> pa.ChunkedArray:
     parts = [pc.utf8_trim_whitespace(column.strings).cast(pa.large_binary()) for column in columns]
-    return pc.binary_join_element_wise(*parts, pa.scalar(b"\x1f", pa.large_binary()))
+    joined = pc.binary_join_element_wise(*parts, pa.scalar(b"\x1f", pa.large_binary()))
+    return [hashlib.blake2b(each, digest_size=10).hexdigest() for each in joined.to_pylist()]

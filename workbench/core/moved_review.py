@@ -57,7 +57,7 @@ class Whereabouts:
 def _fits(review: Path, identity: Identity) -> bool:
     """Whether most of its examples are in the run, with the fingerprints that they had."""
     try:
-        entries = Store(review, examples=identity).read(every_split=True).entries
+        entries = Store(review).read(every_split=True).entries
     except WorkbenchError:
         return False
     for split in {entry.split for _, entry in entries}:

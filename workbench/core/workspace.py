@@ -83,11 +83,11 @@ class Workspace:
         place = Whereabouts(None if options.review else _on_disk(run), review[0])
         self._brought_along = place.bring_along()
         place.remember()
-        store = Store(*review, self.identity, after_write=place.remember)
+        store = Store(*review, after_write=place.remember)
         self.annotations = annotations = Annotations(store, self.identity)
         self._left_behind = place.left_behind(self.identity, annotations.is_empty)
         if options.corrected:
-            annotations.require(whole=True)
+            annotations.require()
         self.corrections = self.annotations.corrections if options.corrected else {}
         self._kind = kind
         self.task = kind.opened(replace(run, corrections=self.corrections), beside)
@@ -214,7 +214,7 @@ class Workspace:
             "The tags and notes could not be loaded. {why}", why=annotations.failure
         )
         elsewhere = None if annotations.is_changed_here else self._left_behind
-        return [each for each in (unread, annotations.still_sealed, self._brought_along, elsewhere) if each]
+        return [each for each in (unread, self._brought_along, elsewhere) if each]
 
     @property
     def warnings(self) -> list[Message]:

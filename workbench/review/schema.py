@@ -22,7 +22,7 @@ def _one_for_each_example(table: str, column: str) -> str:
 
 
 # `example` is the ID, its pseudonym if it is sensitive or was hidden, or a hash of the content where there are no IDs.
-# `fingerprint` is a hash of the example as it stood when it was marked. Any of these hashes may be sealed.
+# `fingerprint` is a hash of the example as it stood when it was marked.
 MIGRATIONS: tuple[tuple[str, ...], ...] = (
     (
         """CREATE TABLE tags (

@@ -22,7 +22,6 @@ from workbench.review.records import (
     PartEntry,
     Record,
 )
-from workbench.review.seal import LOCK, SEALED, Examples
 from workbench.review.tables import Tables
 
 Reword = Callable[[str], str]  # brings a note that names a tag up to date
@@ -34,41 +33,29 @@ class Contents:
     entries: list[tuple[str, Entry | PartEntry]] = field(default_factory=list)
     saved: dict[tuple[str, str], str] = field(default_factory=dict)  # by kind and name
     stamp: object = None  # of the file, just before it was read
-    sealed: int = 0  # entries and saved values that are left out, for want of the team's key
 
 
 @dataclass(frozen=True)
 class Store(Database):
     """A change is planned inside its transaction, as another process may have written since the last read."""
 
-    examples: Examples | None = field(default=None, compare=False, repr=False)
     holds_changes = True
 
     def read(self, every_split: bool = False) -> Contents:
         stamp = self.stamp()
         with self._reading() as connection:
-            tables, where = Tables(connection, self.examples), {} if every_split else {"split": self.split}
+            tables, where = Tables(connection), {} if every_split else {"split": self.split}
             tags = [name for _, (_, name) in tables.select("tags")]
             entries = [each for table in ENTRIES for each in tables.select(table, **where)]
-            saved = {
-                (kind, name): value
-                for _, (kind, name, value) in tables.select("saved")
-                if kind not in (LOOK, LOCK)
-            }
-        open_entries = [
-            (table, _without_sealed_print(entry)) for table, entry in entries if not _is_sealed(entry)
-        ]
-        open_saved = {key: value for key, value in saved.items() if not value.startswith(SEALED)}
-        if not all(_is_queue(value) for (kind, _), value in open_saved.items() if kind == SAMPLE):
+            saved = {(kind, name): value for _, (kind, name, value) in tables.select("saved") if kind != LOOK}
+        if not all(_is_queue(value) for (kind, _), value in saved.items() if kind == SAMPLE):
             raise self._fault("its queue is damaged")
-        of_ours = {key for key in saved if every_split or key[0] != SAMPLE or key[1] == self.split}
-        sealed = len(entries) - len(open_entries) + len(of_ours - set(open_saved))
-        return Contents(tags, open_entries, open_saved, stamp, sealed)
+        return Contents(tags, entries, saved, stamp)
 
     @contextmanager
     def _changing(self) -> Iterator[Tables]:
         with self._writing() as connection:
-            yield Tables(connection, self.examples, is_writing=True)
+            yield Tables(connection)
 
     def apply(self, change: Change) -> Change:
         """Make a change, and return the part of it that was not so already."""
@@ -187,16 +174,6 @@ def _reword(change: Change, notes: list[Record], reword: Reword) -> None:
             change.removed.append((table, entry))
             if text:
                 change.added.append((table, entry._replace(text=text)))
-
-
-def _is_sealed(entry: Entry | PartEntry) -> bool:
-    needed = entry.example, entry.text, entry.digest if isinstance(entry, PartEntry) else ""
-    return any(each.startswith(SEALED) for each in needed)
-
-
-def _without_sealed_print(entry: Entry | PartEntry) -> Entry | PartEntry:
-    """The entry is of use without its fingerprint, which only tells whether the example has changed."""
-    return entry._replace(fingerprint="") if entry.fingerprint.startswith(SEALED) else entry
 
 
 def _is_queue(text: str) -> bool:

@@ -93,7 +93,7 @@ def gate_output(
         results.append(_failure("there are examples to judge", selection))
     if workspace.run.notices.is_unfinished or any(each.is_unfinished for each in others.runs):
         results.append(_failure("the files are whole", selection))
-    if selection.scope.reads_review and (workspace.annotations.failure or workspace.annotations.still_sealed):
+    if selection.scope.reads_review and workspace.annotations.failure:
         results.append(_failure("the review that picks the examples can be read", selection))
     results += [
         _failure(f"{redactor.text(each.name)} has the same examples and gold", selection)

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import numpy as np
 
-from workbench.core.annotations import sealed_warning
 from workbench.core.selection import Selection
 from workbench.errors import Message, Notices, WorkbenchError
 from workbench.features.tags.edited_exports import entries_of
@@ -81,7 +80,7 @@ def _is_part_of(part: str, note: str) -> bool:
 
 def _read(selection: Selection, path: Path, author: str, warnings: list[Message]) -> Contents:
     if _is_database(path):
-        return _stored(selection, path, warnings)
+        return Store(path).read(every_split=True)
     options = (
         resolve(Options(run=path), TASKS, Notices())[0]
         if path.is_dir() or path.suffix == ".toml"
@@ -92,16 +91,10 @@ def _read(selection: Selection, path: Path, author: str, warnings: list[Message]
     review = options.review or review_path(predictions)
     if not os.path.lexists(review):
         review = next((each.review for each in moves.earlier_places(predictions, review)), review)
-    contents = _stored(selection, review, warnings)
-    if contents.entries or contents.saved or contents.sealed:
+    contents = Store(review).read(every_split=True)
+    if contents.entries or contents.saved:
         return contents
     return Contents(entries=list(entries_of(selection, path, author or path.stem, warnings)))
-
-
-def _stored(selection: Selection, path: Path, warnings: list[Message]) -> Contents:
-    contents = Store(path, examples=selection.workspace.identity).read(every_split=True)
-    warnings.extend(filter(None, [sealed_warning(contents, path)]))
-    return contents
 
 
 def _is_database(path: Path) -> bool:

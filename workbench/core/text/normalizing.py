@@ -9,8 +9,6 @@ import pyarrow as pa
 
 from workbench.errors import WorkbenchError
 
-_NOT_ALPHANUMERIC = re.compile(r"[^\w\s]|_")
-
 # These are read by Arrow as well. `<unk>` is not among them, since it stands for a word.
 SPECIAL_TOKEN = (
     r"</?(?:s|pad|bos|eos|sos|cls|sep|start|end|(?:start|end)_of_turn)>|<\|[\w.]{1,30}\|>|\[(?:PAD|CLS|SEP)\]"
@@ -26,9 +24,23 @@ def _without_marks(text: str) -> str:
     return " ".join(bare.split()) if bare != text else text
 
 
+class _Unpunctuated(dict[int, int | None]):
+    """A table for `str.translate`, filled as it is used."""
+
+    def __missing__(self, code: int) -> int | None:
+        return self.setdefault(code, None if unicodedata.category(chr(code))[0] == "P" else code)
+
+
+_UNPUNCTUATED = _Unpunctuated()
+_ASCII_MARKS = bytes(code for code in range(128) if _UNPUNCTUATED[code] is None)
+
+
 def _without_punctuation(text: str) -> str:
-    bare = _NOT_ALPHANUMERIC.sub(lambda m: "" if unicodedata.category(m[0])[0] == "P" else m[0], text)
-    return re.sub(" {2,}", " ", bare) if bare != text else text
+    if text.isascii():  # Bytes are translated several times faster.
+        bare = text.encode().translate(None, _ASCII_MARKS).decode()
+    else:
+        bare = text.translate(_UNPUNCTUATED)
+    return re.sub(" {2,}", " ", bare) if "  " in bare and bare != text else bare
 
 
 @cache

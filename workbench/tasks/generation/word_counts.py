@@ -6,13 +6,12 @@ from functools import cached_property
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from rapidfuzz.distance import Levenshtein
 
 from workbench.arrays import Floats, Ints, Mask, factorize
 from workbench.core.column import encode
 from workbench.core.query.occurrences import Occurrences
-from workbench.core.text.tokens import Corpus, Tokens
-from workbench.tasks.generation.metrics.edits import SUBSTITUTIONS, sequences
+from workbench.core.text.tokens import Corpus, Tokens, spread
+from workbench.tasks.generation.metrics.edits import SUBSTITUTIONS, matched
 from workbench.tasks.generation.metrics.ngrams import end_to_end
 from workbench.tasks.generation.parallel import Parallel
 
@@ -44,14 +43,18 @@ class Words:
     @cached_property
     def gaps(self) -> Ints:
         """(5, phrases): the example, then where each run of adjacent edits starts and ends on each side."""
-        found = []
-        for row, (ref, hyp) in enumerate(zip(*map(sequences, self.sides), strict=True)):
-            ref_at = hyp_at = 0
-            for block in Levenshtein.editops(ref, hyp).as_matching_blocks() if ref != hyp else ():
-                if block.a > ref_at or block.b > hyp_at:
-                    found.append((row, ref_at, block.a, hyp_at, block.b))
-                ref_at, hyp_at = block.a + block.size, block.b + block.size
-        return np.array(found, np.int64).reshape(-1, 5).T
+        edges = []
+        for side, is_matched in zip(self.sides, matched(*self.sides), strict=True):
+            # With the end of each text as one more match, both sides have as many, and a run lies before each.
+            ends = np.flatnonzero(np.insert(is_matched, side.offsets[1:], True))
+            edges.append((ends, np.diff(ends, prepend=-1) - 1))
+        at = np.flatnonzero(edges[0][1] + edges[1][1])
+        firsts = [side.offsets + np.arange(self.size + 1) for side in self.sides]
+        rows = np.repeat(np.arange(self.size), np.diff(firsts[0]))[edges[0][0][at]]
+        found = [rows]
+        for (ends, sizes), first in zip(edges, firsts, strict=True):
+            found += ends[at] - first[rows] - sizes[at], ends[at] - first[rows]
+        return np.stack(found)
 
     @cached_property
     def edit_counts(self) -> Ints:
@@ -191,11 +194,6 @@ class Words:
         reference = self._tokens[0]
         codes = reference.codes if mask is None else reference.codes[np.repeat(mask, reference.lengths)]
         return np.bincount(self._bands[codes], minlength=len(FREQUENCIES))
-
-
-def spread(starts: Ints, sizes: Ints) -> Ints:
-    """The positions of these stretches, end to end."""
-    return np.asarray(np.repeat(starts - (np.cumsum(sizes) - sizes), sizes) + np.arange(sizes.sum()))
 
 
 def _chosen(references: Sequence[Tokens], which: Ints) -> Tokens:

@@ -111,8 +111,8 @@ class EditCause:
         shown = [example.text.tokens(name, each) for name, each in zip(names, words, strict=True)]
         harmless, said = example.text.placeholders.redactor.harmless, Counter[str]()
         for at in self._to_quote(found.edits[self.chosen[units]]).tolist():
-            edit, i, j = found.distinct[found.codes[at]], found.ref_starts[at], found.hyp_starts[at]
-            places = slice(i, i + len(edit.ref)), slice(j, j + len(edit.hyp))
+            starts = found.ref_starts[at], found.hyp_starts[at]
+            places = [slice(i, i + side.lengths[at]) for i, side in zip(starts, found.sides, strict=True)]
             sides = [each[place] for each, place in zip(shown, places, strict=True)]
             is_open = [s == [*map(harmless, w[p])] for s, w, p in zip(sides, words, places, strict=True)]
             ref, hyp = (

@@ -73,3 +73,4 @@ CAUSES = {
     ),
 }
 KINDS = tuple(CAUSES)
+CODES = {kind: code for code, kind in enumerate(KINDS)}

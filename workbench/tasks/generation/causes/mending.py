@@ -8,13 +8,13 @@ import pyarrow.compute as pc
 from workbench.arrays import Floats, Ints, mask_at
 from workbench.core.column import to_mask
 from workbench.core.task.subset import Subset
-from workbench.core.text.tokens import Tokens
+from workbench.core.text.tokens import Tokens, spread
 from workbench.tasks.generation.causes.units import EditUnits
 from workbench.tasks.generation.metrics.edits import closest_reference
 from workbench.tasks.generation.parallel import FAMILIES
 from workbench.tasks.generation.scored import Generated
 from workbench.tasks.generation.tagged_edits import totals_with
-from workbench.tasks.generation.word_counts import joined, spread
+from workbench.tasks.generation.word_counts import joined
 
 
 def totals_if_mended(subset: Subset[Generated], family: str, found: EditUnits, units: Ints) -> Floats:
@@ -28,21 +28,16 @@ def totals_if_mended(subset: Subset[Generated], family: str, found: EditUnits, u
     if family != "words":
         outputs = _written(scored, rows, mended, origins, np.bincount(owners))
         return totals_with(subset, family, dict(zip(rows.tolist(), outputs, strict=True)))
-    references = [_taken(each, rows) for each in texts.words.columns[:-1]]
+    references = [each.take(rows) for each in texts.words.columns[:-1]]
     after = closest_reference(references, texts.present[:, rows], mended)[0]
     return subset.totals_with(family, rows, after)
-
-
-def _taken(tokens: Tokens, rows: Ints) -> Tokens:
-    lengths = tokens.lengths[rows]
-    return Tokens(tokens.codes[spread(tokens.offsets[rows], lengths)], np.append(0, np.cumsum(lengths)))
 
 
 def _mended(
     scored: Generated, found: EditUnits, units: Ints, rows: Ints, owners: Ints
 ) -> tuple[Tokens, Ints]:
     """These rows' words, and for each the place that it had in its output, or -1 if it was put back."""
-    reference, outputs = scored.words.sides[0], _taken(scored.words.sides[1], rows)
+    reference, outputs = scored.words.sides[0], scored.words.sides[1].take(rows)
     has_ref, has_hyp = found.has_ref[units], found.has_hyp[units]
     wanted = reference.offsets[rows[owners]] + found.ref_starts[found.edits[units]] + found.places[units]
     at = outputs.offsets[owners] + found.hyp_places[units]

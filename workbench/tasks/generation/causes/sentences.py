@@ -1,23 +1,29 @@
-"""What only the whole sentence shows: words that moved, loops, and stretches that are said in another way."""
+"""What only the whole sentence shows: words that moved, loops, and stretches that are said in another way.
+
+These rules run only on the sentences that `screening.py` picks, so a new rule needs a condition there.
+"""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
+import numpy as np
+
+from workbench.arrays import Mask
 from workbench.core.task.diagnosis import UNEXPLAINED
 from workbench.tasks.generation.causes import english, kinds
-from workbench.tasks.generation.causes.runs import STRETCH, Edit, Phrase, Runs, as_one
+from workbench.tasks.generation.causes.edit_table import Edit, EditTable, Phrase, as_one
+from workbench.tasks.generation.causes.runs import STRETCH
 from workbench.tasks.generation.causes.vocabulary import Word
 
-Gap = Sequence[int]  # where a run starts and ends in the reference, then in the output
 _STRETCHES = (kinds.OMISSION, kinds.ADDITION)
 _WHOLE = (*_STRETCHES, kinds.REORDERING)
 _DOUBTED = frozenset({*_STRETCHES, kinds.NAME, kinds.NUMBER, kinds.FILLER, kinds.FUNCTION_WORD})
 _NEAR = 2  # words, within which a small word is taken to have moved
-_FEW_UNEXPLAINED = 2
-_LONGEST_LOOP = 20
-_FARTHEST = 60  # words; in a long document, any word comes again somewhere
+FEW_UNEXPLAINED = 2
+LONGEST_LOOP = 20
+FARTHEST = 60  # words; in a long document, any word comes again somewhere
 
 
 @dataclass(slots=True, eq=False)
@@ -29,17 +35,31 @@ class Run:
     edits: Sequence[Edit]
 
 
-def runs_of(ref: Phrase, hyp: Phrase, gaps: Sequence[Gap], judge: Runs) -> list[Run]:
-    """The sentence's runs of edits, each edit with its kind."""
-    runs = []
-    for a, b, c, d in _slid_together(ref, hyp, gaps) if len(gaps) > 1 else gaps:
-        ours, theirs = ref[a:b], hyp[c:d]
-        runs.append(Run(a, c, ours, theirs, judge.edits(ours, theirs)))
+def judged_in_sentences(table: EditTable, chosen: Mask) -> EditTable:
+    """The table after these rules, for the chosen runs, which make up whole sentences."""
+    at, every = np.flatnonzero(chosen), table.runs
+    rows, firsts = np.unique(every.rows[at], return_index=True)
+
+    def judged(edits: list[list[Edit]]) -> list[Sequence[Edit]]:
+        sides = every.phrases(every.ref.take(at)), every.phrases(every.hyp.take(at))
+        # Equal runs share their edits, so that one is not taken for the other's words in another place.
+        shared = map(dict[object, list[Edit]]().setdefault, zip(*sides, strict=True), edits)
+        runs = list(map(Run, *every.starts[:, at].tolist(), *sides, shared))
+        sentences = (every.phrases(side.take(rows)) for side in every.sentences)
+        for ref, hyp, (start, end) in zip(*sentences, pairwise([*firsts.tolist(), len(at)]), strict=True):
+            _judge(ref, hyp, runs[start:end])
+        return [run.edits for run in runs]
+
+    return table.rewritten(chosen, judged)
+
+
+def _judge(ref: Phrase, hyp: Phrase, runs: list[Run]) -> None:
     if not (ref and hyp):
-        return [_all_or_nothing(run) for run in runs]
+        _all_or_nothing(*runs)
+        return
     found = [edit.kind for run in runs for edit in run.edits]
     if kinds.FORMATTING.issuperset(found) or (len(found) == 1 and found != [kinds.FILLER]):
-        return runs
+        return
     for passage in _passages(runs):
         _find_moves(passage)
         if not _DOUBTED.isdisjoint(found):
@@ -49,42 +69,17 @@ def runs_of(ref: Phrase, hyp: Phrase, gaps: Sequence[Gap], judge: Runs) -> list[
             _find_loop(run, hyp)
         if len(run.edits) > 1 and any(edit.kind in _WHOLE for edit in run.edits):
             run.edits = list(_merged(run.edits))
-    return runs
 
 
-def _slid_together(ref: Phrase, hyp: Phrase, gaps: Sequence[Gap]) -> list[Gap]:
-    """Where the alignment matched a word in the middle of a dropped or added stretch, make the stretch whole."""
-    found = [gaps[0]]
-    for gap in gaps[1:]:
-        (a, b, c, d), (e, f, g, h) = found[-1], gap
-        kept = e - b
-        if (c == d and f - e > h - g and _same(ref, a, b, kept)) or (
-            a == b and h - g > f - e and _same(hyp, c, d, kept)
-        ):
-            found[-1] = a + kept, f, c + kept, h
-        elif (g == h and b - a > d - c and _same(ref, f - kept, b, kept)) or (
-            e == f and d - c > b - a and _same(hyp, h - kept, d, kept)
-        ):
-            found[-1] = a, f - kept, c, h - kept
-        else:
-            found.append(gap)
-    return found
-
-
-def _same(words: Phrase, first: int, second: int, size: int) -> bool:
-    return all(words[first + i].code == words[second + i].code for i in range(size))
-
-
-def _all_or_nothing(run: Run) -> Run:
+def _all_or_nothing(run: Run) -> None:
     if any(edit.kind not in (kinds.FILLER, kinds.PUNCTUATION) for edit in run.edits):
         run.edits = [as_one(kinds.OMISSION if run.ref else kinds.ADDITION, run.edits)]
-    return run
 
 
 def _passages(runs: list[Run]) -> Iterator[list[Run]]:
     start = 0
     for at, run in enumerate(runs):
-        if run.ref_at - runs[start].ref_at > _FARTHEST:
+        if run.ref_at - runs[start].ref_at > FARTHEST:
             yield runs[start:at]
             start = at
     yield runs[start:]
@@ -177,7 +172,7 @@ def _with_arrival(edits: Sequence[Edit], keys: Sequence[str], is_added: bool) ->
 def _check_in_context(runs: Sequence[Run], ref: Phrase) -> None:
     """Take back the kinds that the rest of the sentence speaks against."""
     changes = sum([edit.kind == UNEXPLAINED for run in runs for edit in run.edits])
-    is_reworded = changes > _FEW_UNEXPLAINED
+    is_reworded = changes > FEW_UNEXPLAINED
 
     def is_wrong(edit: Edit, run: Run) -> bool:
         if edit.kind == kinds.FUNCTION_WORD:
@@ -198,7 +193,7 @@ def _is_like_for_like(edit: Edit, run: Run) -> bool:
     """A small word lost or added by itself, or swapped for one of its own class."""
     if edit.ref and edit.hyp:
         return any(edit.ref[0].form in each and edit.hyp[0].form in each for each in english.WORD_CLASSES)
-    return all(other is edit or other.is_sure for other in run.edits)
+    return all(other == edit or other.is_sure for other in run.edits)
 
 
 def _is_elsewhere(edit: Edit, runs: Sequence[Run]) -> bool:
@@ -226,7 +221,7 @@ def _is_said_otherwise(stretch: Edit, own: Run, runs: Sequence[Run], ref: Phrase
     if stretch.size < 2 * STRETCH and stretch.size <= 4 * _replaced_beside(own, runs, ref):
         return True
     changes = [edit.size for edit in others if edit.kind in (UNEXPLAINED, kinds.FUNCTION_WORD)]
-    if sum(changes) <= _FEW_UNEXPLAINED + (len(content) > 1):
+    if sum(changes) <= FEW_UNEXPLAINED + (len(content) > 1):
         return False
     # In a sentence that is reworded, the other side must be short of as many content words.
     surplus = sum(
@@ -250,15 +245,15 @@ def _replaced_beside(own: Run, runs: Sequence[Run], ref: Phrase) -> int:
 
 def _find_loop(run: Run, hyp: Phrase) -> None:
     """Added words are a loop if most of them repeat, or are repeated by, the words beside them."""
-    added, start = len(run.hyp) - len(run.ref), max(0, run.hyp_at - _LONGEST_LOOP)
+    added, start = len(run.hyp) - len(run.ref), max(0, run.hyp_at - LONGEST_LOOP)
     if all(edit.kind in _WHOLE or edit.is_sure for edit in run.edits):
         return
-    keys = [word.identity for word in hyp[start : run.hyp_at + len(run.hyp) + _LONGEST_LOOP]]
+    keys = [word.identity for word in hyp[start : run.hyp_at + len(run.hyp) + LONGEST_LOOP]]
     first, last = run.hyp_at - start, run.hyp_at - start + len(run.hyp)
     counts = Counter(keys)
     if sum(counts[key] > 1 for key in keys[first:last] if key) < added - 1:
         return
-    for period in range(1, min(added, _LONGEST_LOOP) + 1):
+    for period in range(1, min(added, LONGEST_LOOP) + 1):
         repeats = 0
         for at in range(max(0, first - period), min(last, len(keys) - period)):
             repeats = repeats + 1 if keys[at] == keys[at + period] else 0

@@ -3,11 +3,13 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
+import pyarrow as pa
 
 from workbench.arrays import Ints, Mask
+from workbench.core.column import encode
 from workbench.core.text.normalizing import STEPS
 from workbench.core.text.tokens import Tokens
 from workbench.tasks.generation.causes import english
@@ -101,6 +103,13 @@ class Vocabulary:
         self.has_capitals = bool((self._capitals & self._has_lower)[reference.codes].any())
         self.sides = self._with_names([reference, output])
 
+    def where(self, holds: Callable[[Word], bool]) -> Mask:
+        return np.fromiter(map(holds, self.words), bool)
+
+    def coded(self, text_of: Callable[[Word], str]) -> Ints:
+        """A code for each word, which is the same where this text is."""
+        return encode(pa.array(map(text_of, self.words), pa.large_string()))[0]
+
     @staticmethod
     def _where(flags: list[bool]) -> Mask:
         return np.array(flags, bool)
@@ -114,7 +123,7 @@ class Vocabulary:
 
     def _telling_capitals(self, tokens: Tokens) -> tuple[Mask, Mask]:
         """The tokens with a capital inside a sentence, and those in texts that are not all in capitals."""
-        owner = np.repeat(np.arange(len(tokens)), tokens.lengths)
+        owner = tokens.owners
         inner = self._capitals[tokens.codes] & ~self._starts_sentence(tokens)
 
         def count(of_word: Mask) -> Ints:
@@ -140,15 +149,13 @@ class Vocabulary:
         as_word = np.bincount(stem[lower], minlength=len(stems))[stem]
         for code in np.flatnonzero((as_name > as_word) | (can_be & (as_word == 0))).tolist():
             self.words[code].may_be_name = _can_be_name(self.words[code])
-        size, found = len(self.words), []
+        names, found = len(self.words) + np.cumsum(can_be) - 1, []
         for side, (is_inner, is_cased) in zip(sides, telling, strict=True):
             leads_name = np.append(is_inner[1:] & can_be[side.codes[1:]], False)[: len(is_inner)]
             leads_name &= self._where([text[-1:].isalpha() for text in self.texts])[side.codes]
             is_name = is_inner | (as_name > as_word)[side.codes] | (leads_name & (as_word == 0)[side.codes])
-            found.append(side.codes + size * (is_name & is_cased & can_be[side.codes]))
-        self.words += [
-            _as_name(word) if can else word for word, can in zip(self.words, can_be.tolist(), strict=True)
-        ]
+            found.append(np.where(is_name & is_cased & can_be[side.codes], names[side.codes], side.codes))
+        self.words += [_as_name(self.words[code]) for code in np.flatnonzero(can_be).tolist()]
         return found
 
 

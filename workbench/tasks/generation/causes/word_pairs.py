@@ -2,14 +2,19 @@
 
 import re
 import unicodedata
+from functools import cache
 
+import numpy as np
 from rapidfuzz.distance import OSA, Indel, Prefix
+from rapidfuzz.process import cpdist
 
+from workbench.arrays import Floats, Ints
 from workbench.core.task.diagnosis import UNEXPLAINED
 from workbench.tasks.generation.causes import english, kinds
-from workbench.tasks.generation.causes.vocabulary import Word
+from workbench.tasks.generation.causes.vocabulary import Vocabulary, Word
 
 SURE = 3.0  # the least strength of a likeness that chance would seldom give, even within a paraphrase
+_SAME_SORT = 0.2  # for two words that are both content words, or both not
 _OPPOSITES = ("un", "in", "im", "il", "ir", "a", "dis", "non")
 # In these scripts one sign is a whole word or ending.
 _NO_ALPHABET = re.compile("[\u3040-\u309f\u3400-\u9fff\uac00-\ud7af]")
@@ -18,6 +23,45 @@ _ACCENTS = re.compile("[\u0300-\u036f]")
 
 
 Likeness = tuple[str, float]  # a kind, and how strongly it says that the two words belong together
+
+
+class Likenesses:
+    """`likeness` for arrays of pairs. Most pairs have nothing in common, and those are scored without it."""
+
+    def __init__(self, vocabulary: Vocabulary, is_cut: bool) -> None:
+        words, self._is_english = vocabulary.words, vocabulary.is_english
+
+        def one(ref: int, hyp: int) -> tuple[int, float]:
+            kind, strength = likeness(self._is_english, is_cut, words[ref], words[hyp])
+            return kinds.CODES[kind], strength
+
+        def has_own_rules(word: Word) -> bool:
+            is_piece = is_cut and word.key in english.CUT_AT_APOSTROPHE
+            return not word.key or word.is_number or word.is_negation or is_piece
+
+        self._one, self._has_own_rules = cache(one), vocabulary.where(has_own_rules)
+        self._keys = np.array([word.key for word in words], object)
+        self._lemmas = np.array([word.lemmas for word in words], object)
+        self._forms = vocabulary.coded(lambda word: word.form)
+        self._is_content = vocabulary.where(lambda word: word.is_content)
+        self._may_be_name = vocabulary.where(lambda word: word.may_be_name)
+
+    def of(self, ref: Ints, hyp: Ints) -> tuple[Ints, Floats]:
+        """The kinds, as places in KINDS, and their strengths."""
+        keys = self._keys[ref].tolist(), self._keys[hyp].tolist()
+        similarity = cpdist(*keys, scorer=Indel.normalized_similarity, dtype=np.float64).reshape(-1)
+        is_plain = (similarity < 0.5) & (self._forms[ref] != self._forms[hyp]) & ~self._may_be_name[ref]
+        is_plain &= ~(self._has_own_rules[ref] | self._has_own_rules[hyp])
+        if self._is_english:
+            is_plain &= self._is_content[ref] | self._is_content[hyp]
+            is_plain &= np.fromiter(map(frozenset.isdisjoint, self._lemmas[ref], self._lemmas[hyp]), bool)
+        found = np.full(len(ref), kinds.CODES[UNEXPLAINED])
+        strengths = similarity / 2 + np.where(
+            self._is_content[ref] == self._is_content[hyp], _SAME_SORT, -_SAME_SORT
+        )
+        if len(at := np.flatnonzero(~is_plain)):
+            found[at], strengths[at] = zip(*map(self._one, ref[at].tolist(), hyp[at].tolist()), strict=True)
+        return found, strengths
 
 
 def likeness(is_english: bool, is_cut: bool, ref: Word, hyp: Word) -> Likeness:
@@ -65,7 +109,7 @@ def likeness(is_english: bool, is_cut: bool, ref: Word, hyp: Word) -> Likeness:
         return kinds.NUMBER, similarity / 2
     if is_english and not (ref.is_content or hyp.is_content):
         return kinds.FILLER, 1 if ref.is_function == hyp.is_function else -0.5
-    return UNEXPLAINED, similarity / 2 + (0.2 if ref.is_content == hyp.is_content else -0.2)
+    return UNEXPLAINED, similarity / 2 + (_SAME_SORT if ref.is_content == hyp.is_content else -_SAME_SORT)
 
 
 def kind_alone(word: Word, is_english: bool) -> str:

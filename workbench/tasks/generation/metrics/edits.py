@@ -4,12 +4,12 @@ WER is written out here because that is much faster than jiwer: see docs/perform
 """
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from itertools import pairwise
+from itertools import pairwise, repeat
 
 import numpy as np
-from rapidfuzz.distance import LCSseq, Levenshtein
+from rapidfuzz.distance import Editops, Levenshtein
 from rapidfuzz.process import cpdist
 
 from workbench.arrays import Floats, Ints, Mask, ratio
@@ -18,6 +18,7 @@ from workbench.core.metrics.metric import UNBOUNDED, Bounds, Card, Metric
 from workbench.core.text.tokens import Tokens
 
 HITS, SUBSTITUTIONS, DELETIONS, INSERTIONS = range(4)
+_HIT, _MISS = "=", "x"
 NARROW_BAND = (
     64  # rapidfuzz searches this near the diagonal first, which is what makes a long transcript quick
 )
@@ -25,26 +26,43 @@ NARROW_BAND = (
 
 def sequences(tokens: Tokens) -> Sequence[str | list[int]]:
     """Each segment in the form that rapidfuzz reads fastest: a string whose code points are the tokens."""
-    flat: str | list[int]
-    if tokens.codes.max(initial=0) <= sys.maxunicode:
-        flat = tokens.codes.astype("<u4").tobytes().decode("utf-32-le", "surrogatepass")
-    else:
-        flat = tokens.codes.tolist()
-    return [flat[start:end] for start, end in pairwise(tokens.offsets.tolist())]
+    if tokens.codes.max(initial=0) >= sys.maxunicode:
+        flat = (tokens.codes + 1).tolist()
+        return [flat[start:end] for start, end in pairwise(tokens.offsets.tolist())]
+    ended = np.insert((tokens.codes + 1).astype("<u4"), tokens.offsets[1:], 0)
+    return str(ended.data, "utf-32-le", "surrogatepass").split("\0")[:-1]
+
+
+def _marked(scripts: Iterable[Editops], source: Tokens, target: Tokens) -> Iterator[str]:
+    """For each target, a mark for each of its tokens that says whether the alignment matches it.
+
+    Applying a script to two texts of marks is many times faster than reading its operations.
+    """
+    old, new = (map(mark.__mul__, each.lengths.tolist()) for mark, each in ((_HIT, source), (_MISS, target)))
+    return map(Editops.apply, scripts, old, new)
+
+
+def matched(reference: Tokens, hypothesis: Tokens) -> tuple[Mask, Mask]:
+    """Which tokens of each side the alignment matches."""
+    scripts = list(map(Levenshtein.editops, sequences(reference), sequences(hypothesis)))
+    sides = (
+        _marked(map(Editops.inverse, scripts), hypothesis, reference),
+        _marked(scripts, reference, hypothesis),
+    )
+    ours, theirs = (np.frombuffer("".join(each).encode(), np.uint8) == ord(_HIT) for each in sides)
+    return ours, theirs
+
+
+def distances(reference: Tokens, hypothesis: Tokens) -> Ints:
+    sides = sequences(reference), sequences(hypothesis)
+    return np.asarray(cpdist(*sides, scorer=Levenshtein.distance, dtype=np.int64, workers=-1))
 
 
 def count_edits(reference: Tokens, hypothesis: Tokens) -> Ints:
     """(examples, 4): hits, substitutions, deletions, insertions."""
-    refs, hyps = sequences(reference), sequences(hypothesis)
-    distance, common = (
-        cpdist(refs, hyps, scorer=scorer, dtype=np.int64, workers=-1)
-        for scorer in (Levenshtein.distance, LCSseq.similarity)
-    )
-    # The hits lie between these two bounds, and only where they differ is the alignment itself needed.
-    hit = np.maximum(reference.lengths, hypothesis.lengths) - distance
-    for row in np.flatnonzero(hit < common).tolist():
-        blocks = Levenshtein.editops(refs[row], hyps[row]).as_matching_blocks()
-        hit[row] = sum([block.size for block in blocks])
+    scripts = list(map(Levenshtein.editops, sequences(reference), sequences(hypothesis)))
+    distance = np.fromiter(map(len, scripts), np.int64)
+    hit = np.fromiter(map(str.count, _marked(scripts, reference, hypothesis), repeat(_HIT)), np.int64)
     # The other three follow from the distance and the two lengths.
     inserted, deleted = distance - (reference.lengths - hit), distance - (hypothesis.lengths - hit)
     return np.stack([hit, distance - inserted - deleted, deleted, inserted], axis=1)

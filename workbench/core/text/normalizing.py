@@ -31,15 +31,13 @@ class _Unpunctuated(dict[int, int | None]):
         return self.setdefault(code, None if unicodedata.category(chr(code))[0] == "P" else code)
 
 
-_UNPUNCTUATED = _Unpunctuated()
-_ASCII_MARKS = bytes(code for code in range(128) if _UNPUNCTUATED[code] is None)
+_MARKS = _Unpunctuated()
+_ASCII_MARKS = bytes(code for code in range(128) if _MARKS[code] is None)
 
 
 def _without_punctuation(text: str) -> str:
-    if text.isascii():  # Bytes are translated several times faster.
-        bare = text.encode().translate(None, _ASCII_MARKS).decode()
-    else:
-        bare = text.translate(_UNPUNCTUATED)
+    # Bytes are translated several times faster.
+    bare = text.encode().translate(None, _ASCII_MARKS).decode() if text.isascii() else text.translate(_MARKS)
     return re.sub(" {2,}", " ", bare) if "  " in bare and bare != text else bare
 
 

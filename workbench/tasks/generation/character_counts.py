@@ -1,7 +1,7 @@
 """The same counts as of words, for text without spaces, where the edits are those that CER counts."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -67,6 +67,9 @@ class Characters(Words):
     @property
     def edit_totals(self) -> Ints:
         return np.asarray(self._texts.scored("characters")[:, 0], np.int64)
+
+    def _equally_long(self) -> tuple[Ints, Sequence[pa.Array]]:
+        return np.arange(self.gaps.shape[1]), self._phrases
 
     def _corpus(self) -> Corpus:
         return self._texts.pieces

@@ -15,8 +15,8 @@ from rapidfuzz.process import cpdist
 
 from workbench.arrays import Floats, Ints, Mask
 from workbench.core.column import to_mask
-from workbench.core.text.normalizing import STEPS
 from workbench.core.text.tokens import Tokens
+from workbench.tasks.generation.figures import figures, figures_once_spelt
 from workbench.tasks.generation.numbers import numbers_in, rows_with_digits
 from workbench.tasks.generation.parallel import Parallel
 
@@ -24,7 +24,6 @@ APOSTROPHES = "'’‘ʼ´`′＇"
 _LENGTH_RATIO, _LENGTH_GAP = 2, 10
 _LONGEST_LOOP = 20
 _COPY = 90
-_FIGURE = re.compile(r"\d{1,3}(?:[,.]\d{3})+(?!\d)|\d+")
 _SPELT = re.compile(
     r"(?i)\b(zero|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|(thir|four|fif|six|seven|eigh|nine)teen"
     r"|(twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand|million|billion)\b"
@@ -68,7 +67,7 @@ class Flags:
     def summed(self, of_word: Ints, texts: Parallel | None = None) -> Sides:
         """Each text's sum of a value that each word of the vocabulary has."""
         columns = (texts or self.texts).words.columns
-        return [np.diff(np.append(0, np.cumsum(of_word[each.codes]))[each.offsets]) for each in columns]
+        return [each.sums(of_word.take(each.codes)) for each in columns]
 
 
 def _far_longer(first: Ints, second: Ints) -> Mask:
@@ -77,7 +76,7 @@ def _far_longer(first: Ints, second: Ints) -> Mask:
 
 def _loops(tokens: Tokens) -> Mask:
     """A word four times running, or a longer stretch three times."""
-    owner, found = np.repeat(np.arange(len(tokens)), tokens.lengths), np.zeros(len(tokens), bool)
+    owner, found = tokens.owners, np.zeros(len(tokens), bool)
     for period in range(1, _LONGEST_LOOP + 1):
         again = np.flatnonzero(tokens.codes[period:] == tokens.codes[:-period])
         again, run = again[owner[again] == owner[again + period]], max(3, 2 * period)
@@ -104,28 +103,28 @@ def _copies(flags: Flags) -> Mask:
     return flags.against_all(alike, lambda output, reference: output & ~reference) & ~flags.mask("empty")
 
 
-def _figures(text: str) -> list[int]:
-    """The numbers in a text but for 1, as "one" is as often a pronoun."""
-    values = (int(re.sub(r"\D", "", each)[:18]) for each in _FIGURE.findall(text))
-    return sorted(value for value in values if value != 1)
-
-
 def _numbers_digest(word: str) -> int:
     """Texts with the same numbers have the same sum of these."""
-    numbers = [*map(str, _figures(word)), *(match[0].lower() for match in _SPELT.finditer(word))]
+    numbers = [*map(str, figures(word)), *(match[0].lower() for match in _SPELT.finditer(word))]
     return sum(zlib.crc32(each.encode()) for each in numbers)
 
 
 def _changed_number(flags: Flags) -> Mask:
-    texts = flags.texts
-    words = texts.words.vocabulary.to_pylist()
-    digests = np.array([*map(_numbers_digest, words)], np.int64)
+    texts, vocabulary = flags.texts, flags.texts.words.vocabulary
+    # Python and Arrow need not agree on a letter outside ASCII, so Python reads those words too.
+    read = np.flatnonzero(to_mask(pc.match_substring_regex(vocabulary, rf"{_SPELT.pattern}|\d|[^ -~]")))
+    digests, is_spelt = np.zeros((2, len(vocabulary)), np.int64)
+    words = vocabulary.take(read).to_pylist()
+    digests[read], is_spelt[read] = (
+        [*map(_numbers_digest, words)],
+        [bool(_SPELT.search(each)) for each in words],
+    )
     changed = flags.against_all(flags.summed(digests), np.not_equal) & ~flags.mask("empty")
-    spelt = np.any(flags.summed(np.array([bool(_SPELT.search(word)) for word in words], np.int64)), axis=0)
+    spelt = np.any(flags.summed(is_spelt), axis=0)
     # "twenty five" is 25. The few rows that need it are read again, with their numbers as figures.
     rows = np.flatnonzero(changed & spelt)
     for row, *sides in zip(rows, *(column.take(rows).to_pylist() for column in texts.columns), strict=True):
-        *references, output = (_figures(STEPS["english"](side)) for side in sides)
+        *references, output = map(figures_once_spelt, sides)
         changed[row] = output not in compress(references, texts.present[:, row])
     return changed
 
@@ -135,16 +134,20 @@ def _negations(flags: Flags) -> Sides:
     return flags.summed(negates.astype(np.int64), flags.written)
 
 
+def _unformatted(texts: pa.Array | pa.ChunkedArray) -> pa.ChunkedArray:
+    bare = pc.replace_substring_regex(texts, rf"[\pP\pZ\s{APOSTROPHES}]+", "")
+    return pc.utf8_lower(bare).cast(pa.large_string())
+
+
 def _only_formatting(flags: Flags) -> Mask:
-    *references, output = (
-        pc.utf8_lower(pc.replace_substring_regex(column, rf"[\pP\pZ\s{APOSTROPHES}]+", "")).cast(
-            pa.large_string()
-        )
-        for column in flags.texts.columns
-    )
-    same = np.stack([to_mask(pc.equal(each, output)) for each in references]) & flags.texts.present
-    same &= flags.texts.has_edits
-    rows = np.intersect1d(np.flatnonzero(same.any(axis=0)), rows_with_digits(flags.written.columns))
+    texts = flags.texts
+    # Rewriting whole texts is slow, so it is kept for those that would come out equally long.
+    *lengths, length = flags.summed(pc.utf8_length(_unformatted(texts.words.vocabulary)).to_numpy())
+    same = (np.stack(lengths) == length) & texts.present & texts.has_edits
+    rows = np.flatnonzero(same.any(axis=0))
+    *references, output = (_unformatted(column.take(rows)) for column in texts.columns)
+    same[:, rows] &= np.stack([to_mask(pc.equal(each, output)) for each in references])
+    rows = rows[rows_with_digits([column.take(rows) for column in flags.written.columns])]
     for row, *sides in zip(rows, *(c.take(rows).to_pylist() for c in flags.written.columns), strict=True):
         *wanted, given = map(numbers_in, sides)
         # A side without digits had them spelt out, and the normaliser has compared their values.

@@ -17,6 +17,7 @@ from workbench.tasks.generation.parallel import Parallel
 
 _NUMBER = re.compile(
     r"""
+    (?=[-−–$€£.\d])  # which passes quickly over all that cannot start one
     (?P<sign>(?<![\w\-–—%)])[-−–](?=[$€£]?\.?\d))? (?P<currency>[$€£])?
     (?: (?P<grouped>
             \d{3}-\d{3}-\d{4}  # a phone number

@@ -47,7 +47,7 @@ class Parallel:
     def words(self) -> Corpus:
         return split_words(self.columns)
 
-    @property
+    @cached_property
     def tokens(self) -> Corpus:
         """The texts as the tokenizer cuts them."""
         return self.tokenizer.corpus(self.columns, self.words)
@@ -57,6 +57,15 @@ class Parallel:
         """The word edits against the reference that needs fewest, and which one that is."""
         *references, hypothesis = self.words.columns
         return edits.closest_reference(references, self.present, hypothesis)
+
+    @cached_property
+    def distances(self) -> Ints:
+        """The number of those edits, which takes no alignment."""
+        if self.is_scored("words"):
+            return np.asarray(self.closest[0][:, edits.SUBSTITUTIONS :].sum(axis=1))
+        *references, hypothesis = self.words.columns
+        found = np.stack([edits.distances(each, hypothesis) for each in references])
+        return np.asarray(np.where(self.present, found, found.max(initial=0)).min(axis=0))
 
     @cached_property
     def pieces(self) -> Corpus:
@@ -184,14 +193,18 @@ def _cider(texts: Parallel, advance: Advance) -> Floats:
     return cider.statistics(references, texts.present, hypothesis, advance)
 
 
-def _meteor(texts: Parallel, with_synonyms: bool) -> Floats:
+def _meteor(texts: Parallel) -> Floats:
     *references, hypothesis = split_further(texts.tokens, str.lower).segments()
     # An absent reference is empty, and scores 0.
     scores = [
-        [meteor.link(ref, hyp, with_synonyms).score for ref, hyp in zip(column, hypothesis, strict=True)]
+        [meteor.link(ref, hyp, with_synonyms=True).score for ref, hyp in zip(column, hypothesis, strict=True)]
         for column in references
     ]
     return marks.with_counts(np.max(scores, axis=0))
+
+
+def _meteor_stem(texts: Parallel, advance: Advance) -> Floats:
+    return marks.with_counts(meteor.scores_by_stem(split_further(texts.tokens, str.lower), advance))
 
 
 def _bertscore(texts: Parallel) -> Floats:
@@ -209,7 +222,7 @@ FAMILIES: dict[str, Family] = {
     "rouge": _in_blocks(_rouge, 25_000),
     "cider": Family(_cider, needs_whole_run=True),
     "chrf": _in_blocks(_chrf, 10_000),
-    "meteor_stem": _in_blocks(partial(_meteor, with_synonyms=False), 5_000),
-    "meteor": _in_blocks(partial(_meteor, with_synonyms=True), 5_000),
+    "meteor_stem": Family(_meteor_stem),
+    "meteor": _in_blocks(_meteor, 5_000),
     "bertscore": _in_blocks(_bertscore, 16),
 }

@@ -11,7 +11,7 @@ from workbench.arrays import Floats, Ints, Mask, factorize
 from workbench.core.column import encode
 from workbench.core.query.occurrences import Occurrences
 from workbench.core.text.tokens import Corpus, Tokens, spread
-from workbench.tasks.generation.metrics.edits import SUBSTITUTIONS, matched
+from workbench.tasks.generation.metrics.edits import matched
 from workbench.tasks.generation.metrics.ngrams import end_to_end
 from workbench.tasks.generation.parallel import Parallel
 
@@ -63,11 +63,16 @@ class Words:
         return np.asarray(np.maximum(ref_end - ref_start, hyp_end - hyp_start))
 
     @cached_property
+    def _phrase_words(self) -> list[Tokens]:
+        rows, *ends = self.gaps
+        sides = zip(self.sides, ends[::2], ends[1::2], strict=True)
+        return [side.stretches(side.offsets[rows] + start, end - start) for side, start, end in sides]
+
+    @cached_property
     def _phrases(self) -> tuple[pa.Array, pa.Array]:
-        (rows, *ends), vocabulary = self.gaps, self._texts.words.vocabulary
+        vocabulary = self._texts.words.vocabulary
         ref, hyp = (
-            joined(side.codes, side.offsets[rows] + start, end - start, vocabulary)
-            for side, start, end in zip(self.sides, ends[::2], ends[1::2], strict=True)
+            joined(side.codes, side.offsets[:-1], side.lengths, vocabulary) for side in self._phrase_words
         )
         return ref, hyp
 
@@ -93,14 +98,24 @@ class Words:
 
     @property
     def edit_totals(self) -> Ints:
-        return np.asarray(self._texts.closest[0][:, SUBSTITUTIONS:].sum(axis=1))
+        return self._texts.distances
 
     @cached_property
     def spacing_edits(self) -> Floats:
         """For each example, the edits in phrases that differ only in where the spaces are."""
-        ref, hyp = (pc.replace_substring_regex(side, f"[ {SPACE}]", "") for side in self._phrases)
-        same = pc.equal(ref, hyp).to_numpy(zero_copy_only=False)
-        return np.bincount(self.gaps[0], self.edit_counts * same, self.size).astype(np.float64)
+        at, sides = self._equally_long()
+        ref, hyp = map(_unspaced, sides)
+        same = at[pc.equal(ref, hyp).to_numpy(zero_copy_only=False)]
+        return np.bincount(self.gaps[0][same], self.edit_counts[same], self.size).astype(np.float64)
+
+    def _equally_long(self) -> tuple[Ints, Sequence[pa.Array]]:
+        """The phrases that have as many letters on both sides, and their texts."""
+        vocabulary = self._texts.words.vocabulary
+        letters = pc.utf8_length(_unspaced(vocabulary)).to_numpy()
+        at = np.flatnonzero(np.equal(*(side.sums(letters[side.codes]) for side in self._phrase_words)))
+        return at, [
+            joined(side.codes, side.offsets[at], side.lengths[at], vocabulary) for side in self._phrase_words
+        ]
 
     @cached_property
     def positions(self) -> Occurrences:
@@ -194,6 +209,10 @@ class Words:
         reference = self._tokens[0]
         codes = reference.codes if mask is None else reference.codes[np.repeat(mask, reference.lengths)]
         return np.bincount(self._bands[codes], minlength=len(FREQUENCIES))
+
+
+def _unspaced(texts: pa.Array) -> pa.Array:
+    return pc.replace_substring(pc.replace_substring(texts, " ", ""), SPACE, "")
 
 
 def _chosen(references: Sequence[Tokens], which: Ints) -> Tokens:

@@ -22,8 +22,10 @@ class Screen:
         self._has_key = vocabulary.where(lambda w: bool(w.key))
         self._carries_sense = vocabulary.where(lambda w: w.carries_sense)
         self._is_value = vocabulary.where(lambda w: w.is_name or w.is_number)
-        classes = (vocabulary.where(lambda w, each=each: w.form in each) for each in english.WORD_CLASSES)  # type: ignore[misc]
-        self._classes = np.packbits(np.stack([*classes]), axis=0)[0]
+        classes = [[word.form in each for word in vocabulary.words] for each in english.WORD_CLASSES]
+        self._classes = np.packbits(np.array(classes, bool), axis=0)[0]
+        fillers = {phrase[0] for phrase, plain_after in english.FILLERS.items() if plain_after}
+        self._has_plain_sense = vocabulary.where(lambda w: w.form in fillers)
 
     def judged(self, table: EditTable) -> EditTable:
         """The edits with their kinds in context."""
@@ -36,12 +38,15 @@ class Screen:
         ref, hyp = runs.sentences
         is_loose = ~(table.is_of(*kinds.FORMATTING) & table.is_sure & self._has_key[table.first_words])
         is_elsewhere = words.are_faced(is_loose[words.edits]) & self._is_value[words.codes]
-        doubted = table.is_of(kinds.OMISSION, kinds.ADDITION, kinds.FILLER)
+        doubted = table.is_of(kinds.OMISSION, kinds.ADDITION)
+        doubted |= (
+            table.is_of(kinds.FILLER) & self._has_plain_sense[table.first_words] & (table.ref_sizes > 0)
+        )
         doubted |= table.is_of(kinds.NAME, kinds.NUMBER) & mask_at(words.edits[is_elsewhere], len(doubted))
         found = (table.per_run(doubted) > 0) | self._may_loop(table) | self._may_have_moved(table, words)
         found |= self._may_be_permuted(table, words, is_loose[words.edits] & self._has_key[words.codes])
         found |= runs.starts[0] - runs.starts[0][np.searchsorted(runs.rows, runs.rows)] > FARTHEST
-        return mask_at(runs.rows[found], len(ref)) | (ref.lengths == 0) | (hyp.lengths == 0)
+        return np.asarray(mask_at(runs.rows[found], len(ref)) | (ref.lengths == 0) | (hyp.lengths == 0))
 
     @staticmethod
     def _may_be_permuted(table: EditTable, words: "_Words", counted: Mask) -> Mask:

@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from workbench.arrays import Floats, Mask, factorize, ratio
+from workbench.arrays import Floats, Ints, Mask, ratio
 from workbench.core.metrics import marks
 from workbench.core.metrics.metric import Bounds, Card, Metric
 from workbench.core.text.tokens import Tokens
-from workbench.tasks.generation.metrics.ngrams import end_to_end
+from workbench.tasks.generation.metrics.ngrams import changes, end_to_end, sorted_with_places
 
 ORDERS = 4
 _SIGMA = 6
@@ -27,27 +27,26 @@ def statistics(
     if size < 2:
         return np.zeros((size, 2))
     codes, example, segment_end = end_to_end(sides)
-    side_ends = np.cumsum([len(side.codes) for side in sides])
+    side = np.repeat(np.arange(len(sides), dtype=np.int16), [len(each.codes) for each in sides])
+    # With an example's sides next to each other, sorting the n-grams also groups each by example.
+    starts = sorted_with_places(example)[1]
+    room = (segment_end - np.arange(len(codes))).astype(np.int32)[starts]
+    codes, example, side = codes.astype(np.int32)[starts], example.astype(np.int32)[starts], side[starts]
     width = int(codes.max(initial=0)) + 1
 
     cosines = np.zeros((len(references), size))
     starts, grams = np.arange(len(codes)), np.zeros(len(codes), np.int64)
     for order in range(ORDERS):
         advance(order / ORDERS)
-        fits = starts + order < segment_end[starts]
+        fits = room[starts] > order
         starts = starts[fits]
-        grams, distinct = factorize(grams[fits] * width + codes[starts + order])
-        # A term is one n-gram in one example.
-        terms, keys = factorize(grams * size + example[starts])
-        gram_of, example_of = np.divmod(keys, size)
-        produced, *wanted = np.split(terms, np.searchsorted(starts, side_ends[:-1]))
-        in_references = np.bincount(terms[len(produced) :], minlength=len(keys)) > 0
-        documents = np.bincount(gram_of[in_references], minlength=len(distinct))
-        idf = np.log(size / np.maximum(documents, 1))[gram_of]
-        output = np.bincount(produced, minlength=len(keys)) * idf
+        grams, example_of, idf, counts = _terms(
+            grams[fits] * width + codes[order:][starts], example[starts], side[starts], sides
+        )
+        output = counts[0] * idf
         output_norm = np.bincount(example_of, output**2, size)
-        for i, each in enumerate(wanted):
-            reference = np.bincount(each, minlength=len(keys)) * idf
+        for i, each in enumerate(counts[1:]):
+            reference = each * idf
             shared = np.bincount(example_of, np.minimum(output, reference) * reference, size)
             norms = np.sqrt(output_norm * np.bincount(example_of, reference**2, size))
             cosines[i] += np.nan_to_num(ratio(shared, norms))
@@ -56,6 +55,25 @@ def statistics(
     bigrams = np.maximum(np.stack([side.lengths for side in sides]) - 1, 0)
     closeness = np.exp(-((bigrams[1:] - bigrams[0]) ** 2) / (2 * _SIGMA**2))
     return marks.with_counts(10 * (cosines * closeness).sum(axis=0) / ORDERS / present.sum(axis=0))
+
+
+def _terms(
+    keys: Ints, example: Ints, side: Ints, sides: Sequence[Tokens]
+) -> tuple[Ints, Ints, Floats, list[Ints]]:
+    """A code for each n-gram. Then for each term, which is one n-gram in one example: that example, its IDF, and
+    its count on each side."""
+    keys, places = sorted_with_places(keys)
+    is_new_gram, side = changes(keys), side.take(places)
+    firsts = np.flatnonzero(is_new_gram | changes(example.take(places)))
+    codes, grams = np.cumsum(is_new_gram, dtype=np.int32) - 1, np.empty(len(keys), np.int64)
+    grams[places] = codes
+    counts = [np.add.reduceat(side == i, firsts, dtype=np.int32) for i in range(len(sides))]
+    gram_of = codes.take(firsts)
+    documents = np.bincount(gram_of, np.any(counts[1:], axis=0))
+    idf = np.log(len(sides[0]) / np.maximum(documents, 1)).take(gram_of)
+    # In the order of the text, so that the sums are rounded alike whatever the codes.
+    at, order = sorted_with_places(places.take(firsts))
+    return grams, example.take(at), idf.take(order), [each.take(order) for each in counts]
 
 
 METRICS = (

@@ -1,15 +1,21 @@
 """METEOR, as NLTK has it: words are linked if equal, then by stem, then as synonyms."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+import numpy as np
+
+from workbench.arrays import Floats, Ints
 from workbench.core.metrics import marks
 from workbench.core.metrics.metric import Card, Metric
+from workbench.core.text.tokens import Corpus, Tokens
 from workbench.tasks.generation.metrics import wordnet
+from workbench.tasks.generation.metrics.ngrams import changes, end_to_end, sorted_with_places
 
 Kind = Literal["exact", "stem", "synonym"]
 _ALPHA, _BETA, _GAMMA = 0.9, 3, 0.5
+_AT_ONCE = 2_000  # examples
 
 
 @dataclass(frozen=True)
@@ -26,13 +32,61 @@ class Links:
 
     @property
     def penalty(self) -> float:
-        return _GAMMA * (len(self.chunk_starts) / len(self.partners)) ** _BETA if self.partners else 0.0
+        return _penalty(len(self.partners), len(self.chunk_starts))
 
     @property
     def score(self) -> float:
-        """The harmonic mean of precision and recall, with nine parts of recall, less the penalty."""
-        weighted_length = _ALPHA * self.wanted + (1 - _ALPHA) * self.produced
-        return (1 - self.penalty) * len(self.partners) / weighted_length if self.partners else 0.0
+        return _score(len(self.partners), len(self.chunk_starts), self.produced, self.wanted)
+
+
+def _penalty(links: int, chunks: int) -> float:
+    return _GAMMA * (chunks / links) ** _BETA if links else 0.0
+
+
+def _score(links: int, chunks: int, produced: int, wanted: int) -> float:
+    """The harmonic mean of precision and recall, with nine parts of recall, less the penalty."""
+    return (
+        (1 - _penalty(links, chunks)) * links / (_ALPHA * wanted + (1 - _ALPHA) * produced) if links else 0.0
+    )
+
+
+def scores_by_stem(corpus: Corpus, advance: Callable[[float], None]) -> Floats:
+    """What `link` scores without synonyms, for each example's best reference. An absent one is empty, and scores 0."""
+    *references, outputs = corpus.columns
+    words, known = corpus.vocabulary.to_pylist(), dict[str, int]()
+    stems = np.full(len(words), -1)
+
+    def stems_of(codes: Ints) -> Ints:
+        new = np.unique(codes[stems[codes] < 0]).tolist()
+        stems[new] = [known.setdefault(wordnet.stem(words[each]), len(known)) for each in new]
+        return stems[codes]
+
+    scores = []
+    for start in range(0, len(outputs), _AT_ONCE):
+        advance(start / len(outputs))
+        output, *others = (side.part(start, start + _AT_ONCE) for side in (outputs, *references))
+        scores.append(np.max([_scores(each, output, stems_of) for each in others], axis=0))
+    return np.concatenate(scores)
+
+
+def _scores(reference: Tokens, output: Tokens, stems_of: Callable[[Ints], Ints]) -> list[float]:
+    codes, example, _ = end_to_end([output, reference])
+    size, partners = len(output.codes), np.full(len(codes), -2)
+    for spelt in (np.asarray, stems_of):
+        free = np.flatnonzero(partners < 0)
+        keys, order = sorted_with_places(spelt(codes[free]) * len(output) + example[free])
+        # Equal words now stand together, the output's first, and are linked from the last of each side back.
+        at, is_new = free[order], changes(keys)
+        group, is_output = np.cumsum(is_new) - 1, at < size
+        wanted = np.bincount(group, ~is_output).astype(np.int64)[group]
+        other = np.arange(len(at)) + wanted * is_output
+        is_linked = is_output & ~is_output[other]
+        ours, theirs = at[is_linked], at[other[is_linked]]
+        partners[ours], partners[theirs] = theirs, ours
+    partners = partners[:size]
+    starts_chunk = (partners >= 0) & ((np.diff(partners, prepend=-2) != 1) | changes(example[:size]))
+    counts = output.sums(partners >= 0), output.sums(starts_chunk), output.lengths, reference.lengths
+    return list(map(_score, *(each.tolist() for each in counts)))
 
 
 def link(reference: Sequence[str], hypothesis: Sequence[str], with_synonyms: bool) -> Links:

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from workbench.arrays import Ints, factorize
+from workbench.arrays import Ints, Mask, factorize
 from workbench.core.text.tokens import Tokens
 
 # Small enough for the hash tables to stay in the processor's cache.
@@ -33,6 +33,25 @@ def end_to_end(sides: Sequence[Tokens]) -> tuple[Ints, Ints, Ints]:
     lengths = np.concatenate([side.lengths for side in sides])
     example = np.repeat(np.tile(np.arange(len(sides[0])), len(sides)), lengths)
     return codes, example, np.repeat(np.cumsum(lengths), lengths)
+
+
+def sorted_with_places(keys: Ints) -> tuple[Ints, Ints]:
+    """Keys from 0 up in stable order, and where each was. NumPy sorts values several times faster than places."""
+    bits = len(keys).bit_length()
+    if int(keys.max(initial=0)).bit_length() + bits > 63:
+        order = np.argsort(keys, kind="stable")
+        return keys[order], order
+    packed = keys.astype(np.int64) << bits
+    packed |= np.arange(len(keys))
+    packed.sort()
+    return packed >> bits, packed & (1 << bits) - 1
+
+
+def changes(values: Ints) -> Mask:
+    """Where a value differs from the one before, as the first does."""
+    found = np.ones(len(values), bool)
+    np.not_equal(values[1:], values[:-1], out=found[1:])
+    return found
 
 
 def _matches(sides: list[Tokens], orders: int) -> Ints:

@@ -31,17 +31,29 @@ class Tokenizer:
         spaced: Callable[[str], str] = BLEU(tokenize=self.name).tokenizer
         return spaced
 
+    def _spaced_word(self, word: str) -> str:
+        """Most words are letters with at most one mark after them, and sacrebleu is slow to load and to call."""
+        if self.name == "13a" and word.isalnum():
+            return word
+        if self.name == "13a" and word[:-1].isalpha() and word[-1] in ".,;:!?":
+            return f"{word[:-1]} {word[-1]}"
+        return self._spaced(word)
+
     def one(self, text: str) -> list[str]:
         return self._spaced(text.rstrip()).split()
 
     def corpus(self, columns: Sequence[pa.ChunkedArray], words: Corpus) -> Corpus:
         """`words` is `columns` already split on whitespace."""
         # 13a joins a word that is hyphenated across lines.
-        joins_lines = self.name == "13a" and any(pc.any(pc.match_substring(c, "\n")).as_py() for c in columns)
+        joins_lines = self.name == "13a" and any(map(_is_hyphenated_across_lines, columns))
         if self.name in _WORD_BY_WORD and not joins_lines:
-            return words if self.name == "none" else split_further(words, self._spaced)
+            return words if self.name == "none" else split_further(words, self._spaced_word)
         spaced = ([self._spaced(text.rstrip()) for text in column.to_pylist()] for column in columns)
         return split_words([pa.chunked_array([texts], pa.large_string()) for texts in spaced])
+
+
+def _is_hyphenated_across_lines(texts: pa.ChunkedArray) -> bool:
+    return bool(pc.any(pc.match_substring_regex(texts, r"-(<skipped>)*\n")).as_py())
 
 
 def suited_tokenizer(texts: Sequence[str]) -> tuple[str, str]:

@@ -157,17 +157,18 @@ def by_position(request: Request[Generated]) -> list[Fifth]:
     return found
 
 
-def flags(request: Request[Generated]) -> list[Flagged]:
+def _flagged(request: Request[Generated], names: Sequence[str]) -> list[Flagged]:
     found, counted = request.scored.task.flags(request.scored.settings.normalize), list[Flagged]()
-    for done, name in enumerate(found.known):
-        request.progress.step("Checking the outputs", done / len(found.known))
-        count, meaning = (
-            int(found.mask(name)[request.subset.rows].sum()),
-            in_plural(found.known[name].meaning),
-        )
-        link = request.link(f"is:{name}")
+    for done, name in enumerate(names):
+        request.progress.step("Checking the outputs", done / len(names))
+        count = int(found.mask(name)[request.subset.rows].sum())
+        meaning, link = in_plural(found.known[name].meaning), request.link(f"is:{name}")
         counted.append({"flag": name, "meaning": meaning, "count": count, "query": link})
     return counted
+
+
+def flags(request: Request[Generated]) -> list[Flagged]:
+    return _flagged(request, list(request.scored.task.known_flags))
 
 
 def formatting(request: Request[Generated]) -> Formatting:
@@ -192,12 +193,16 @@ def formatting_parts(found: Formatting) -> dict[str, int]:
 
 
 def flagged_outputs(request: Request[Generated]) -> Iterator[Finding]:
-    for each in flags(request):
-        flag, count = each["flag"], each["count"]
-        if count and flag != "formatting" and (request.scored.task.grades is None or flag in _EVEN_IF_GRADED):
-            message = Message(
-                "{count:,} output(s) " + request.scored.task.known_flags[flag].meaning + ".", count=count
-            )
+    task = request.scored.task
+    names = (
+        [each for each in task.known_flags if each != "formatting"]
+        if task.grades is None
+        else _EVEN_IF_GRADED
+    )
+    for each in _flagged(request, names):
+        if count := each["count"]:
+            flag = each["flag"]
+            message = Message("{count:,} output(s) " + task.known_flags[flag].meaning + ".", count=count)
             yield Finding(flag, 0.3 + 0.3 * count / request.subset.n, message, each["query"])
 
 

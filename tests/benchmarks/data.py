@@ -11,7 +11,6 @@ from pyarrow import csv
 import workbench
 
 _CHUNK = 500_000
-_PAIRS = 100_000
 
 
 def compile_as_installed():
@@ -98,19 +97,3 @@ def labels(folder, rows, classes, model=0):
     pred = np.where(random.random(rows) < 0.2, random.integers(classes, size=rows), gold)
     csv.write_csv(pa.table({"id": np.arange(rows), "gold": gold, "pred": pred}), path)
     return path
-
-
-def pairs(folder):
-    """References and outputs of about 20 words, with about a fifth of the words changed, dropped or doubled."""
-    paths, random = (folder / "ref.txt", folder / "hyp.txt"), np.random.default_rng(0)
-    vocabulary, lengths = _vocabulary(random), random.integers(10, 31, _PAIRS)
-    reference = _words(random, lengths.sum())
-    changed = np.where(random.random(len(reference)) < 0.12, _words(random, len(reference)), reference)
-    copies = random.choice(3, len(reference), p=[0.04, 0.92, 0.04])
-    sides = (
-        (reference, lengths),
-        (np.repeat(changed, copies), np.add.reduceat(copies, np.cumsum(lengths) - lengths)),
-    )
-    for path, side in zip(paths, sides, strict=True):
-        path.write_text("".join(f"{line}.\n" for line in _sentences(vocabulary, *side).to_pylist()))
-    return paths

@@ -1,18 +1,15 @@
-"""A tagger's run, beside seqeval.
+"""A tagger's report as people type it, beside seqeval.
 
-python -m tests.benchmarks.spans FOLDER
+python -m tests.benchmarks.spans FOLDER [reports] [threshold] [--scales 1 10]
 """
 
 import json
-import sys
 import time
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 
-from tests.benchmarks.scoring import report
-from tests.benchmarks.timing import in_turn
+from tests.benchmarks.scoring import REPORT, beside_first, main
 from tests.files import selection_of
 from workbench.core.selection import Selection
 
@@ -22,6 +19,7 @@ from seqeval.metrics import f1_score
 rows = [json.loads(line) for line in open(sys.argv[1])]
 f1_score([row["tags"] for row in rows], [row["pred_tags"] for row in rows])
 """
+_SENTENCES = 100_000
 _TYPES = ("PER", "ORG", "LOC", "MISC")
 
 
@@ -58,22 +56,20 @@ def threshold_step(path):
     return float(np.median(times))
 
 
-def main(folder):
-    folder.mkdir(parents=True, exist_ok=True)
-    for size in (100_000, 1_000_000):
-        lines, columns = written(folder, size)
-        commands = {
-            "micro_f1, JSON Lines": report("micro_f1", lines),
-            "micro_f1, CoNLL": report("micro_f1", columns),
-            "report as typed": ("-m", "workbench", "report", lines),
-            "seqeval's F1": ("-c", _SEQEVAL, lines),
-        }
-        for name, (seconds, memory) in zip(
-            commands, in_turn(3 if size < 10**6 else 1, *commands.values()), strict=True
-        ):
-            print(f"{size:,} sentences, {name}: {seconds:.1f} s, {memory:,.0f} MB", flush=True)
-        print(f"{size:,} sentences, a threshold step: {1000 * threshold_step(lines):.0f} ms", flush=True)
+def reports(folder, scale, repeats):
+    lines, columns = written(folder, scale * _SENTENCES)
+    commands = {
+        "seqeval's F1, JSON Lines": ("-c", _SEQEVAL, lines),
+        "report, JSON Lines": (*REPORT, lines),
+        "report, CoNLL": (*REPORT, columns),
+    }
+    beside_first(f"{scale * _SENTENCES:,} sentences", commands, repeats)
+
+
+def threshold(folder, scale, repeats):
+    seconds = threshold_step(written(folder, scale * _SENTENCES)[0])
+    print(f"{scale * _SENTENCES:,} sentences, a threshold step: {1000 * seconds:.0f} ms", flush=True)
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(__doc__, {"reports": reports, "threshold": threshold})

@@ -185,7 +185,10 @@ class Generator(Task):
     def unformatted(self) -> Words:
         """The words without case, and without punctuation that is no part of a number."""
         written, normalizer = self.parallel(()), self.normalizer(("lower", "punct"))
-        kept = (with_numbers_kept(each, marks_start=not self.by_character) for each in written.columns)
+        # An output that is its first reference has no edits in any form, so both are left out.
+        first, output = (written.columns[i].cast(pa.large_string()) for i in (0, -1))
+        differing = (pc.if_else(pc.equal(first, output), "", each) for each in written.columns)
+        kept = (with_numbers_kept(each, marks_start=not self.by_character) for each in differing)
         *references, hypothesis = map(normalizer.column, kept)
         return self._counted(replace(written, references=references, hypothesis=hypothesis))
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from workbench.arrays import Floats, Ints, Mask, in_threads, ratio
 from workbench.core.metrics.metric import Bounds, Card, Metric
 from workbench.core.text.tokens import Tokens
-from workbench.tasks.generation.metrics.ngrams import clipped_matches
+from workbench.tasks.generation.metrics.ngrams import clipped_matches, matches_between_ends
 
 ORDERS = 6
 _BETA_SQUARED = 4
@@ -36,7 +36,8 @@ def statistics(references: Sequence[Tokens], present: Mask, hypothesis: Tokens) 
 def _matches(hypothesis: Tokens, reference: Tokens) -> Ints:
     def blocks(start: int, end: int) -> list[Ints]:
         edges = ((at, min(at + _BLOCK, end)) for at in range(start, end, _BLOCK))
-        return [_matches_by_sorting(hypothesis.part(*edge), reference.part(*edge)) for edge in edges]
+        parts = ([hypothesis.part(*edge), reference.part(*edge)] for edge in edges)
+        return [matches_between_ends(each, ORDERS, lambda sides, _: _matches_by_sorting(*sides)) for each in parts]
 
     return np.concatenate([each for part in in_threads(blocks, len(hypothesis), _BLOCK) for each in part])
 

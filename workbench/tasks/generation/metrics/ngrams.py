@@ -1,15 +1,18 @@
 """Clipped n-gram matches, for a whole corpus at once and for one example token by token."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
+from rapidfuzz.distance import Postfix, Prefix
+from rapidfuzz.process import cpdist
 
-from workbench.arrays import Ints, Mask, factorize
+from workbench.arrays import Ints, Mask
 from workbench.core.text.tokens import Tokens
+from workbench.tasks.generation.metrics.edits import sequences
 
 # Small enough for the hash tables to stay in the processor's cache.
 _TOKENS_AT_ONCE = 2**15
@@ -21,10 +24,24 @@ def clipped_matches(hypothesis: Tokens, references: Sequence[Tokens], orders: in
     edges = np.unique([0, *cuts, len(hypothesis)]).tolist()
 
     def block(edge: tuple[int, int]) -> Ints:
-        return _matches([side.part(*edge) for side in (hypothesis, *references)], orders)
+        return matches_between_ends([side.part(*edge) for side in (hypothesis, *references)], orders, _matches)
 
     with ThreadPoolExecutor(2) as pool:
         return np.concatenate(list(pool.map(block, pairwise(edges))))
+
+
+def matches_between_ends(sides: list[Tokens], orders: int, count: Callable[[list[Tokens], int], Ints]) -> Ints:
+    """What `count` gives, though it reads only what lies between the start and the end that a pair shares.
+
+    All n-grams of those ends match, and they are most of a good transcript.
+    """
+    if len(sides) != 2:
+        return count(sides, orders)
+    texts, shorter = [sequences(each) for each in sides], np.minimum(sides[0].lengths, sides[1].lengths)
+    start, end = (cpdist(*texts, scorer=each.similarity, dtype=np.int64) for each in (Prefix, Postfix))
+    start, end = (np.maximum(each - orders + 1, 0) for each in (start, np.minimum(end, shorter - start)))
+    middles = [each.stretches(each.offsets[:-1] + start, each.lengths - start - end) for each in sides]
+    return np.asarray(count(middles, orders) + (start + end)[:, None])
 
 
 def end_to_end(sides: Sequence[Tokens]) -> tuple[Ints, Ints, Ints]:
@@ -57,20 +74,19 @@ def changes(values: Ints) -> Mask:
 def _matches(sides: list[Tokens], orders: int) -> Ints:
     size = len(sides[0])
     codes, segment, segment_end = end_to_end(sides)
-    side_ends = np.cumsum([len(side.codes) for side in sides])
+    side = np.repeat(np.arange(len(sides), dtype=np.int16), [len(each.codes) for each in sides])
     width = int(codes.max(initial=0)) + 1
 
     matches = np.zeros((size, orders), np.int64)
     starts, prefix = np.arange(len(codes)), segment
     for order in range(orders):
         # An n-gram's key is that of its first n - 1 tokens, which already tells its segment, and its last token.
-        grams, distinct = factorize(prefix * width + codes[starts + order])
-        by_side = np.split(grams, np.searchsorted(starts, side_ends[:-1]))
-        produced, *allowed = (np.bincount(each, minlength=len(distinct)) for each in by_side)
+        keys, places = sorted_with_places(prefix * width + codes[order:].take(starts))
+        is_new, starts = changes(keys), starts.take(places)
+        firsts, grams = np.flatnonzero(is_new), np.cumsum(is_new) - 1
+        produced, *allowed = (np.bincount(grams, side.take(starts) == i) for i in range(len(sides)))
         clipped = np.minimum(produced, np.maximum.reduce(allowed))
-        owner = np.zeros(len(distinct), np.int64)
-        owner[by_side[0]] = segment[starts[: len(by_side[0])]]
-        matches[:, order] = np.bincount(owner, clipped, minlength=size)
+        matches[:, order] = np.bincount(segment.take(starts.take(firsts)), clipped, minlength=size)
         # Only an n-gram that matched can begin a longer match.
         alive = (clipped[grams] > 0) & (starts + order + 1 < segment_end[starts])
         starts, prefix = starts[alive], grams[alive]

@@ -29,7 +29,9 @@ def edited_pairs(size):
                 chance.randint(0, 20),
             )
             old = output[at : at + length]
-            output[at : at + length] = chance.choice([[], old * 3, chance.choices(words, k=length)])
+            output[at : at + length] = chance.choice(
+                [[], old * 3, ["".join(old)], chance.choices(words, k=length)]
+            )
             output[to:to] = old if chance.random() < 0.2 else []
         yield " ".join(reference), " ".join(output)
 

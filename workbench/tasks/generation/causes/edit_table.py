@@ -7,13 +7,21 @@ from itertools import pairwise
 from typing import NamedTuple, Self
 
 import numpy as np
+import pyarrow as pa
 
 from workbench.arrays import Ints, Mask
+from workbench.core.column import encode
 from workbench.core.text.tokens import Tokens
 from workbench.tasks.generation.causes.kinds import CODES, KINDS
 from workbench.tasks.generation.causes.vocabulary import Vocabulary, Word
 
 Phrase = tuple[Word, ...]
+
+
+def numbered(keys: Ints) -> tuple[Ints, Ints]:
+    """`factorize` by Arrow, which spares a report the import of pandas."""
+    codes, distinct = encode(pa.array(keys))
+    return codes, distinct.to_numpy()
 
 
 class Edit(NamedTuple):

@@ -10,10 +10,10 @@ from operator import attrgetter
 
 import numpy as np
 
-from workbench.arrays import Floats, Ints, Mask, factorize
+from workbench.arrays import Floats, Ints, Mask
 from workbench.core.text.tokens import spread
 from workbench.tasks.generation.causes import english, kinds
-from workbench.tasks.generation.causes.edit_table import Edit, EditTable, Phrase, Runs
+from workbench.tasks.generation.causes.edit_table import Edit, EditTable, Phrase, Runs, numbered
 from workbench.tasks.generation.causes.vocabulary import Vocabulary, Word
 from workbench.tasks.generation.causes.word_pairs import SURE, Likenesses, kind_alone
 from workbench.tasks.generation.numbers import numbers_in
@@ -78,7 +78,7 @@ class Pairing:
     def _distinct(self, ours: Ints, theirs: Ints) -> tuple[Ints, Ints, Ints]:
         """A code for each pair of words, and the two sides of the distinct pairs."""
         size = len(self._vocabulary.words)
-        pairs, distinct = factorize(ours.astype(np.int64) * size + theirs)
+        pairs, distinct = numbered(ours.astype(np.int64) * size + theirs)
         return pairs, distinct // size, distinct % size
 
     def _joinable(self, ours: Ints, theirs: Ints) -> Mask:

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from workbench.arrays import Ints, Mask, factorize, mask_at
+from workbench.arrays import Ints, Mask, mask_at
 from workbench.core.task.diagnosis import UNEXPLAINED
 from workbench.core.text.tokens import spread
 from workbench.tasks.generation.causes import english, kinds
-from workbench.tasks.generation.causes.edit_table import EditTable
+from workbench.tasks.generation.causes.edit_table import EditTable, numbered
 from workbench.tasks.generation.causes.sentences import (
     FARTHEST,
     FEW_UNEXPLAINED,
@@ -97,7 +97,7 @@ class _Words:
         self.codes = np.concatenate([table.ref.codes, table.hyp.codes])
         self.edits = np.concatenate([table.ref.owners, table.hyp.owners])
         self.runs = table.run[self.edits]
-        terms, _ = factorize(table.runs.rows[self.runs] * len(identities) + identities[self.codes])
+        terms, _ = numbered(table.runs.rows[self.runs] * len(identities) + identities[self.codes])
         self._terms = 2 * terms + (np.arange(len(terms)) >= len(table.ref.codes))
 
     def are_faced(self, among: Mask) -> Mask:

@@ -6,10 +6,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from workbench.arrays import Ints, Mask, factorize
+from workbench.arrays import Ints, Mask
 from workbench.core.text.tokens import Tokens, spread
 from workbench.progress import Progress
-from workbench.tasks.generation.causes.edit_table import EditTable, Runs
+from workbench.tasks.generation.causes.edit_table import EditTable, Runs, numbered
 from workbench.tasks.generation.causes.kinds import KINDS
 from workbench.tasks.generation.causes.pairing import Pairing, cell_counts
 from workbench.tasks.generation.causes.runs import RunRules
@@ -105,7 +105,7 @@ def _units(vocabulary: Vocabulary, rows: Ints, kinds: Ints, is_sure: Ints, *colu
         Tokens(codes, np.append(0, np.cumsum(sizes))) for _, sizes, codes in (columns[:3], columns[3:])
     )
     ours, theirs = (_phrase_codes(side, len(vocabulary.words)) for side in (ref, hyp))
-    codes, _ = factorize(((ours * (theirs.max(initial=0) + 1) + theirs) * len(KINDS) + kinds) * 2 + is_sure)
+    codes, _ = numbered(((ours * (theirs.max(initial=0) + 1) + theirs) * len(KINDS) + kinds) * 2 + is_sure)
     sizes = np.maximum(ref.lengths, hyp.lengths)
     edits, places = np.repeat(np.arange(len(sizes)), sizes), spread(np.zeros_like(sizes), sizes)
     return EditUnits(

@@ -37,7 +37,9 @@ def _matches(hypothesis: Tokens, reference: Tokens) -> Ints:
     def blocks(start: int, end: int) -> list[Ints]:
         edges = ((at, min(at + _BLOCK, end)) for at in range(start, end, _BLOCK))
         parts = ([hypothesis.part(*edge), reference.part(*edge)] for edge in edges)
-        return [matches_between_ends(each, ORDERS, lambda sides, _: _matches_by_sorting(*sides)) for each in parts]
+        return [
+            matches_between_ends(each, ORDERS, lambda sides, _: _matches_by_sorting(*sides)) for each in parts
+        ]
 
     return np.concatenate([each for part in in_threads(blocks, len(hypothesis), _BLOCK) for each in part])
 

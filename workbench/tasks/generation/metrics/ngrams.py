@@ -24,13 +24,17 @@ def clipped_matches(hypothesis: Tokens, references: Sequence[Tokens], orders: in
     edges = np.unique([0, *cuts, len(hypothesis)]).tolist()
 
     def block(edge: tuple[int, int]) -> Ints:
-        return matches_between_ends([side.part(*edge) for side in (hypothesis, *references)], orders, _matches)
+        return matches_between_ends(
+            [side.part(*edge) for side in (hypothesis, *references)], orders, _matches
+        )
 
     with ThreadPoolExecutor(2) as pool:
         return np.concatenate(list(pool.map(block, pairwise(edges))))
 
 
-def matches_between_ends(sides: list[Tokens], orders: int, count: Callable[[list[Tokens], int], Ints]) -> Ints:
+def matches_between_ends(
+    sides: list[Tokens], orders: int, count: Callable[[list[Tokens], int], Ints]
+) -> Ints:
     """What `count` gives, though it reads only what lies between the start and the end that a pair shares.
 
     All n-grams of those ends match, and they are most of a good transcript.

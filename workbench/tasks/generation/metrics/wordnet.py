@@ -1,4 +1,4 @@
-"""Stems and synonyms, from NLTK. Importing it takes a second, so that waits until a word is looked up."""
+"""Stems and synonyms, from NLTK. Importing it is slow, so that waits until a synonym is looked up."""
 
 import os
 import sys
@@ -10,6 +10,7 @@ from typing import Any
 from zipfile import BadZipFile
 
 from workbench.errors import WorkbenchError
+from workbench.tasks.generation.metrics.porter import stemmer
 
 HOW_TO_GET = "To get it: python -m nltk.downloader wordnet"
 _WORDS_KEPT = 2**18
@@ -39,13 +40,6 @@ def _data_folders() -> list[str]:
 
 
 @cache
-def _stemmer() -> Any:
-    from nltk.stem.porter import PorterStemmer
-
-    return PorterStemmer()
-
-
-@cache
 def _reader() -> Any:
     from nltk.corpus import wordnet
 
@@ -59,7 +53,7 @@ def _reader() -> Any:
 
 @lru_cache(_WORDS_KEPT)
 def stem(word: str) -> str:
-    return str(_stemmer().stem(word))
+    return stemmer()(word)
 
 
 @lru_cache(_WORDS_KEPT)

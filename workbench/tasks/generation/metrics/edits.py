@@ -9,7 +9,7 @@ from functools import partial
 from itertools import pairwise, repeat
 
 import numpy as np
-from rapidfuzz.distance import Editops, Levenshtein
+from rapidfuzz.distance import Editops, LCSseq, Levenshtein
 from rapidfuzz.process import cpdist
 
 from workbench.arrays import Floats, Ints, Mask, ratio
@@ -33,22 +33,20 @@ def sequences(tokens: Tokens) -> Sequence[str | list[int]]:
     return str(ended.data, "utf-32-le", "surrogatepass").split("\0")[:-1]
 
 
-def _marked(scripts: Iterable[Editops], source: Tokens, target: Tokens) -> Iterator[str]:
-    """For each target, a mark for each of its tokens that says whether the alignment matches it.
+def _marked(scripts: Iterable[Editops], sources: Ints, targets: Ints) -> Iterator[str]:
+    """For each script between texts of these lengths, a mark for each token of the target: matched or not.
 
     Applying a script to two texts of marks is many times faster than reading its operations.
     """
-    old, new = (map(mark.__mul__, each.lengths.tolist()) for mark, each in ((_HIT, source), (_MISS, target)))
+    old, new = map(_HIT.__mul__, sources.tolist()), map(_MISS.__mul__, targets.tolist())
     return map(Editops.apply, scripts, old, new)
 
 
 def matched(reference: Tokens, hypothesis: Tokens) -> tuple[Mask, Mask]:
     """Which tokens of each side the alignment matches."""
     scripts = list(map(Levenshtein.editops, sequences(reference), sequences(hypothesis)))
-    sides = (
-        _marked(map(Editops.inverse, scripts), hypothesis, reference),
-        _marked(scripts, reference, hypothesis),
-    )
+    lengths = reference.lengths, hypothesis.lengths
+    sides = _marked(map(Editops.inverse, scripts), *lengths[::-1]), _marked(scripts, *lengths)
     ours, theirs = (np.frombuffer("".join(each).encode(), np.uint8) == ord(_HIT) for each in sides)
     return ours, theirs
 
@@ -60,9 +58,17 @@ def distances(reference: Tokens, hypothesis: Tokens) -> Ints:
 
 def count_edits(reference: Tokens, hypothesis: Tokens) -> Ints:
     """(examples, 4): hits, substitutions, deletions, insertions."""
-    scripts = list(map(Levenshtein.editops, sequences(reference), sequences(hypothesis)))
-    distance = np.fromiter(map(len, scripts), np.int64)
-    hit = np.fromiter(map(str.count, _marked(scripts, reference, hypothesis), repeat(_HIT)), np.int64)
+    refs, hyps = sequences(reference), sequences(hypothesis)
+    distance, common = (
+        cpdist(refs, hyps, scorer=scorer, dtype=np.int64, workers=-1)
+        for scorer in (Levenshtein.distance, LCSseq.similarity)
+    )
+    # The hits lie between these two bounds, and only where they differ is the alignment itself needed.
+    hit = np.maximum(reference.lengths, hypothesis.lengths) - distance
+    rows = np.flatnonzero(hit < common)
+    scripts = map(Levenshtein.editops, *(map(side.__getitem__, rows.tolist()) for side in (refs, hyps)))
+    marked = _marked(scripts, reference.lengths[rows], hypothesis.lengths[rows])
+    hit[rows] = list(map(str.count, marked, repeat(_HIT)))
     # The other three follow from the distance and the two lengths.
     inserted, deleted = distance - (reference.lengths - hit), distance - (hypothesis.lengths - hit)
     return np.stack([hit, distance - inserted - deleted, deleted, inserted], axis=1)

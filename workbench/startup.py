@@ -1,9 +1,11 @@
-"""Making the program start sooner."""
+"""Making the program start and end sooner."""
 
+import atexit
 import gc
 import os
 import sys
 from importlib.machinery import ModuleSpec
+from typing import NoReturn
 
 
 def tune_memory() -> None:
@@ -11,6 +13,12 @@ def tune_memory() -> None:
     # Huge pages make Arrow's allocator clear, and fault in, far more memory than a parse uses.
     os.environ.setdefault("MIMALLOC_ALLOW_THP", "0")
     gc.set_threshold(50_000)  # Imports and runs make many objects and few cycles.
+
+
+def exit_at_once(status: int) -> NoReturn:
+    """Python would first wait for any pool of threads that cancelled work is still in, and then free the run."""
+    atexit._run_exitfuncs()
+    os._exit(status)
 
 
 class _WithoutPandas:

@@ -9,6 +9,7 @@ neither written nor worked for a while, so a repaint that comes late is counted.
 import argparse
 import os
 import select
+import signal
 import statistics
 import sys
 import tempfile
@@ -64,7 +65,9 @@ class Program:
         self.start_seconds = time.perf_counter() - start
 
     def close(self):
-        self._process.close(force=True)
+        self._process.kill(signal.SIGKILL)
+        self._process.wait()
+        self._process.close()
         self._review.cleanup()
 
     def quit(self):

@@ -22,9 +22,13 @@ async def test_a_run_opens_on_its_matrix_with_the_leading_cause_in_the_header(ru
         assert "12" in screen.line("Weak slice: channel is fax")
 
 
-async def test_the_header_follows_the_threshold(run):
+async def test_the_header_claims_no_cause_for_a_moved_threshold_until_it_is_asked_for(run):
     async with opened(**run) as screen:
+        await screen.until("top cause")
         await screen.answer("=", "0.99")
+        assert "C finds where the errors come from" in screen.header
+        assert not screen.app.background.is_busy("causes")
+        await screen.press("C", "M")
         await screen.until("top cause: Confidence floor")
 
 

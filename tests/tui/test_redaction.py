@@ -58,4 +58,4 @@ async def test_a_very_long_text_is_redacted_in_the_list_and_whole_in_the_detail(
     async with opened(write("run.csv", "text,gold,pred\n" + rows)) as screen:
         await screen.press("E", "j")
         assert screen.text.count("mail [EMAIL_1] and so on") >= 3 and "example.org" not in screen.text
-        assert "midway" in screen.main.view.examples.current.texts["text"]
+        assert "midway" in screen.main.view.examples.detail.example.texts["text"]

@@ -9,6 +9,7 @@ from typing import NoReturn
 import click
 from click.shell_completion import CompletionItem, shell_complete
 
+from workbench import drafts
 from workbench.cli import completion, inspecting, opening, redact, reviewing, searching, streams
 from workbench.cli.help_page import write_commands
 from workbench.cli.printing import BAD_INPUT, BUG, CLOSED_PIPE, INTERRUPTED, complain
@@ -18,7 +19,7 @@ from workbench.errors import NeedsInput, WorkbenchError, crash_report, redacting
 from workbench.options import Options
 from workbench.redaction import Redactor, trusted
 from workbench.redaction.policy import Policy
-from workbench.startup import tune_memory
+from workbench.startup import exit_at_once, tune_memory
 from workbench.version import VERSION
 
 
@@ -82,6 +83,9 @@ def main() -> NoReturn:
             trusted(f"The output cannot be written: {why}. It is incomplete, so send it somewhere else.")
         )
         status = status or BAD_INPUT
+    if "workbench.tui" in sys.modules:
+        drafts.discard()  # A cancelled export may have made its draft again.
+        exit_at_once(status)
     gc.freeze()  # A last search for cycles would hold up the exit by a tenth of a second.
     sys.exit(status)
 

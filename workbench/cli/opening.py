@@ -10,9 +10,11 @@ import click
 from workbench import samples
 from workbench.cli.arguments import RunCommand, with_run
 from workbench.cli.completion import files
+from workbench.cli.printing import complain
 from workbench.core.run_paths import with_runs
 from workbench.errors import WorkbenchError
 from workbench.options import Options, metric_list, typed_path
+from workbench.redaction import trusted
 
 _shown_metrics = click.option(
     "--metrics",
@@ -71,7 +73,8 @@ def _start(options: Options, metrics: list[str], instead: str) -> None:
         _read_keys_from_the_terminal()
     from workbench.tui import run_app
 
-    run_app(replace(options, shown_metrics=tuple(metrics)))
+    if run_app(replace(options, shown_metrics=tuple(metrics))):
+        complain(trusted("The export was not finished, so quitting cancelled it."), "warning")
 
 
 def _read_keys_from_the_terminal() -> None:

@@ -1,6 +1,7 @@
 """The terminal interface. Nothing heavy is imported before its first frame is drawn."""
 
 import signal
+import sys
 from typing import TYPE_CHECKING
 
 from workbench import drafts
@@ -11,13 +12,25 @@ if TYPE_CHECKING:
     from workbench.core.selection import Selection
 
 
-def run_app(run: "Options | Selection") -> None:
-    """Return when the user quits. What stopped the app is raised here, once the terminal is restored."""
+def run_app(run: "Options | Selection") -> bool:
+    """Return when the user quits, with whether that cut an export short.
+
+    What stopped the app is raised here, once the terminal is restored.
+    """
     app = WorkbenchApp(run)
-    app.run()
+    usual = sys.getswitchinterval()
+    # Each time the UI thread wakes, it waits this long for a worker to let go of Python's lock.
+    sys.setswitchinterval(0.0005)
+    try:
+        app.run()
+    finally:
+        sys.setswitchinterval(usual)
     with drafts.discarded_on_signal():
         if app.stopped_by:  # Whoever started the process is to see that it was signalled.
             signal.raise_signal(app.stopped_by)
-        app.background.close()
+        was_exporting = "export" in app.background.close()
+        if was_exporting:
+            drafts.discard()
     if app.failure is not None:
         raise app.failure
+    return was_exporting

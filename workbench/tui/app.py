@@ -4,6 +4,7 @@ import asyncio
 import os
 import signal
 import threading
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -34,6 +35,8 @@ if TYPE_CHECKING:
 
 
 SMALLEST = 60, 18
+_REPEAT = 0.1  # seconds, within which a key that comes again is being held
+_HURRY = 0.02  # seconds after such a key, for which its work is waited for. The next comes after about 0.03
 
 
 class Finished(Message):
@@ -85,6 +88,9 @@ class WorkbenchApp(App[None], inherit_bindings=False):
         self.background = Workers(lambda paint: self.post_message(Finished(paint)))
         self.failure: BaseException | None = None
         self.stopped_by: int | None = None  # a signal
+        self.unpainted: dict[Callable[[], None], None] | None = None
+        self._last_key: tuple[str, float] = "", 0
+        self._will_settle = False
         self._run = run
         self._question: tuple[NeedsInput, Options] | None = (
             None  # the last one that was asked, and about what
@@ -178,36 +184,83 @@ class WorkbenchApp(App[None], inherit_bindings=False):
         # Textual would send keys to the focused widget's own queue. Keys that arrive together, as they do over
         # SSH, would then pass the prompt that the first of them opens. Here each is done before the next is read.
         if isinstance(event, events.Key) and not event.is_forwarded:
-            await self.press(event.character if event.is_printable and event.character else event.key)
+            key = event.character if event.is_printable and event.character else event.key
+            await self.press(key, event.time)
         elif isinstance(event, events.Paste) and not event.is_forwarded:
             self.stage.paste(event.text)
         else:
             await super().on_event(event)
 
-    async def press(self, key: str) -> None:
+    async def press(self, key: str, typed_at: float | None = None) -> None:
         if key == "ctrl+z":
             self.action_suspend_process()
             return
+        is_held = self._is_held(key, typed_at)
+        self._put_off_drawing()
+        if is_held and typed_at is not None:
+            self.background.hurry_until = typed_at + _HURRY
+        else:
+            self._catch_up()
         try:
             await self.stage.press(key)
         except WorkbenchError as error:
             self.stage.fail(error)
-        await self._change_stage()
-        self.stage.settle()
+        if not is_held:
+            await self._settle()
+        elif not self._will_settle:
+            # This comes after the repeats that are already waiting, and so they all share one repaint.
+            self._will_settle = self.post_message(Finished(lambda: None))
+
+    def _is_held(self, key: str, typed_at: float | None) -> bool:
+        (last, last_at), self._last_key = self._last_key, (key, typed_at or 0)
+        return (
+            typed_at is not None and key == last and typed_at - last_at < _REPEAT and self.stage.repeats(key)
+        )
+
+    def _catch_up(self) -> None:
+        """What comes after a held key finds the state and the screen that it would have without hurry."""
+        if self.background.hurry_until is not None:
+            self._attempt(self.background.catch_up)
+            self._attempt(self._draw)
+            self._put_off_drawing()
 
     async def on_finished(self, message: Finished) -> None:
         if not self.is_running:
             return  # The widgets are already being taken down.
-        try:
-            message.paint()
-        except WorkbenchError as error:
-            self.stage.fail(error)
-        await self._change_stage()
-        self.stage.settle()
+        self._put_off_drawing()
+        self._attempt(message.paint)
+        await self._settle()
 
     def perform(self, action: Callable[[], object]) -> None:
         """Do what a click asks for, in turn with the keys."""
-        self.post_message(Finished(action))
+
+        def click() -> None:
+            self._catch_up()
+            action()
+
+        self.post_message(Finished(click))
+
+    def _attempt(self, action: Callable[[], object]) -> None:
+        try:
+            action()
+        except WorkbenchError as error:
+            self.stage.fail(error)
+
+    def _put_off_drawing(self) -> None:
+        self.unpainted = self.unpainted or {}
+
+    def _draw(self) -> None:
+        unpainted, self.unpainted = self.unpainted, None
+        for paint in unpainted or ():
+            paint()
+
+    async def _settle(self) -> None:
+        self._will_settle = False
+        if self.background.hurry_until is not None:
+            self.background.hurry_until = time.monotonic() + _HURRY
+        self._attempt(self._draw)
+        await self._change_stage()
+        self.stage.settle()
 
     async def _change_stage(self) -> None:
         while self.stage.mounting:

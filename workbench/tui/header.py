@@ -45,7 +45,7 @@ class Header(Canvas):
     def draw(self, width: int, height: int) -> Sequence[Text]:
         scene, width = self._session.scene, width - 2
         tabs, status = self._tabs(width), self._status()
-        if self._session.workers.is_busy("scene"):
+        if self._session.workers.is_slow("scene"):
             aside = Text("working…", palette.WARNING)
         elif status and tabs.cell_len + status.cell_len + 2 <= width:
             aside = status
@@ -63,8 +63,8 @@ class Header(Canvas):
         self.line_count = len(lines)
         return [Text.assemble(" ", line) for line in lines]
 
-    def paint(self) -> None:
-        super().paint()
+    def paint_now(self) -> None:
+        super().paint_now()
         self.styles.height = self.line_count
 
     def _numbers(self, scene: Scene, status: Text, width: int, first: int) -> list[Text]:

@@ -8,12 +8,10 @@ from rich.text import Text
 from workbench.core.display import palette
 from workbench.core.display.lines import clipped, styled
 from workbench.core.display.numbers import percent
-from workbench.core.task.analysis import Finding
 from workbench.core.task.diagnosis import UNEXPLAINED
 from workbench.features.causes.result import CauseList, causes
 from workbench.features.causes.search import Causes
 from workbench.features.causes.tables import change_of, total_of, unexplained_share
-from workbench.features.checks.findings import task_findings
 from workbench.progress import Progress
 from workbench.tui.actions import ACTIONS
 from workbench.tui.session import Session
@@ -30,11 +28,17 @@ class LeadingCause:
         self._found: CauseList | None = None
 
     def keep_up(self) -> None:
-        """Start again if the numbers or the review have changed. A large run waits until its causes are asked for."""
+        """Start again if the numbers or the review have changed.
+
+        A large run waits until its causes are asked for. So does a moved threshold, as each needs a whole search.
+        """
         session, selection = self._session, self._session.selection
         search, annotations = session.workspace.extension(Causes), session.workspace.annotations
         is_ready = search.diagnosis(selection.scope).is_ready
-        if not (is_ready or search.is_quick):
+        written = session.workspace.test_log.thresholds_in
+        has_moved = written(selection.state.settings) != written(session.start.settings)
+        if not is_ready and (has_moved or not search.is_quick):
+            session.workers.cancel("causes")
             self._asked = self._found = None
             return
         if (asked := (session.scene.basis, annotations.on_causes)) == self._asked:
@@ -43,11 +47,10 @@ class LeadingCause:
 
         def work(progress: Progress) -> Paint:
             progress.pause(0 if is_ready else _WAIT_SECONDS)
-            advice = task_findings("quick", selection, progress) if selection.mask is None else session.advice
-            return partial(arrive, causes(selection, session.redactor, progress), advice)
+            return partial(arrive, causes(selection, session.redactor, progress))
 
-        def arrive(found: CauseList, advice: list[Finding]) -> None:
-            self._found, session.advice = found, advice
+        def arrive(found: CauseList) -> None:
+            self._found = found
             if not is_ready:
                 self._on_found()
 

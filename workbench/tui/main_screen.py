@@ -14,17 +14,19 @@ from workbench.core.task.analysis import Finding
 from workbench.errors import WorkbenchError
 from workbench.features.checks.findings import background_findings
 from workbench.progress import Progress
-from workbench.tui.actions import Handlers, Worded, offered
+from workbench.tui.actions import ACTIONS, Handlers, Worded, offered
 from workbench.tui.bookmark import Bookmark, Bookmarker
-from workbench.tui.controls import CONTROLS, reloading, tagging_parts
+from workbench.tui.controls import CONTROLS, exporting, reloading, tagging_parts
 from workbench.tui.controls.reloading import Reloader
 from workbench.tui.controls.searching import ask_action
+from workbench.tui.controls.thresholds import STEPS
 from workbench.tui.header import Header
 from workbench.tui.last_rule import LastRule
 from workbench.tui.leading_cause import LeadingCause
 from workbench.tui.navigator import Navigator
 from workbench.tui.review_watcher import POLL_SECONDS, ReviewWatcher
 from workbench.tui.session import Scene, Session
+from workbench.tui.sorter import Sorter
 from workbench.tui.tabs import views_and_tabs
 from workbench.tui.views.examples import ExamplesView
 from workbench.tui.views.help import HelpView, KeysView
@@ -36,6 +38,8 @@ from workbench.tui.widgets.footer import Footer
 from workbench.tui.workers import Paint
 
 _QUICK_TO_CHECK = 20_000
+_SAME_FRAME = 0.015  # seconds for which intervals are waited for
+_REPEATING = "up", "down", "left", "right", "page-up", "page-down", *STEPS
 
 
 class Step(NamedTuple):
@@ -56,6 +60,7 @@ class MainScreen(Navigator):
         self._leading = LeadingCause(session, self._redraw_examples)
         self.header = Header(session, self.tabs, self._leading, lambda: self.view, self.handlers)
         self.footer = Footer(self.handlers, self._hints)
+        self.footer.progress = partial(exporting.progress_line, self)
         self._help, self._keys = HelpView(self), KeysView(self)
         self._cards = CardsView(self)
         self._history: list[Step] = []
@@ -65,6 +70,7 @@ class MainScreen(Navigator):
         self._reloader = Reloader(self)
         self._last_rule = LastRule(self)
         self._review = ReviewWatcher(self)
+        self._sorter = Sorter(session)
         self._fitted: object = None  # the view, and the room that it was last laid out for
 
     def compose(self) -> ComposeResult:
@@ -139,7 +145,7 @@ class MainScreen(Navigator):
     def handlers(self) -> Handlers:
         if picking := tagging_parts.while_picking(self):
             return {**picking, "quit": self._bookmarker.quit}
-        return {**self._general_handlers(), **self.view.handlers()}
+        return {**self._general_handlers(), **self.view.handlers(), **exporting.while_writing(self)}
 
     def _general_handlers(self) -> Handlers:
         at = self.tabs.index(self.view) if self.view in self.tabs else len(self.tabs) - 1
@@ -179,6 +185,9 @@ class MainScreen(Navigator):
                 return
         await super().press(key)
 
+    def repeats(self, key: str) -> bool:
+        return self.footer.question is None and any(key in ACTIONS[name].keys for name in _REPEATING)
+
     def _explain(self) -> None:
         self._cards.first = self.view.current_metric()
         self._go(self.session.wanted, self._cards, remember=True)
@@ -193,6 +202,7 @@ class MainScreen(Navigator):
             self._bookmarker.note(Bookmark(session.selection.state, view.ACTION, view.within(), row))
         session.heed(view.warnings_shown())
         self._leading.keep_up()
+        self._sorter.keep_up()
         self.header.paint()
         self.footer.paint()
         below = 1 + (len(self.footer.notice(self.app.size.width - 2)) if self.footer.notice else 0)
@@ -206,7 +216,12 @@ class MainScreen(Navigator):
         self.footer.complain(error.message.render(self.session.redactor))
 
     def go(self, state: State, *, remember: bool = False) -> None:
-        self._go(state, self.view, remember)
+        workers = self.session.workers
+        if workers.hurry_until is not None and workers.is_busy("scene") and not remember:
+            # To start again at each repeat of a held key would show nothing until it is let go.
+            self.session.wanted = state
+        else:
+            self._go(state, self.view, remember)
 
     def _go(self, state: State, view: View, remember: bool = False, place: Any = None) -> None:
         session = self.session
@@ -225,7 +240,7 @@ class MainScreen(Navigator):
             self._history.append(Step(session.selection.state, self.view, self.view.place()))
         are_new_numbers = scene.metrics is not session.scene.metrics
         has_other_settings = scene.selection.state.settings != session.selection.state.settings
-        session.scene = scene
+        session.scene, is_behind = scene, session.wanted != scene.selection.state
         if has_other_settings and any(check.speed == "background" for check in session.task.checks):
             self._look_further(wait=0.4)  # Advice to normalise, say, must go once it has been followed.
         if are_new_numbers:
@@ -244,15 +259,19 @@ class MainScreen(Navigator):
         paint()
         if are_new_numbers or not (self.header.intervals or session.workers.is_busy("intervals")):
             self._find_intervals(scene)
+        if is_behind:
+            self.refresh_scene()
 
     def _find_intervals(self, scene: Scene) -> None:
         def work(progress: Progress) -> Paint:
-            progress.pause(0.15)  # While a key is held, only the state that it stops at gets intervals.
             found = scene.selection.intervals(list(scene.metrics), RESAMPLES, progress)
             return partial(setattr, self.header, "intervals", found)
 
-        self.header.intervals = {}
-        self.session.workers.request("intervals", work, patience=0)
+        self.header.intervals = scene.intervals or {}
+        if scene.intervals is None:
+            self.session.workers.request("intervals", work, _SAME_FRAME)
+        else:
+            self.session.workers.cancel("intervals")
 
     def on_unmount(self) -> None:
         self._bookmarker.keep()

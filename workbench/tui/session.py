@@ -1,25 +1,25 @@
 """What the user has chosen since the run was opened, apart from how any view draws it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from workbench.core.metrics.intervals import RESAMPLES
 from workbench.core.row_mapping import RowMapping
 from workbench.core.selection import Selection
+from workbench.core.sorted_selection import SortedSelection
 from workbench.core.state import State
 from workbench.core.task.analysis import Finding, Values, by_weight
 from workbench.core.task.capabilities import LABELS, MATRIX
 from workbench.core.task.matrix import Matrix
 from workbench.core.task.task import Task
 from workbench.errors import Message
-from workbench.features.checks.findings import task_findings
+from workbench.features.checks.findings import URGENT, urgent_findings
 from workbench.progress import Progress
 from workbench.redaction import Redactor, SafeText, one_line
 from workbench.tui import bookmark
 from workbench.tui.workers import Workers
-
-_URGENT = 0.7  # the weight of a finding that puts the scores themselves in doubt
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,10 @@ class Scene:
     selection: Selection
     metrics: Values
     matrix: Matrix | None
+    intervals: dict[str, list[float]] | None  # if they followed from counts
+    warnings: Sequence[
+        Finding
+    ] = ()  # about the whole run under these settings, as last seen without a filter
     basis: object = field(default_factory=object)  # shared by the scenes that have the same numbers
     before: "Scene | None" = None  # the same filter under the starting settings, once a threshold has moved
 
@@ -39,7 +43,8 @@ class Session:
         self.workers = workers
         self.start = selection.state
         self._at_start: Scene | None = None
-        self.scene = self._scene(selection, progress)
+        self.sorted: SortedSelection | None = None  # for the threshold that the keys move, once it is ready
+        self.scene = replace(self._scene(selection, progress), warnings=urgent_findings(selection, progress))
         self.wanted = selection.state  # ahead of the scene while that is being worked out
         self.threshold_class: int | None = None  # whose threshold the keys move; None for the run's one
         self.goals: list[str] = []  # that were asked for, the latest first
@@ -53,11 +58,14 @@ class Session:
         self.lines_around = 5  # of the header and the footer
         self.titles: dict[str, str] = {}  # by query, what a table calls its examples
         self.score = ""  # the per-example number that the histogram and the cut-off are of
+        self.cutoff_move: tuple[float | None, int] = (
+            None,
+            0,
+        )  # the last one: from where, and by how many steps
         # By query, the words to mark in its examples.
         self.pointers: dict[str, tuple[str | None, str | None]] = {}
         progress.step("Indexing")
         self.bookmark = bookmark.kept(self.workspace)
-        self.advice: list[Finding] = task_findings("quick", selection, progress)  # kept up with the settings
         self.later_advice: list[Finding] = []  # found once, in the background
         self.workspace.identity.keys(np.zeros(1, np.int64))
 
@@ -81,9 +89,8 @@ class Session:
 
     @property
     def urgent(self) -> list[Message]:
-        return [
-            each.message for each in by_weight([*self.advice, *self.later_advice]) if each.weight >= _URGENT
-        ]
+        found = by_weight([*self.scene.warnings, *self.later_advice])
+        return [each.message for each in found if each.weight >= URGENT]
 
     def unheeded(self, warnings: Iterable[Message]) -> list[Message]:
         return [each for each in warnings if each.render(self.redactor) not in self.heeded]
@@ -100,7 +107,12 @@ class Session:
         same_examples = replace(shown.selection.state, opened=state.opened, sort=state.sort) == state
         if same_examples and not shown.selection.scope.reads_review:
             return replace(shown, selection=shown.selection.but(opened=state.opened, sort=state.sort))
-        scene = self._scene(Selection(self.workspace, state))
+        source, was = self.sorted, shown.selection.state
+        selection = (source and source.at(state)) or Selection(self.workspace, state)
+        is_as_warned = replace(was.settings, error_when=state.settings.error_when) == state.settings
+        is_kept = selection.mask is not None or (is_as_warned and shown.selection.mask is None)
+        warnings = shown.warnings if is_kept else urgent_findings(selection, Progress())
+        scene = replace(self._scene(selection), warnings=warnings)
         # The difference that is shown is that of the decisions, judged in the same way.
         at_start = State(
             self.start.settings.judged_as(state.settings),
@@ -121,7 +133,7 @@ class Session:
         fresh.workspace.annotations.continue_from(self.workspace.annotations)
         fresh.workspace.test_log.count = self.workspace.test_log.count
         self.workspace, self.start = fresh.workspace, fresh.start
-        self.scene, self.advice = fresh.scene, fresh.advice
+        self.scene, self.sorted = fresh.scene, None
         self.later_advice = []
         self.wanted, self._at_start = fresh.wanted, None
         self.marked = set(mapping.rows(list(self.marked)))
@@ -137,5 +149,8 @@ class Session:
             if selection.definition(name).origin:
                 selection.scored.score_ahead(name, progress or Progress())
             metrics[name] = selection.metric(name)
-        _ = selection.error_count
-        return Scene(selection, metrics, matrix)
+        _ = selection.error_count, selection.in_review, selection.left_out
+        names = list(metrics)
+        is_quick = selection.has_quick_intervals(names)
+        intervals = selection.intervals(names, RESAMPLES, Progress()) if is_quick else None
+        return Scene(selection, metrics, matrix, intervals)

@@ -14,6 +14,9 @@ class Host(Protocol):
     """What a stage or a widget may ask of the app."""
 
     background: Workers
+    unpainted: (
+        dict[Callable[[], None], None] | None
+    )  # what is to be drawn, in order, while drawing is put off
 
     def perform(self, action: Callable[[], object]) -> None: ...
 
@@ -39,6 +42,10 @@ class Stage(Widget):
 
     async def press(self, key: str) -> None:
         raise NotImplementedError
+
+    def repeats(self, key: str) -> bool:
+        """Whether holding this key needs nothing from its last press but a cursor or a threshold."""
+        return False
 
     def paste(self, text: str) -> None:
         """Pasted text is never taken for keys."""

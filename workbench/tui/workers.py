@@ -1,9 +1,11 @@
 """Work off the UI thread. In each group a newer request replaces an older one, and a stale result never paints."""
 
 import threading
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from workbench import apart
 from workbench.progress import Cancelled, Progress
 
 Paint = Callable[[], object]
@@ -11,12 +13,17 @@ Work = Callable[[Progress], Paint]
 
 # Work that is done by then paints before the next key is read, so keys typed ahead meet the state they expect.
 PATIENCE = 0.3
+_NOTICEABLE = 0.2  # seconds of work
+_TO_STOP = 0.05  # seconds that cancelled work gets when the program ends
 
 
 @dataclass
 class _Job:
     work: Work
-    progress: Progress = field(default_factory=Progress)
+    progress: Progress
+    is_awaited: bool  # by the UI thread, which then needs no word of it
+    is_owed: bool = False  # a held key did not wait for it, so the next other key will
+    asked_at: float = field(default_factory=time.monotonic)
     done: threading.Event = field(default_factory=threading.Event)
     paint: Paint | None = None
 
@@ -28,49 +35,82 @@ class Workers:
         self._latest: dict[str, _Job] = {}
         self._turns: dict[str, threading.Lock] = {}
         self._threads: list[threading.Thread] = []
+        self.hurry_until: float | None = (
+            None  # while a key is held, the time after which nothing is waited for
+        )
 
     def request(
         self, group: str, work: Work, patience: float = PATIENCE, progress: Progress | None = None
     ) -> Progress:
         """Run `work`, then on the UI thread what it returns. What it raises is raised there too."""
         self.cancel(group)
-        job = self._latest[group] = _Job(work, progress or Progress())
+        job = self._latest[group] = _Job(work, progress or Progress(), is_awaited=patience > 0)
         turn = self._turns.setdefault(group, threading.Lock())
         thread = threading.Thread(target=self._run, args=(group, job, turn), name=group, daemon=True)
         self._threads = [*(each for each in self._threads if each.is_alive()), thread]
         thread.start()
-        if patience and job.done.wait(patience):
+        if patience:
+            if self.hurry_until is not None:
+                job.is_owed, patience = (
+                    patience >= PATIENCE,
+                    min(patience, self.hurry_until - time.monotonic()),
+                )
+            job.done.wait(max(0, patience))
+            job.is_awaited = False
             self._deliver(group, job)
         return job.progress
+
+    def catch_up(self) -> None:
+        """Stop hurrying, and wait for what a held key has left unfinished."""
+        self.hurry_until, deadline = None, time.monotonic() + PATIENCE
+        for group, job in list(self._latest.items()):
+            if job.is_owed and self._latest.get(group) is job:
+                job.is_owed = False
+                job.done.wait(max(0, deadline - time.monotonic()))
+                self._deliver(group, job)
 
     def cancel(self, group: str) -> None:
         if job := self._latest.pop(group, None):
             job.progress.cancelled = True
 
+    def progress_of(self, group: str) -> Progress | None:
+        return job.progress if (job := self._latest.get(group)) else None
+
     def is_busy(self, group: str | None = None) -> bool:
         return bool(self._latest) if group is None else group in self._latest
+
+    def is_slow(self, group: str) -> bool:
+        """Whether it has been busy for long enough to say so."""
+        return group in self._latest and time.monotonic() - self._latest[group].asked_at > _NOTICEABLE
 
     def cancel_all(self) -> None:
         """All but an export, whose result is a file and not a picture."""
         for group in set(self._latest) - {"export"}:
             self.cancel(group)
 
-    def close(self) -> None:
-        self.cancel_all()
+    def close(self) -> list[str]:
+        """Cancel everything, and hardly wait for it to stop. Returns the groups whose work was unfinished."""
+        unfinished = [group for group, job in self._latest.items() if not job.done.is_set()]
+        for group in list(self._latest):
+            self.cancel(group)
+        deadline = time.monotonic() + _TO_STOP
         for thread in self._threads:
-            thread.join(None if thread.name == "export" else 0.2)
+            thread.join(max(0, deadline - time.monotonic()))
+        return unfinished
 
     def _run(self, group: str, job: _Job, turn: threading.Lock) -> None:
+        apart.WATCHED.set(job.progress)
         try:
             with turn:
                 job.progress.step("Working")
                 job.paint = job.work(job.progress)
         except Cancelled:
-            return
+            job.paint = lambda: None
         except Exception as error:
             job.paint = _raising(error)
+        is_awaited = job.is_awaited  # Read after the result is there, so one side or the other delivers it.
         job.done.set()
-        if not job.progress.cancelled:
+        if not is_awaited and self._latest.get(group) is job:
             self._post(lambda: self._deliver(group, job))
 
     def _deliver(self, group: str, job: _Job) -> None:

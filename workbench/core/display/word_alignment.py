@@ -11,7 +11,7 @@ from rich.cells import cell_len
 
 from workbench.core.display import palette
 from workbench.core.display.strips import GAP, RIGHT_TO_LEFT, Cell, Column
-from workbench.core.text.alignment import Op, Step, continues
+from workbench.core.text.alignment import Op, Step, aligned_by, continues
 from workbench.core.text.phrases import HIDDEN
 from workbench.core.text.scripts import SPACED_LETTER
 from workbench.redaction import SafeText
@@ -95,7 +95,7 @@ def column_of(pair: Pair) -> Column:
             GAP if hyp is None else Cell(hyp, style),
             EDIT_MARKS[pair.op],
         ]
-    blocks = [block for block in Levenshtein.opcodes(ref, hyp) if block.tag != "equal"]
+    blocks = [block for block in aligned_by(Levenshtein.opcodes, ref, hyp) if block.tag != "equal"]
     in_ref = [_whole(ref, b.src_start, b.src_end) for b in blocks if b.tag != "insert"]
     in_hyp = [_whole(hyp, b.dest_start, b.dest_end) for b in blocks if b.tag != "delete"]
     # An underline is lost in a pipe, so there are carets too, unless the terminal may reverse the word.

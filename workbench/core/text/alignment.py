@@ -1,14 +1,18 @@
 """The minimum edit alignment of two sequences of words."""
 
 import unicodedata
-from collections.abc import Sequence
-from functools import cache
-from typing import Literal, NamedTuple
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from rapidfuzz.distance import Levenshtein
 
+from workbench import apart
+
+T = TypeVar("T")
 Op = Literal["match", "sub", "del", "ins"]
 OPS: dict[str, Op] = {"equal": "match", "replace": "sub", "delete": "del", "insert": "ins"}
+_SLOW_CELLS = 10**9
 
 
 class Step(NamedTuple):
@@ -19,13 +23,20 @@ class Step(NamedTuple):
     hyp: int | None
 
 
+def aligned_by(method: Callable[..., T], first: Sequence[Any], second: Sequence[Any], **options: int) -> T:
+    """One of rapidfuzz's alignments. A long one is made in another process, so that the screen does not freeze."""
+    if len(first) * len(second) < _SLOW_CELLS:
+        return method(first, second, **options)
+    return apart.called(partial(method, **options), first, second)
+
+
 def align(reference: Sequence[str], hypothesis: Sequence[str]) -> list[Step]:
     """The alignment that WER counts: rapidfuzz breaks ties by position, whatever the codes."""
     codes: dict[str, int] = {}
     ref, hyp = ([codes.setdefault(word, len(codes)) for word in side] for side in (reference, hypothesis))
     return [
         Step(OPS[tag], None if tag == "insert" else ref_start + i, None if tag == "delete" else hyp_start + i)
-        for tag, ref_start, ref_end, hyp_start, hyp_end in Levenshtein.opcodes(ref, hyp).as_list()
+        for tag, ref_start, ref_end, hyp_start, hyp_end in aligned_by(Levenshtein.opcodes, ref, hyp).as_list()
         for i in range(max(ref_end - ref_start, hyp_end - hyp_start))
     ]
 

@@ -8,8 +8,9 @@ from itertools import compress, groupby, product
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
+from workbench import apart
 from workbench.core.column import Cut
-from workbench.core.text.alignment import align
+from workbench.core.text.alignment import align, aligned_by
 from workbench.core.text.scripts import UNSPACED
 from workbench.redaction import Redactor, SafeText, Span, merge, trusted
 from workbench.redaction.detectors.cues import FUNCTION_WORDS
@@ -148,7 +149,12 @@ def _spans_in(text: str, redactor: Redactor) -> list[Span]:
     return merge([*spans, *(Span(max(a, start) - start, min(b, end) - start, kind) for a, b, kind in across)])
 
 
-_remembered = lru_cache(REMEMBERED)(_search)
+@lru_cache(REMEMBERED)
+def _remembered(texts: tuple[tuple[str, str], ...], redactor: Redactor) -> tuple[Spans | None, Spans]:
+    is_huge = sum(len(text) for _, text in texts) > apart.HUGE and redactor.policy.model is None
+    return (
+        apart.called(_search, texts, redactor) if is_huge and not redactor.raw else _search(texts, redactor)
+    )
 
 
 def _counterparts(raw: Mapping[str, str], sides: tuple[str, str], found: Spans) -> Iterator[list[Span]]:
@@ -241,7 +247,9 @@ def locate(tokens: Sequence[str], text: str) -> list[Stretch]:
     if not origins:
         return [(0, 0)] * len(tokens)
     reach: list[Stretch] = []
-    for tag, start, end, first, last in Levenshtein.opcodes(source, target, score_hint=64).as_list():
+    for tag, start, end, first, last in aligned_by(
+        Levenshtein.opcodes, source, target, score_hint=64
+    ).as_list():
         if tag == "equal":
             reach += [(i, i) for i in range(start, end)]
         else:

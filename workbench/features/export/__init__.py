@@ -95,6 +95,7 @@ def export(
     document = Document(selection, rows, redactor, texts, progress or Progress())
     with written(workspace, path, force) as draft:
         prefixed = writer.write(draft, document)
+        document.progress.step("Saving")  # the last chance to cancel
     errors, left_out = int(selection.errors[rows].sum()), len(selection.listed) - len(rows)
     return Written(
         len(rows), errors, left_out, prefixed or 0, not redactor.raw, document.has_unkeyed_pseudonyms

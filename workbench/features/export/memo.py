@@ -29,6 +29,7 @@ def write_memo(selection: Selection, path: Path, force: bool, progress: Progress
         else:
             document.around.extend(_markdown(found, document.about, [*warnings]))
             draft.write_text("\n".join(_markdown(found, document.about, [*warnings])) + "\n", "utf-8")
+        progress.step("Saving")  # the last chance to cancel
     return document.about.get("pseudonyms", "")
 
 

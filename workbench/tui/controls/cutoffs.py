@@ -54,6 +54,10 @@ def _unit(values: Floats) -> float:
 
 def _move(main: Navigator, to: float | None, steps: int) -> None:
     session, selection = main.session, main.session.selection
+    # This takes the place of a step that is still being worked out, and so must make that step too.
+    if to is None and session.workers.is_busy("cutoff"):
+        to, steps = session.cutoff_move[0], session.cutoff_move[1] + steps
+    session.cutoff_move = to, steps
     now = _CUTOFF.fullmatch(session.wanted.settings.error_when)
     on = now["field"].strip('"') if now else ""
 
@@ -68,7 +72,7 @@ def _move(main: Navigator, to: float | None, steps: int) -> None:
         else:
             side, finite = "<" if score.higher_is_better else ">", values[np.isfinite(values)]
             value = unit * round(score.cutoff(finite if len(finite) else np.zeros(1)) / unit)
-        value = value + steps * unit if to is None else to
+        value = (value if to is None else to) + steps * unit
         return partial(_use, main, query.term(name, f"{round(value, 12) + 0:.12g}", side))
 
     session.workers.request("cutoff", work)

@@ -115,20 +115,19 @@ def ask_merge(main: Navigator, suggested: str) -> None:
         groups = (*old.task.need(MATRIX).merged, typed.strip()) if typed.strip() else ()
         before = session.selection.metrics(old.task.fixable(session.selection.state.settings))
 
-        def report() -> None:
+        def report(progress: Progress) -> Paint:
             after = Selection(session.workspace, replace(session.start, filter=session.wanted.filter))
             changes = ", ".join(
                 f"{METRICS[name].title} {metric_value(name, was)} → {metric_value(name, after.metric(name))}"
                 for name, was in before.items()
             )
             if groups:
-                main.say(f"On trial: {changes}. An empty & undoes it.")
-            elif session.task.need(MATRIX).merged:
-                main.say("The merges of --use-rule stay.", palette.WARNING)
-            else:
-                main.say(f"No class is merged: {changes}.")
+                return partial(main.say, f"On trial: {changes}. An empty & undoes it.")
+            if session.task.need(MATRIX).merged:
+                return partial(main.say, "The merges of --use-rule stay.", palette.WARNING)
+            return partial(main.say, f"No class is merged: {changes}.")
 
-        merge_then(main, groups, report)
+        merge_then(main, groups, lambda: session.workers.request("merge report", report))
 
     hint = "Labels with + between them. The file is not changed. An empty answer undoes every merge."
     main.ask("merge on trial", apply, hint, suggested, among(session.labels, after=JOINER))

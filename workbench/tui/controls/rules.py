@@ -86,4 +86,4 @@ def ask_to_save(main: Navigator) -> None:
         return partial(main.say, f"Saved. To use it again: --use-rule {redactor.line(str(path))}")
 
     hint = "Its thresholds, band, merges and costs, and what it was picked on."
-    main.ask("save the rule to", writing(main, "rule", "Saving the rule…", write), hint, "rule.toml")
+    main.ask("save the rule to", writing(main, "rule", write, "Saving the rule…"), hint, "rule.toml")

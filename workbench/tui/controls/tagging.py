@@ -17,10 +17,12 @@ from workbench.errors import WorkbenchError
 from workbench.features.tags import editing
 from workbench.features.tags.sampling import is_queued
 from workbench.features.tags.tag_counts import rule_counts
+from workbench.progress import Progress
 from workbench.redaction import SafeText, one_line
 from workbench.tui.actions import Handlers, Worded
 from workbench.tui.controls.filtering import safely_among
 from workbench.tui.navigator import Navigator
+from workbench.tui.workers import Paint
 
 _UNDO = " u undoes."
 
@@ -201,10 +203,15 @@ def _save_query(main: Navigator) -> None:
         editing.save_rule(session.selection, name, text)
         everything = Selection(session.workspace, State(session.wanted.settings))
         tag = redactor.text(tag_name(name))
-        found = next(each for each in rule_counts(everything, redactor) if each["tag"] == tag)
-        wrong = f"{found['errors']:,} ({percent(found['share_of_errors'] or 0)})"
-        right = f"{found['correct']:,} ({percent(found['share_of_correct'] or 0)})"
-        show_change(main, f"It tags {wrong} of the errors, and matches {right} of the correct.")
+
+        def count(progress: Progress) -> Paint:
+            found = next(each for each in rule_counts(everything, redactor) if each["tag"] == tag)
+            wrong = f"{found['errors']:,} ({percent(found['share_of_errors'] or 0)})"
+            right = f"{found['correct']:,} ({percent(found['share_of_correct'] or 0)})"
+            return partial(main.say, f"It tags {wrong} of the errors, and matches {right} of the correct.")
+
+        show_change(main, "Saved the rule.")
+        session.workers.request("rule counts", count)
 
     def save_slice(name: str) -> None:
         editing.save_slice(session.selection, name, text)

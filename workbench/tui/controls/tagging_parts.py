@@ -38,16 +38,16 @@ def while_picking(main: Navigator) -> Handlers:
 
 def _start(main: Navigator) -> None:
     shown = main.examples
-    assert shown is not None and shown.selection is not None and shown.current is not None
-    shown.detail.pick(partial(parts.figure_to_tag, shown.selection, shown.current))
+    assert shown is not None and shown.selection is not None
+    shown.detail.pick(partial(parts.figure_to_tag, shown.selection))
 
 
 def _picked(main: Navigator) -> tuple[int, Part, str]:
     """The example, the part, and its words as they are shown."""
     shown = main.examples
-    assert shown is not None and shown.current is not None and shown.detail.picking is not None
-    part = shown.detail.picking.part(shown.detail.picking.columns)
-    return shown.current.row, part, f"“{clipped(shown.current.text.part(*part), 24)}”"
+    assert shown is not None and shown.detail.example is not None and shown.detail.picking is not None
+    example, part = shown.detail.example, shown.detail.picking.part(shown.detail.picking.columns)
+    return example.row, part, f"“{clipped(example.text.part(*part), 24)}”"
 
 
 def _done(main: Navigator, message: str) -> None:

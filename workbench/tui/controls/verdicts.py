@@ -50,8 +50,13 @@ def _queue(main: Navigator) -> None:
         asked = _REQUEST.fullmatch(placeholders.restore(typed))
         assert asked is not None
         population = Selection(workspace, State(session.wanted.settings, asked["query"].strip()))
-        sampling.draw(population, int(asked["size"] or sampling.SIZE), int(asked["seed"] or 0))
-        _open_queue(main)
+        size, seed = int(asked["size"] or sampling.SIZE), int(asked["seed"] or 0)
+
+        def arrive(rows: Ints) -> None:
+            sampling.draw(population, size, seed)
+            _open_queue(main)
+
+        session.workers.request("sample", lambda progress: partial(arrive, population.rows))
 
     def request(query: str) -> str:
         return f"{sampling.SIZE} {one_line(placeholders.text(query))}"

@@ -7,6 +7,7 @@ from typing import Any
 from textual.app import ComposeResult
 
 from workbench.core.row_mapping import RowMapping
+from workbench.core.selection import Selection
 from workbench.core.state import State
 from workbench.core.task.capabilities import LABELS, TRANSCRIPT
 from workbench.tui.actions import Handlers, Worded
@@ -94,17 +95,19 @@ class ExamplesView(View):
 
     def prepare(self, scene: Scene) -> Paint:
         selection = scene.selection
-        selection.listing.page(0, self.examples.row + 1)
+        self.examples.prepare(selection, *self._place_in(selection))
 
         def paint() -> None:
-            shown = self.examples.selection
-            listed = [(each.state.query, each.state.sort) for each in (shown or selection, selection)]
-            place = self._place or (self.place() if listed[0] == listed[1] else (None, 0))
-            self._place = None
+            place, self._place = self._place_in(selection), None
             self.examples.show(selection, *place)
             self.fit(*self.app.size)
 
         return paint
+
+    def _place_in(self, selection: Selection) -> Place:
+        shown = self.examples.selection or selection
+        is_same = (shown.state.query, shown.state.sort) == (selection.state.query, selection.state.sort)
+        return self._place or (self.place() if is_same else (None, 0))
 
     def place(self) -> Place:
         return self.examples.current_row, self.examples.row

@@ -125,6 +125,13 @@ class MatrixView(View):
         assert matrix is not None
         order = self._ordered(self._order, scene.selection.state.filter)
         pairs = matrix.pairs(self.pairs.both_ways)
+        # When only a threshold has moved, the list comes in the same frame as the numbers.
+        expected, listed = self._listed(), self.examples.selection
+        is_step = listed is not None and listed.state.filter == scene.selection.state.filter
+        is_step = is_step and self.display
+        show = (
+            self.examples.prepare(scene.selection.but(opened=expected[0]), *expected[1:]) if is_step else None
+        )
 
         def paint() -> None:
             place, self._place = self._place, None
@@ -137,9 +144,16 @@ class MatrixView(View):
             self.pairs.show(matrix, pairs, None if refiltered else place.cell if place else self.pairs.pair)
             if (self._by_pair or refiltered) and self.pairs.pair:
                 self.grid.point_at(*self.pairs.pair)
-            self._list_examples(place.example if place else self.examples.current_row, self.examples.row)
+            if show and place is None and self._listed() == expected:
+                self.session.workers.cancel("preview")
+                show()
+            else:
+                self._list_examples(place.example if place else self.examples.current_row, self.examples.row)
 
         return paint
+
+    def _listed(self) -> tuple[str, int | None, int]:
+        return self._query(), self.examples.current_row, self.examples.row
 
     def place(self) -> Place:
         return Place(self.grid.cell, self.pairs.row, self.examples.current_row, self.active)

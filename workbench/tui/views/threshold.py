@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
+import numpy as np
 from textual.app import ComposeResult
 from textual.containers import Grid
 
+from workbench.arrays import Mask
 from workbench.core.display.charts import Chart
 from workbench.core.selection import Selection
 from workbench.core.task.capabilities import RULES, THRESHOLDS
@@ -50,6 +52,7 @@ class ThresholdView(View):
         self._groups: tuple[object, Groups] | None = None
         self._offers: list[Offer] = []
         self._offered_for: object = None
+        self._rows: tuple[Mask | None, int | None] = None, None  # the filter's mask, and its hash
 
     @classmethod
     def suits(cls, session: Session) -> bool:
@@ -115,9 +118,13 @@ class ThresholdView(View):
     def _keep_offers_up(self, selection: Selection, label: int | None) -> None:
         """The candidates do not depend on the threshold that is moving, so a step of it finds none anew."""
         session, settings = self.session, selection.state.settings
-        rows = None if selection.mask is None else hash(selection.mask.tobytes())
+        if selection.mask is not self._rows[0]:
+            self._rows = (
+                selection.mask,
+                None if selection.mask is None else hash(np.packbits(selection.mask).tobytes()),
+            )
         unmoved, goals = selection.task.need(RULES).unmoved(settings, label), list(session.goals)
-        if (wanted := (label, rows, unmoved, goals)) == self._offered_for:
+        if (wanted := (label, self._rows[1], unmoved, goals)) == self._offered_for:
             return
 
         def work(progress: Progress) -> Paint:
@@ -160,10 +167,16 @@ class ThresholdView(View):
 
     def _ask_groups(self) -> None:
         def choose(name: str) -> None:
-            if name:
-                groups_of(
-                    self.session.selection, name, self.session.redactor
-                )  # A mistake shows at the prompt.
+            selection = self.session.selection
+
+            def work(progress: Progress) -> Paint:
+                if name:
+                    groups_of(selection, name, self.session.redactor)  # A mistake shows at the prompt.
+                return partial(use, name)
+
+            self.session.workers.request("groups", work)
+
+        def use(name: str) -> None:
             self._field = name
             self.main.refresh_scene()
 

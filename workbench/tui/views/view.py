@@ -12,7 +12,6 @@ from workbench.core.row_mapping import RowMapping
 from workbench.core.selection import Selection
 from workbench.core.state import State
 from workbench.errors import Message
-from workbench.progress import Progress
 from workbench.tui.actions import Handlers
 from workbench.tui.navigator import Navigator
 from workbench.tui.session import Scene, Session
@@ -90,12 +89,7 @@ class View(Widget):
         """List these examples beside the numbers."""
         examples = self.examples
         assert examples is not None
-
-        def work(progress: Progress) -> Paint:
-            selection.listing.page(0, 1)
-            return partial(examples.show, selection, row, position)
-
-        self.session.workers.request("preview", work)
+        self.session.workers.request("preview", lambda progress: examples.prepare(selection, row, position))
 
     def reads_review(self) -> bool:
         """Whether a tag or a correction changes what it shows."""

@@ -1,8 +1,14 @@
 """Widgets that draw whole lines, and send the terminal only those that changed."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+from itertools import zip_longest
 
-from rich.text import Text
+from rich.cells import set_cell_size
+from rich.console import Console
+from rich.segment import Segment
+from rich.style import Style
+from rich.text import Span, Text
 from textual import events
 from textual.geometry import Region, Size
 from textual.strip import Strip
@@ -26,14 +32,21 @@ class Canvas(Widget):
         raise NotImplementedError
 
     def paint(self) -> None:
+        """A key may ask for this many times, so the app draws once, when it has done with the key."""
+        if (unpainted := app_of(self).unpainted) is None:
+            self.paint_now()
+        else:
+            unpainted[self.paint_now] = None
+
+    def paint_now(self) -> None:
         width, height = self.size
         if not (width and height):
             return
         self._links, self._drawn_at = [], self.size
         before, self._lines = self._lines, list(self.draw(width, height))[:height]
-        for y in range(max(len(before), len(self._lines))):
-            if before[y : y + 1] != self._lines[y : y + 1]:
-                self.refresh(Region(0, y, width, 1))
+        pairs = enumerate(zip_longest(before, self._lines))
+        if changed := [Region(0, y, width, 1) for y, (old, new) in pairs if old != new]:
+            self.refresh(*changed)
 
     def on_resize(self) -> None:
         self.paint()
@@ -43,9 +56,14 @@ class Canvas(Widget):
 
     def render_line(self, y: int) -> Strip:
         if self._drawn_at != self.size:
-            self.paint()  # A widget that is laid out while it is being mounted hears of no resize.
-        strip = Strip(Text.assemble(*self._lines[y : y + 1]).render(self.app.console))
-        return strip.adjust_cell_length(self.size.width).apply_style(self.rich_style)
+            self.paint_now()  # A widget that is laid out while it is being mounted hears of no resize.
+        strip = Strip(_segments(self._lines[y], self.app.console) if y < len(self._lines) else [])
+        return strip.adjust_cell_length(self._drawn_at.width).apply_style(self._style)
+
+    @cached_property
+    def _style(self) -> Style:
+        """No rule of the app changes a widget's colours, and Textual would work them out for each line."""
+        return self.rich_style
 
     def link(self, y: int, start: int, width: int, action: Callable[[], object]) -> None:
         """While drawing, make a stretch of a line clickable."""
@@ -102,10 +120,9 @@ class Pane(Canvas):
         # The active pane's frame differs in weight too, for terminals without colour.
         corners, across, down = ("┏┓┗┛", "━", "┃") if self.is_active else ("╭╮╰╯", "─", "│")
         frame = palette.ACCENT if self.is_active else palette.QUIET
-        lines = [line.copy() for line in self.content(inner, rows)[:rows]]
-        lines += [Text() for _ in range(rows - len(lines))]
-        for y, line in enumerate(lines, 1):
-            line.truncate(inner, overflow="crop", pad=True)
+        lines = [_framed(line, inner, down, frame) for line in self.content(inner, rows)[:rows]]
+        lines += [_framed(Text(), inner, down, frame)] * (rows - len(lines))
+        for y in range(1, rows + 1):
             self.link(y, 0, width, self.activate)
         title, below = self.heading(inner), self.footnote()
         footnote = Text.assemble((f" {clipped(below, inner)} " if below else "", palette.QUIET))
@@ -119,9 +136,30 @@ class Pane(Canvas):
         bottom = across * (width - 1 - left.cell_len - footnote.cell_len)
         return [
             Text.assemble((corners[0], frame), title, (rule, frame), keys, (corners[1], frame)),
-            *(Text.assemble((down, frame), " ", line, " ", (down, frame)) for line in lines),
+            *lines,
             Text.assemble(left, (bottom, frame), footnote, (corners[3], frame)),
         ]
+
+
+def _framed(line: Text, width: int, edge: str, frame: Style) -> Text:
+    inside = set_cell_size(line.plain, width)
+    end = len(inside) + 2
+    spans = [Span(0, 1, frame), *([Span(2, end, line.style)] if line.style else [])]
+    spans += (Span(a + 2, min(b + 2, end), style) for a, b, style in line.spans if a < min(b, len(inside)))
+    return Text(f"{edge} {inside} {edge}", spans=[*spans, Span(end + 1, end + 2, frame)])
+
+
+def _segments(line: Text, console: Console) -> Iterable[Segment]:
+    """Most lines have their styles side by side, which spares them Rich's slower way of combining them."""
+    segments, plain, at = list[Segment](), line.plain, 0
+    for start, end, style in line.spans:
+        if start < at or isinstance(style, str):
+            return Text.assemble(line).render(console)
+        segments += Segment(plain[at:start]), Segment(plain[start:end], style)
+        at = end
+    if line.style:
+        return Text.assemble(line).render(console)
+    return [each for each in (*segments, Segment(plain[at:])) if each.text]
 
 
 def dotted(*parts: str) -> SafeText:

@@ -3,19 +3,24 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import NamedTuple
 
+import numpy as np
 from rich.cells import cell_len
 from rich.text import Text
 
+from workbench.apart import HUGE
 from workbench.core.display import palette
 from workbench.core.display.figure import Figure, Page, Stop, side_by_side
 from workbench.core.display.lines import shortened
 from workbench.core.example import Example
 from workbench.core.selection import Selection
+from workbench.core.text.masking import is_long
 from workbench.errors import WorkbenchError
 from workbench.features.examples.detail import example_figure
+from workbench.features.examples.records import examples
 from workbench.progress import Progress
-from workbench.redaction import SafeText, trusted
+from workbench.redaction import Redactor, SafeText, trusted
 from workbench.tui.actions import Handlers
 from workbench.tui.session import Session
 from workbench.tui.widgets.canvas import dotted
@@ -25,8 +30,24 @@ from workbench.tui.workers import Paint
 
 _NOWHERE = range(0)
 _LONG = 4  # panes full of lines
-_PATIENCE = 0.15  # less than the workers' own, since a key that is held down opens one example after another
+_PATIENCE, _LEAST_PATIENCE = 0.1, 0.01  # seconds; the latter after an example that was not ready in time
 _WORKING = Figure([side_by_side(Text("working…", palette.WARNING))])
+
+
+class Shown(NamedTuple):
+    selection: Selection
+    row: int
+    redactor: Redactor
+
+
+def _key_of(figure: Figure, width: int, is_open: bool) -> tuple[int, bool]:
+    """The width of a page, and whether it is of the whole figure."""
+    return width, is_open or figure.folded is None
+
+
+def _laid_out(figure: Figure, key: tuple[int, bool]) -> Page:
+    width, is_whole = key
+    return Page((not is_whole and figure.folded) or figure.blocks, width)
 
 
 class Detail(Reader):
@@ -35,7 +56,8 @@ class Detail(Reader):
         self.cursor = _NOWHERE  # columns of the figure's first strip
         self.picking: Picking | None = None  # while words are being picked to tag
         self._session = session
-        self._shown: tuple[Selection, Example] | None = None
+        self.example: Example | None = None  # whole, once it has been read
+        self._shown: Shown | None = None
         self._figure = Figure([])
         self._pages: dict[tuple[int, bool], Page] = {}
         self._phrases: tuple[str | None, str | None] = None, None
@@ -52,41 +74,77 @@ class Detail(Reader):
         lenses = self._session.task.lenses
         return self._session.lens if self._session.lens in lenses else next(iter(lenses), "")
 
-    def open(
-        self, title: SafeText, shown: tuple[Selection, Example] | None, keep_place: bool = False
-    ) -> None:
+    def open(self, title: SafeText, shown: Shown | None, keep_place: bool = False) -> None:
         # A redraw, as when the causes arrive, must not take away the words that are being picked.
-        if (
-            self.picking
-            and shown
-            and self._shown
-            and keep_place
-            and shown[1].text.raw == self._shown[1].text.raw
-        ):
+        if self.picking and shown and keep_place and self._has_texts_of(shown):
             self._title, self._shown = title, shown
             return
-        self._title, self._shown, self.picking = title, shown, None
-        self._session.workers.cancel(self._group)
+        self._title, self._shown, self.picking, self.example = title, shown, None, None
         place = (self.top, self.cursor) if keep_place and not self._is_pointed_anew else None
-        if shown is None or not (lens := self.lens):
-            self._present(Figure([]) if shown is None else example_figure(*shown), place)
-            return
+        if shown is None:
+            self._session.workers.cancel(self._group)
+            self._pages = {}
+            self._present(Figure([]), place)
+        else:
+            self._find(self.reading(), place)
+
+    def _has_texts_of(self, shown: Shown) -> bool:
+        texts, rows = shown.selection.task.texts, np.array([shown.row])
+        return self.example is not None and all(
+            column.take(rows).to_redact() == [self.example.text.raw[name]] for name, column in texts.items()
+        )
+
+    def reading(self) -> Callable[[], tuple[Example, Figure]]:
+        """The work of redacting and drawing the example that is open, which is slow if it is long."""
+        assert self._shown is not None
+        (selection, row, redactor), lens = self._shown, self.lens
+
+        def read() -> tuple[Example, Figure]:
+            (example,) = examples(selection, np.array([row]), redactor, every_score=False)
+            try:
+                return example, example_figure(selection, example, lens)
+            except WorkbenchError as error:
+                problem = error.message.render(selection.workspace.redactor)
+                return example, Figure([side_by_side(Text(problem, palette.BAD))])
+
+        return read
+
+    def _find(
+        self,
+        read: Callable[[], tuple[Example, Figure]],
+        place: tuple[int, range] | None,
+    ) -> None:
+        """Read an example and lay it out off the UI thread. Until then the pane shows none of it."""
+        width, is_open, phrases = max(1, self.size.width - 4), self._is_open, self._phrases
 
         def work(progress: Progress) -> Paint:
-            try:
-                figure = example_figure(*shown, lens)
-            except WorkbenchError as error:
-                problem = error.message.render(self._session.redactor)
-                figure = Figure([side_by_side(Text(problem, palette.BAD))])
-            return partial(self._present, figure, place)
+            example, figure = read()
+            progress.step("Laying out")
+            key, found = _key_of(figure, width, is_open), figure.find(*phrases) if figure.find else []
+            is_ahead = width > 1 and is_long(example.text.raw)
+            return partial(arrive, example, figure, found, {key: _laid_out(figure, key)} if is_ahead else {})
 
-        # Each lens has a group, so that one which is loading a model holds up no other.
-        group = f"{lens} lens of {id(self)}"
-        is_behind = self._figure is _WORKING and group == self._group
-        self._figure, self._group = _WORKING, group
-        self._session.workers.request(group, work, 0 if is_behind else _PATIENCE)
+        def arrive(
+            example: Example, figure: Figure, found: list[range], pages: dict[tuple[int, bool], Page]
+        ) -> None:
+            self.example, self._pages = example, pages
+            self._present(figure, place, found)
+
+        # Each lens has a group, so that one which is loading a model holds up no other. So have huge texts.
+        is_huge, workers = self._is_huge(), self._session.workers
+        group = f"{self.lens} lens of {id(self)}{', huge' if is_huge else ''}"
+        is_behind = is_huge or (self._figure is _WORKING and group == self._group)
+        workers.cancel(self._group)
+        self._figure, self._group, self._pages = _WORKING, group, {}
+        workers.request(group, work, _LEAST_PATIENCE if is_behind else _PATIENCE)
         if self._figure is _WORKING:
             self._present(_WORKING, None)
+
+    def _is_huge(self) -> bool:
+        assert self._shown is not None
+        task, rows = self._shown.selection.task, np.array([self._shown.row])
+        columns = *task.texts.values(), *task.searched.values()
+        return bool(sum(column.take(rows).values.nbytes for column in columns) > HUGE)
 
     def point_at(self, reference: str | None = None, hypothesis: str | None = None) -> None:
         """Mark where one phrase became the other, and scroll there, in the examples that are opened from now on.
@@ -98,9 +156,8 @@ class Detail(Reader):
             self._is_pointed_anew = True
         self._phrases = reference, hypothesis
 
-    def _present(self, figure: Figure, place: tuple[int, range] | None) -> None:
-        found = figure.find(*self._phrases) if figure.find else []
-        self._figure, self._pages, self._found = figure, {}, {i for columns in found for i in columns}
+    def _present(self, figure: Figure, place: tuple[int, range] | None, found: Sequence[range] = ()) -> None:
+        self._figure, self._found = figure, {i for columns in found for i in columns}
         self._places = [Stop(columns) for columns in found]
         self._is_pointed_anew &= figure.find is None  # until a figure has come that can show the place
         self.top, self.cursor = place or (0, _NOWHERE)
@@ -112,14 +169,14 @@ class Detail(Reader):
         )
         self.paint()
 
-    def _page(self, width: int) -> Page:
-        folded = None if self.is_active or self.is_unfolded else self._figure.folded
-        if (key := (width, folded is None)) not in self._pages:
-            self._pages[key] = Page(folded or self._figure.blocks, width)
-        return self._pages[key]
+    @property
+    def _is_open(self) -> bool:
+        return self.is_active or self.is_unfolded
 
-    def in_full(self, width: int) -> list[Text]:
-        return list(Page(self._figure.blocks, width))
+    def _page(self, width: int) -> Page:
+        if (key := _key_of(self._figure, width, self._is_open)) not in self._pages:
+            self._pages[key] = _laid_out(self._figure, key)
+        return self._pages[key]
 
     def title(self) -> SafeText:
         names, current = self._session.task.lenses if self._shown else [], self.lens
@@ -175,6 +232,10 @@ class Detail(Reader):
         return f"{noun} {first:,}{last} of {total:,}"
 
     def content(self, width: int, height: int) -> Sequence[Text]:
+        example, figure = self.example, self._figure
+        is_slow = example and is_long(example.text.raw) and figure is not _WORKING and not self.picking
+        if example and is_slow and _key_of(figure, width, self._is_open) not in self._pages:
+            self._find(lambda: (example, figure), (self.top, self.cursor))
         page, readout = self._page(width), self._figure.readout
         height = max(1, height - (readout is not None))
         self._room = width, height
@@ -190,13 +251,21 @@ class Detail(Reader):
         keys = Text("  ← →" if self.is_active else "", palette.KEY)
         return [*shown, *[Text()] * (height - len(shown)), readout(self.cursor.start) + keys]
 
-    def pick(self, otherwise: Callable[[], Figure]) -> None:
+    def pick(self, otherwise: Callable[[Example], Figure]) -> None:
         """Start to pick words, in another figure if the columns of this one stand for none."""
+        if (example := self.example) is None:
+            raise WorkbenchError("This example is still being read.")
         if self._figure.part is None or not self._figure.columns:
-            figure = otherwise()
-            self._session.workers.cancel(self._group)
+            self._session.workers.request(
+                self._group, lambda progress: partial(self._pick_in, otherwise(example))
+            )
+        else:
+            self._pick_in(self._figure)
+
+    def _pick_in(self, figure: Figure) -> None:
+        if figure is not self._figure:
+            self._pages = {}
             self._present(figure, None)
-        figure = self._figure
         assert figure.part is not None
         first = figure.stops[0].columns if figure.stops else range(1)
         self.picking = Picking(figure.part, figure.columns, self.cursor or first)

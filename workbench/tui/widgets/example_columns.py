@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 from rich.cells import cell_len
 
@@ -18,6 +17,7 @@ from workbench.redaction import SafeText, trusted
 from workbench.tui.session import Session
 from workbench.tui.widgets.grid import Cell, Column, Columns
 
+Brief = Mapping[str, SafeText]
 MARK, BRIEF = "mark", "\0"  # The second starts the key of a column that is no field.
 _LONG_PREAMBLE, _LONGEST_PREAMBLE = 40, 6000  # The latter keeps well clear of where a text is abridged.
 _BESIDE_LABELS, _READABLE = 62, 20
@@ -27,9 +27,12 @@ _OF_TWO_RUNS = re.compile(r"\b(b|delta)\.|is:(fixed|broken|better|worse|both-|sa
 class ExampleColumns:
     """The columns of a list, judged by a sample of its first examples."""
 
-    def __init__(self, session: Session, selection: Selection, sample: Sequence[Example]) -> None:
+    def __init__(
+        self, session: Session, selection: Selection, sample: Sequence[Example], briefs: Mapping[int, Brief]
+    ) -> None:
+        """`briefs` has what the task says of each example that a cell may be asked for, by row."""
         self._session, self._selection, self._sample = session, selection, sample
-        self._briefs: dict[int, Mapping[str, SafeText]] = {}
+        self._briefs = briefs
         self.hides_labels = False  # for want of room, as last measured
         # By column, the start that the values have in common.
         self._shared = {"id": shared_start([each.id for each in sample], 4)}
@@ -100,10 +103,7 @@ class ExampleColumns:
                 behind.append(number)
         return [key for key in sizes if key in behind]
 
-    def _brief(self, example: Example) -> Mapping[str, SafeText]:
-        if example.row not in self._briefs:
-            listed = replace(example, listed_by=self._selection.state.query)
-            self._briefs[example.row] = self._selection.task.in_brief(self._selection.scored, listed)
+    def _brief(self, example: Example) -> Brief:
         return self._briefs[example.row]
 
     def _in_brief(self, names: Sequence[str], room: int) -> list[Column]:

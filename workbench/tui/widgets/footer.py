@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from rich.cells import cell_len
 from rich.style import Style
@@ -16,8 +17,9 @@ from workbench.core.display import palette
 from workbench.core.display.lines import clipped, wrapped
 from workbench.redaction import SafeText, disarm, one_line, trusted
 from workbench.tui.actions import ACTIONS, USUAL_HINTS, Handlers, offered
-from workbench.tui.stage import Stage
+from workbench.tui.stage import Stage, app_of
 from workbench.tui.widgets.canvas import Canvas
+from workbench.tui.workers import PATIENCE
 
 Complete = Callable[[str], tuple[int, Sequence[SafeText]]]
 
@@ -82,6 +84,7 @@ class Footer(Widget):
         self._answered: Question | None = None  # asked again if its answer turns out to be wrong
         self._message: Text | None = None
         self.notice: Callable[[int], Sequence[Text]] | None = None  # above all else, until the first key
+        self.progress: Callable[[], Text | None] = lambda: None  # of long work, in place of the hints
         self._offers: Sequence[SafeText] = ()
         self._offer = -1
         self._stem = ""
@@ -142,6 +145,7 @@ class Footer(Widget):
             self._offer_completions()
 
     def _close(self) -> None:
+        app_of(self).background.cancel("completions")
         self.question = None
         self._row.display = False
         self.screen.set_focus(None)
@@ -152,11 +156,18 @@ class Footer(Widget):
         self._input.cursor_position = len(text)
 
     def _offer_completions(self) -> None:
+        """The values of a large column take a while to count, and typing goes on meanwhile."""
         assert self.question is not None
-        typed = self._input.value if self._input.selection.is_empty else ""
-        start, self._offers = self.question.complete(typed) if self.question.complete else (0, ())
-        self._stem, self._offer = typed[:start], -1
-        self.paint()
+        typed, workers = self._input.value if self._input.selection.is_empty else "", app_of(self).background
+
+        def arrive(start: int, offers: Sequence[SafeText]) -> None:
+            self._stem, self._offers, self._offer = typed[:start], offers, -1
+            self.paint()
+
+        arrive(0, ())
+        if complete := self.question.complete:
+            patience = 0 if workers.is_busy("completions") else PATIENCE
+            workers.request("completions", lambda progress: partial(arrive, *complete(typed)), patience)
 
     def _cycle(self, step: int) -> None:
         if self._offers:
@@ -174,15 +185,17 @@ class Footer(Widget):
         self.paint()
 
     def _lines(self, line: Line, width: int) -> Sequence[Text]:
-        lines = list(self.notice(width - 2)) if self.notice else []
+        lines, progress = list(self.notice(width - 2)) if self.notice else [], self.progress()
         if self._message is not None:
             lines += wrapped(self._message, width - 2)[:6]
         elif self.question is not None:
             hints = self.question.hint.split("\n")[:2]
             lines += [Text(clipped(trusted(each), width - 2), palette.QUIET) for each in hints]
             lines += [self._completions(width - 2)] if self.question.complete else []
-        else:
+        elif not progress:
             lines.append(self._hints(line, width, len(lines)))
+        if progress and self.question is None:
+            lines.append(progress)
         return [Text.assemble(" ", each) for each in lines]
 
     def _completions(self, width: int) -> Text:

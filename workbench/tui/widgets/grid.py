@@ -6,11 +6,12 @@ from functools import partial
 from typing import NamedTuple
 
 from rich.style import Style
-from rich.text import Text
+from rich.text import Span, Text
 
 from workbench.core.display import palette
-from workbench.core.display.lines import clipped, padded, styled
+from workbench.core.display.lines import clipped, padded
 from workbench.redaction import SafeText, trusted
+from workbench.redaction.redactor import PLACEHOLDER
 from workbench.tui.actions import Handlers
 from workbench.tui.widgets.canvas import Pane
 
@@ -120,17 +121,21 @@ class Grid(Pane):
         if not self.row_count():
             return [Text(self.when_empty(), palette.QUIET)]
         columns = self._in_view(self.columns(width), width)
-        page = max(1, height - self.has_header)
-        if self.row != HEADER and not self.top <= self.row < self.top + page:
-            # Half a page at a time: over SSH, most moves then repaint two lines and not all of them.
-            self.top = self.row - page // 2
-        self.top = max(0, min(self.top, self.row_count() - page))
-        rows = range(self.top, min(self.top + page, self.row_count()))
+        rows = self.scrolled(height)
         table = list(zip(rows, self.cells(rows, columns), strict=True))
         if self.has_header:
             table.insert(0, (HEADER, [Cell(column.title, self.header_style(column)) for column in columns]))
         first = 1 + self.lines_above
         return [self._line(y, row, cells, columns) for y, (row, cells) in enumerate(table, first)]
+
+    def scrolled(self, height: int) -> range:
+        """Bring the cursor into view, and give the rows that then are."""
+        page = max(1, height - self.has_header)
+        if self.row != HEADER and not self.top <= self.row < self.top + page:
+            # Half a page at a time: over SSH, most moves then repaint two lines and not all of them.
+            self.top = self.row - page // 2
+        self.top = max(0, min(self.top, self.row_count() - page))
+        return range(self.top, min(self.top + page, self.row_count()))
 
     def _in_view(self, columns: Columns, width: int) -> list[Column]:
         room = width + GAP - sum(column.width + GAP for column in (*columns.head, *columns.tail))
@@ -155,19 +160,23 @@ class Grid(Pane):
 
     def _line(self, y: int, row: int, cells: Sequence[Cell], columns: Sequence[Column]) -> Text:
         cursor = palette.CURSOR if self.is_active else palette.RESTING_CURSOR
-        line = Text()
-        x = _MARGIN
-        joined = False
+        # One Text for the line, since one for each cell takes most of a repaint.
+        line, spans, x, joined = "", list[Span](), _MARGIN, False
         for cell, column in zip(cells, columns, strict=True):
-            is_cursor = self.is_cursor(row, column)
-            text = trusted(padded(clipped(cell.text, column.width), column.width, column.right))
-            if x > _MARGIN:
-                line.append(" " * GAP, cursor if is_cursor and joined else None)
-            line.append(Text(text, cursor) if is_cursor else styled(text, cell.style))
+            is_cursor, gap = self.is_cursor(row, column), GAP if x > _MARGIN else 0
+            text = padded(clipped(cell.text, column.width), column.width, column.right).replace("\t", " ")
+            start, line = len(line) + gap, line + " " * gap + text
+            if is_cursor:
+                spans.append(Span(start - gap if joined else start, len(line), cursor))
+            elif cell.style:
+                spans.append(Span(start, len(line), cell.style))
+            if "[" in text and not is_cursor:
+                marks = PLACEHOLDER.finditer(line, start)
+                spans += (Span(*each.span(), palette.REDACTED) for each in marks)
             self.link(y, x, column.width + GAP, partial(self._click, row, column))
             x += column.width + GAP
             joined = is_cursor
-        return line
+        return Text(line, spans=spans)
 
     def _click(self, row: int, column: Column) -> None:
         self.activate()

@@ -121,11 +121,17 @@ class MatrixGrid(Grid):
         right = f"  {self.hidden_right} →" if self.hidden_right else ""
         return trusted(f"{gold} predicted as {pred}{self._was()}{left}{right}")
 
+    def _now_and_before(self, gold: int) -> tuple[Floats | Ints, Floats | Ints]:
+        counts = self.matrix.confusion.row(gold)
+        before = counts if self._before is None else self._before.confusion.row(gold)
+        # The same weights, added in another order, differ by rounding.
+        return counts, np.where(np.abs(counts - before) <= 1e-10 * counts, counts, before)
+
     def _was(self) -> str:
         gold, pred = self.cell
         if self._before is None or gold is None or pred is None:
             return ""
-        now, before = (each.confusion.row(gold)[pred] for each in (self.matrix, self._before))
+        now, before = (each[pred] for each in self._now_and_before(gold))
         return f": {amount(now)} (was {amount(before)})" if now != before else ""
 
     def columns(self, width: int) -> Columns:
@@ -189,8 +195,7 @@ class MatrixGrid(Grid):
 
     def _row_cells(self, row: int, columns: Sequence[Column]) -> list[Cell]:
         gold = self._class_at(row)
-        counts = self.matrix.confusion.row(gold)
-        before = counts if self._before is None else self._before.confusion.row(gold)
+        counts, before = self._now_and_before(gold)
         return [
             self._count(gold, self._class_at(column.key), counts, before)
             if isinstance(column.key, int)

@@ -6,6 +6,7 @@ from itertools import accumulate
 
 from rich.text import Text
 
+from workbench.apart import HUGE
 from workbench.core.display import palette
 from workbench.core.display.figure import Figure, Page
 from workbench.core.display.transcript import CALL, ERROR, Entry, Turns
@@ -35,23 +36,36 @@ class TranscriptPane(Detail):
         turn = self._turns.entries[self._at].sides[0] if self._turns and self.is_active else None
         return turn and turn.number
 
-    def _present(self, figure: Figure, place: tuple[int, range] | None) -> None:
+    def _present(self, figure: Figure, place: tuple[int, range] | None, found: Sequence[range] = ()) -> None:
         self._turns = next((each for each in figure.blocks if isinstance(each, Turns) and each.entries), None)
         self._drawn = {}
-        showing = self._shown and (self._shown[1].row, self.lens)
+        showing = self._shown and (self._shown.row, self.lens)
         if showing != self._showing:
             self._at, self._unfolded, self._showing = 0, set(), showing
         self._at = min(self._at, len(self._turns.entries) - 1) if self._turns else self._at
-        super()._present(figure, place)
+        super()._present(figure, place, found)
         if self._at:
             self._follows_cursor = True
             self.paint()
 
     def _entry(self, at: int, width: int) -> list[Text]:
         assert self._turns is not None
-        if (key := (at, width, at not in self._unfolded)) not in self._drawn:
-            self._drawn[key] = self._turns.lines(*key)
-        return self._drawn[key]
+        turns, drawn, key = self._turns, self._drawn, (at, width, at not in self._unfolded)
+        if key in drawn:
+            return drawn[key]
+        if key[2] or sum(len(turn.text) for turn in turns.entries[at].sides if turn) <= HUGE:
+            drawn[key] = turns.lines(*key)
+            return drawn[key]
+
+        def arrive(lines: list[Text]) -> None:
+            drawn[key] = lines
+            self.paint()
+
+        # A huge turn stays folded until its lines are ready.
+        drawn[key] = [*turns.lines(at, width, is_folded=True), Text("working…", palette.WARNING)]
+        group = f"turn {at} at {width} of {id(self)}"
+        self._session.workers.request(group, lambda progress: partial(arrive, turns.lines(*key)), patience=0)
+        return drawn[key]
 
     def content(self, width: int, height: int) -> Sequence[Text]:
         if self._turns is None:

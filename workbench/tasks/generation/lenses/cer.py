@@ -17,7 +17,7 @@ from workbench.core.display.numbers import counted
 from workbench.core.display.strips import BLANK, Cell, Column, Strip
 from workbench.core.display.word_alignment import EDIT_MARKS, Alignment, Pair
 from workbench.core.example import Example, Part
-from workbench.core.text.alignment import OPS, Op, Step, continues
+from workbench.core.text.alignment import OPS, Op, Step, aligned_by, continues
 from workbench.core.text.phrases import HIDDEN
 from workbench.redaction import SafeText
 from workbench.tasks.generation.lenses.parts import edit_counts, position_among, reference_label, title
@@ -57,7 +57,10 @@ def _with_bounds(scored: Generated, example: Example) -> tuple[CharacterAlignmen
     """The alignment, and where in the two texts each of its stretches starts and the last one ends."""
     hyp = scored_text(scored, example, "hypothesis")
     texts = {name: scored_text(scored, example, name) for name in references_of(scored, example)}
-    edits = {name: Levenshtein.editops(text, hyp, score_hint=NARROW_BAND) for name, text in texts.items()}
+    edits = {
+        name: aligned_by(Levenshtein.editops, text, hyp, score_hint=NARROW_BAND)
+        for name, text in texts.items()
+    }
     name = min(edits, key=lambda each: len(edits[each]))
     ref = texts[name]
     ref_masks, hyp_masks = masks(example.text, name, ref), masks(example.text, "hypothesis", hyp)

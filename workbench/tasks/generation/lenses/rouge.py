@@ -12,6 +12,7 @@ from workbench.core.display.numbers import counted
 from workbench.core.display.strips import BLANK, Cell, Column, Strip
 from workbench.core.display.word_alignment import Alignment, Pair
 from workbench.core.example import Example
+from workbench.core.text.alignment import aligned_by
 from workbench.redaction import SafeText, trusted
 from workbench.tasks.generation.lenses.parts import legend, reference_label, title
 from workbench.tasks.generation.lenses.texts import references_of, scored_text
@@ -44,7 +45,7 @@ def subsequence(scored: Generated, example: Example) -> Subsequence:
     candidates = []
     for name in references_of(scored, example):
         ref, ref_codes = read(name)
-        blocks = LCSseq.editops(ref_codes, hyp_codes).as_matching_blocks()
+        blocks = aligned_by(LCSseq.editops, ref_codes, hyp_codes).as_matching_blocks()
         common = [(block.a + i, block.b + i) for block in blocks for i in range(block.size)]
         candidates.append(Subsequence(name, ref, hyp, common))
     return max(candidates, key=lambda each: each.score)

@@ -146,6 +146,8 @@ def policy_for(options: Options) -> Policy:
     rules = (
         read_config().redact | (options.redact or Rules()) | Rules(types=options.given.get("hide_type", ()))
     )
+    if options.show_names and not options.names:
+        rules |= Rules(shows_names=True)
     if options.names and not options.raw:
         with redacting(lambda: Policy(rules)):
             return Policy(rules, _name_model(rules.model or names.DEFAULT_MODEL))

@@ -291,7 +291,8 @@ class Options:
     )
     follow: bool | None = option(_flag, "", "Keep up with files that are still being written.")
     raw: bool | None = option(_flag, "", "Turn redaction off.")
-    names: bool | None = option(_flag, "", "Also find people's names, with a model.")
+    names: bool | None = option(_flag, "", "Find more of people's names, with a model.")
+    show_names: bool | None = option(_flag, "", "Show people's names, and hide the rest as usual.")
     ascii: bool | None = option(_flag, "", "Draw with ASCII alone, for terminals without Unicode.")
     review: Path | None = option(typed_path, "FILE", "Where tags and notes are kept.", is_shared=False)
 

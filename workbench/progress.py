@@ -27,7 +27,7 @@ class Progress:
 
     @property
     def shown_stage(self) -> SafeText:
-        return Redactor(policy=self.policy).line(self.stage)
+        return Redactor(policy=self.policy.for_first_frame()).line(self.stage)
 
     def turn_to(self, policy: Policy) -> None:
         """Go on under another run's policy. What was hidden stays so, and only this run's `allow` holds."""

@@ -13,6 +13,7 @@ from pathlib import Path
 from tests.redaction import faked, generated
 from workbench.redaction import Span, names
 from workbench.redaction.policy import Policy
+from workbench.redaction.rules import Rules
 
 ORDINARY = {
     "banking77": ["train.csv", "words-test.csv"],
@@ -20,6 +21,10 @@ ORDINARY = {
     "goemotions": ["words-test.jsonl"],
     "nemo-manifests": ["Conf_test.json"],
     "headline-sum": ["sum.ref.eng", "sum.sys1.eng"],
+    "nq-open": ["NQ_DPR.jsonl"],
+    "hipe-ajmc": ["team1.offsets.jsonl"],
+    "mlqe-et-en-2ref": ["src.et", "ref-1.en"],
+    "ted-ja": ["multited.ref.jpn"],
 }
 # The kinds of presidio-synth that redaction sets out to hide.
 SYNTH_KINDS = (
@@ -34,7 +39,10 @@ def texts_of(path):
     with path.open(encoding="utf-8", newline="") as file:
         if path.suffix == ".csv":
             return [row["text"] for row in csv.DictReader(file)]
-        return [json.loads(line)["text"] if ".json" in path.suffix else line.rstrip("\n") for line in file]
+        if ".json" not in path.suffix:
+            return [line.rstrip("\n") for line in file]
+        records = map(json.loads, file)
+        return [each[key] for each in records for key in ("text", "question", "prediction") if key in each]
 
 
 def row(*cells):
@@ -73,7 +81,7 @@ def generated_values(finders, count, seed):
         )
 
 
-def faker_values(find, title, locales, seed):
+def faker_values(find, title, locales, sentences, seed):
     from faker import Faker
 
     fakes = [Faker(locale) for locale in locales]
@@ -86,7 +94,7 @@ def faker_values(find, title, locales, seed):
             verdicts = []
             for locale, fake in zip(locales, fakes, strict=True):
                 fake.seed_instance(f"{maker.__name__} {locale} {seed}")
-                values = faked.planted(maker, fake, PER_LOCALE, cued=cued, lower=lower)
+                values = faked.planted(maker, fake, PER_LOCALE, cued=cued, lower=lower, no_cue=sentences)
                 verdicts += [each.is_hidden(find(each.text)) for each in values]
             shares.append(f"{sum(verdicts) / len(verdicts):.1%}")
         row(maker.__name__, *shares, *[""] * (len(columns) - len(shares)))
@@ -98,15 +106,22 @@ def ordinary_text(data, finders):
         if not (data / name).is_dir():
             continue
         every = [text for file in files for text in texts_of(data / name / file)]
-        for label in [each for each in ("default", "--names") if each in finders]:
-            texts = every if label == "default" else every[:: len(every) // MODEL_SAMPLE][:MODEL_SAMPLE]
+        for label in [each for each in ("default", "--show-names", "--names") if each in finders]:
+            texts = every if label != "--names" else every[:: len(every) // MODEL_SAMPLE][:MODEL_SAMPLE]
             began = time.perf_counter()
             found = [finders[label](text) for text in texts]
             pace = 1000 * (time.perf_counter() - began) / len(texts)
             kinds = Counter(span.kind for spans in found for span in spans)
             changed = sum(map(bool, found))
             listed = ", ".join(f"{count} {kind}" for kind, count in kinds.most_common())
-            row(name, label, len(texts), f"{changed} ({changed / len(texts):.2%})", listed, f"{pace:.3f}")
+            row(
+                name,
+                label,
+                len(texts),
+                f"{changed} ({changed / len(texts):.2%})",
+                listed,
+                f"{pace:.3f}" if label != "--show-names" else "",
+            )
 
 
 def synth(data, finders):
@@ -153,15 +168,15 @@ def main():
     parser.add_argument("--count", type=int, default=2000, help="generated values of each kind")
     parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()
-    finders = {"default": Policy().spans}
+    finders = {"default": Policy().spans, "--show-names": Policy(Rules(shows_names=True)).spans}
     if args.names:
         finders["--names"] = Policy(model=names.load(names.DEFAULT_MODEL)).spans
     if args.presidio:
         finders["Presidio"] = presidio()
     generated_values(finders, args.count, args.seed)
     if args.faker:
-        faker_values(finders["default"], "tuning locales", faked.TUNING, args.seed)
-        faker_values(finders["default"], "held-out locales", faked.HELD_OUT, args.seed)
+        faker_values(finders["default"], "tuning locales", faked.TUNING, faked.NO_CUE, args.seed)
+        faker_values(finders["default"], "held-out locales", faked.HELD_OUT, faked.HELD_OUT_NO_CUE, args.seed)
     ordinary_text(args.data, finders)
     synth(args.data, finders)
 

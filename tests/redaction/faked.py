@@ -6,8 +6,10 @@ from datetime import date
 from tests.redaction.generated import BASE62, DIGITS, Planted
 
 # The detectors are corrected against the first list only. Misses in the second must stay unread.
-TUNING = "en_US en_GB en_IN de_DE fr_FR es_ES it_IT nl_NL pt_BR".split()  # noqa: SIM905
-HELD_OUT = "en_CA en_AU en_IE de_AT fr_CH es_MX pt_PT nl_BE sv_SE pl_PL".split()  # noqa: SIM905
+TUNING = """en_US en_GB en_IN de_DE fr_FR es_ES it_IT nl_NL pt_BR en_CA en_AU en_IE de_AT fr_CH es_MX pt_PT nl_BE sv_SE
+pl_PL no_NO hr_HR sk_SK ru_RU es_AR es_CL vi_VN id_ID ja_JP ko_KR zh_CN th_TH
+az_AZ bn_BD fa_IR hi_IN hy_AM ka_GE ne_NP ta_IN mk_MK zu_ZA""".split()  # noqa: SIM905
+HELD_OUT = """cs_CZ da_DK de_CH el_GR en_NZ es_CO fi_FI fr_CA he_IL hu_HU ro_RO sl_SI uk_UA zh_TW""".split()  # noqa: SIM905
 NO_CUE = [
     "{}",
     "Sorry, I meant {}.",
@@ -17,6 +19,19 @@ NO_CUE = [
     'It says "{}" on the form.',
     "ok...{}!",
     "Changed it yesterday:{};nothing since",
+    "{} appears twice in the file.",
+    "The form shows {}. Nobody answered.",
+    "Use {} instead, Thomas says",
+]
+HELD_OUT_NO_CUE = [
+    "{} was on the label when it came.",
+    "I asked twice and got {} both times",
+    "Could you check {} for me?",
+    "Nothing matches {}. What now?",
+    "we tried [{}] and gave up",
+    "Her last message only said: {}",
+    "Not that one - {} - sorry about that",
+    "Please replace it with {} before Friday.",
 ]
 
 
@@ -153,16 +168,16 @@ MAKERS = (
     *(birth_date, handle, name, credential, spoken_digits),
 )
 # Nothing in these tells them from other text.
-NEED_CUE = birth_date, name, credential
+NEED_CUE = birth_date, credential
 
 
-def planted(maker, fake, count, *, cued, lower):
+def planted(maker, fake, count, *, cued, lower, no_cue=NO_CUE):
     r = fake.random
     while count:
         value, sentences = maker(fake, r)
         if maker is handle and not cued and value[0] != "@":
             continue
-        before, after = r.choice(sentences if cued else NO_CUE).split("{}")
+        before, after = r.choice(sentences if cued else no_cue).split("{}")
         if lower:
             before, value, after = before.lower(), value.lower(), after.lower()
         yield Planted(before + value + after, len(before), len(before) + len(value))

@@ -25,7 +25,7 @@ def test_versions_prices_timestamps_and_decimals_are_left_alone(maker):
     [
         ("it is 219-09-9999.", "it is [NATIONAL_ID_1]."),
         ("SSN 219099999 on file", "SSN [NATIONAL_ID_1] on file"),
-        ("use 12345678Z, not 12345678A", "use [NATIONAL_ID_1], not 12345678A"),
+        ("use 12345678Z, not 12345678A", "use [NATIONAL_ID_1], not [NUMBER_1]"),
         ("account number 40512377, sort code 20-00-41", "account number [ACCOUNT_1], sort code [ACCOUNT_2]"),
         ("card no. 4242424242424243", "card no. [CARD_1]"),
         ("try 212-555-0148 x204 later", "try [PHONE_1] later"),

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from tests.redaction import generated
 from workbench import samples
-from workbench.redaction.detectors import DETECTORS
+from workbench.redaction.detectors import DETECTORS, GUESSES
 from workbench.redaction.policy import Policy
 from workbench.redaction.screening import may_hold_values
 
@@ -37,8 +37,16 @@ WITHOUT_DIGITS = [
     "'surname': 'okoro',",
     "last_name: okoro",
     "user id mara_holt",
+    "ask Tamsin about it",
+    "Mark Brown",
+    "by J. Hill",
+    "ask jennifer okoro",
+    "ASK JENNIFER OKORO",
+    "ask tom baker",
+    "the rue Morvan",
+    "jo&commat;example.org",
 ]
-CUES = sorted({cue for each in DETECTORS for cue in each.cues})
+CUES = sorted({cue for each in DETECTORS + GUESSES for cue in each.cues})
 PIECES = [*WITHOUT_DIGITS, *CUES, *" ".join(WITHOUT_DIGITS).split(), *generated.GIVEN, *generated.FAMILY]
 GAPS = [" "] * 12 + ["", ", ", ". ", ": ", "\n", "-", "_", "'", '"', "(", ")", "’", "\u200b", "%20"]
 

@@ -29,7 +29,7 @@ _OPTIONS = {
     ),
     "Comparing runs": ("seeds", "margin", "weights"),
     "Finding similar texts": ("similarity", "embed", "encoder", "embeddings"),
-    "Review and redaction": ("review", "corrected", "why", "raw", "names"),
+    "Review and redaction": ("review", "corrected", "why", "raw", "names", "show_names"),
 }
 _OTHERS = "Other options"
 _WIDEST_FLAG = 22

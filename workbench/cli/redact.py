@@ -22,15 +22,16 @@ _LONGEST_LINE = 16 * 2**20
 @click.command()
 @click.argument("file", required=False, type=Path)
 @click.option("--names", is_flag=True, help=SPECS["names"].help)
+@click.option("--show-names", is_flag=True, help=SPECS["show_names"].help)
 @json_option
-def redact(file: Path | None, names: bool, as_json: bool) -> None:
+def redact(file: Path | None, names: bool, show_names: bool, as_json: bool) -> None:
     """Redact a file or stdin, one output line for each input line.
 
     \b
     workbench redact notes.txt > shareable.txt
     cut -f2 calls.tsv | workbench redact --names
     """
-    redactor = Redactor(policy=policy_for(Options(names=names)))
+    redactor = Redactor(policy=policy_for(Options(names=names, show_names=show_names)))
     lines = _lines(None if file == Path("-") else file)
     if not as_json:
         for line in lines:

@@ -45,6 +45,14 @@ def policy_of(run: Run, task: Task, others: Sequence[Rules] = (), beside: Sequen
     return replace(policy, rules=policy.rules | Rules(columns=tuple(aliases)), stated=rules)
 
 
+def with_public_names(policy: Policy, runs: Sequence[Run], task: Task) -> Policy:
+    """A run, a column or a label that is called Maria keeps that name in queries and messages too."""
+    labels = labelling.labels if (labelling := task.get(LABELS)) else ()
+    columns = (column.name for run in runs for column in run.columns.all)
+    public = frozenset([*(run.name for run in runs), *columns, *labels])
+    return replace(policy, rules=replace(policy.rules, public=public))
+
+
 def _with_entities(policy: Policy, task: Task, beside: Sequence[Task]) -> Policy:
     """A tagger's texts are often tokenised, and its spans say where the entities of a hidden type are."""
     runs = [found for each in (task, *beside) if (found := each.get(ENTITIES))]

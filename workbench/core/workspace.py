@@ -18,7 +18,7 @@ from workbench.core.moved_review import Whereabouts
 from workbench.core.penalties import by_tag
 from workbench.core.run import Run, stamp_of
 from workbench.core.run_fields import RunFields
-from workbench.core.run_redactor import policy_of
+from workbench.core.run_redactor import policy_of, with_public_names
 from workbench.core.scope import Extension
 from workbench.core.state import State
 from workbench.core.tagged_parts import TaggedPart, placed
@@ -120,6 +120,7 @@ class Workspace:
             self._redact_under(self.task.policy, progress)
 
     def _redact_under(self, policy: Policy, progress: Progress) -> None:
+        policy = with_public_names(policy, [self.run, *self._runs_beside], self.task)
         self.redactor = Redactor(raw=bool(self.run.options.raw), policy=policy)
         self.task.policy = self.identity.policy = policy
         progress.turn_to(policy)

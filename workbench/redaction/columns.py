@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from workbench.redaction.detectors.cues import deferred
 from workbench.redaction.detectors.people import NAME
+from workbench.redaction.detectors.uncued_names import THING_FIELDS
 
 _PERSON = (
     "customer|client|patient|person|employee|contact|author|speaker|sender|recipient|caller|owner|student"
@@ -29,6 +30,11 @@ _CUES = [
         ),
     )
 ]
+# Columns whose values are the names of things, or the keys of examples and files.
+_OF_THINGS = deferred(
+    rf"(?:.*_)?(?:(?:{THING_FIELDS}|system|file|path|doc|document|utt|utterance|version)(?:_?name)?|ids?|key|uuid|hash)"
+)
+_PLAIN_NUMBER = deferred(r"[-+]?\d+(?:\.\d+)?")
 _NO_VALUE = re.compile(r"|nan|none|null|n/?a|unknown|true|false", re.IGNORECASE)
 
 
@@ -44,6 +50,11 @@ def kind_of(column: str, value: str) -> str | None:
         if shape.fullmatch(value.strip()) and not _NO_VALUE.fullmatch(value.strip()):
             return kind
     return None
+
+
+def is_guessed_at(column: str, value: str) -> bool:
+    """Whether the cell is searched for values with no cue. Only its column can say what a plain number is."""
+    return not (_PLAIN_NUMBER.fullmatch(value) or _OF_THINGS.fullmatch(plain(column)[-100:]))
 
 
 @lru_cache(maxsize=4096)

@@ -48,8 +48,8 @@ def _paired(text: str) -> Iterator[Span]:
 
 
 def keyed_spans(text: str) -> list[Span]:
-    found = list(_paired(text))
-    if "_" in text or "." in text:
+    found = list(_paired(text)) if ":" in text or "=" in text or "<" in text else []
+    if "_" in text or "." in text[:-1]:
         for account in dict.fromkeys(m[1] for m in _ACCOUNT.finditer(text)):
             found += [Span(*m.span(), "HANDLE") for m in re.finditer(re.escape(account), text)]
     return found

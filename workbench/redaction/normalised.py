@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 
 from workbench.redaction.detectors.cues import deferred
-from workbench.redaction.spans import Span, merge
+from workbench.redaction.spans import Span, around, merge
 
 # RE2. It matches at least every text that differs from its copy.
 MAY_BE_DISGUISED = r"[^\t\n\r -~]|%[[:xdigit:]]{2}|\\u|&#?\w+;|[?&]\w+=.*\+"
@@ -22,11 +22,13 @@ _RESPELT = ("<wide>", "<font>", "<small>", "<circle>", "<compat>")
 _LONG_DASHES = "—―"
 # A URL may have been encoded twice, and JSON in a string has its backslashes doubled.
 _ESCAPE = r"(?:%(?:25){0,2}[0-9A-Fa-f]{2}){1,64}|\\{1,8}u[0-9A-Fa-f]{4}|&(?:#\d{1,7}|#[xX][0-9A-Fa-f]{1,6}|\w{2,14});"
-_ODD = deferred(rf"{_ESCAPE}|[^\t\n\r -~]|\+")
+_COMMON_LETTERS = "À-ÿΑ-ωА-яぁ-ゖァ-ヺ一-鿿가-힣"
+_ODD = deferred(rf"{_ESCAPE}|[^\t\n\r -~{_COMMON_LETTERS}]|\+")
 _BYTE = deferred(r"%(?:25){0,2}([0-9A-Fa-f]{2})")
 _MARK = deferred(r"[%\\&+\x00-\x08\x0e-\x1f\x7f]")
 _IN_FORM = deferred(r"%[0-9A-Fa-f]{2}|[?&]\w{1,40}=")
 _FORM_REACH = 100
+_REACH = 2000  # Further than this from any change, the copy is the text, and is not searched again.
 
 _Change = tuple[int, int, str]  # a stretch of the text, and what stands for it in the copy
 
@@ -50,8 +52,12 @@ def undisguised(text: str, search: Callable[[str], list[Span]]) -> list[Span]:
         past = at - starts[i] - len(written)
         return (start, end) if past < 0 else (end + past, end + past + 1)
 
+    places = ((at, at + len(change[2])) for at, change in zip(starts, changes, strict=True))
     more = [
-        Span(origin(start)[0], origin(end - 1)[1], kind) for start, end, kind in search(copy) if start < end
+        Span(origin(first + start)[0], origin(first + end - 1)[1], kind)
+        for first, last in around(copy, places, _REACH)
+        for start, end, kind in search(copy[first:last])
+        if start < end
     ]
     return merge([*more, *found])
 

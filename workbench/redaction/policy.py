@@ -1,12 +1,13 @@
 """What is to be hidden: the built-in kinds, the user's rules, and the names that a model finds."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from workbench.redaction import columns
 from workbench.redaction.controls import SafeText, disarm, trusted
-from workbench.redaction.detectors import COVERED, DETECTORS, IDENTIFIERS, detect
+from workbench.redaction.detectors import COVERED, DETECTORS, IDENTIFIERS, detect, guess
+from workbench.redaction.guesses import with_guesses
 from workbench.redaction.keyed import keyed_spans
 from workbench.redaction.names import NameModel
 from workbench.redaction.normalised import MAY_BE_DISGUISED, normalised, undisguised
@@ -31,6 +32,7 @@ class Policy:
     rules: Rules = field(default_factory=Rules)
     model: NameModel | None = None
     stated: Rules | None = None  # as the user wrote them, if `rules` has been filled out for a run
+    guesses: bool = True  # at values with no cue
 
     @property
     def is_built_in(self) -> bool:
@@ -40,16 +42,25 @@ class Policy:
         """The rules of both, their `allow` lists included."""
         return Policy(self.rules | other.rules, other.model or self.model)
 
+    def for_first_frame(self) -> "Policy":
+        """For the names of files, which are drawn before there is time to read the lists of words."""
+        return replace(self, guesses=False)
+
     def spans(self, text: str) -> list[Span]:
         return undisguised(text, self._spans)
 
+    @property
+    def _shown_kind(self) -> str:
+        return "NAME" if self.rules.shows_names else ""
+
     def _spans(self, text: str) -> list[Span]:
-        found = self._adjusted(text, detect(text))
+        found = self._adjusted(text, detect(text, but=self._shown_kind), guess(text) if self.guesses else [])
         if not self.rules.are_tokenised:
             return found
-        return merge(
-            [*found, *across_spaces(text, lambda closed: self.rules.applied(closed, detect(closed)))]
+        rejoined = across_spaces(
+            text, lambda closed: self.rules.applied(closed, detect(closed, but=self._shown_kind))
         )
+        return merge([*found, *rejoined])
 
     def cell_spans(self, column: str, value: str) -> list[Span]:
         """The spans of a metadata value. Its column's name is a cue: bare digits under `phone` are a phone number."""
@@ -65,19 +76,22 @@ class Policy:
             written = written.replace("_", " ")  # NIST's formats allow no spaces in a speaker.
         cued = [
             Span(max(0, span.start - len(lead)), span.end - len(lead), span.kind)
-            for span in detect(lead + written)
+            for span in detect(lead + written, but=self._shown_kind)
             if span.end > len(lead)
         ]
-        if kind := columns.kind_of(column, written):
+        if (kind := columns.kind_of(column, written)) and kind != self._shown_kind:
             cued = merge([*cued, Span(0, len(written), kind)])
-        return self._adjusted(value, cued)
+        return self._adjusted(value, cued, guess(value) if columns.is_guessed_at(column, written) else [])
 
-    def _adjusted(self, text: str, detected: list[Span]) -> list[Span]:
-        if keyed := keyed_spans(text):
-            detected = merge([*detected, *keyed])
-        if self.is_built_in:
+    def _adjusted(self, text: str, detected: list[Span], guessed: list[Span]) -> list[Span]:
+        if paired := keyed_spans(text):
+            detected = merge([*detected, *(span for span in paired if span.kind != self._shown_kind)])
+        if not self.is_built_in:
+            detected = self.rules.applied(text, [*detected, *(self.model.spans(text) if self.model else ())])
+        if not guessed:
             return detected
-        return self.rules.applied(text, [*detected, *(self.model.spans(text) if self.model else ())])
+        guessed = [span for span in guessed if span.kind != self._shown_kind]
+        return with_guesses(text, detected, self.rules.unless_public(text, guessed))
 
     def pseudonym(self, name: str) -> str:
         """What an ID or a label is shown as."""
@@ -110,6 +124,13 @@ class Policy:
         words = " ".join(word for word in _WORD.findall(name) if word.isalpha() and word.istitle())
         return bool(self.rules.unless_allowed(words, self.model.spans(words)))
 
+    def _about_names(self) -> str:
+        if self.model:
+            return f"People's names are also found by {disarm(self.model.name)}."
+        if self.rules.shows_names:
+            return "People's names are shown (--show-names)."
+        return "Hides most people's names: --names finds more, and --show-names shows them."
+
     def coverage(self) -> SafeText:
         """For the screen. The user's terms are only counted, since they are what must not be seen."""
         rules = self.stated or self.rules
@@ -119,9 +140,7 @@ class Policy:
         ]
         sentences = [
             f"Hides {COVERED}.",
-            f"Other names are found by {disarm(self.model.name)}."
-            if self.model
-            else "Other names need --names.",
+            self._about_names(),
             f"[redact] adds {', '.join(added)}." if added else "",
             f"It allows {len(rules.allow):,} term{'s' if len(rules.allow) > 1 else ''}."
             if rules.allow

@@ -12,6 +12,7 @@ from workbench.redaction.pseudonyms import keyed
 from workbench.redaction.spans import Span
 
 PLACEHOLDER = re.compile(r"\[[A-Z_]+_\d+\]")
+_NUMERIC = ("PHONE", "NATIONAL_ID", "ACCOUNT", "CARD")
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,9 @@ class Placeholders:
     def of(self, text: str, span: Span) -> SafeText:
         value = normalised(text[span.start : span.end]).casefold()
         key = span.kind, value if span.kind in ("EMAIL", "IP", "SECRET") else re.sub(r"\W", "", value)
+        if span.kind == "NUMBER":
+            # The same digits may have had a cue in another field.
+            key = next(((kind, key[1]) for kind in _NUMERIC if (kind, key[1]) in self._given), key)
         if key not in self._given:
             self._counts[span.kind] += 1
             self._given[key] = f"[{span.kind}_{self._counts[span.kind]}]"

@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeVar
 
 from workbench.redaction import patterns
 from workbench.redaction.columns import plain
+from workbench.redaction.detectors import guess
 from workbench.redaction.entities import Entities
 from workbench.redaction.normalised import normalised
 from workbench.redaction.spans import Span, merge, overlapping
@@ -39,6 +40,8 @@ class Rules:
     types: tuple[str, ...] = ()  # of a tagger's spans
     entities: tuple[Entities, ...] = ()  # of those types, once a run is open
     are_tokenised: bool = False  # the texts, which may then have spaces inside a value
+    shows_names: bool = False
+    public: frozenset[str] = frozenset()  # the names of runs, columns and labels, at which no guess is made
 
     def __or__(self, other: "Rules") -> "Rules":
         """The rules of both, with the other's model if it names one."""
@@ -52,6 +55,8 @@ class Rules:
             _union(self.types, other.types),
             _union(self.entities, other.entities),
             self.are_tokenised or other.are_tokenised,
+            self.shows_names or other.shows_names,
+            self.public | other.public,
         )
 
     @cached_property
@@ -79,6 +84,11 @@ class Rules:
                 kept.append(span)
         return kept
 
+    def unless_public(self, text: str, guessed: list[Span]) -> list[Span]:
+        """The guesses that are not just a label or the like, which is shown as it is everywhere else."""
+        guessed = [span for span in guessed if text[span.start : span.end] not in self._public]
+        return self.unless_allowed(text, guessed)
+
     def filters(self) -> list[str]:
         """RE2 patterns that match at least the texts which the patterns and terms match."""
         starts = sorted({re.split(r"(?<=.)[\s_-]", term)[0][:20] for term in _spellings(self.terms)})
@@ -100,6 +110,11 @@ class Rules:
     @cached_property
     def _columns(self) -> frozenset[str]:
         return frozenset(map(plain, self.columns))
+
+    @cached_property
+    def _public(self) -> frozenset[str]:
+        parts = {name[start:end] for name in self.public for start, end, _ in guess(name)}
+        return self.public | parts
 
     @cached_property
     def _labels(self) -> frozenset[str]:

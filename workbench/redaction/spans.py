@@ -37,3 +37,19 @@ def windows(text: str, size: int, overlap: int) -> Iterator[tuple[int, int]]:
         yield start, end
         start = text.find(" ", end - overlap, end - overlap // 2) + 1 or end - overlap
     yield start, len(text)
+
+
+def around(text: str, places: Iterable[tuple[int, int]], reach: int) -> Iterator[tuple[int, int]]:
+    """Disjoint stretches that hold each of these ordered places and `reach` characters on both sides, cut at spaces."""
+    start = end = 0
+    for first, last in places:
+        if first - reach > end:
+            cut = text.rfind(" ", end, first - reach) + 1
+            if cut and end:
+                yield start, end
+            start = cut or start
+        if last + reach > end:
+            space = text.find(" ", last + reach)
+            end = space if space >= 0 else len(text)
+    if end:
+        yield start, end

@@ -98,7 +98,7 @@ class WorkbenchApp(App[None], inherit_bindings=False):
         self._next_stage: Callable[[], Stage] | None = None
         is_unnamed = (
             isinstance(run, Options)
-            and replace(run, raw=None, names=None, follow=None, ascii=None) == Options()
+            and replace(run, raw=None, names=None, show_names=None, follow=None, ascii=None) == Options()
         )
         self.stage: Stage = (
             Picker(run, self.open_run)

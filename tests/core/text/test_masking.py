@@ -52,7 +52,7 @@ def test_digits_hidden_in_one_text_are_hidden_wherever_they_come_again():
         "hypothesis": "212 555 01 ruf an",
     }
     (shown,) = workbench.load(write("run.jsonl", json.dumps(record))).show()
-    assert (shown["reference"][-9:], shown["hypothesis"][:8]) == ("[PHONE_1]", "[MASKED_")
+    assert (shown["reference"][-9:], shown["hypothesis"][:8]) == ("[PHONE_1]", "[NUMBER_")
 
 
 def test_a_name_is_hidden_where_it_comes_again_without_its_cue():
@@ -66,7 +66,7 @@ def test_notes_and_metadata_do_not_repeat_what_the_text_hides():
     )
     run.tag("1", note="Quill at 555 2600 called")
     (shown,) = run.show()
-    assert (shown["note"], shown["code"]) == ("[NAME_2] at [MASKED_1] called", "[MASKED_1]")
+    assert (shown["note"], shown["code"]) == ("[NAME_2] at [NUMBER_1] called", "[MASKED_1]")
 
 
 def test_a_masked_column_has_no_histogram_under_the_name_of_its_role():

@@ -28,7 +28,7 @@ def records(sentences=SENTENCES):
 
 
 def loaded(sentences=SENTENCES, name="run.jsonl", **options):
-    return workbench.load(write_jsonl(name, records(sentences)), **options)
+    return workbench.load(write_jsonl(name, records(sentences)), show_names=True, **options)
 
 
 def conll(*sides, separator=" ", sentences=SENTENCES):

@@ -105,7 +105,7 @@ def test_the_queries_of_a_type_and_of_an_entity():
 
 def test_the_pane_draws_spans_under_their_words(command):
     write_jsonl("run.jsonl", records())
-    assert command("show", "run.jsonl", "2").out.splitlines()[:5] == [
+    assert command("show", "run.jsonl", "2", "--show-names").out.splitlines()[:5] == [
         "── 2 · 1 boundary, 1 missed",
         "      Fenley   Glass paid Tomas",
         "gold  ORG───────────      PER───",

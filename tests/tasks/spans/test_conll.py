@@ -61,7 +61,7 @@ def test_a_token_may_start_with_a_hash_or_be_a_quotation_mark():
 def test_conll_columns_in_two_files(gold, pred):
     assert_as_usual(gold=write("gold.txt", gold), pred=write("pred.txt", pred))
     assert_as_usual("gold.txt", pred="pred.txt")
-    assert workbench.load("gold.txt", pred="pred.txt").show("1")[0]["text"] == "Ines sailed to Corby"
+    assert workbench.load("gold.txt", pred="pred.txt").show("1")[0]["text"] == "[NAME_1] sailed to Corby"
 
 
 def test_one_sentence_with_tabs():

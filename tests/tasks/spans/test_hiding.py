@@ -36,7 +36,7 @@ def named():
 
 
 def test_entities_are_shown_and_the_run_says_so(named, command):
-    assert shown(command("show", *named, "--top", 99).out) == list(NAMES)
+    assert shown(command("show", *named, "--top", 99, "--show-names").out) == list(NAMES)
     assert "--hide-type PER" in said(command.json("report", *named))
 
 

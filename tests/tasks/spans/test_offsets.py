@@ -104,7 +104,7 @@ def test_the_words_are_found_under_any_name(form):
             "source": "a log of the harbour, kept in May",
             "said": " ".join(words) if form == "words" else words,
         }
-    (shown,) = workbench.load(write_jsonl("run.jsonl", found * 2)).show("1")
+    (shown,) = workbench.load(write_jsonl("run.jsonl", found * 2), show_names=True).show("1")
     assert [each["text"] for each in shown["gold_spans"]] == ["Ines", "Corby"]
 
 
@@ -128,7 +128,7 @@ def test_a_pipelines_pieces_are_joined_into_spans():
     run = write_jsonl(
         "run.jsonl", [{"text": "Fenley Glass paid Tomas", "gold": [[0, 12, "ORG"]], "pred": pred}]
     )
-    assert [each["text"] for each in workbench.load(run).show("1")[0]["pred_spans"]] == [
+    assert [each["text"] for each in workbench.load(run, show_names=True).show("1")[0]["pred_spans"]] == [
         "Fenley Glass",
         "Tomas",
     ]

@@ -43,7 +43,7 @@ def test_lists_of_tokens_and_tags(names, suffix):
     savers = {"jsonl": lambda path: table.to_json(path, orient="records", lines=True)}
     savers.get(suffix, getattr(table, f"to_{suffix}", None))(f"run.{suffix}")
     assert_as_usual(f"run.{suffix}")
-    (shown,) = workbench.load(f"run.{suffix}").show("1")
+    (shown,) = workbench.load(f"run.{suffix}", show_names=True).show("1")
     assert shown["text"] == "Ines sailed to Corby" and "pos_tags" not in shown
 
 
@@ -54,7 +54,9 @@ def test_slots_as_words_with_spaces_between():
         "run.csv"
     )
     assert_as_usual("run.csv")
-    assert [each["text"] for each in workbench.load("run.csv").show("2")[0]["gold_spans"]] == [
+    assert [
+        each["text"] for each in workbench.load("run.csv", show_names=True).show("2")[0]["gold_spans"]
+    ] == [
         "Fenley Glass",
         "Tomas",
     ]
@@ -91,7 +93,7 @@ def test_the_places_that_gold_marks_as_padding_are_left_out():
         return {"tokens": pieces, "labels": labels, "predictions": guesses}
 
     assert_as_usual(write_jsonl("run.jsonl", [padded(*each) for each in rows()]), labels=TAGS)
-    (shown,) = workbench.load("run.jsonl", labels=TAGS).show("1")
+    (shown,) = workbench.load("run.jsonl", labels=TAGS, show_names=True).show("1")
     assert (shown["text"], shown["gold_spans"][0]["text"]) == ("Ines sailed to Corby", "Ines")
 
 
@@ -151,7 +153,7 @@ def test_a_table_that_numbers_its_sentences_is_read_on_request():
         assert_as_usual(run, task="spans")
     assert (
         workbench.load(table, scheme="iob2").where("shift=late").show("1")[0]["text"]
-        == "Fenley Glass paid Tomas"
+        == "[NAME_1] paid [NAME_2]"
     )
     assert "one tag in each row" in refused(table.drop(columns="sentence_id"), task="spans")
 

@@ -9,6 +9,7 @@ _GROUPS = re.compile(r"(?<!\d)(?<!\d\.)\d{3,}+(?:(?:[ \u00a0\u202f.‑–-]|  | 
 _DIGITS = re.compile(r"\d+")
 _DECIMAL = re.compile(r"\d{1,12}\.\d+")
 _ISSUER = re.compile(r"2[2-7]|[3-6]")
+_IDENTIFIER = re.compile(r"[A-Za-z_]")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _IBAN = re.compile(r"(?<![A-Za-z0-9])[A-Za-z]{2}\d\d(?:[ \u00a0-]?[A-Za-z0-9]){11,30}")
 # Maestro's twelve digits, and JCB's fifteen.
@@ -40,6 +41,14 @@ def cards(text: str) -> Iterator[tuple[int, int]]:
                 start, end = groups[first].start(), groups[last].end()
                 if _is_card(text[start:end]):
                     yield start, end
+
+
+def cards_in_text(text: str) -> Iterator[tuple[int, int]]:
+    """Without the serial numbers inside identifiers, such as `ab12345678901237_02`. One in ten passes the check."""
+    for start, end in cards(text):
+        is_inside = _IDENTIFIER.match(text[start - 1 : start]) or text.startswith("_", end)
+        if not (is_inside and text[start:end].isdigit()) or end - start in (15, 16):
+            yield start, end
 
 
 def _is_card(written: str) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from importlib import import_module
 from typing import cast
 
@@ -61,6 +62,23 @@ FUNCTION_WORDS = vocabulary(
     there these they this those through to too uh um under up us very was we were what when where which while who
     whose why with would yes yet you your"""
 )
+
+
+_LOWER_WORD = re.compile(r"[a-zß-ÿ]+")
+_LETTERS_ONLY = bytes(byte if bytes([byte]).isalpha() else ord(" ") for byte in range(256))
+
+
+def letters_only(ascii_text: bytes) -> bytes:
+    """With a space for every other byte. Splitting that is several times faster than matching words."""
+    return ascii_text.translate(_LETTERS_ONLY)
+
+
+@lru_cache(1)
+def words_of(text: str) -> list[str]:
+    """In lower case. Several detectors ask about the same text in turn."""
+    if text.isascii():
+        return letters_only(text.encode()).decode().lower().split()
+    return _LOWER_WORD.findall(text.lower())
 
 
 def values(pattern: re.Pattern[str], text: str) -> Iterator[tuple[int, int]]:

@@ -37,7 +37,8 @@ TITLED = deferred(
 )
 
 INTRODUCTION_CUES = vocabulary(
-    "name surname firstname lastname speaking talking chatting here this call heiße heisse appelle llamo nombre"
+    """name surname firstname lastname speaking talking chatting call calling hi hello hey morning afternoon evening
+    heiße heisse appelle llamo nombre"""
 )
 INTRODUCED = deferred(
     r"(?i:\b(?:(?:my|his|her)(?: (?:first|last|full|middle|maiden|given|family|legal|\w{3,8}['’]s))? (?:sur)?name"
@@ -72,7 +73,7 @@ IN_LETTERS = deferred(
 )
 
 # What follows the same cues and is nobody's name.
-_NO_NAME = (
+NO_NAME = (
     FUNCTION_WORDS
     | TITLES
     | vocabulary(
@@ -91,7 +92,7 @@ def names(pattern: re.Pattern[str], text: str) -> Iterator[tuple[int, int]]:
     position = 0
     while match := pattern.search(text, position):
         start, limit = match.span(match.lastindex or 0)
-        words = takewhile(lambda word: word.lower() not in _NO_NAME, text[start:limit].split(" "))
+        words = takewhile(lambda word: word.lower() not in NO_NAME, text[start:limit].split(" "))
         end = start + len(" ".join(words))
         if end > start:
             yield start, end

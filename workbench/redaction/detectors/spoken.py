@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from workbench.redaction.detectors.cues import LINK, deferred, vocabulary
+from workbench.redaction.detectors.cues import LINK, deferred, vocabulary, words_of
 
 DIGIT_WORDS = vocabulary(
     "zero one two three four five six seven eight nine null eins zwei zwo drei vier fünf sechs sieben acht neun "
@@ -31,10 +31,13 @@ _CUE = deferred(
 )
 _DECIMAL_POINT = deferred(r"\bpoint $", re.IGNORECASE)
 _FIGURES = deferred(r"(?<![\w.,-])\d(?:[ -]\d\b){8,}+")
+_DIGIT = deferred(r"\d")
 _FEWEST = 7
 
 
 def spoken_digits(text: str) -> Iterator[tuple[int, int]]:
+    if sum(map(_WORTH.__contains__, words_of(text))) < 3 and not _DIGIT.search(text):
+        return
     for run in _RUN.finditer(text):
         pieces = re.findall(r"\w+", run[0].lower())
         before = text[max(0, run.start() - 30) : run.start()]

@@ -53,3 +53,25 @@ UNITS = vocabulary(
     """apt apartment suite ste unit flat floor room studio level building block piso puerta planta depto interior
     appartamento piano interno scala appartement bâtiment étage apto apartamento bloco sala wohnung bus lgh"""
 )
+
+# For `uncued_addresses`: words of further languages, which stand before or after the street's name.
+ABROAD = vocabulary(
+    """ulice náměstí nám třída nábřeží námestie nábrežie cesta trg ulici bulevar bulevardul aleea intrarea calea
+    drumul soseaua șoseaua piața splaiul utca út útja tér köz körút rakpart sétány fasor tänav tn puiestee maantee
+    iela gatvė prospektas gate gata vei veg vej allé plads plass väg caddesi cad cd sokak sokağı sok sk mahallesi mah
+    bulvarı küçəsi prospekti jalan jl jln gang gg lorong đường phố ngõ hẻm carrera cra cr cl kr diagonal transversal
+    jirón autopista bulevar pje straße strasse str улица ул проспект пр переулок пер бульвар булевар бул шоссе ш
+    набережная наб алл вулиця вул провулок пров площа площадь οδός λεωφόρος λεωφ πλατεία
+    شارع طريق خیابان کوچه רחוב שדרות"""
+)
+ENDINGS_ABROAD = tuple(
+    vocabulary(
+        """gata gaten vegen veien vei stræde vænget stien väg gatan tie kuja polku kaari stræti vegur braut
+        utca strooss"""
+    )
+)
+# What else stands in an address in lower case, beside a number.
+PARTS = vocabulary(
+    """no nr nº n° num bis ter casa of oficina local lote km dpto dto torre esq dcha izq ap bl sc et em sal th tv
+    д дом кв к корп стр буд г с п ст"""
+)

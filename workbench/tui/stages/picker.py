@@ -45,7 +45,7 @@ class _Files(Grid):
         super().__init__(on_open=self.choose)
         self.is_active = True
         self._open_path = open_path
-        self._redactor = Redactor(policy=policy_for(Options()))
+        self._redactor = Redactor(policy=policy_for(Options()).for_first_frame())
         self._has_samples = folder is None
         self._refused = folder and folder.resolve()
         self._list(self._refused or Path.cwd())

@@ -159,7 +159,7 @@ def test_a_normalisation_applies_before_the_match():
 def test_an_answer_that_is_hidden_by_a_cue_in_the_reasoning_stays_hidden(command):
     run_of(("Ilse Maro", "My name is Tovel Quist. Answer: Tovel Quist"))
     said = command("show", "run.jsonl").out + str(command.json("show", "run.jsonl"))
-    assert "Tovel" not in said and "answer   [NAME_1]" in said
+    assert "Tovel" not in said and "answer   [NAME_2]" in said
 
 
 async def test_the_pane_has_the_question_then_the_answer_beside_gold_then_the_reasoning():

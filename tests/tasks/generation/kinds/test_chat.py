@@ -311,7 +311,7 @@ def test_a_name_that_a_tool_returns_is_hidden_in_every_turn_however_it_is_writte
         (1, 0, [*messages, {"role": "assistant", "content": "Done.\nZoë Li is booked."}])
     ).show()
     assert (
-        shown["transcript"][-1]["text"].count("[NAME_") == 2
+        shown["transcript"][-1]["text"] == "Done.\n[NAME_3] is booked."
         and "Li " not in shown["traj"]
         and "Zo" not in shown["traj"]
     )

@@ -65,7 +65,7 @@ def test_bleu_equals_sacrebleus_with_uneven_references(tokenizer, examples):
 
 @given(corpus)
 def test_the_marks_of_an_alignment_add_up_to_its_counts(examples):
-    for shown in pairs(*examples).show():
+    for shown in pairs(*examples, raw=True).show():
         ops = Counter(step["op"] for step in shown["alignment"])
         assert [ops["sub"], ops["del"], ops["ins"]] == [
             shown["substitutions"],

@@ -10,6 +10,7 @@ import workbench
 from tests.columns import sentences
 from tests.files import SAMPLES, write
 from workbench.errors import WorkbenchError
+from workbench.features.slices.discovery import fields, topics
 from workbench.features.slices.weak import find_slices
 from workbench.progress import Progress
 from workbench.redaction import Redactor
@@ -142,3 +143,14 @@ def test_the_broad_slice_of_the_demo_does_not_hide_its_german_tickets():
     assert titles["language=de"] == "language is de"
     assert titles["length<=15"] == "Short texts (15 words or fewer)"
     assert list(titles).index("language=de") < list(titles).index("length<=15")
+
+
+@pytest.mark.parametrize("rate", [0.05, 0.9])
+def test_a_large_run_is_clustered_only_if_some_word_stands_out(rate, monkeypatch):
+    for module in (fields, topics):
+        monkeypatch.setattr(module, "MOST_ROWS", 600)
+    clustered = []
+    monkeypatch.setattr(fields, "clustering", lambda *given: clustered.append(1) or topics.clustering(*given))
+    table = pd.concat([frame(rate=rate, seed=seed) for seed in range(20)]).assign(id=range(12_000))
+    found = opened(table).slices()["slices"]
+    assert bool(clustered) == bool(found) == (rate > 0.05)

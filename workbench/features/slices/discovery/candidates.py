@@ -1,6 +1,5 @@
 """The conditions, alone and in pairs, that look strong enough to be tested."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,6 +7,7 @@ import numpy as np
 from workbench.arrays import Floats, Mask, each_in_threads
 from workbench.features.slices.discovery.evidence import COUNT, Sample
 from workbench.features.slices.discovery.facets import Facet
+from workbench.features.slices.discovery.fields import FEWEST, Conditions
 from workbench.progress import Progress
 
 _SINGLES_A_FACET = 40
@@ -27,28 +27,22 @@ class Candidate:
         return [facet.mask(number) for facet, number in self.parts]
 
 
-def shortlist(
-    facets: Sequence[Facet],
-    topics: Facet | None,
-    sample: Sample,
-    fewest: int,
-    level: float,
-    progress: Progress,
-) -> list[Candidate]:
+def shortlist(conditions: Conditions, sample: Sample, level: float, progress: Progress) -> list[Candidate]:
     """Best first.
 
     Half of the level goes to single conditions and half to pairs, in equal shares for each facet or pair of
     facets. A pair pays for every pair that there is, since the data chose which ones to look at.
     Topics, which are never paired, take half of the pairs' share.
     """
-    whole = sample.terms.sum(axis=1)
-    single_cost, pair_cost = 2.0 * len(facets), len(facets) * (len(facets) + 1.0) * (2 if topics else 1)
+    facets, whole = conditions.facets, sample.terms.sum(axis=1)
+    has_topics = conditions.topics_are_sampled or conditions.topics(progress) is not None
+    single_cost, pair_cost = 2.0 * len(facets), len(facets) * (len(facets) + 1.0) * (2 if has_topics else 1)
     found: list[Candidate] = []
     anchors: list[Candidate] = []
 
     def judged(sums: Floats, costs: Floats) -> tuple[Floats, Mask]:
         fit, cautious = sample.screen(sums, whole)
-        is_sizeable = (sums[COUNT] >= fewest) & (sums[COUNT] <= whole[COUNT] - fewest) & (fit > 0)
+        is_sizeable = (sums[COUNT] >= FEWEST) & (sums[COUNT] <= whole[COUNT] - FEWEST) & (fit > 0)
         merits = np.where(is_sizeable, fit**2 / 2 - np.log(costs), -np.inf)
         return merits, _may_pass(cautious, costs, level)
 
@@ -59,11 +53,6 @@ def shortlist(
         for chosen, among, most in ((found, passes, _SINGLES_A_FACET), (anchors, True, _ANCHORS_A_FACET)):
             best = _best(facet, np.where(among, merits, -np.inf), most)
             chosen += [Candidate(((facet, i),), costs[i], merits[i]) for i in best]
-    if topics:
-        costs = topics.costs * 4
-        merits, passes = judged(topics.sums(sample.terms, None), costs)
-        best = _best(topics, np.where(passes, merits, -np.inf), _TOPICS)
-        found += [Candidate(((topics, i),), costs[i], merits[i]) for i in best]
     anchors = sorted(anchors, key=lambda anchor: -anchor.merit)[:_ANCHORS]
 
     def paired(anchor: Candidate) -> list[Candidate]:
@@ -83,6 +72,13 @@ def shortlist(
         return pairs
 
     pairs = {frozenset(each.parts): each for some in each_in_threads(paired, anchors) for each in some}
+    # A topic that stands out in a small sample makes its words stand out in all the rows. Without any, none is sought.
+    has_word = any(facet is conditions.words for each in (*found, *pairs.values()) for facet, _ in each.parts)
+    if (has_word or not conditions.topics_are_sampled) and (topics := conditions.topics(progress)):
+        costs = topics.costs * 4
+        merits, passes = judged(topics.sums(sample.terms, None), costs)
+        best = _best(topics, np.where(passes, merits, -np.inf), _TOPICS)
+        found += [Candidate(((topics, i),), costs[i], merits[i]) for i in best]
     return sorted([*found, *pairs.values()], key=lambda candidate: -candidate.merit)
 
 

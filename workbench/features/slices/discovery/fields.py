@@ -1,26 +1,43 @@
 """The fields that slices are made from, read once for any number of searches of the same rows."""
 
 from collections.abc import Mapping
-from concurrent.futures import ThreadPoolExecutor
-from typing import NamedTuple
 
 import numpy as np
 
 from workbench.arrays import Ints
 from workbench.core.text.words import SplitTexts
-from workbench.features.slices.discovery.facets import Facet, Words, facets_of
-from workbench.features.slices.discovery.topics import Topics, clustering
+from workbench.features.slices.discovery.facets import Words, facets_of
+from workbench.features.slices.discovery.topics import MOST_ROWS, Topics, clustering
 from workbench.features.slices.partition import Source
 from workbench.features.slices.topics.topic import TopicSource
-from workbench.progress import Progress
+from workbench.progress import Once, Progress
 
 FEWEST = 5  # rows in a slice
+_MANY = 20
 
 
-class Conditions(NamedTuple):
-    rows: Ints
-    facets: list[Facet]
-    topics: Topics | None
+class Conditions:
+    """Those that some rows offer."""
+
+    def __init__(self, fields: "Fields", rows: Ints, progress: Progress) -> None:
+        self.rows, self._source, self._texts = rows, fields.topics, fields.texts
+        found = facets_of(fields.metadata, fields.texts, rows, FEWEST, progress)
+        self.facets = [each for each in found if len(each.costs)]
+        texts = (each for each in self.facets if isinstance(each, Words))
+        self.words = next((each for each in texts if each.field == self._source.text), None)
+        self.topics = Once(self._topics)
+
+    @property
+    def topics_are_sampled(self) -> bool:
+        """Whether topics would be made of words, from a small part of the rows that each word is tested on."""
+        return bool(self.words) and self._source.embeddings is None and len(self.rows) >= _MANY * MOST_ROWS
+
+    def _topics(self, progress: Progress) -> Topics | None:
+        source = self._source
+        if self.words is None and source.embeddings is None:
+            return None
+        found = clustering(source, self._texts.get(source.text), self.rows, progress)
+        return Topics(source, found, self.words, self.rows) if found.clusters else None
 
 
 class Fields:
@@ -32,28 +49,10 @@ class Fields:
         texts: Mapping[str, SplitTexts],
         topics: TopicSource | None = None,
     ) -> None:
-        self._metadata, self._texts, self._topics = metadata, texts, topics
+        self.metadata, self.texts, self.topics = metadata, texts, topics or TopicSource()
         self._last: Conditions | None = None
 
     def conditions(self, rows: Ints, progress: Progress) -> Conditions:
         if self._last is None or not np.array_equal(self._last.rows, rows):
-            self._last = self._read(rows, progress)
+            self._last = Conditions(self, rows, progress)
         return self._last
-
-    def _read(self, rows: Ints, progress: Progress) -> Conditions:
-        def read_facets() -> list[Facet]:
-            facets = facets_of(self._metadata, self._texts, rows, FEWEST, progress)
-            return [each for each in facets if len(each.costs)]
-
-        source = self._topics
-        if source is None or (source.embeddings is None and source.text not in self._texts):
-            return Conditions(rows, read_facets(), None)
-        import scipy.sparse  # noqa: F401  Each thread needs it, and two imports at once can see it half made.
-
-        with ThreadPoolExecutor(1) as pool:
-            clustered = pool.submit(clustering, source, self._texts.get(source.text), rows, progress)
-            facets = read_facets()
-        words = next((each for each in facets if isinstance(each, Words) and each.field == source.text), None)
-        topics = Topics(source, clustered.result(), words, rows)
-        has_topics = len(topics.costs) and (words or source.embeddings is not None)
-        return Conditions(rows, facets, topics if has_topics else None)

@@ -76,8 +76,8 @@ def discover(
     sample = _sample(values[rows].astype(np.float64), weights[rows].astype(np.float64), groups, rows)
     if len(rows) < 2 * FEWEST or not np.isfinite(sample.rate):
         return Discovery((), sample.rate, len(rows), 0)
-    _, facets, topics = fields.conditions(rows, progress)
-    candidates = shortlist(facets, topics, sample, FEWEST, level, progress)
+    conditions = fields.conditions(rows, progress)
+    facets, candidates = conditions.facets, shortlist(conditions, sample, level, progress)
     found = list(
         _findings(_columns_first(candidates, sample, level, most, progress), sample, level, most, progress)
     )

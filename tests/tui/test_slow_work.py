@@ -15,6 +15,7 @@ from workbench import apart
 from workbench.core.text import masking
 from workbench.features import export
 from workbench.progress import Cancelled, Progress
+from workbench.review.store import Store
 
 RUN = "id,text,gold,pred\na,short one,x,y\nb,{text},x,y\nc,short two,x,y\n"
 STALLED = """
@@ -107,6 +108,20 @@ async def test_the_end_of_a_long_list_is_reached_and_left():
         assert screen.current == "e2998" and "2,999 of 3,000" in screen.text
         await screen.press("g")
         assert screen.current == "e0"
+
+
+async def test_while_a_large_change_is_saved_the_cursor_moves_and_no_other_change_starts(monkeypatch):
+    gate, real = threading.Event(), Store.annotate
+    monkeypatch.setattr("workbench.tui.saving._QUICK", 2)
+    monkeypatch.setattr(Store, "annotate", lambda *given: (gate.wait(), real(*given))[1])
+    async with opened(write("run.csv", RUN.format(text="hello"))) as screen:
+        await screen.press("E", "#", "t", "x")
+        await tap(screen, "enter", "j", "u")
+        assert "2 of 3" in screen.text and "still being saved" in screen.text
+        gate.set()
+        await screen.until("Tagged 3 examples: x")
+        await screen.press("u")
+        assert "Undid the change to 3 examples" in screen.text
 
 
 async def test_a_long_export_shows_its_progress_and_esc_leaves_no_file(monkeypatch):

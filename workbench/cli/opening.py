@@ -14,7 +14,6 @@ from workbench.cli.printing import complain
 from workbench.core.run_paths import with_runs
 from workbench.errors import WorkbenchError
 from workbench.options import Options, metric_list, typed_path
-from workbench.redaction import trusted
 
 _shown_metrics = click.option(
     "--metrics",
@@ -73,8 +72,8 @@ def _start(options: Options, metrics: list[str], instead: str) -> None:
         _read_keys_from_the_terminal()
     from workbench.tui import run_app
 
-    if run_app(replace(options, shown_metrics=tuple(metrics))):
-        complain(trusted("The export was not finished, so quitting cancelled it."), "warning")
+    for warning in run_app(replace(options, shown_metrics=tuple(metrics))):
+        complain(warning, "warning")
 
 
 def _read_keys_from_the_terminal() -> None:

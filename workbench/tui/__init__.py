@@ -6,14 +6,20 @@ from typing import TYPE_CHECKING
 
 from workbench import drafts
 from workbench.options import Options
+from workbench.redaction import SafeText, trusted
 from workbench.tui.app import WorkbenchApp
 
 if TYPE_CHECKING:
     from workbench.core.selection import Selection
 
+_CUT_SHORT = {
+    "export": "The export was not finished, so quitting cancelled it.",
+    "saving": "The last change to the review was still being saved, and may be lost.",
+}
 
-def run_app(run: "Options | Selection") -> bool:
-    """Return when the user quits, with whether that cut an export short.
+
+def run_app(run: "Options | Selection") -> list[SafeText]:
+    """Return when the user quits, with a warning for each file that this left unwritten.
 
     What stopped the app is raised here, once the terminal is restored.
     """
@@ -28,9 +34,8 @@ def run_app(run: "Options | Selection") -> bool:
     with drafts.discarded_on_signal():
         if app.stopped_by:  # Whoever started the process is to see that it was signalled.
             signal.raise_signal(app.stopped_by)
-        was_exporting = "export" in app.background.close()
-        if was_exporting:
+        if "export" in (unfinished := app.background.close()):
             drafts.discard()
     if app.failure is not None:
         raise app.failure
-    return was_exporting
+    return [trusted(text) for group, text in _CUT_SHORT.items() if group in unfinished]

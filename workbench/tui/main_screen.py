@@ -14,6 +14,7 @@ from workbench.core.task.analysis import Finding
 from workbench.errors import WorkbenchError
 from workbench.features.checks.findings import background_findings
 from workbench.progress import Progress
+from workbench.tui import saving
 from workbench.tui.actions import ACTIONS, Handlers, Worded, offered
 from workbench.tui.bookmark import Bookmark, Bookmarker
 from workbench.tui.controls import CONTROLS, exporting, reloading, tagging_parts
@@ -145,7 +146,8 @@ class MainScreen(Navigator):
     def handlers(self) -> Handlers:
         if picking := tagging_parts.while_picking(self):
             return {**picking, "quit": self._bookmarker.quit}
-        return {**self._general_handlers(), **self.view.handlers(), **exporting.while_writing(self)}
+        usual = {**self._general_handlers(), **self.view.handlers()}
+        return saving.meanwhile(self, usual) | exporting.while_writing(self)
 
     def _general_handlers(self) -> Handlers:
         at = self.tabs.index(self.view) if self.view in self.tabs else len(self.tabs) - 1

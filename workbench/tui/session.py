@@ -50,6 +50,7 @@ class Session:
         self.goals: list[str] = []  # that were asked for, the latest first
         self.revealed: int | None = None
         self.marked: set[int] = set()
+        self.largest_change = 0  # to the review, in examples
         self.lens = ""
         self.suggesting = ""  # the tag that more errors are suggested for
         self.advances: bool | None = None  # to the next example after a tag; by default as the view has it

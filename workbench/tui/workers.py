@@ -84,8 +84,8 @@ class Workers:
         return group in self._latest and time.monotonic() - self._latest[group].asked_at > _NOTICEABLE
 
     def cancel_all(self) -> None:
-        """All but an export, whose result is a file and not a picture."""
-        for group in set(self._latest) - {"export"}:
+        """All but an export and a change to the review, whose results are files and not pictures."""
+        for group in set(self._latest) - {"export", "saving"}:
             self.cancel(group)
 
     def close(self) -> list[str]:

@@ -12,7 +12,7 @@ from workbench import apart
 T = TypeVar("T")
 Op = Literal["match", "sub", "del", "ins"]
 OPS: dict[str, Op] = {"equal": "match", "replace": "sub", "delete": "del", "insert": "ins"}
-_SLOW_CELLS = 10**9
+SLOW_CELLS = 10**9  # the product of two lengths, from which aligning them takes a tenth of a second
 
 
 class Step(NamedTuple):
@@ -25,7 +25,7 @@ class Step(NamedTuple):
 
 def aligned_by(method: Callable[..., T], first: Sequence[Any], second: Sequence[Any], **options: int) -> T:
     """One of rapidfuzz's alignments. A long one is made in another process, so that the screen does not freeze."""
-    if len(first) * len(second) < _SLOW_CELLS:
+    if len(first) * len(second) < SLOW_CELLS:
         return method(first, second, **options)
     return apart.called(partial(method, **options), first, second)
 

@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from rapidfuzz.distance import Levenshtein
 
 from workbench.arrays import Ints
+from workbench.core.text.alignment import aligned_by
 from workbench.core.text.scripts import UNSPACED, piece_pattern
 from workbench.core.text.tokens import Corpus, Tokens
 from workbench.tasks.generation.metrics.edits import NARROW_BAND
@@ -92,7 +93,7 @@ def _gaps(ref: str, hyp: str) -> Iterator[tuple[int, int, int, int, int]]:
     """Where each run of edits starts and ends in the reference, then in the output, and how many edits it has."""
     in_ref, in_hyp = _inner_places(ref), _inner_places(hyp)
     start, done, count = (0, 0), (0, 0), 0
-    for i, j, size in Levenshtein.editops(ref, hyp, score_hint=NARROW_BAND).as_matching_blocks():
+    for i, j, size in aligned_by(Levenshtein.editops, ref, hyp, score_hint=NARROW_BAND).as_matching_blocks():
         count, done = count + max(i - done[0], j - done[1]), (i + size, j + size)
         cuts = [at for at in range(size + 1) if i + at not in in_ref and j + at not in in_hyp]
         if len(cuts) > 1 or done == (len(ref), len(hyp)):

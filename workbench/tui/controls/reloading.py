@@ -21,6 +21,7 @@ from workbench.options import flag_name
 from workbench.progress import Progress
 from workbench.redaction import trusted
 from workbench.tasks import TASKS
+from workbench.tui import saving
 from workbench.tui.actions import Handlers
 from workbench.tui.navigator import Navigator
 from workbench.tui.session import Session
@@ -74,8 +75,9 @@ class Reloader:
             return partial(arrive, fresh, mapping)
 
         def arrive(fresh: Session, mapping: RowMapping) -> None:
-            # An open prompt is about rows of the old run, so the next poll tries again.
-            if main.footer.question is not None or session.workspace is not old:
+            # An open prompt, or a change that is being saved, is about rows of the old run. The next poll tries again.
+            is_busy = main.footer.question is not None or session.workers.is_busy(saving.GROUP)
+            if is_busy or session.workspace is not old:
                 self._seen = ()
                 return
             main.adopt(fresh, mapping)

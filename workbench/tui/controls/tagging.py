@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -22,6 +23,7 @@ from workbench.redaction import SafeText, one_line
 from workbench.tui.actions import Handlers, Worded
 from workbench.tui.controls.filtering import safely_among
 from workbench.tui.navigator import Navigator
+from workbench.tui.saving import save
 from workbench.tui.workers import Paint
 
 _UNDO = " u undoes."
@@ -73,6 +75,11 @@ def show_change(main: Navigator, message: str, advance: bool = False) -> None:
     main.say(message.removesuffix(_UNDO) if "undo" in main.used else message)
 
 
+def annotate(main: Navigator, rows: Ints, message: str, advance: bool = False, **changes: Any) -> None:
+    change = partial(main.session.workspace.annotations.annotate, rows, **changes)
+    save(main, len(rows), change, lambda count: show_change(main, message, advance))
+
+
 def add_starters(main: Navigator) -> None:
     added = editing.add_starters(main.session.workspace)
     show_change(main, f"Added {counted(added, 'common tag')}.{_UNDO}")
@@ -91,21 +98,23 @@ def _set_tag(main: Navigator, rows: Ints, tag: str, present: bool) -> None:
     workspace = main.session.workspace
     name, annotations = workspace.redactor.line(tag), workspace.annotations
     turn, saved = main.examples and main.examples.current_turn, _note_on(main, rows)
-    if present:
-        note = turn_notes.with_tag(saved, turn, tag) if turn else None
-        undo = (
-            " u undoes."
-            if annotations.annotate(rows, [tag], note=note, seen=is_queued(workspace, rows))
-            else ""
-        )
+
+    def added(count: int) -> None:
         numbers = list(annotations.tagged)[:9]
         is_news = tag in numbers and not any(each.removeprefix("tag-").isdigit() for each in main.used)
         shortcut = f" Key {numbers.index(tag) + 1} gives this tag from now on." if is_news else ""
-        show_change(main, f"Tagged {_place(main, rows)}: {name}.{shortcut}{undo}", main.advances)
-    elif annotations.annotate(rows, remove=[tag]):
-        show_change(main, f"Removed {name} from {named(main, rows)}. u undoes.")
+        said = f"Tagged {_place(main, rows)}: {name}.{shortcut}{_UNDO if count else ''}"
+        show_change(main, said, main.advances)
+
+    def removed(count: int) -> None:
+        said = f"Removed {name} from {named(main, rows)}.{_UNDO}"
+        show_change(main, said if count else f"{name} was not there, or a rule gives it.")
+
+    if present:
+        note, seen = turn_notes.with_tag(saved, turn, tag) if turn else None, is_queued(workspace, rows)
+        save(main, len(rows), partial(annotations.annotate, rows, [tag], note=note, seen=seen), added)
     else:
-        show_change(main, f"{name} was not there, or a rule gives it.")
+        save(main, len(rows), partial(annotations.annotate, rows, remove=[tag]), removed)
 
 
 def _ask_tag(main: Navigator) -> None:
@@ -171,16 +180,21 @@ def _ask_note(main: Navigator) -> None:
         if typed != shown:
             note = placeholders.restore(typed)
             note = turn_notes.with_remark(whole, turn, note) if turn else note.replace(" ↵ ", "\n")
-            workspace.annotations.annotate(rows, note=note)
             done = "Saved" if typed.strip() else "Cleared"
-            show_change(main, f"{done} the note on {_place(main, rows)}. u undoes.")
+            annotate(main, rows, f"{done} the note on {_place(main, rows)}. u undoes.", note=note)
 
     hint = "Enter saves. An empty note clears it."
     main.ask(f"note on {_place(main, rows)}", apply, hint, shown, keep_initial=True)
 
 
 def _turn_back(main: Navigator, turn: Callable[[], list[int] | None], done: str, verb: str) -> None:
-    if (rows := turn()) is None:
+    # It reads the whole review again, so it is as slow as that is large.
+    size = max(main.session.largest_change, len(main.session.workspace.identity.stored))
+    save(main, size, turn, partial(_show_turned, main, done, verb))
+
+
+def _show_turned(main: Navigator, done: str, verb: str, rows: list[int] | None) -> None:
+    if rows is None:
         main.say(f"There is nothing to {verb}.", palette.WARNING)
     else:
         if len(rows) == 1 and main.advances:
@@ -219,7 +233,7 @@ def _save_query(main: Navigator) -> None:
 
     def ask_name(key: str) -> None:
         if key in ("r", "s"):
-            label, save = ("tag for the rule", save_rule) if key == "r" else ("name of the slice", save_slice)
-            main.ask(label, save, redactor.line(text))
+            label, keep = ("tag for the rule", save_rule) if key == "r" else ("name of the slice", save_slice)
+            main.ask(label, keep, redactor.line(text))
 
     main.ask("save as: r a rule that tags, s a slice", ask_name, redactor.line(text), one_key=True)

@@ -15,7 +15,7 @@ from workbench.features.causes.search import Causes
 from workbench.features.tags import correcting, sampling
 from workbench.redaction import one_line, trusted
 from workbench.tui.actions import Handlers
-from workbench.tui.controls.tagging import named, show_change, targets
+from workbench.tui.controls.tagging import annotate, named, show_change, targets
 from workbench.tui.navigator import Navigator
 from workbench.tui.widgets.footer import among
 
@@ -84,8 +84,8 @@ def _open_queue(main: Navigator) -> None:
 
 def _judge(main: Navigator, verdict: str | None) -> None:
     rows = targets(main)
-    main.session.workspace.annotations.annotate(rows, verdict=verdict, seen=True)
-    show_change(main, f"{named(main, rows)}: {verdict or 'reviewed'}. u undoes.", advance=True)
+    said = f"{named(main, rows)}: {verdict or 'reviewed'}. u undoes."
+    annotate(main, rows, said, advance=True, verdict=verdict, seen=True)
 
 
 def _ask_label(main: Navigator) -> None:
@@ -100,11 +100,11 @@ def _ask_label(main: Navigator) -> None:
 def correct(main: Navigator, rows: Ints, typed: str) -> None:
     workspace = main.session.workspace
     correction = correcting.as_stored(workspace, typed)
-    workspace.annotations.annotate(rows, correction=correction, seen=sampling.is_queued(workspace, rows))
     done = "The correction is gone"
     if typed.strip():
         done = f"Corrected {named(main, rows)} to {workspace.redactor.line(typed)}"
-    show_change(main, f"{done}. Tags has the scores before and after.", main.advances)
+    said, seen = f"{done}. Tags has the scores before and after.", sampling.is_queued(workspace, rows)
+    annotate(main, rows, said, main.advances, correction=correction, seen=seen)
 
 
 def check_label(main: Navigator, rows: Ints, decision: str) -> None:
@@ -120,9 +120,9 @@ def _ask_cause(main: Navigator) -> None:
         raise WorkbenchError("Only an error has a cause.")
 
     def overrule(typed: str) -> None:
-        workspace.annotations.annotate(rows, cause=(stored := as_stored(typed, kinds)))
+        stored = as_stored(typed, kinds)
         done = f"now has the cause {stored}" if stored else "has its cause by the rules again"
-        show_change(main, f"{named(main, rows)} {done}. u undoes.", main.advances)
+        annotate(main, rows, f"{named(main, rows)} {done}. u undoes.", main.advances, cause=stored)
 
     hint = "OLD=NEW changes one of several. An empty answer goes back to the rules."
     held = workspace.redactor.line(workspace.annotations.causes.get(int(rows[0]), ""))

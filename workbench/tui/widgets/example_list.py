@@ -8,6 +8,7 @@ import numpy as np
 from rich.cells import cell_len
 from rich.text import Text
 
+from workbench.arrays import mask_at
 from workbench.core.display import palette
 from workbench.core.display.numbers import counted
 from workbench.core.example import Example
@@ -67,7 +68,11 @@ class ExampleList(Grid):
         self.detail.point_at(*self._session.pointers.get(selection.state.opened, (None, None)))
         if marked := self._session.marked:
             # A tag must not land on a row that is out of sight.
-            marked &= set(selection.listed[np.isin(selection.listed, list(marked))].tolist())
+            rows, is_listed = (
+                np.fromiter(marked, np.int64),
+                mask_at(selection.listed, len(selection.workspace.run)),
+            )
+            marked.difference_update(rows[~is_listed[rows]].tolist())
         found = None if row is None else selection.listing.position_of(row)
         self.row = max(0, min(position, self.row_count() - 1)) if found is None else found
         self.redraw()

@@ -4,9 +4,10 @@ WER is written out here because that is much faster than jiwer: see docs/perform
 """
 
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import pairwise, repeat
+from typing import Any
 
 import numpy as np
 from rapidfuzz.distance import Editops, LCSseq, Levenshtein
@@ -15,6 +16,7 @@ from rapidfuzz.process import cpdist
 from workbench.arrays import Floats, Ints, Mask, ratio
 from workbench.core.metrics import marks
 from workbench.core.metrics.metric import UNBOUNDED, Bounds, Card, Metric
+from workbench.core.text.alignment import SLOW_CELLS, aligned_by
 from workbench.core.text.tokens import Tokens
 
 HITS, SUBSTITUTIONS, DELETIONS, INSERTIONS = range(4)
@@ -42,9 +44,15 @@ def _marked(scripts: Iterable[Editops], sources: Ints, targets: Ints) -> Iterato
     return map(Editops.apply, scripts, old, new)
 
 
+def _aligner(reference: Tokens, hypothesis: Tokens) -> Callable[[Any, Any], Editops]:
+    """Only a run that has a very long pair pays for testing each one."""
+    has_long = int(reference.lengths.max(initial=0)) * int(hypothesis.lengths.max(initial=0)) >= SLOW_CELLS
+    return partial(aligned_by, Levenshtein.editops) if has_long else Levenshtein.editops
+
+
 def matched(reference: Tokens, hypothesis: Tokens) -> tuple[Mask, Mask]:
     """Which tokens of each side the alignment matches."""
-    scripts = list(map(Levenshtein.editops, sequences(reference), sequences(hypothesis)))
+    scripts = list(map(_aligner(reference, hypothesis), sequences(reference), sequences(hypothesis)))
     lengths = reference.lengths, hypothesis.lengths
     sides = _marked(map(Editops.inverse, scripts), *lengths[::-1]), _marked(scripts, *lengths)
     ours, theirs = (np.frombuffer("".join(each).encode(), np.uint8) == ord(_HIT) for each in sides)
@@ -66,7 +74,9 @@ def count_edits(reference: Tokens, hypothesis: Tokens) -> Ints:
     # The hits lie between these two bounds, and only where they differ is the alignment itself needed.
     hit = np.maximum(reference.lengths, hypothesis.lengths) - distance
     rows = np.flatnonzero(hit < common)
-    scripts = map(Levenshtein.editops, *(map(side.__getitem__, rows.tolist()) for side in (refs, hyps)))
+    scripts = map(
+        _aligner(reference, hypothesis), *(map(side.__getitem__, rows.tolist()) for side in (refs, hyps))
+    )
     marked = _marked(scripts, reference.lengths[rows], hypothesis.lengths[rows])
     hit[rows] = list(map(str.count, marked, repeat(_HIT)))
     # The other three follow from the distance and the two lengths.

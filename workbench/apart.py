@@ -3,6 +3,7 @@
 A regular expression or an alignment keeps the lock until it is done, so on a huge text even a thread freezes the keys.
 """
 
+import atexit
 import os
 import pickle
 import subprocess
@@ -39,6 +40,7 @@ def _answer(request: bytes, progress: Progress) -> bytes:
     pipe, answers = subprocess.PIPE, list[bytes]()
     child = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, env=env)
     exchange = threading.Thread(target=lambda: answers.append(child.communicate(request)[0]), daemon=True)
+    atexit.register(child.kill)  # The program may end before this thread sees that it is cancelled.
     try:
         exchange.start()
         while exchange.is_alive():
@@ -46,4 +48,5 @@ def _answer(request: bytes, progress: Progress) -> bytes:
             exchange.join(0.01)
     finally:
         child.kill()
+        atexit.unregister(child.kill)
     return b"".join(answers)

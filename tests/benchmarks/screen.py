@@ -30,6 +30,7 @@ import pandas
 from textual.app import App
 from textual.widgets import Static
 class Bare(App):
+    BINDINGS = [("q", "quit")]
     def compose(self): yield Static("ready")
 Bare().run()
 """
@@ -137,7 +138,7 @@ def opened(path):
 def start(folder, sizes):
     def seconds(words, ready):
         with closing(Program(words, ready)) as program:
-            return program.start_seconds
+            return program.start_seconds, program.quit()
 
     samples = "three-class", "tickets"
     programs = (
@@ -145,9 +146,10 @@ def start(folder, sizes):
         *(([*WORKBENCH, "demo", name], "errors first") for name in samples),
     )
     runs = [[seconds(*each) for each in programs] for _ in range(5)]
-    bare, *ours = map(statistics.median, zip(*runs, strict=True))
-    for name, each in zip(samples, ours, strict=True):
-        print(f"start, {name}: {each:.2f} s, bare app {bare:.2f} s: {each / bare:.2f} times")
+    bare, *ours = np.median(runs, axis=0)
+    for name, times in zip(samples, ours, strict=True):
+        for what, took, peer in zip(("start", "quitting"), times, bare, strict=True):
+            print(f"{what}, {name}: {took:.2f} s, bare app {peer:.2f} s: {took / peer:.2f} times")
 
 
 def keys(folder, sizes):
@@ -168,6 +170,8 @@ def keys(folder, sizes):
 def _binary_steps(program):
     yield "binary threshold", program.median("]")
     yield "binary threshold, held", program.hold("]" * 30 + "[" * 30)
+    program.press("E")
+    yield "in the list of all examples", program.median("[", repeats=5)
     program.press("H")
     yield "in the Threshold view", program.median("[")
     yield "in the Threshold view, held", program.hold("[" * 30 + "]" * 30)
@@ -225,9 +229,7 @@ def texts(folder, sizes):
     lengths = 0, 10**6, 10**7
     paths = [_with_long_text(folder, length, 0) for length in lengths]
     runs = [[_first_frame_and_quit(path) for path in paths] for _ in range(5)]
-    plain, *others = (
-        list(map(statistics.median, zip(*each, strict=True))) for each in zip(*runs, strict=True)
-    )
+    plain, *others = np.median(runs, axis=0)
     for length, times in zip(lengths[1:], others, strict=True):
         for name, took, without in zip(("first frame", "quitting"), times, plain, strict=True):
             print(

@@ -126,7 +126,11 @@ class Session:
         if state.settings == at_start.settings:
             return scene
         before = self._at_start
-        if before is None or before.selection.state != at_start or before.selection.scope.reads_review:
+        is_known = before and (before.selection.workspace, before.selection.state) == (
+            self.workspace,
+            at_start,
+        )
+        if before is None or not is_known or before.selection.scope.reads_review:
             before = self._at_start = self._scene(Selection(self.workspace, at_start))
         return replace(scene, before=before)
 

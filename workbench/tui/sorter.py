@@ -1,5 +1,6 @@
 """Sorting the scores in the background, for the threshold that the keys move."""
 
+from dataclasses import replace
 from functools import partial
 
 from workbench.core.sorted_selection import SortedSelection
@@ -30,6 +31,16 @@ class Sorter:
         self._asked, session.sorted = asked, None
 
         def work(progress: Progress) -> Paint:
-            return partial(setattr, session, "sorted", SortedSelection.of(selection, label, progress))
+            return partial(arrive, SortedSelection.of(selection, label, progress))
+
+        def arrive(found: SortedSelection | None) -> None:
+            session.sorted = found
+            if found and not session.scene.before:
+                session.workers.request("sorting", rehearse, patience=0)
+
+        def rehearse(progress: Progress) -> Paint:
+            """A step is shown against the starting numbers, which then need not be found at the first one."""
+            session.scene_for(replace(state, settings=thresholds.stepped(state.settings, label, 0.01)))
+            return lambda: None
 
         session.workers.request("sorting", work, patience=0)

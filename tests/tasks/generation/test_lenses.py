@@ -55,7 +55,7 @@ def test_the_marks_of_the_wer_and_bleu_lenses_add_up_to_the_counts_in_the_scores
 @pytest.mark.slow
 @given(corpora(WORDS[:-1], (" ", "", "\n")))
 def test_the_data_of_the_other_lenses_gives_back_their_scores(corpus):
-    for shown in pairs(*corpus).show():
+    for shown in pairs(*corpus, raw=True).show():
         aligned, common = shown["character_alignment"], shown["rougeL_subsequence"]
         stretches, length = aligned["stretches"], aligned["reference_length"]
         assert "".join(each["ref"] for each in stretches) == shown[aligned["reference"]].strip()

@@ -3,7 +3,8 @@
 import re
 from functools import lru_cache
 
-from workbench.redaction.detectors.cues import deferred
+from workbench.redaction.detectors import CUES
+from workbench.redaction.detectors.cues import deferred, words_of
 from workbench.redaction.detectors.people import NAME
 from workbench.redaction.detectors.uncued_names import THING_FIELDS
 
@@ -35,6 +36,13 @@ _OF_THINGS = deferred(
     rf"(?:.*_)?(?:(?:{THING_FIELDS}|system|file|path|doc|document|utt|utterance|version)(?:_?name)?|ids?|key|uuid|hash)"
 )
 _PLAIN_NUMBER = deferred(r"[-+]?\d+(?:\.\d+)?")
+# Short numbers, decimals and ISO times, which only a column's name can make sensitive. RE2 reads it too.
+MEASUREMENT = (
+    r"-?[0-9]{1,6}(?:\.[0-9]+)?(?:e-[0-9]+)?"
+    r"|(?:19|20)[0-9]{2}-[01][0-9]-[0-3][0-9]"
+    r"(?:[T ][0-9]{2}:[0-9]{2}(?::[0-9]{2}(?:\.[0-9]+)?)?(?:Z|[+-][0-9:]{4,5})?)?"
+)
+is_measurement = re.compile(MEASUREMENT).fullmatch
 _NO_VALUE = re.compile(r"|nan|none|null|n/?a|unknown|true|false", re.IGNORECASE)
 
 
@@ -55,6 +63,12 @@ def kind_of(column: str, value: str) -> str | None:
 def is_guessed_at(column: str, value: str) -> bool:
     """Whether the cell is searched for values with no cue. Only its column can say what a plain number is."""
     return not (_PLAIN_NUMBER.fullmatch(value) or _OF_THINGS.fullmatch(plain(column)[-100:]))
+
+
+@lru_cache(maxsize=4096)
+def has_cue(column: str) -> bool:
+    """Whether the name may say what a number or a date under it is."""
+    return bool(_cues_of(column)) or not CUES.isdisjoint(words_of(plain(column).replace("_", " ")))
 
 
 @lru_cache(maxsize=4096)

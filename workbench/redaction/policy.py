@@ -66,7 +66,12 @@ class Policy:
         """The spans of a metadata value. Its column's name is a cue: bare digits under `phone` are a phone number."""
         if self.rules.masks(column):
             return [Span(0, len(value), MASKED)] if value else []
+        if columns.is_measurement(value) and self.shows_measurements(column):
+            return []
         return undisguised(value, partial(self._cell_spans, normalised(column)))
+
+    def shows_measurements(self, column: str) -> bool:
+        return self.is_built_in and not columns.has_cue(normalised(column))
 
     def _cell_spans(self, column: str, value: str) -> list[Span]:
         lead = columns.plain(column).replace("_", " ") + ": "

@@ -28,6 +28,7 @@ from workbench.features.examples.records import (
     texts_of,
 )
 from workbench.redaction import Redactor
+from workbench.redaction.columns import MEASUREMENT
 from workbench.redaction.screening import may_hold_values
 
 RecordColumns = dict[str, list[Any]]
@@ -107,10 +108,17 @@ class _Records:
         codes, distinct = encode(column.take(rows).strings)
         holder = np.empty(len(distinct), np.int64)
         holder[codes] = rows
-        alone, cells = ExampleText({}, self._redactor), cell_values(column, holder)
-        values = [cell_of(alone, name, written, value) for written, value in cells]
-        changed = [isinstance(x, str) and x != written for x, (written, _) in zip(values, cells, strict=True)]
-        return list(map(values.__getitem__, codes.tolist())), np.array(changed, bool)[codes]
+        redactor, alone = self._redactor, ExampleText({}, self._redactor)
+        values, is_changed = cell_values(column, holder), np.zeros(len(distinct), bool)
+        is_doubtful = np.ones(len(distinct), bool)
+        if redactor.raw or redactor.policy.shows_measurements(name):
+            is_doubtful = ~to_mask(pc.match_substring_regex(distinct, f"^(?:{MEASUREMENT})$"))
+        for place, written in zip(
+            np.flatnonzero(is_doubtful).tolist(), distinct.filter(is_doubtful).to_pylist(), strict=True
+        ):
+            values[place] = shown = cell_of(alone, name, written, values[place])
+            is_changed[place] = isinstance(shown, str) and shown != written
+        return list(map(values.__getitem__, codes.tolist())), is_changed[codes]
 
     def _has_hidden(self, name: str, column: Column, among: Mask) -> Mask:
         redactor, texts = self._redactor, column.strings

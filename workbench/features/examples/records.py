@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from workbench.arrays import Floats, Ints, defined
+from workbench.arrays import Floats, Ints
 from workbench.core.column import Column, take
 from workbench.core.example import NO_LABEL, Example, Record, Scalar, ShownPart
 from workbench.core.selection import Selection
@@ -79,7 +79,9 @@ def _batch(
     # On screen a conversation has a pane of its own, and is too long to redact for each row of a list.
     exported = [name for name, each in workspace.fields.metadata.items() if each is messages and every_score]
     metadata = {
-        redactor.name(name): cell_values(column, rows)
+        redactor.name(name): list(
+            zip(column.take(rows).strings.to_pylist(), cell_values(column, rows), strict=True)
+        )
         for name, column in workspace.fields.metadata.items()
         if column is not messages
     }
@@ -183,17 +185,16 @@ def of_other_run(
     return columns
 
 
-def cell_values(column: Column, rows: Ints) -> list[tuple[str, Any]]:
-    """Each value as text, and as a number where the whole column is written as plain numbers."""
-    strings = column.take(rows).strings.to_pylist()
+def cell_values(column: Column, rows: Ints) -> list[Any]:
+    """Each value as a number where the whole column is written as plain numbers, and otherwise as text."""
     typed = column.typed
-    if pa.types.is_integer(typed.type) or pa.types.is_floating(typed.type) or pa.types.is_boolean(typed.type):
-        return list(zip(strings, take(typed, rows).to_pylist(), strict=True))
-    return [(each, each if each or column.is_text else None) for each in strings]
+    if pa.types.is_floating(typed.type):
+        return score_values(take(typed, rows).cast(pa.float64()).to_numpy())
+    if pa.types.is_integer(typed.type) or pa.types.is_boolean(typed.type):
+        return list(take(typed, rows).to_pylist())
+    return [each if each or column.is_text else None for each in column.take(rows).strings.to_pylist()]
 
 
-def cell_of(text: ExampleText, name: str, written: str, value: Any) -> Scalar:
+def cell_of(text: ExampleText, name: str, written: str, value: Scalar) -> Scalar:
     safe = text.beside(written, name)
-    if safe != written or not (value is None or isinstance(value, int | float)):
-        return safe
-    return defined(value) if isinstance(value, float) else value
+    return safe if safe != written or isinstance(value, str) else value

@@ -87,7 +87,7 @@ COVERED = (
 
 _ESCAPED_SPACE = re.compile(r"\\[nrt]")
 _DIGIT, _DIGITS = re.compile(r"\d"), re.compile(r"\d+")
-_CUES = frozenset(cue for each in DETECTORS + GUESSES for cue in each.cues)
+CUES = frozenset(cue for each in DETECTORS + GUESSES for cue in each.cues)
 # Of DETECTORS, those that need neither a digit nor a cue word all need one of these, or a long word.
 _MARK = re.compile(r"[@＠%=/]")
 _LONG_WORD = 18
@@ -147,7 +147,7 @@ def _prepared(text: str) -> _Prepared:
     if "\\" in text:
         # In JSON, the letter of an escaped line break would pass for the start of the value's word.
         text = _ESCAPED_SPACE.sub("  ", text)
-    return _Prepared(text, _DIGIT.subn("", text, _PLENTY)[1], _CUES.intersection(words_of(text)))
+    return _Prepared(text, _DIGIT.subn("", text, _PLENTY)[1], CUES.intersection(words_of(text)))
 
 
 def _applies(detector: Detector, digits: int, cues: frozenset[str]) -> bool:
@@ -190,6 +190,6 @@ def _cue_places(text: str) -> dict[str, list[tuple[int, int]]]:
     lower, places, end = text.replace("İ", "i").lower(), defaultdict(list), 0
     for word in words_of(lower):
         end = lower.index(word, end) + len(word)
-        if word in _CUES:
+        if word in CUES:
             places[word].append((end - len(word), end))
     return places

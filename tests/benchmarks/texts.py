@@ -117,7 +117,12 @@ def logs(folder, size, references):
     if not paths["JSON Lines"].exists():
         folder.mkdir(exist_ok=True)
         answers = [(i, *each) for i, each in enumerate(_answers(size, references == "long"))]
-        log = {"version": 2, "status": "success", "eval": {"task": "sums", "model": "generated"}, "plan": {}}
+        log = {
+            "version": 2,
+            "status": "success",
+            "eval": {"run_id": "r", "task": "sums", "model": "generated"},
+            "plan": {},
+        }
         paths["Inspect"].write_text(
             json.dumps(log | {"samples": [_inspect_sample(*each) for each in answers]})
         )

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
 from workbench.core.task.diagnosis import GENERAL_CAUSES, Explanation
 from workbench.tasks.generation.answers.extraction import extract, letter_of, without_thinking
 from workbench.tasks.generation.answers.likeness import CLOSE, PARTLY, SAME, likeness
@@ -72,7 +74,8 @@ _REFUSAL = re.compile(
     r"|\b(?:not enough|insufficient|no) information|\b(?:cannot|can['’]t) be (?:determined|answered)"
 )
 _NO_MATCH = re.compile(r"\[invalid\w*\]|")
-_LOOP = re.compile(r"(\S.{3,200}?)(?:\s*\1){3}", re.DOTALL)
+_LONGEST_LOOP = 201  # characters
+_LOOP = re.compile(rf"(\S.{{3,{_LONGEST_LOOP - 1}}}?)(?:\s*\1){{3}}", re.DOTALL)
 _FINISHED = re.compile(r"""[.!?。)\]}"'”*$`>]\s*\Z""")
 _SENTENCES = re.compile(r"(?<=[.!?])\s+(?=[A-Z])|\n+")
 _OPENING, _ENDING = 300, 1000  # characters
@@ -91,7 +94,7 @@ def cause_of(
 def _causes(answer: Answer, question: str, reached_limit: bool, longest: int) -> Iterator[tuple[str, str]]:
     output, in_full = without_thinking(answer.output), extract(answer.output)
     if not in_full.is_marked:
-        if len(answer.output) > 100 and _LOOP.search(answer.output[-_ENDING:]):
+        if len(answer.output) > 100 and _loops(answer.output[-_ENDING:]):
             yield "looping", ""
         if reached_limit:
             yield "cut-off", "the log says that it reached a limit"
@@ -131,6 +134,14 @@ def _causes(answer: Answer, question: str, reached_limit: bool, longest: int) ->
                 yield _BY_LIKENESS[degree], why
     elif not answer.is_marked and _has_gold(answer, _SENTENCES.split(output)[0]):
         yield "extraction", "gold is in the first sentence"
+
+
+def _loops(text: str) -> bool:
+    """The pattern is slow to fail, so it reads only a text whose letters come four times running."""
+    letters = np.frombuffer("".join(text.split()).encode("utf-32-le"), "<u4")
+    periods = range(1, min(_LONGEST_LOOP, len(letters) // 4) + 1)
+    repeats = any(b"\1" * 3 * each in (letters[each:] == letters[:-each]).tobytes() for each in periods)
+    return repeats and bool(_LOOP.search(text))
 
 
 def _has_gold(answer: Answer, text: str) -> bool:

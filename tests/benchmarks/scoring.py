@@ -16,6 +16,7 @@ import os
 import statistics
 import tempfile
 import timeit
+from concurrent.futures import ProcessPoolExecutor
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -45,6 +46,12 @@ _PEERS = {
 }
 
 
+def apart(work, *arguments):
+    """Call it in another process, since a child's peak memory counts from its parent's."""
+    with ProcessPoolExecutor(1) as pool:
+        return pool.submit(work, *arguments).result()
+
+
 def beside_first(title, commands, repeats):
     """Print each command's time, and how many times as long as the first it takes."""
     found = in_turn(repeats, *commands.values())
@@ -55,7 +62,7 @@ def beside_first(title, commands, repeats):
 
 def pairs(folder, scale, repeats):
     for wrong in (_FEW_EDITS, _MANY_EDITS):
-        run = texts.pairs(folder, scale * _PAIRS, wrong)
+        run = apart(texts.pairs, folder, scale * _PAIRS, wrong)
         ref, hyp = run / "ref.txt", run / "hyp.txt"
         typed = *REPORT, "--ref", ref, "--hyp", hyp
         commands = {
@@ -71,7 +78,7 @@ def pairs(folder, scale, repeats):
 
 def logs(folder, scale, repeats):
     for references in ("short", "long"):
-        for name, path in texts.logs(folder, scale * _ANSWERS, references).items():
+        for name, path in apart(texts.logs, folder, scale * _ANSWERS, references).items():
             commands = {
                 "report --metrics grade": (*REPORT, path, "--metrics", "grade"),
                 "report": (*REPORT, path),
@@ -83,7 +90,7 @@ def in_process(folder, scale, repeats):
     import werx
 
     TASKS.load()
-    run = texts.pairs(folder, scale * _PAIRS, _FEW_EDITS)
+    run = apart(texts.pairs, folder, scale * _PAIRS, _FEW_EDITS)
     ref, hyp = ((run / name).read_text().splitlines() for name in ("ref.txt", "hyp.txt"))
 
     def ours(name):
@@ -114,7 +121,7 @@ def in_process(folder, scale, repeats):
 def metrics(folder, scale, repeats):
     if scale != 1:
         return
-    run = texts.pairs(folder, _PAIRS, _FEW_EDITS)
+    run = apart(texts.pairs, folder, _PAIRS, _FEW_EDITS)
     ref, hyp = run / "ref.txt", run / "hyp.txt"
     for names, (peer, code) in _PEERS.items():
         ours = *REPORT, "--ref", ref, "--hyp", hyp, "--metrics", names
@@ -136,7 +143,7 @@ def main(about, parts):
         os.environ["WORKBENCH_REVIEW_DIR"] = scratch
         for scale in arguments.scales:
             for name in arguments.parts:
-                parts[name](arguments.folder, scale, arguments.repeats if scale == 1 else 1)
+                apart(parts[name], arguments.folder, scale, arguments.repeats if scale == 1 else 1)
 
 
 if __name__ == "__main__":

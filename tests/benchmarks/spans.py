@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from tests.benchmarks.scoring import REPORT, beside_first, main
+from tests.benchmarks.scoring import REPORT, apart, beside_first, main
 from tests.files import selection_of
 from workbench.core.selection import Selection
 
@@ -57,7 +57,7 @@ def threshold_step(path):
 
 
 def reports(folder, scale, repeats):
-    lines, columns = written(folder, scale * _SENTENCES)
+    lines, columns = apart(written, folder, scale * _SENTENCES)
     commands = {
         "seqeval's F1, JSON Lines": ("-c", _SEQEVAL, lines),
         "report, JSON Lines": (*REPORT, lines),

@@ -81,8 +81,8 @@ def shown_value(redactor: Redactor, column: str, value: str) -> SafeText | None:
 
 
 def _is_evident(phrase: str, redactor: Redactor) -> bool:
-    # Without the model, which is slow and only guesses at a word out of context.
-    return bool(Policy(redactor.policy.rules).spans(phrase))
+    # Without the model or the guesses, which need a word's context.
+    return bool(Policy(redactor.policy.rules, guesses=False).spans(phrase))
 
 
 class _Uses(NamedTuple):

@@ -11,7 +11,8 @@ _LOWER_WORD = deferred(r"(?<![\w'’\\/.@-])[^\W\d_A-Z]{2,}+(?![\w/@])")
 _OPENING = deferred(r"[A-Z][a-zß-ÿ]+")
 _GERMAN = vocabulary(
     """der die das und ist nicht ein eine einen einem einer dem den ich sie wir mit für auf zu von im sind wird bitte
-    mein meine ihr ihre sich zum zur nach bei beim vor aus wurde werden haben kommt guten vielen"""
+    mein meine ihr ihre sich zum zur nach bei beim vor aus wurde werden haben kommt guten vielen
+    gute guter kein keine"""
 )
 # The small words of other languages. TextBlob lists several as English.
 FOREIGN_WORDS = _GERMAN | vocabulary(

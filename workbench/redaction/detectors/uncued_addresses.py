@@ -100,6 +100,8 @@ def _around(text: str, house: re.Match[str]) -> tuple[int, int] | None:
         return None
     start, end = words.extent(text, house, before, after)
     loose = sum(not is_marked(word) for word in before + after)
+    if not is_named and language(text, *house.span()) == "german":
+        return None  # Its nouns have capitals, so a whole sentence can pass for an address.
     if loose <= (_MOST_LOOSE_IF_NAMED if is_named else _MOST_LOOSE).get(language(text, start, end), -1):
         return start, end
     # In another language no word is ordinary, so it takes a street word, and capitals show how far the address goes.

@@ -84,7 +84,7 @@ def test_the_rest_of_the_sentence_stays(text, shown):
         "I use Apple Pay with my Monzo card, and Claude Opus or Llama 3 for English.",
         "ValueError in MyClass at /home/Maria/run.py, Figure 3",
         "Die Rechnung für den Drucker ist seit 14 Tagen offen.",
-        "Der Bus nach Kassel fährt von Bahnsteig 4 ab.",
+        "Der Bus nach Kassel fährt von Gleis 4 ab.",
         "この 20 年間 で 科学 は 進み まし た",
         "order #48213975, ticket number is 48213975, INV-2024-00123",
         "on 20240305, 2024-03-05T10:15:22Z, 1990-1995, 9.00-17.30",

@@ -3,7 +3,7 @@ import pytest
 
 import workbench
 from tests.files import pairs, write
-from workbench.core.listing import Listing
+from workbench.core.listing import Listing, Part
 
 
 @pytest.mark.parametrize(
@@ -28,9 +28,24 @@ def test_any_page_of_several_unordered_parts_is_that_of_a_full_sort(distinct):
     key[::4] -= distinct  # These are all that the sample sees, so it misleads.
     expected = rows[np.lexsort((rows, key))]
     for start in (0, 500, 17_400, 40_000, 69_990):
-        listing = Listing([(rows[:20_000], key[:20_000]), (rows[20_000:], key[20_000:])])
+        listing = Listing([Part(rows[:20_000], key[:20_000]), Part(rows[20_000:], key[20_000:])])
         assert listing.position_of(expected[start]) == start
         assert listing.page(start, start + 40).tolist() == expected[start : start + 40].tolist()
+
+
+@pytest.mark.parametrize("distinct", [3, 5000, 10**9])
+def test_the_first_page_of_indexed_stretches_is_that_of_a_full_sort(distinct):
+    random = np.random.default_rng(distinct)
+    rows, key = random.permutation(400_000), random.integers(distinct, size=400_000).astype(float)
+    stretches = [(3, 9), (70, 150_001), (150_100, 150_140), (200_000, 400_000)]
+    key[
+        [2, 3, 70, 150_000, 150_001, 150_139]
+    ] = -1  # Some lie just outside, and the others in no whole block.
+    chosen, whole = np.concatenate([np.arange(*each) for each in stretches]), Part.indexed(rows, key)
+    expected = rows[chosen][np.lexsort((rows[chosen], key[chosen]))]
+    assert (
+        Listing([whole.stretch(*each) for each in stretches]).page(0, 512).tolist() == expected[:512].tolist()
+    )
 
 
 def test_the_most_confident_errors_come_first():

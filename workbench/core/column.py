@@ -169,6 +169,9 @@ def take(values: pa.ChunkedArray, rows: Ints) -> pa.ChunkedArray:
         return values[:0]
     if values.num_chunks < 2 or len(rows) >= len(values) // 16:
         return values.take(rows)
+    if len(rows) < values.num_chunks // 8:  # Even to list the chunks would take longer.
+        pieces = [values.slice(row, 1).chunk(0) for row in rows.tolist()]
+        return pa.chunked_array(pieces).take(np.arange(len(rows)))
     ends = np.cumsum([len(chunk) for chunk in values.chunks])
     owners = np.searchsorted(ends, rows, "right")
     order = np.argsort(owners, kind="stable")

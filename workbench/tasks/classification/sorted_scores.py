@@ -43,7 +43,7 @@ class SortedClasses:
     rows: Ints
     scores: Floats
     weights: Floats | None  # before each example, the sum of them
-    keys: dict[int, Floats]  # for lists, by the side of the threshold that an example is on
+    keys: dict[int, Part]  # for lists, by the side of the threshold that an example is on
 
     cut_fields: ClassVar[Collection[str]] = ("gold", "pred")
     fixed_fields: ClassVar[Collection[str]] = (
@@ -109,8 +109,7 @@ class Cut:
         self.groups: Ints = kinds.group[kind]
 
     def part(self, number: int) -> Part:
-        stretch = slice(self._starts[number], self._stops[number])
-        return self._source.rows[stretch], self._source.keys[self._sides[number]][stretch]
+        return self._source.keys[self._sides[number]].stretch(self._starts[number], self._stops[number])
 
 
 def sort_scores(subset: Subset[Decisions], label: int | None, progress: Progress) -> SortedClasses | None:
@@ -133,7 +132,9 @@ def sort_scores(subset: Subset[Decisions], label: int | None, progress: Progress
     has_band, answers = label is None and bool(subset.scored.settings.band), {_BELOW: below, _ABOVE: above}
     if has_band:
         answers[_IN_BAND] = np.full_like(below, len(task.labels))
-    keys = {side: _list_keys(task, settings, pred)[rows] for side, pred in answers.items()}
+    keys = {
+        side: Part.indexed(rows, _list_keys(task, settings, pred)[rows]) for side, pred in answers.items()
+    }
     kinds, weights = Kinds(np.zeros(len(edges) - 1, np.int64), *shared), _running_weights(task, rows)
     return SortedClasses(task, settings, label, has_band, kinds, edges, rows, scores[rows], weights, keys)
 

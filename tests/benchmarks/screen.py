@@ -50,7 +50,7 @@ WORKBENCH = ("-m", "workbench")
 ROWS = 1000, 1_000_000, 10_000_000
 _QUIET = 0.5  # seconds, which is longer than any pause that the program makes before more work
 _IDLE = 0.03  # of a core, which its timers stay under
-_REPEAT, _HELD = 1 / 30, 3  # seconds between the repeats of a held key, and for which it is held
+_REPEAT, _HELD = 1 / 30, 2  # seconds between the repeats of a held key, and for which it is held
 
 
 class Program:
@@ -169,12 +169,12 @@ def keys(folder, sizes):
 
 def _binary_steps(program):
     yield "binary threshold", program.median("]")
-    yield "binary threshold, held", program.hold("]" * 30 + "[" * 30)
+    yield "binary threshold, held", program.hold("]" * 20 + "[" * 20)
     program.press("E")
     yield "in the list of all examples", program.median("[", repeats=5)
     program.press("H")
     yield "in the Threshold view", program.median("[")
-    yield "in the Threshold view, held", program.hold("[" * 30 + "]" * 30)
+    yield "in the Threshold view, held", program.hold("[" * 20 + "]" * 20)
 
 
 def _class_steps(program):
@@ -182,7 +182,7 @@ def _class_steps(program):
     yield "10 classes, confidence floor", program.median("]")
     program.press("=class_3=0.3\r")
     yield "10 classes, a class's threshold", program.median("]")
-    yield "10 classes, a class's threshold, held", program.hold("]" * 30 + "[" * 30)
+    yield "10 classes, a class's threshold, held", program.hold("]" * 20 + "[" * 20)
 
 
 def steps(folder, sizes):

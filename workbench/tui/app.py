@@ -37,6 +37,7 @@ if TYPE_CHECKING:
 SMALLEST = 60, 18
 _REPEAT = 0.1  # seconds, within which a key that comes again is being held
 _HURRY = 0.02  # seconds after such a key, for which its work is waited for. The next comes after about 0.03
+_FRAME = 0.05  # seconds for which a repaint then waits
 
 
 class Finished(Message):
@@ -257,7 +258,9 @@ class WorkbenchApp(App[None], inherit_bindings=False):
     async def _settle(self) -> None:
         self._will_settle = False
         if self.background.hurry_until is not None:
-            self.background.hurry_until = time.monotonic() + _HURRY
+            # Once for all the repeats so far, so that no frame shows half of a state that is nearly ready.
+            self._attempt(partial(self.background.catch_up, time.monotonic() + _FRAME))
+            self.background.hurry_until = time.monotonic() + _FRAME
         self._attempt(self._draw)
         await self._change_stage()
         self.stage.settle()

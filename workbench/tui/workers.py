@@ -22,7 +22,7 @@ class _Job:
     work: Work
     progress: Progress
     is_awaited: bool  # by the UI thread, which then needs no word of it
-    is_owed: bool = False  # a held key did not wait for it, so the next other key will
+    owed: float = 0  # the patience that a held key did not have for it
     asked_at: float = field(default_factory=time.monotonic)
     done: threading.Event = field(default_factory=threading.Event)
     paint: Paint | None = None
@@ -51,22 +51,19 @@ class Workers:
         thread.start()
         if patience:
             if self.hurry_until is not None:
-                job.is_owed, patience = (
-                    patience >= PATIENCE,
-                    min(patience, self.hurry_until - time.monotonic()),
-                )
+                job.owed, patience = patience, min(patience, self.hurry_until - time.monotonic())
             job.done.wait(max(0, patience))
             job.is_awaited = False
             self._deliver(group, job)
         return job.progress
 
-    def catch_up(self) -> None:
-        """Stop hurrying, and wait for what a held key has left unfinished."""
-        self.hurry_until, deadline = None, time.monotonic() + PATIENCE
+    def catch_up(self, hurry_until: float | None = None) -> None:
+        """Wait for what a held key has left unfinished. Without a time to do that by, stop hurrying."""
+        self.hurry_until, deadline = hurry_until, hurry_until or time.monotonic() + PATIENCE
         for group, job in list(self._latest.items()):
-            if job.is_owed and self._latest.get(group) is job:
-                job.is_owed = False
-                job.done.wait(max(0, deadline - time.monotonic()))
+            if job.owed and self._latest.get(group) is job:
+                job.done.wait(max(0, min(job.owed, deadline - time.monotonic())))
+                job.owed = job.owed if hurry_until else 0
                 self._deliver(group, job)
 
     def cancel(self, group: str) -> None:

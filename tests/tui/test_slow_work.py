@@ -74,6 +74,13 @@ async def test_the_rows_of_a_list_show_only_once_they_are_redacted(monkeypatch):
         assert screen.text.count("mail [EMAIL_1]") == 2
 
 
+async def test_a_name_that_only_the_middle_of_a_long_text_gives_away_is_hidden_in_its_row_too():
+    text = f"Quillon wrote {'and so on ' * 2000}and my name is Quillon {'and so on ' * 2000}"
+    async with opened(write("run.csv", RUN.format(text=text))) as screen:
+        await screen.press("E", "j")
+        assert screen.text.count("[NAME_1] wrote") == 2 and "Quillon" not in screen.text
+
+
 async def test_a_huge_text_is_redacted_in_another_process(monkeypatch):
     here = []
     real = masking._spans_in

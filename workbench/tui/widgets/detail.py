@@ -57,6 +57,7 @@ class Detail(Reader):
         self.picking: Picking | None = None  # while words are being picked to tag
         self._session = session
         self.example: Example | None = None  # whole, once it has been read
+        self.on_read: Callable[[Example], object] = lambda example: None
         self._shown: Shown | None = None
         self._figure = Figure([])
         self._pages: dict[tuple[int, bool], Page] = {}
@@ -129,6 +130,7 @@ class Detail(Reader):
         ) -> None:
             self.example, self._pages = example, pages
             self._present(figure, place, found)
+            self.on_read(example)
 
         # Each lens has a group, so that one which is loading a model holds up no other. So have huge texts.
         is_huge, workers = self._is_huge(), self._session.workers

@@ -40,6 +40,8 @@ class ExampleList(Grid):
     def __init__(self, session: Session, sort_by: Callable[[str], object]) -> None:
         super().__init__()
         self.detail = (Detail if session.task.get(TRANSCRIPT) is None else TranscriptPane)(session)
+        self.detail.on_read = self._take_whole
+        self._whole: dict[int, Example] = {}  # the one that the detail pane has read
         self.selection: Selection | None = None
         self._session = session
         self._sort_by = sort_by
@@ -129,13 +131,15 @@ class ExampleList(Grid):
     def _reading(self, rows: Sequence[int]) -> Callable[[Progress], list[tuple[Example, Brief]]]:
         selection, redactors = self.selection, {row: self._session.redactor_for(row) for row in rows}
         assert selection is not None
+        whole = self._whole
 
         def read(progress: Progress) -> list[tuple[Example, Brief]]:
             found = []
             for redactor in {id(each): each for each in redactors.values()}.values():
                 behind = np.array([row for row in rows if redactors[row] is redactor])
-                for example in examples(selection, behind, redactor, every_score=False, abridged=True):
+                for abridged in examples(selection, behind, redactor, every_score=False, abridged=True):
                     progress.step("Redacting")
+                    example = whole.get(abridged.row, abridged)
                     listed = replace(example, listed_by=selection.state.query)
                     found.append((example, selection.task.in_brief(selection.scored, listed)))
             return found
@@ -165,7 +169,17 @@ class ExampleList(Grid):
         workers.request(self._redacting, lambda progress: partial(arrive, read(progress)), _PATIENCE)
         is_late = True
 
+    def _take_whole(self, example: Example) -> None:
+        """The middle of a long text may show that a word at its start is to be hidden."""
+        known = self._examples.get(example.row)
+        if (known is None or not known.is_whole) and example.row not in self._whole:
+            self._whole = {example.row: example}
+            self._session.workers.cancel(self._redacting)
+            self._examples.pop(example.row, None)
+            self.paint()
+
     def _drop_examples(self) -> None:
+        self._whole = {}
         self._session.workers.cancel(self._redacting)
         self._examples, self._briefs, self._columns = {}, {}, None
 

@@ -2,9 +2,10 @@
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from workbench.redaction import Redactor, SafeText
 from workbench.redaction.policy import Policy
@@ -69,3 +70,22 @@ class Once(Generic[T]):
         finally:
             self._turn.release()
         return self._results[0]
+
+
+@contextmanager
+def meanwhile(works: Sequence[Once[Any]]) -> Iterator[None]:
+    """Begin work that will be asked for, on another core. If it fails, it is tried again when it is asked for."""
+    progress = Progress()
+
+    def run() -> None:
+        with suppress(Exception):
+            for work in works:
+                work(progress)
+
+    thread = threading.Thread(target=run)
+    thread.start()
+    try:
+        yield
+    finally:
+        progress.cancelled = True
+        thread.join()

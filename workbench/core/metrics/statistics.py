@@ -122,18 +122,23 @@ class Sums(Additive):
 def joint_kinds(columns: Iterable[Floats | Ints | Mask]) -> Ints:
     """A code for each distinct combination of these columns' values, with no number unused."""
     codes: Any = 0
+    count = 1
     for column in columns:
         own = _codes(column)
-        codes = _codes(codes * (int(own.max(initial=0)) + 1) + own)
-    return np.asarray(codes)
+        width = int(own.max(initial=0)) + 1
+        codes, count = codes * width + own, count * width
+        if count > _SMALL:
+            codes, distinct = factorize(codes)
+            count = len(distinct)
+    return renumbered(codes)
 
 
 def _codes(values: Floats | Ints | Mask) -> Ints:
-    """Small whole numbers need no hash table, and so no pandas."""
-    if len(values) and 0 <= values.min() <= values.max() <= _SMALL:
+    """Small whole numbers are their own codes, and so need no pandas."""
+    if len(values) and 0 <= values.min() <= values.max() < _SMALL:
         whole = values.astype(np.int64, copy=False)
         if values.dtype.kind != "f" or (whole == values).all():
-            return renumbered(whole)
+            return whole
     return factorize(values)[0]
 
 

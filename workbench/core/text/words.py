@@ -8,6 +8,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -75,6 +76,7 @@ class SplitTexts:
     def __init__(self, texts: pa.ChunkedArray | Column, stage: str = "Reading words") -> None:
         self._texts, self._stage = texts, stage
         self._split = Once(self._split_in_blocks)
+        self.held = Once(partial(self.words, kind=bool))
 
     @property
     def texts(self) -> pa.ChunkedArray:

@@ -125,9 +125,12 @@ class Differences:
         is_exact = self._groups is None and self.a.weights is None
         if is_exact:
             found[metric.name].update({"p": mcnemar(int((b > a).sum()), int((b < a).sum())), "test": MCNEMAR})
-        if self._resamples:
+        if self._resamples and (self._with_intervals or not is_exact):
             order = self._rows if self.a.mask is None else (np.cumsum(self.a.mask) - 1)[self._rows]
-            sides = self._weighted(Sums(marks.with_counts(each[order]), few_kinds=True) for each in (a, b))
+            sides = self._weighted(
+                Sums(np.stack([(each == 1)[order], np.ones(len(order), bool)]).T, few_kinds=True)
+                for each in (a, b)
+            )
             mean = replace(metric, compute=marks.mean)
             if not is_exact:
                 self._flip(sides, [mean], found)

@@ -1,6 +1,7 @@
 """The result of the `compare` command."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 
 from workbench.core.display.tables import Table
@@ -15,6 +16,7 @@ from workbench.features.compare.penalties import penalties_table, penalty_gap
 from workbench.features.compare.ranking import contest, ranking
 from workbench.features.compare.seeds import systems, systems_table
 from workbench.features.compare.verdicts import Comparison
+from workbench.features.slices.weak import reading_words
 from workbench.progress import Progress
 from workbench.redaction import Redactor
 
@@ -35,11 +37,12 @@ def compare_output(
     asked = wanted
     if not as_data and len(compared_runs(selection).runs) > _IN_FULL:
         asked = list(contest(selection, wanted).weights)[:1]
-    *_, found = verdicts.comparisons(selection, redactor, asked, resamples, progress, every=as_data)
-    by_system, is_few = systems(selection, redactor, wanted, resamples, progress), len(found) <= _IN_FULL
-    is_told = as_data or (is_few and not by_system)
-    sides = zip(against_each(selection), found, strict=True) if is_told else ()
-    parts = [_against_one(side, each, redactor, not wanted, resamples, progress) for side, each in sides]
+    with nullcontext() if wanted else reading_words(selection, redactor):
+        *_, found = verdicts.comparisons(selection, redactor, asked, resamples, progress, every=as_data)
+        by_system, is_few = systems(selection, redactor, wanted, resamples, progress), len(found) <= _IN_FULL
+        is_told = as_data or (is_few and not by_system)
+        sides = zip(against_each(selection), found, strict=True) if is_told else ()
+        parts = [_against_one(side, each, redactor, not wanted, resamples, progress) for side, each in sides]
     also = selection.scored.also_in_json if as_data else ()
     ranked, whole = ranking(selection, redactor, wanted, resamples, progress, also), joined(parts)
     hard, first = difficulty(selection), next(iter(ranked["weights"]))

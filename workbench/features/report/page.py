@@ -18,6 +18,7 @@ from workbench.features.causes.tables import causes_table
 from workbench.features.checks.findings import Checked, checks, checks_beside_causes
 from workbench.features.report.result import Report, card_entries, report
 from workbench.features.report.tables import shown_baselines
+from workbench.features.slices.weak import reading_words
 from workbench.progress import Progress
 from workbench.redaction import Redactor, one_line, trusted
 
@@ -41,12 +42,16 @@ def report_page(
     """With `wanted`, only those metrics are computed, and nothing is searched for."""
     usual = selection.usual_metrics if is_full or _is_all_left_out(selection) else selection.headline
     names = selection.named_metrics(wanted) or usual
-    found = report(selection, redactor, names, resamples, progress, bool(wanted))
-    output = joined([Output(found.summary), *found.parts])
     if wanted:
-        return replace(output, lines=_Page(found, None, [], is_full).lines)
-    why = causes(selection, redactor, progress)
-    *_, findings = (checks if is_full else checks_beside_causes)(selection, redactor, progress)
+        found = report(selection, redactor, names, resamples, progress, True)
+        return replace(
+            joined([Output(found.summary), *found.parts]), lines=_Page(found, None, [], is_full).lines
+        )
+    with reading_words(selection, redactor):
+        found = report(selection, redactor, names, resamples, progress)
+        why = causes(selection, redactor, progress)
+        *_, findings = (checks if is_full else checks_beside_causes)(selection, redactor, progress)
+    output = joined([Output(found.summary), *found.parts])
     warnings = [*output.warnings, *log_search(selection, why)]
     return replace(output, warnings=warnings, lines=_Page(found, why, findings, is_full).lines)
 

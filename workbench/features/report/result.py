@@ -1,6 +1,7 @@
 """The results of the `report` and `confusions` commands."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import NotRequired, TypedDict
 
@@ -14,6 +15,7 @@ from workbench.core.task.analysis import Output, Request, Values, joined
 from workbench.core.task.capabilities import CONFUSIONS
 from workbench.features.checks.findings import Checked, checks
 from workbench.features.report.tables import Scores, baselines, metrics_table
+from workbench.features.slices.weak import reading_words
 from workbench.progress import Progress
 from workbench.redaction import Redactor, SafeText, trusted
 
@@ -114,9 +116,10 @@ def report_data(
 ) -> Output:
     """Every metric and check, and the errors' IDs. With `wanted`, only those metrics, and no checks."""
     names = selection.named_metrics(wanted) or selection.scored.metric_names
-    found = report(selection, redactor, names, resamples, progress, bool(wanted))
-    if not wanted:
-        *_, found.summary["checks"] = checks(selection, redactor, progress)
+    with nullcontext() if wanted else reading_words(selection, redactor):
+        found = report(selection, redactor, names, resamples, progress, bool(wanted))
+        if not wanted:
+            *_, found.summary["checks"] = checks(selection, redactor, progress)
     errors = np.flatnonzero(selection.among(selection.errors))
     found.summary["error_ids"] = selection.workspace.identity.shown(errors, redactor)
     return joined([Output(found.summary), *found.parts])

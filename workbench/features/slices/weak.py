@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Container, Sequence
+from contextlib import AbstractContextManager
 from typing import cast
 
 import numpy as np
@@ -15,6 +16,7 @@ from workbench.core.selection import Selection
 from workbench.core.task.capabilities import INPUT_TEXT
 from workbench.core.task.scored import Units
 from workbench.core.text.phrases import shown_phrases
+from workbench.core.text.words import SplitTexts
 from workbench.errors import Message
 from workbench.features.embeddings.vectors import Embeddings
 from workbench.features.slices.by_field import SliceScores, slice_scores
@@ -25,11 +27,20 @@ from workbench.features.slices.grouping import Keyword
 from workbench.features.slices.partition import Source
 from workbench.features.slices.topics.nearest import NEAREST
 from workbench.features.slices.topics.topic import TopicSource
-from workbench.progress import Progress
+from workbench.progress import Progress, meanwhile
 from workbench.redaction import Redactor, SafeText
 
-__all__ = ["EXPLORATORY", "FoundSlice", "WeakSlice", "fields_of", "find_slices", "weak_slices"]
+__all__ = [
+    "EXPLORATORY",
+    "FoundSlice",
+    "WeakSlice",
+    "fields_of",
+    "find_slices",
+    "reading_words",
+    "weak_slices",
+]
 
+_LARGE = 50_000  # examples
 EXPLORATORY = Message(
     "Exploratory: these slices were found on a test split. Find them on validation, save them, and confirm them here."
 )
@@ -104,13 +115,25 @@ def _topic_source(
     )
 
 
-def fields_of(selection: Selection, redactor: Redactor, progress: Progress) -> Fields:
+def _texts(selection: Selection, redactor: Redactor) -> dict[str, SplitTexts]:
     workspace = selection.workspace
-    texts = {
+    return {
         name: split
         for name, split in workspace.fields.split.items()
         if name in workspace.task.sliced_texts and not redactor.masks(name)
     }
+
+
+def reading_words(selection: Selection, redactor: Redactor) -> AbstractContextManager[None]:
+    """For a command that has other work to do before it searches a large run."""
+    texts = _texts(selection, redactor).values() if selection.n >= _LARGE else ()
+    if texts:
+        import scipy.sparse  # noqa: F401  Two threads that import SciPy at once can see it half made.
+    return meanwhile([each.held for each in texts])
+
+
+def fields_of(selection: Selection, redactor: Redactor, progress: Progress) -> Fields:
+    texts = _texts(selection, redactor)
     return Fields(_sources(selection, redactor), texts, _topic_source(selection, texts, redactor, progress))
 
 

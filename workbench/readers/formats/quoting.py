@@ -31,7 +31,7 @@ class Quoting:
 
 def scan(source: Source, separator: str) -> Quoting:
     ends = source.line_ends
-    plain = _records(source, np.arange(len(ends)))
+    plain = _records(source, ends, np.arange(1, len(ends) + 1))
     quotes = source.positions(b'"')
     malformed = None
     if not _pair_up(source, quotes, ord(separator)):
@@ -41,15 +41,17 @@ def scan(source: Source, separator: str) -> Quoting:
     outside = np.searchsorted(quotes, ends) % 2 == 0
     outside[-1] = True
     line = None if malformed is None else source.line_at(malformed)
-    return Quoting(plain, plain if outside.all() else _records(source, np.flatnonzero(outside)), True, line)
+    if outside.all():
+        return Quoting(plain, plain, True, line)
+    last_lines = np.flatnonzero(outside)
+    return Quoting(plain, _records(source, ends[last_lines], np.append(1, last_lines[:-1] + 2)), True, line)
 
 
-def _records(source: Source, last_lines: Ints) -> Records:
-    ends = source.line_ends[last_lines]
+def _records(source: Source, ends: Ints, first_lines: Ints) -> Records:
     sizes = np.diff(ends, prepend=-1) - 1
-    first_lines = np.append(0, last_lines[:-1] + 1)[: len(ends)] + 1
-    blank = (sizes == 0) | ((sizes == 1) & (source.octets[ends - 1] == _CR))
-    return Records(first_lines[~blank], int(sizes.max(initial=0)))
+    short = np.flatnonzero(sizes <= 1)
+    blank = short[(sizes[short] == 0) | (source.octets[ends[short] - 1] == _CR)]
+    return Records(np.delete(first_lines, blank) if len(blank) else first_lines, int(sizes.max(initial=0)))
 
 
 def _pair_up(source: Source, quotes: Ints, separator: int) -> bool:

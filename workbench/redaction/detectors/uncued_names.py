@@ -33,6 +33,8 @@ SHORT = 3  # letters, at which a given name is as often an abbreviation and need
 _TOKEN = deferred(r"[^ .]+\.?")
 _UNCASED_WORD = deferred(rf"{_START}{WORD}{_END}")
 _NEXT_WORD = deferred(rf" (?:(?:{'|'.join(sorted(_PARTICLES))}) ){{0,2}}({WORD}){_END}", re.IGNORECASE)
+# A query such as gold=cat pred=dog has none, and so is shown without reading the lists.
+_TWO_WORDS = deferred(r"(?<=[^\s\d_=]) (?:['’]t |[^\s\d_=]{2}[^\s=:]*+(?!=|:\w)|y )")
 _LETTERS, _SURNAME = deferred(r"[^\W\d_]+"), deferred(" ([A-Za-z]+)")
 _ISLAND = deferred(rf"(?<!\w){CASELESS}{{1,20}}+(?:[ ・-]{CASELESS}{{1,20}}+){{0,4}}+(?!\w)")
 _ANY_CASELESS = deferred(CASELESS)
@@ -269,7 +271,7 @@ def uncased_starts() -> frozenset[str]:
 
 def uncased(text: str) -> Iterator[tuple[int, int]]:
     """A given name and a surname in lower case or in capitals, as transcripts have them."""
-    if " " not in text or (starts := uncased_starts()).isdisjoint(_letter_runs(text)):
+    if not _TWO_WORDS.search(text) or (starts := uncased_starts()).isdisjoint(_letter_runs(text)):
         return
     end = 0
     for word in _UNCASED_WORD.finditer(text):

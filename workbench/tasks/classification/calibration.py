@@ -40,9 +40,11 @@ class Reliability(Additive):
         return np.concatenate([np.bincount(self._bin[rows], part, self.bins) for part in self._parts(rows)])
 
     def by_unit(self, units: Ints) -> ByUnit:
-        positions = np.concatenate([self._bin + part * self.bins for part in range(3)])
-        values = np.concatenate(self._parts(slice(None)))
-        return sparse_by_unit(np.tile(units, 3), positions, values, 3 * self.bins)
+        from scipy.sparse import hstack
+
+        return hstack(
+            [sparse_by_unit(units, self._bin, part, self.bins) for part in self._parts(slice(None))], "csr"
+        )
 
 
 def ece(totals: Floats) -> Floats:

@@ -87,7 +87,7 @@ class Words:
     is_text = True
 
     def __init__(self, field: str, texts: SplitTexts, rows: Ints, fewest: int, progress: Progress) -> None:
-        words = texts.words(progress, bool)
+        words = texts.held(progress)
         held = words.counts if len(rows) == words.counts.shape[0] else words.counts[rows]
         by_word = held.tocsc()
         by_word.data = by_word.data.astype(np.int32)

@@ -99,6 +99,7 @@ def tmux():
 
 def remote_command():
     env = f"LANG=C.UTF-8 WORKBENCH_REVIEW_DIR={Path('reviews').absolute()} XDG_CONFIG_HOME={Path.cwd()}"
+    env += f" PYTHONPATH={Path(workbench.__file__).parents[1]}"  # the checkout that is being tested
     return f"cd {Path.cwd()} && echo $$ > pid && exec env {env} {sys.executable} -m workbench demo"
 
 

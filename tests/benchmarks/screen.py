@@ -220,7 +220,8 @@ def _with_long_text(folder, size, place):
 
 
 def _first_frame_and_quit(path):
-    with closing(Program([*WORKBENCH, path], "errors first")) as program:
+    # A frame counts once it has the rows of its list.
+    with closing(Program([*WORKBENCH, path], "✗")) as program:
         return program.start_seconds, program.quit()
 
 

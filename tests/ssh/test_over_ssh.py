@@ -130,7 +130,8 @@ def test_a_cut_connection_ends_the_process_and_loses_nothing(ssh, tmux):
     assert Path("out.jsonl").read_text().count("vague") == 1
 
     connect("second", then=f"╭ {example} ")
-    assert all(each in tmux.text for each in ("/ language=en", "┗ gold=", "floor 0.40", "vague"))
+    tmux.type("", then="vague")
+    assert all(each in tmux.text for each in ("/ language=en", "┗ gold=", "floor 0.40"))
     assert "Columns:" not in tmux.text
 
 

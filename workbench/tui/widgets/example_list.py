@@ -25,7 +25,7 @@ from workbench.tui.widgets.detail import Detail, Shown
 from workbench.tui.widgets.example_columns import BRIEF, MARK, Brief, ExampleColumns
 from workbench.tui.widgets.grid import HEADER, Cell, Column, Columns, Grid
 from workbench.tui.widgets.transcript import TranscriptPane
-from workbench.tui.workers import Paint
+from workbench.tui.workers import PATIENCE, Paint
 
 _SAMPLED_ROWS = 40
 _REMEMBERED = 1000
@@ -165,8 +165,9 @@ class ExampleList(Grid):
             if is_late:
                 self.paint()
 
-        self._asked = set(missing)
-        workers.request(self._redacting, lambda progress: partial(arrive, read(progress)), _PATIENCE)
+        # The first rows take longest, since the detectors are compiled as they are needed.
+        self._asked, patience = set(missing), _PATIENCE if self._asked else PATIENCE
+        workers.request(self._redacting, lambda progress: partial(arrive, read(progress)), patience)
         is_late = True
 
     def _take_whole(self, example: Example) -> None:

@@ -14,8 +14,11 @@ from tests.tui.terminal import started
 from workbench import apart
 from workbench.core.text import masking
 from workbench.features import export
+from workbench.options import Options
 from workbench.progress import Cancelled, Progress
 from workbench.review.store import Store
+from workbench.tui import run_app
+from workbench.tui.app import WorkbenchApp
 
 RUN = "id,text,gold,pred\na,short one,x,y\nb,{text},x,y\nc,short two,x,y\n"
 STALLED = """
@@ -123,12 +126,23 @@ async def test_while_a_large_change_is_saved_the_cursor_moves_and_no_other_chang
     monkeypatch.setattr(Store, "annotate", lambda *given: (gate.wait(), real(*given))[1])
     async with opened(write("run.csv", RUN.format(text="hello"))) as screen:
         await screen.press("E", "#", "t", "x")
-        await tap(screen, "enter", "j", "u")
+        await tap(screen, "enter", "j", "u", "q")
         assert "2 of 3" in screen.text and "still being saved" in screen.text
         gate.set()
         await screen.until("Tagged 3 examples: x")
         await screen.press("u")
         assert "Undid the change to 3 examples" in screen.text
+
+
+def test_a_screen_that_is_stopped_first_saves_the_change_that_it_began(monkeypatch):
+    saved = []
+
+    def stopped(app):
+        app.background.request("saving", lambda progress: (time.sleep(0.3), saved.append(True)), patience=0)
+
+    monkeypatch.setattr(WorkbenchApp, "run", stopped)
+    monkeypatch.setattr(WorkbenchApp, "post_message", lambda *given: None)
+    assert run_app(Options()) == [] and saved
 
 
 async def test_a_long_export_shows_its_progress_and_esc_leaves_no_file(monkeypatch):

@@ -12,14 +12,11 @@ from workbench.tui.app import WorkbenchApp
 if TYPE_CHECKING:
     from workbench.core.selection import Selection
 
-_CUT_SHORT = {
-    "export": "The export was not finished, so quitting cancelled it.",
-    "saving": "The last change to the review was still being saved, and may be lost.",
-}
+_CUT_SHORT = trusted("The export was not finished, so quitting cancelled it.")
 
 
 def run_app(run: "Options | Selection") -> list[SafeText]:
-    """Return when the user quits, with a warning for each file that this left unwritten.
+    """Return when the user quits, with a warning if that left an export unwritten.
 
     What stopped the app is raised here, once the terminal is restored.
     """
@@ -32,10 +29,11 @@ def run_app(run: "Options | Selection") -> list[SafeText]:
     finally:
         sys.setswitchinterval(usual)
     with drafts.discarded_on_signal():
+        app.background.finish("saving")  # Not even a hang-up is to lose a tag.
         if app.stopped_by:  # Whoever started the process is to see that it was signalled.
             signal.raise_signal(app.stopped_by)
         if "export" in (unfinished := app.background.close()):
             drafts.discard()
     if app.failure is not None:
         raise app.failure
-    return [trusted(text) for group, text in _CUT_SHORT.items() if group in unfinished]
+    return [_CUT_SHORT] if "export" in unfinished else []

@@ -1,4 +1,4 @@
-"""Changes to the review. A large one is written off the UI thread, while the keys can only move and quit."""
+"""Changes to the review. A large one is written off the UI thread, while the keys can only move."""
 
 from collections.abc import Callable
 from functools import partial
@@ -12,7 +12,7 @@ T = TypeVar("T")
 
 GROUP = "saving"
 _QUICK = 2000  # examples
-_HARMLESS = {"up", "down", "page-up", "page-down", "first", "last", "next-pane", "previous-pane", "quit"}
+_HARMLESS = {"up", "down", "page-up", "page-down", "first", "last", "next-pane", "previous-pane"}
 
 
 def save(main: Navigator, size: int, change: Callable[[], T], then: Callable[[T], object]) -> None:

@@ -85,6 +85,10 @@ class Workers:
         for group in set(self._latest) - {"export", "saving"}:
             self.cancel(group)
 
+    def finish(self, group: str) -> None:
+        if job := self._latest.get(group):
+            job.done.wait()
+
     def close(self) -> list[str]:
         """Cancel everything, and hardly wait for it to stop. Returns the groups whose work was unfinished."""
         unfinished = [group for group, job in self._latest.items() if not job.done.is_set()]

@@ -12,11 +12,10 @@ from hypothesis import strategies as st
 
 from tests.redaction import generated
 from workbench import samples
-from workbench.redaction.detectors import DETECTORS, GUESSES
+from workbench.redaction.detectors import DETECTORS, GUESSES, address_words, street_words
 from workbench.redaction.policy import Policy
 from workbench.redaction.screening import may_hold_values
 
-# Values with no digit in them, since any digit keeps a text from being cleared.
 WITHOUT_DIGITS = [
     "jo at example dot com",
     "joe.lee at example.org",
@@ -72,6 +71,26 @@ def test_no_mixture_of_cues_names_and_values_is_missed():
     assert 300 < may_hold_values(pa.array(texts)).sum() < len(texts) - 300
 
 
+def test_no_lone_number_is_missed_whatever_words_it_stands_among():
+    r = random.Random(2)
+    known = "po box|p.o. box|post office box|h.no|hno|house no|plot no|zip|zipcode|postal code|uss kite fpo|apt|#|::"
+    pools = [
+        known.split("|"),
+        sorted(address_words.STREET_WORDS | address_words.SMALL),
+        [f"linden{each}" for each in address_words.ENDINGS + street_words.COMMON_ENDINGS],
+        CUES,
+        *[["zorvath", "the", "green", "old", "my", "is", "at", "of", "I", "example", "b", "ny"]] * 6,
+    ]
+    texts = []
+    for _ in range(12_000):
+        words = [r.choice(r.choice(pools)) for _ in range(r.randrange(1, 6))]
+        words.insert(r.randrange(len(words) + 1), str(r.randrange(10 ** r.randint(1, 7))))
+        text = "".join(word + r.choice(GAPS) for word in words)
+        texts.append(r.choice([text, text[:1].upper() + text[1:]]))
+    assert missed(texts) == []
+    assert 1000 < may_hold_values(pa.array(texts)).sum() < len(texts) - 1000
+
+
 @given(st.lists(st.sampled_from(PIECES + GAPS) | st.text(max_size=3), max_size=8).map("".join))
 def test_no_text_is_missed(text):
     assert missed([text]) == []
@@ -91,7 +110,11 @@ def test_no_line_or_cell_of_the_samples_is_missed():
 
 @pytest.mark.parametrize("kind", [pa.string(), pa.large_string(), pa.dictionary(pa.int32(), pa.string())])
 def test_ordinary_sentences_and_nulls_are_cleared(kind):
-    chunks = [["Where is my card? I ordered one.", None], [], ["jo@example.org", "", "look at this"]]
+    chunks = [
+        ["Where is my card? I ordered one.", None],
+        [],
+        ["jo@example.org", "", "I sent 250 to my sister"],
+    ]
     texts = pa.chunked_array([pa.array(each, kind) for each in chunks])
     assert may_hold_values(texts).tolist() == [False, False, True, False, False]
     assert may_hold_values(texts[:0]).tolist() == []

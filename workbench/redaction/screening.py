@@ -11,18 +11,33 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from workbench.redaction.detectors import DETECTORS, GUESSES, births, lexicon, spoken, uncued_names
+from workbench.redaction.detectors import (
+    DETECTORS,
+    GUESSES,
+    address_words,
+    addresses,
+    births,
+    lexicon,
+    spoken,
+    street_words,
+    uncued_names,
+)
 from workbench.redaction.detectors.cues import letters_only
 from workbench.redaction.normalised import MAY_BE_DISGUISED
 
-# All patterns here are RE2. A text with a digit, or with any character but these, is never cleared.
-_UNUSUAL = r"[^\t\n\r !\"#$&'()*+,\-.:;>?A-Z\[\]^_`a-z{|}~]"
+# All patterns here are RE2. A text with any character but these is never cleared.
+_UNUSUAL = r"[^0-9\t\n\r !\"#$&'()*+,\-.:;>?A-Z\[\]^_`a-z{|}~]"
 _EDGE = "[^a-z]"
-# What the detectors that need neither a digit nor a cue word look for, and what `keyed_spans` does.
+# What the detectors that need neither a digit nor a cue word look for, a code with a check letter,
+# and what `keyed_spans` looks for.
 _SHAPES = (
     *(r"\S{18}", "PRIVATE KEY", uncued_names.INITIAL, MAY_BE_DISGUISED),
+    r"[0-9]{6} [A-Za-z]\b",
     *("[\"']:", "ame: ", "(?i:(?:user|customer|account|member)[ _]?id)"),
 )
+# One short number, and no capitals that could be a place's. Then only a cue or a word of addresses can make it a value.
+_PROSE = r"(?:[^0-9A-Z_]|\bI\b)*"
+_LONE_NUMBER = rf"^(?:[A-Z]?{_PROSE} )?[$(]?[0-9]{{1,6}}[).,:;!?]?(?: {_PROSE})?$"
 _BLOCK = 65_536  # texts, whose words are held at once
 
 
@@ -32,13 +47,15 @@ def may_hold_values(texts: pa.Array | pa.ChunkedArray) -> NDArray[np.bool_]:
     for start in range(0, len(texts), _BLOCK):
         block = texts[start : start + _BLOCK].cast(pa.large_string()).fill_null("")
         block = block.combine_chunks() if isinstance(block, pa.ChunkedArray) else block
-        matches = pc.match_substring_regex(block, _pattern()).to_numpy(zero_copy_only=False)
-        found[start : start + _BLOCK] = matches | _may_hold_names(block)
+        found[start : start + _BLOCK] = _may_hold(block)
     return found
 
 
-def _may_hold_names(texts: pa.LargeStringArray) -> NDArray[np.bool_]:
-    """Whether each ASCII text has a given name in any case, or a capital on a word that is not unremarkable."""
+def _matching(texts: pa.Array, pattern: str) -> NDArray[np.bool_]:
+    return np.array(pc.match_substring_regex(texts, pattern).to_numpy(zero_copy_only=False))
+
+
+def _may_hold(texts: pa.LargeStringArray) -> NDArray[np.bool_]:
     _, offsets, data = texts.buffers()
     bounds = np.frombuffer(offsets, np.int64)[texts.offset : texts.offset + len(texts) + 1]
     letters = letters_only(bytes(memoryview(data)[bounds[0] : bounds[-1]]))
@@ -47,10 +64,32 @@ def _may_hold_names(texts: pa.LargeStringArray) -> NDArray[np.bool_]:
     )
     lists = pc.ascii_split_whitespace(blanked)
     words = lists.flatten().dictionary_encode()
-    is_telling = _is_telling(words.dictionary, words.indices.to_numpy())
-    found = np.zeros(len(texts), bool)
-    found[lists.offsets.to_numpy().searchsorted(np.flatnonzero(is_telling), "right") - 1] = True
+    order = words.indices.to_numpy()
+
+    def holding(is_wanted: NDArray[np.bool_]) -> NDArray[np.bool_]:
+        found = np.zeros(len(texts), bool)
+        found[lists.offsets.to_numpy().searchsorted(np.flatnonzero(is_wanted), "right") - 1] = True
+        return found
+
+    found = _matching(texts, _pattern()) | holding(_is_telling(words.dictionary, order))
+    if (has_digit := _matching(texts, "[0-9]")).any():
+        found |= has_digit & (
+            ~_matching(texts, _LONE_NUMBER) | holding(_explains_a_number(words.dictionary)[order])
+        )
     return found
+
+
+def _explains_a_number(words: pa.Array) -> NDArray[np.bool_]:
+    lower, endings = pc.ascii_lower(words), "|".join(address_words.ENDINGS + street_words.COMMON_ENDINGS)
+    return np.asarray(pc.is_in(lower, _number_words())) | _matching(lower, f"(?:{endings})$")
+
+
+@cache
+def _number_words() -> pa.Array:
+    cues = {cue for each in DETECTORS + GUESSES if each.digits for cue in each.cues}
+    return pa.array(
+        [*cues, *address_words.STREET_WORDS, *street_words.UNITS, *addresses.WORDS], pa.large_string()
+    )
 
 
 def _is_telling(words: pa.Array, order: NDArray[np.int32]) -> NDArray[np.bool_]:
@@ -59,7 +98,7 @@ def _is_telling(words: pa.Array, order: NDArray[np.int32]) -> NDArray[np.bool_]:
     is_start, is_surname = (np.asarray(pc.is_in(lower, each)) for each in _name_lists())
     is_short = np.asarray(pc.binary_length(words)) <= uncued_names.SHORT
     # Few words have capitals, and Arrow would hash this long list anew at each call.
-    is_remarkable = np.array(pc.match_substring_regex(words, "^[A-Z][a-z]"))
+    is_remarkable = _matching(words, "^[A-Z][a-z]")
     titled = lower.filter(is_remarkable).to_pylist()
     is_remarkable[is_remarkable] = [word not in uncued_names.unremarkable() for word in titled]
     found: NDArray[np.bool_] = (is_remarkable | (is_start & ~is_short))[order]

@@ -25,6 +25,10 @@ _HINT = deferred(
     r"|(?:ship(?:ped)?|deliver(?:ed)?|moved?|sen[dt]|it) to):?\s{1,3}$",
     re.IGNORECASE,
 )
+# Each pattern below that takes a lone number in lower-case text needs one of these, which the screening relies on.
+WORDS = vocabulary(
+    "box postfach postbus apartado caixa uss usns usnv uscgc no hno zip zipcode code postcode postalcode"
+)
 _BOX = deferred(
     r"\b(?:p\.? ?o\.? box|post office box|postfach|postbus|apartado|caixa postal|(?:psc|unit) \d{1,5},? box)"
     r" #?\d{1,6}\b|\b(?:uss|usns|usnv|uscgc) \w{2,30}(?=,?\s[af]po\b)",

@@ -32,7 +32,7 @@ def load_arrow() -> None:
     """Arrow imports pandas at its first array, only to ask whether the values are a pandas object.
 
     A process that has not imported pandas has none, and Arrow, which asks once, has no setting to skip it. This stays
-    because it pays: see "Starting" in docs/performance.md. pandas can still be imported afterwards.
+    because it pays: importing pandas takes a third of a second. It can still be imported afterwards.
     """
     import pyarrow as pa
 

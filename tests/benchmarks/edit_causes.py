@@ -1,6 +1,6 @@
 """How often a planted kind of word edit is found, and how often a random error is given a cause.
 
-    python tests/benchmarks/edit_causes.py TEXTS... [--half odd] [--plants 3] [--ways] [--speed OUTPUTS]
+    python tests/benchmarks/edit_causes.py TEXTS... [--half odd] [--plants 3] [--ways]
 
 Each of TEXTS has one English sentence a line, or is a NeMo manifest. Every way of planting is tried in every
 sentence that it suits. A kind's figure is the share of its planted edits that are given that kind, averaged
@@ -13,7 +13,6 @@ import json
 import random
 import re
 import string
-import time
 from collections import Counter, defaultdict
 from dataclasses import replace
 from pathlib import Path
@@ -253,15 +252,15 @@ def planted(way, name, words):
 
 
 def diagnosed(pairs):
-    """The row and the kind of each edit, and the seconds that it took."""
+    """The row and the kind of each edit."""
     frame = pd.DataFrame(pairs, columns=["reference", "hypothesis"])
     selection = open_run(replace(TASKS.parse({"task": "generation"}), run=None), Progress(), frame)
-    errors, start = selection.errors, time.process_time()
+    errors = selection.errors
     found = selection.task.diagnose(selection.scored, errors, None, Progress())
     kinds = np.full(len(found.rows), "unexplained", object)
     for cause in found.causes:
         kinds[cause.fits] = cause.kind
-    return found.rows, kinds, time.process_time() - start
+    return found.rows, kinds
 
 
 def measure(sentences, name, ways, plants, chance):
@@ -280,7 +279,7 @@ def measure(sentences, name, ways, plants, chance):
         sides = [pair or (part, part) for pair, part in zip(made, parts, strict=True)]
         pairs.append([" ".join(word for pair in sides for word in pair[side]) for side in (0, 1)])
         expected.append(Levenshtein.distance(*sides[own]))
-    rows, kinds, _ = diagnosed(pairs)
+    rows, kinds = diagnosed(pairs)
     given = np.bincount(rows[kinds == name[0]], minlength=len(pairs))
     missed = Counter(kinds[(given < expected)[rows] & (kinds != name[0])])
     examples = [pair for pair, n, wanted in zip(pairs, given, expected, strict=True) if n < wanted]
@@ -315,22 +314,6 @@ def report(path, options):
         print(f"  {'random errors' if kind == 'unexplained' else kind:14}{said}, of {sizes[kind]:,} edits")
 
 
-def speed(references, outputs, size=100_000):
-    """Real outputs, and then many distinct ones with a planted error or two."""
-    rows, _, seconds = diagnosed(list(zip(references, outputs, strict=True)))
-    print(f"{len(references):,} real pairs, {len(rows):,} edits: {seconds:.2f} s")
-    sentences = [line.split() for line in references]
-    planter, pairs = Planter(sentences, 0), []
-    ways = [way for named in planter.ways().values() for way in named.values()]
-    for i in range(size):
-        damaged = words = sentences[i % len(sentences)]
-        for _ in range(2):
-            damaged = planter.random.choice(ways)(damaged) or damaged
-        pairs.append((" ".join(words), " ".join(damaged)))
-    rows, _, seconds = diagnosed(pairs)
-    print(f"{size:,} planted pairs, {len(rows):,} edits: {seconds:.2f} s")
-
-
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("texts", nargs="+", type=Path)
@@ -340,10 +323,6 @@ if __name__ == "__main__":
     parser.add_argument("--plants", type=int, default=1)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--ways", action="store_true", help="print each way of planting, and some misses")
-    parser.add_argument("--speed", type=Path, metavar="OUTPUTS", help="time it on a system's outputs instead")
     options = parser.parse_args()
     for path in options.texts:
-        if options.speed:
-            speed(read(path), read(options.speed))
-        else:
-            report(path, options)
+        report(path, options)

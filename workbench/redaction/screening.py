@@ -81,7 +81,7 @@ def _may_hold(texts: pa.LargeStringArray) -> NDArray[np.bool_]:
 
 def _explains_a_number(words: pa.Array) -> NDArray[np.bool_]:
     lower, endings = pc.ascii_lower(words), "|".join(address_words.ENDINGS + street_words.COMMON_ENDINGS)
-    return np.asarray(pc.is_in(lower, _number_words())) | _matching(lower, f"(?:{endings})$")
+    return np.asarray(_matching(lower, f"(?:{endings})$") | np.asarray(pc.is_in(lower, _number_words())))
 
 
 @cache

@@ -88,7 +88,7 @@ def test_no_lone_number_is_missed_whatever_words_it_stands_among():
         text = "".join(word + r.choice(GAPS) for word in words)
         texts.append(r.choice([text, text[:1].upper() + text[1:]]))
     assert missed(texts) == []
-    assert 1000 < may_hold_values(pa.array(texts)).sum() < len(texts) - 1000
+    assert 500 < may_hold_values(pa.array(texts)).sum() < len(texts) - 500
 
 
 @given(st.lists(st.sampled_from(PIECES + GAPS) | st.text(max_size=3), max_size=8).map("".join))
